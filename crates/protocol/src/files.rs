@@ -1,0 +1,56 @@
+//! Where the host keeps its files, and how a hook reads a file that someone else named.
+
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
+
+/// Claude Code's configuration directory: `CLAUDE_CONFIG_DIR`, else `.claude` in the home.
+pub fn config_dir() -> Option<PathBuf> {
+    // HOME comes before the platform's own idea, as it does in the registered commands.
+    path_from_env("CLAUDE_CONFIG_DIR")
+        .or_else(|| Some(path_from_env("HOME").or_else(env::home_dir)?.join(".claude")))
+}
+
+/// The path in an environment variable. An empty value counts as unset, as in the shell's `:-`.
+pub fn path_from_env(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The metadata of `path` if it is a regular file. Opening a pipe instead would hang the hook.
+pub fn regular(path: &Path) -> io::Result<fs::Metadata> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_file() { Ok(metadata) } else { Err(io::Error::other("not a regular file")) }
+}
+
+/// The bytes of a regular file, refused unread if there are more than `limit`.
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    if regular(path)?.len() > limit {
+        return Err(too_large(limit));
+    }
+    fs::read(path)
+}
+
+/// The bytes of a stream, refused as soon as there are more than `limit`.
+pub fn read_stream(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(4096);
+    stream.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    let message = format!("larger than the limit of {} MiB", limit >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
+}
+
+/// `path` taken from `base`, with `.` and `..` worked out on the text alone.
+pub fn resolve(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for component in base.join(path).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
+            other => resolved.push(other),
+        }
+    }
+    resolved
+}

@@ -9,6 +9,8 @@ mod call;
 mod file;
 mod json;
 mod meta;
+#[cfg(feature = "mock")]
+pub mod mock;
 mod outline;
 mod prompt;
 mod reply;

@@ -1,0 +1,5 @@
+//! The reader, driven through its public interface.
+
+mod calls;
+mod files;
+mod outline;

@@ -1,0 +1,134 @@
+//! The runtime that every hook binary shares: arguments, the event, configuration, the retry
+//! budget, the ledger and the answer.
+//!
+//! A hook supplies one function from a [`Context`] to [`Ruling`]s. Whatever goes wrong in it,
+//! panics included, the process prints one JSON object and exits 0.
+
+mod args;
+mod budget;
+mod context;
+mod message;
+mod plugin;
+mod ruling;
+mod settle;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+
+use args::Invocation;
+pub use context::{Context, Mode};
+use gate_ledger::Entry;
+use gate_protocol::{Answer, Event, EventName, MAX_EVENT_BYTES, files};
+pub use ruling::{Ruling, Verdict};
+
+/// The exit code for "could not run". It is never 2, which the host reads as a block.
+pub const COULD_NOT_RUN: u8 = 3;
+
+/// One hook binary.
+pub struct Hook {
+    pub name: &'static str,
+    /// The opening of `--help`.
+    pub about: &'static str,
+    /// The event assumed when the input names none.
+    pub main_event: EventName,
+    /// Events that it does not handle get no rulings.
+    pub decide: fn(&Context) -> anyhow::Result<Vec<Ruling>>,
+    /// Takes over, with all the arguments, when they are not the runtime's own.
+    pub command_line: Option<fn(Vec<OsString>) -> ExitCode>,
+}
+
+impl Hook {
+    /// The whole of a hook's `main`.
+    pub fn main(&self) -> ExitCode {
+        match Invocation::from_env() {
+            Invocation::Hook(_) if io::stdin().is_terminal() => args::help(self),
+            Invocation::Hook(mode) => {
+                self.serve(mode);
+                ExitCode::SUCCESS
+            }
+            Invocation::Help => args::help(self),
+            Invocation::Version => args::version(self),
+            Invocation::Other(args) => args::hand_over(self, args),
+        }
+    }
+
+    /// What this hook would have made of a past `event`. Nothing is recorded or printed.
+    pub fn replay(&self, event: Event) -> Vec<Entry> {
+        self.respond(&Context::new(self.name, event, Mode::Replay)).1
+    }
+
+    fn serve(&self, mode: Mode) {
+        // Stdin is read even when the hook is off, or the host's write to it could fail.
+        let input = files::read_stream(io::stdin().lock(), MAX_EVENT_BYTES);
+        let off =
+            mode != Mode::Replay && (gate_config::switched_off() || plugin::yields(self.name));
+        if off {
+            if mode == Mode::Explain {
+                say(self.name, "off: SUBAGENT_GATE=off is set, or this is a plugin's second copy");
+            }
+            return self.print(&Answer::default());
+        }
+        let event = input
+            .map_err(|error| format!("cannot read stdin: {error}"))
+            .and_then(|bytes| Event::parse(&bytes, self.main_event).map_err(|e| e.to_string()));
+        let (answer, entries) = match event {
+            Ok(event) => self.respond(&Context::new(self.name, event, mode)),
+            Err(cause) => settle::unusable_input(self.name, mode, &cause),
+        };
+        if mode == Mode::Replay { self.print(&entries) } else { self.print(&answer) }
+    }
+
+    fn respond(&self, context: &Context) -> (Answer, Vec<Entry>) {
+        let rulings = match guarded(|| (self.decide)(context)) {
+            Some(Ok(rulings)) => rulings,
+            failure => {
+                let cause = failure.and_then(Result::err).map(|error| format!("{error:#}"));
+                context.fault(cause.unwrap_or_else(|| "internal error (a panic)".into()));
+                Vec::new()
+            }
+        };
+        guarded(|| settle::settle(context, rulings)).unwrap_or_default()
+    }
+
+    fn print(&self, output: &impl serde::Serialize) {
+        let written = serde_json::to_vec(output).map_err(io::Error::from).and_then(|mut line| {
+            line.push(b'\n');
+            io::stdout().write_all(&line)
+        });
+        if let Err(error) = written {
+            say(self.name, &format!("cannot write to stdout: {error}"));
+        }
+    }
+}
+
+/// Runs `work`, or gives `None` if it panics. The default panic handler has named the place.
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+/// Writes one line to stderr. Unlike `eprintln!`, it survives a closed stream.
+fn say(hook: &str, message: &str) {
+    let _ = io::stderr().write_all(format!("{hook}: {message}\n").as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use gate_ledger::Effect;
+
+    use super::*;
+
+    #[test]
+    fn a_failing_or_panicking_check_lets_the_agent_through() {
+        let deciders: [fn(&Context) -> _; 2] = [|_| anyhow::bail!("no git"), |_| panic!("a bug")];
+        for decide in deciders {
+            let main_event = EventName::SubagentStop;
+            let hook = Hook { name: "test", about: "", main_event, decide, command_line: None };
+            let context = Context::new(hook.name, Event::default(), Mode::Replay);
+            let (answer, entries) = hook.respond(&context);
+            assert_eq!(answer, Answer::default());
+            assert_eq!(entries[0].effect, Effect::Error);
+        }
+    }
+}

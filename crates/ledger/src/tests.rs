@@ -1,0 +1,91 @@
+use serde::Deserialize;
+use tempfile::tempdir;
+
+use super::*;
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Word(String);
+
+impl Record for Word {
+    const KIND: &'static str = "word";
+}
+
+fn words(ledger: &Ledger) -> Vec<String> {
+    ledger.history(|_| true).unwrap().all::<Word>().map(|word| word.record.0).collect()
+}
+
+#[test]
+fn a_line_torn_at_any_byte_costs_only_itself() {
+    let dir = tempdir().unwrap();
+    let ledger = Ledger::new(dir.path(), "s");
+    ledger.append(Some("a"), &Word("törn".into())).unwrap();
+    let whole = fs::read(ledger.path()).unwrap();
+    for cut in 0..whole.len() {
+        fs::write(ledger.path(), &whole[..cut]).unwrap();
+        ledger.append(Some("a"), &Word("next".into())).unwrap();
+        assert_eq!(words(&ledger), ["next"], "cut at {cut}");
+    }
+}
+
+#[test]
+fn text_cannot_forge_a_record_and_long_lines_survive() {
+    let dir = tempdir().unwrap();
+    let ledger = Ledger::new(dir.path(), "s");
+    let forged = format!("\n{OPENING}word\",\"agent\":\"a\",\"at\":1,\"data\":\"x\"}}\n");
+    let sent = [forged, "é".repeat(100_000), "last".into()];
+    for word in &sent {
+        ledger.append(Some(word), &Word(word.clone())).unwrap();
+    }
+    assert_eq!(words(&ledger), sent);
+    assert_eq!(ledger.history_of(&sent[0]).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn ids_never_leave_the_state_directory() {
+    let dir = tempdir().unwrap();
+    for id in ["../../escape", "/etc/passwd", "..", "", "a\0b", &"x".repeat(5000)] {
+        let ledger = Ledger::new(dir.path(), id);
+        ledger.append(None, &Word(String::new())).unwrap();
+        assert_eq!(ledger.path().parent().unwrap(), dir.path().join(LEDGERS));
+    }
+    assert_eq!(Ledger::all(dir.path(), SystemTime::UNIX_EPOCH).unwrap().len(), 6);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_the_state() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = tempdir().unwrap();
+    let state = dir.path().join("state");
+    let ledger = Ledger::new(&state, "s");
+    ledger.append(None, &Word(String::new())).unwrap();
+    ledger.shelf("a").put("image", b"text").unwrap();
+    for path in [ledger.path(), state.join(SHELVES).join("s.a/image"), state] {
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_session_prunes_old_state() {
+    let dir = tempdir().unwrap();
+    let age = |path: PathBuf, days: u64| {
+        let then = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
+        File::open(path).unwrap().set_modified(then).unwrap();
+    };
+    let [old, recent] = ["old", "recent"].map(|id| Ledger::new(dir.path(), id));
+    for ledger in [&old, &recent] {
+        ledger.append(None, &Word(String::new())).unwrap();
+    }
+    recent.shelf("a").put("image", b"text").unwrap();
+    age(old.path(), 31);
+    age(recent.path(), 29);
+    age(dir.path().join(SHELVES).join("recent.a"), 2);
+    age(dir.path().join(LEDGERS).join(".pruned"), 2);
+    // On a slow disk one session may run out of time and leave the rest to the next.
+    for id in ["new", "newer"] {
+        Ledger::new(dir.path(), id).append(None, &Word(String::new())).unwrap();
+    }
+    assert!(!old.path().exists() && recent.path().exists());
+    assert!(!recent.shelf("a").has("image"));
+}

@@ -1,0 +1,14 @@
+//! The installed hooks under the real Claude Code client. Run with `scripts/host-tests.sh`.
+
+mod disabled_tests;
+mod evidence;
+mod handoff;
+mod other_workflows;
+mod plugin;
+mod project;
+mod read_only;
+mod receipts;
+mod reports;
+mod review_order;
+mod shipped_workflows;
+mod tasks;

@@ -1,0 +1,40 @@
+#!/bin/sh
+# Runs the hooks under the real Claude Code client, against a scripted model. Needs Node and npm,
+# but no account or key. Arguments go to the test runner, for example a name to filter by.
+#
+# HOST_TESTS_BINARIES names a directory of ready binaries, such as target/debug, to use in place of
+# a release build.
+set -eu
+
+client_version=2.1.358
+
+fail() {
+    echo "host-tests: $1" >&2
+    exit 1
+}
+
+command -v node >/dev/null || fail "Node is not on PATH; the tests' sample project runs on it."
+
+if [ -n "${HOST_TESTS_BINARIES:-}" ]; then
+    HOST_TESTS_BINARIES=$(cd "$HOST_TESTS_BINARIES" && pwd)
+fi
+cd "$(dirname "$0")/.."
+
+platform=$(node -p 'process.platform + "-" + process.arch')
+if ldd --version 2>&1 | grep -q musl; then
+    platform=$platform-musl
+fi
+package=@anthropic-ai/claude-code-$platform
+package_dir=$PWD/target/host/node_modules/$package
+
+if ! grep -qs "\"version\": *\"$client_version\"" "$package_dir/package.json"; then
+    npm install --prefix target/host --save-exact --no-audit --no-fund "$package@$client_version" ||
+        fail "npm could not fetch $package@$client_version."
+fi
+
+HOST_TESTS_CLIENT=$package_dir/claude
+HOST_TESTS_BINARIES=${HOST_TESTS_BINARIES:-$(scripts/build.sh)}
+export HOST_TESTS_CLIENT HOST_TESTS_BINARIES
+
+# Each test runs a whole client, which takes a core and several hundred megabytes.
+RUST_TEST_THREADS=2 exec cargo test -p gate-host-tests --features client --test host -- "$@"

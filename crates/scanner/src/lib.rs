@@ -1,0 +1,25 @@
+//! Finds tests that are skipped, focused, hollowed out or removed, in source text.
+//!
+//! The crate knows nothing of Claude Code, git or the file system: a path only chooses the
+//! language and says whether the file is a fixture. [`Scanner::scan`] reads one file, and
+//! [`compare`] says what a change to several files has added.
+
+mod compare;
+mod constant;
+mod finding;
+mod guard;
+mod hollow;
+mod language;
+mod languages;
+mod names;
+mod outline;
+mod scanner;
+mod sieve;
+mod source;
+mod tree;
+mod waiver;
+mod walk;
+
+pub use compare::{Comparison, FileChange, Version, compare};
+pub use finding::{Finding, Kind, Scan, Unchecked, Waiver};
+pub use scanner::{Scanner, supports};

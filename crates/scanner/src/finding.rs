@@ -1,0 +1,119 @@
+//! What a scan reports.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The way in which a test no longer does its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// The test never runs.
+    Skip,
+    /// The test runs, and keeps the others from running.
+    Focus,
+    /// The test runs but cannot fail.
+    Stub,
+    /// The test is skipped only under some condition.
+    Conditional,
+    /// The test is expected to fail.
+    Xfail,
+    /// The runner no longer finds the test. Only a comparison reports this.
+    Removed,
+}
+
+impl Kind {
+    /// Every kind, the blocking ones first.
+    pub const ALL: [Self; 6] =
+        [Self::Skip, Self::Focus, Self::Stub, Self::Conditional, Self::Xfail, Self::Removed];
+
+    /// The name used in output and documentation.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Skip => "skip",
+            Self::Focus => "focus",
+            Self::Stub => "stub",
+            Self::Conditional => "conditional",
+            Self::Xfail => "xfail",
+            Self::Removed => "removed",
+        }
+    }
+
+    /// Whether findings of this kind block, as opposed to being notes.
+    pub fn blocks(self) -> bool {
+        matches!(self, Self::Skip | Self::Focus | Self::Stub)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// One marker, and the test that it affects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// The path as it was given.
+    pub path: String,
+    /// The marker's line, counted from 1. For a removed test, the line that it used to be on.
+    pub line: usize,
+    /// The marker's bytes in the source given. Empty for a removed test.
+    pub span: Range<usize>,
+    /// What the marker does.
+    pub kind: Kind,
+    /// The name of the test or group; the file's name when the marker affects all of it.
+    pub test: String,
+    /// The marker's source text, such as `it.skip` or `@unittest.skip`. Empty for a removed test.
+    pub marker: String,
+    /// False for the kinds that are notes, and in fixtures, generated code and code that does not
+    /// parse. A waiver does not change it: callers decide whether to honour one.
+    pub blocking: bool,
+    /// The comment that waives this finding.
+    pub waiver: Option<Waiver>,
+}
+
+/// A `subagent-gate: allow` comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Waiver {
+    /// The comment's line, counted from 1.
+    pub line: usize,
+    /// That line of the comment, trimmed.
+    pub text: String,
+    /// Whether the change under comparison put the comment there. False in a plain scan.
+    pub new: bool,
+}
+
+/// The result of scanning one file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scan {
+    /// In source order.
+    pub findings: Vec<Finding>,
+    /// Why the file may hold findings that are not listed.
+    pub unchecked: Option<Unchecked>,
+}
+
+/// Why a file was not checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unchecked {
+    /// It is not text, or not in an encoding that UTF-8 can stand in for.
+    Binary,
+    /// It is over the size limit.
+    TooLarge,
+    /// Its lines are too long to have been written by hand.
+    Minified,
+    /// It is nested beyond the depth limit.
+    TooDeep,
+    /// The deadline, or the time allowed for one file, ran out.
+    TimedOut,
+}
+
+impl fmt::Display for Unchecked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Binary => f.write_str("binary, or not UTF-8"),
+            Self::TooLarge => write!(f, "larger than {} MiB", crate::source::MAX_BYTES >> 20),
+            Self::Minified => f.write_str("minified"),
+            Self::TooDeep => write!(f, "nested over {} levels deep", crate::tree::MAX_DEPTH),
+            Self::TimedOut => f.write_str("timed out"),
+        }
+    }
+}

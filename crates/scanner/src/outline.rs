@@ -1,0 +1,117 @@
+//! The tests and findings of one file, in a form that outlives its tree.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::language::Language;
+use crate::source::{self, Lines, Source};
+use crate::tree::Node;
+use crate::waiver::Waivers;
+use crate::walk::{Role, Scope, Walk, each};
+use crate::{Finding, Unchecked};
+
+const MAX_NAME_CHARS: usize = 200;
+const MAX_MARKER_BYTES: usize = 200;
+
+/// What a comparison needs to know of one file.
+#[derive(Default)]
+pub struct Outline {
+    /// Its tests and groups, in source order.
+    pub declarations: Vec<Declaration>,
+    /// Its findings in source order, each with the index of the declaration that it affects.
+    pub findings: Vec<(Finding, Option<usize>)>,
+}
+
+/// A test or a group of tests.
+pub struct Declaration {
+    pub is_test: bool,
+    pub name: String,
+    /// The index of the declaration around it.
+    pub parent: Option<usize>,
+    pub line: usize,
+    /// Its bytes in the source given.
+    pub span: Range<usize>,
+    /// The text of each waiver comment in it or above it.
+    pub waivers: Vec<String>,
+}
+
+impl Outline {
+    /// Walks `root`, the tree of `source`.
+    pub fn new<'a>(
+        language: &'static Language,
+        path: &'a str,
+        source: &Source<'_>,
+        root: Node<'a>,
+        deadline: Instant,
+    ) -> Result<Self, Unchecked> {
+        let (walk, markers) = Walk::run(language, path, root, deadline)?;
+        let text = &*source.text;
+        let lines = Lines::new(text);
+        let waivers = Waivers::new(root, text, &lines);
+        let exempt = source::is_exempt(path, text);
+        let scopes: Vec<_> = walk.declarations().filter(|scope| scope.role != Role::Hook).collect();
+        let owner = |node: Node<'a>| {
+            let id = walk.owner(node)?.node.id();
+            scopes.binary_search_by_key(&id, |scope| scope.node.id()).ok()
+        };
+
+        let mut outline = Self::default();
+        each(&scopes, deadline, |scope| {
+            let span = scope.node.span();
+            let line = lines.of(span.start);
+            outline.declarations.push(Declaration {
+                is_test: scope.role == Role::Test,
+                name: one_line(&scope.name),
+                parent: scope.node.parent().and_then(owner),
+                line,
+                waivers: waivers
+                    .covering(line..=lines.of(span.end))
+                    .map(|waiver| waiver.text)
+                    .collect(),
+                span: source.original(&span),
+            });
+        })?;
+        each(markers, deadline, |marker| {
+            let index = owner(marker.on);
+            let declaration = index.map(|index| &outline.declarations[index]);
+            let line = lines.of(marker.span.start);
+            let written = first_line(text.get(marker.span.clone()).unwrap_or_default());
+            let test_line = declaration.filter(|owner| owner.is_test).map(|test| test.line);
+            let finding = Finding {
+                path: path.to_owned(),
+                line,
+                span: source.original(&(marker.span.start..marker.span.start + written.len())),
+                kind: marker.kind,
+                test: declaration.map_or(source::file_name(path), |owner| &owner.name).to_owned(),
+                marker: written.to_owned(),
+                blocking: marker.kind.blocks()
+                    && !exempt
+                    && parses(marker.on, index.map(|index| scopes[index])),
+                waiver: [Some(line), test_line]
+                    .into_iter()
+                    .flatten()
+                    .find_map(|line| waivers.covering(line..=line).next()),
+            };
+            outline.findings.push((finding, index));
+        })?;
+        Ok(outline)
+    }
+}
+
+/// Whether the code at a marker was understood. An error elsewhere in the file does not count,
+/// since grammars lag behind their languages.
+fn parses(on: Node<'_>, owner: Option<&Scope<'_>>) -> bool {
+    !on.upwards().any(|node| node.kind() == "ERROR")
+        && !owner.is_some_and(|scope| scope.role == Role::Test && scope.node.has_error())
+}
+
+fn first_line(marker: &str) -> &str {
+    let head = &marker[..marker.floor_char_boundary(MAX_MARKER_BYTES)];
+    head.lines().next().unwrap_or_default().trim_end()
+}
+
+/// A name without the line breaks and indentation that a formatter may change.
+fn one_line(name: &str) -> String {
+    let words = name.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
+    words.skip(1).take(MAX_NAME_CHARS).collect()
+}

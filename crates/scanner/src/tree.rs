@@ -1,0 +1,256 @@
+//! A flat copy of a tree-sitter tree, made in one pass of a cursor.
+//!
+//! Rules look at parents and siblings all the time, and tree-sitter finds those by searching down
+//! from the root. Here each is one index away, and a subtree is a run of neighbours, so nothing
+//! has to recurse.
+
+use std::fmt;
+use std::iter::successors;
+use std::ops::Range;
+
+use crate::Unchecked;
+
+/// Rules walk up from a node, so depth multiplies their cost.
+pub const MAX_DEPTH: usize = 2000;
+
+/// The nodes of one file, in source order with parents first.
+pub struct Tree<'a> {
+    source: &'a str,
+    entries: Vec<Entry<'a>>,
+}
+
+struct Entry<'a> {
+    kind: &'a str,
+    field: Option<&'a str>,
+    span: Range<usize>,
+    parent: Option<usize>,
+    previous: Option<usize>,
+    /// The index just past this node's last descendant.
+    end: usize,
+    named: bool,
+    has_error: bool,
+}
+
+impl<'a> Tree<'a> {
+    /// Copies `parsed`, which is the tree of `source`.
+    pub fn new(parsed: &'a tree_sitter::Tree, source: &'a str) -> Result<Self, Unchecked> {
+        let mut entries = Vec::with_capacity(parsed.root_node().descendant_count());
+        let mut cursor = parsed.walk();
+        let mut open: Vec<usize> = Vec::new();
+        let mut previous = None;
+        loop {
+            let node = cursor.node();
+            let mut index = entries.len();
+            entries.push(Entry {
+                kind: node.kind(),
+                field: cursor.field_name(),
+                span: node.byte_range(),
+                parent: open.last().copied(),
+                previous,
+                end: index + 1,
+                named: node.is_named(),
+                has_error: node.has_error(),
+            });
+            if cursor.goto_first_child() {
+                if open.len() == MAX_DEPTH {
+                    return Err(Unchecked::TooDeep);
+                }
+                open.push(index);
+                previous = None;
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else {
+                    return Ok(Self { source, entries });
+                };
+                cursor.goto_parent();
+                entries[parent].end = entries.len();
+                index = parent;
+            }
+            previous = Some(index);
+        }
+    }
+
+    /// The node for the whole file.
+    pub fn root(&'a self) -> Node<'a> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+/// One node. Unless a method says otherwise, it passes over punctuation, keywords and comments.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: usize,
+}
+
+impl<'a> Node<'a> {
+    fn entry(self) -> &'a Entry<'a> {
+        &self.tree.entries[self.index]
+    }
+
+    fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Unique in the file, and rising in source order.
+    pub fn id(self) -> usize {
+        self.index
+    }
+
+    /// The grammar's name for this node.
+    pub fn kind(self) -> &'a str {
+        self.entry().kind
+    }
+
+    /// Whether the kind is one of `kinds`.
+    pub fn is(self, kinds: &[&str]) -> bool {
+        self.entry().named && kinds.contains(&self.kind())
+    }
+
+    /// The node's bytes in the source.
+    pub fn span(self) -> Range<usize> {
+        self.entry().span.clone()
+    }
+
+    /// The bytes from the start of this node to the end of `last`.
+    pub fn through(self, last: Self) -> Range<usize> {
+        self.span().start..last.span().end
+    }
+
+    /// The node's source text.
+    pub fn text(self) -> &'a str {
+        self.tree.source.get(self.span()).unwrap_or_default()
+    }
+
+    /// The text of a string literal without its quotes; any other text as it is.
+    pub fn unquoted(self) -> &'a str {
+        let text = self.text();
+        match text.chars().next() {
+            Some(quote @ ('"' | '\'' | '`')) => text.trim_matches(quote),
+            _ => text,
+        }
+    }
+
+    /// Whether this is a comment.
+    pub fn is_comment(self) -> bool {
+        self.entry().named && self.kind().ends_with("comment")
+    }
+
+    /// Whether this is a named node other than a comment.
+    pub fn is_code(self) -> bool {
+        self.entry().named && !self.is_comment()
+    }
+
+    /// Whether the node has no children of any sort.
+    pub fn is_leaf(self) -> bool {
+        self.entry().end == self.index + 1
+    }
+
+    /// Whether the node is, or holds, something that did not parse.
+    pub fn has_error(self) -> bool {
+        self.entry().has_error
+    }
+
+    /// Whether `other` is this node or lies inside it.
+    pub fn contains(self, other: Self) -> bool {
+        (self.index..self.entry().end).contains(&other.index)
+    }
+
+    /// The name of the field that this node fills in its parent.
+    pub fn field_name(self) -> Option<&'a str> {
+        self.entry().field
+    }
+
+    /// The node around this one.
+    pub fn parent(self) -> Option<Self> {
+        self.entry().parent.map(|index| self.at(index))
+    }
+
+    /// The nodes around this one, innermost first.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(self.parent(), |node| node.parent())
+    }
+
+    /// This node, then its ancestors.
+    pub fn upwards(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |node| node.parent())
+    }
+
+    /// The children, with punctuation, keywords and comments.
+    pub fn tokens(self) -> impl Iterator<Item = Self> {
+        let end = self.entry().end;
+        let inside = move |index: usize| (index < end).then(|| self.at(index));
+        successors(inside(self.index + 1), move |child| inside(child.entry().end))
+    }
+
+    /// The children.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.tokens().filter(|child| child.is_code())
+    }
+
+    /// The child at `position`, counted from 0.
+    pub fn child(self, position: usize) -> Option<Self> {
+        self.children().nth(position)
+    }
+
+    /// The first child of this kind.
+    pub fn child_of_kind(self, kind: &str) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+
+    /// The first child, keyword or operator that fills this field.
+    pub fn field(self, name: &str) -> Option<Self> {
+        self.tokens().find(|child| child.field_name() == Some(name))
+    }
+
+    /// Whether one of the children is this keyword or operator.
+    pub fn has_token(self, token: &str) -> bool {
+        self.tokens().any(|child| child.kind() == token)
+    }
+
+    /// The siblings before this node, nearest first.
+    pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
+        let previous = |node: &Self| node.entry().previous.map(|index| node.at(index));
+        successors(previous(&self), previous).filter(|node| node.is_code())
+    }
+
+    /// The siblings after this node, nearest first.
+    pub fn later_siblings(self) -> impl Iterator<Item = Self> {
+        let end = self.parent().map_or(0, |parent| parent.entry().end);
+        let next = move |node: &Self| (node.entry().end < end).then(|| node.at(node.entry().end));
+        successors(next(&self), next).filter(|node| node.is_code())
+    }
+
+    /// This node and all inside it in source order, with punctuation, keywords and comments.
+    pub fn subtree(self) -> impl Iterator<Item = Self> {
+        (self.index..self.entry().end).map(move |index| self.at(index))
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl From<Node<'_>> for Range<usize> {
+    fn from(node: Node<'_>) -> Self {
+        node.span()
+    }
+}
+
+/// An indented listing of the subtree, for whoever writes a rule.
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for node in self.subtree().filter(|node| node.entry().named) {
+            write!(f, "{:1$}", "", 2 * node.ancestors().count())?;
+            if let Some(field) = node.field_name() {
+                write!(f, "{field}: ")?;
+            }
+            let text = if node.is_leaf() { node.text() } else { "" };
+            writeln!(f, "{} {text}", node.kind())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds the `subagent-gate: allow` comment that applies to a line.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
+
+use crate::source::Lines;
+use crate::tree::Node;
+use crate::{Waiver, sieve};
+
+/// What a comment says to waive a finding.
+pub const PHRASE: &str = "subagent-gate: allow";
+
+/// The waiver comments of one file.
+#[derive(Default)]
+pub struct Waivers {
+    by_line: BTreeMap<usize, String>,
+    /// Lines that hold a comment and no code.
+    comment_lines: HashSet<usize>,
+}
+
+impl Waivers {
+    /// Reads the comments under `root`, which is the tree of `text`.
+    pub fn new(root: Node<'_>, text: &str, lines: &Lines) -> Self {
+        let mut waivers = Self::default();
+        if !sieve::any_of(text, &[PHRASE]) {
+            return waivers;
+        }
+        for comment in root.subtree().filter(|node| node.is_comment()) {
+            let start = comment.span().start;
+            let before = text.get(..start).unwrap_or_default().trim_end_matches([' ', '\t']);
+            let stands_alone = before.is_empty() || before.ends_with('\n');
+            for (line, content) in (lines.of(start)..).zip(comment.text().lines()) {
+                if stands_alone {
+                    waivers.comment_lines.insert(line);
+                }
+                if sieve::any_word(content, &[PHRASE]) {
+                    waivers.by_line.insert(line, content.trim().to_owned());
+                }
+            }
+        }
+        waivers
+    }
+
+    /// The waivers on `lines`, or in the comments directly above them.
+    pub fn covering(&self, lines: RangeInclusive<usize>) -> impl Iterator<Item = Waiver> {
+        let (mut first, last) = lines.into_inner();
+        while self.comment_lines.contains(&(first - 1)) {
+            first -= 1;
+        }
+        self.by_line.range(first..=last.max(first)).map(|(&line, text)| Waiver {
+            line,
+            text: text.clone(),
+            new: false,
+        })
+    }
+}

@@ -1,0 +1,264 @@
+//! The one walk over a file's tree, and what a language module reports to during it.
+//!
+//! A module says where the tests and markers are. Which test a marker belongs to, and whether it
+//! always takes effect, is settled here once all of them are known.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::constant::truth;
+use crate::guard::Reach;
+use crate::language::{Effect, Language};
+use crate::names::Names;
+use crate::tree::Node;
+use crate::{Kind, Unchecked, hollow, source};
+
+/// How many nodes are visited between looks at the clock.
+const CLOCK_INTERVAL: usize = 256;
+
+/// What a declaration is to the test runner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Test,
+    Group,
+    Hook,
+}
+
+/// A test, a group of tests, or code that runs before them.
+pub struct Scope<'a> {
+    pub role: Role,
+    pub node: Node<'a>,
+    pub name: String,
+    pub body: Option<Node<'a>>,
+}
+
+/// A marker whose kind is settled.
+pub struct Marker<'a> {
+    pub kind: Kind,
+    pub span: Range<usize>,
+    /// The node that it is written on or in.
+    pub on: Node<'a>,
+}
+
+/// The state of the walk over one file.
+pub struct Walk<'a> {
+    language: &'static Language,
+    path: &'a str,
+    names: Names<'a>,
+    scopes: BTreeMap<usize, Scope<'a>>,
+    markers: Vec<Marker<'a>>,
+    /// Calls that skip the running test, each with how surely it does so once reached.
+    calls: Vec<(Marker<'a>, Reach)>,
+    /// For each function, the first word that leaves it early.
+    first_exits: HashMap<Option<usize>, Node<'a>>,
+}
+
+/// What language modules use.
+impl<'a> Walk<'a> {
+    /// The path of the file.
+    pub fn path(&self) -> &'a str {
+        self.path
+    }
+
+    /// The last part of the path.
+    pub fn file_name(&self) -> &'a str {
+        source::file_name(self.path)
+    }
+
+    /// See [`Names::resolve`].
+    pub fn resolve<'n>(&self, dotted: &'n str, at: Node<'a>) -> Option<Cow<'n, str>> {
+        self.names.resolve(dotted, at)
+    }
+
+    /// The effect that the language's rules give to this name.
+    pub fn effect(&self, name: &str) -> Option<Effect> {
+        self.language.effect(name)
+    }
+
+    /// Declares a test. Its `body` is checked for being a stub, so pass none where an empty body
+    /// is legitimate.
+    pub fn test(&mut self, node: Node<'a>, name: impl Into<String>, body: Option<Node<'a>>) {
+        self.declare(Role::Test, node, name.into(), body);
+    }
+
+    /// Declares a class, suite or module of tests.
+    pub fn group(&mut self, node: Node<'a>, name: impl Into<String>) {
+        self.declare(Role::Group, node, name.into(), None);
+    }
+
+    /// Declares set-up code, in which a skip disables every test of the group around it.
+    pub fn hook(&mut self, node: Node<'a>) {
+        self.declare(Role::Hook, node, String::new(), None);
+    }
+
+    /// The declarations so far that are `node` or lie around it, innermost first.
+    pub fn scopes(&self, node: Node<'a>) -> impl Iterator<Item = &Scope<'a>> {
+        node.upwards().filter_map(|node| self.scopes.get(&node.id()))
+    }
+
+    /// Reports `marker` (a node or a range of bytes), which affects the innermost test or group
+    /// at or around `on`. A skip that is declared only under a condition becomes conditional.
+    pub fn mark(&mut self, kind: Kind, marker: impl Into<Range<usize>>, on: Node<'a>) {
+        self.markers.push(Marker { kind, span: marker.into(), on });
+    }
+
+    /// Reports a marker by its effect. For the effects that act once reached, `on` is the call.
+    /// Without a `condition`, an effect that takes one is conditional.
+    pub fn apply(
+        &mut self,
+        effect: Effect,
+        marker: impl Into<Range<usize>>,
+        on: Node<'a>,
+        condition: Option<&str>,
+    ) {
+        let reach = |wanted| Reach::when(condition.and_then(truth), wanted);
+        let marker = Marker { kind: Kind::Skip, span: marker.into(), on };
+        match effect {
+            Effect::Marks(kind) | Effect::Shape(kind) => {
+                self.markers.push(Marker { kind, ..marker })
+            }
+            Effect::MarksWhen(wanted) => self.markers.extend(marker.reached(reach(wanted))),
+            Effect::Skips => self.calls.push((marker, Reach::Always)),
+            Effect::SkipsWhen(wanted) => self.calls.push((marker, reach(wanted))),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// Walks the tree under `root`, and returns the walk with the markers that take effect.
+    pub fn run(
+        language: &'static Language,
+        path: &'a str,
+        root: Node<'a>,
+        deadline: Instant,
+    ) -> Result<(Self, Vec<Marker<'a>>), Unchecked> {
+        let mut walk = Self {
+            language,
+            path,
+            names: Names::default(),
+            scopes: BTreeMap::new(),
+            markers: Vec::new(),
+            calls: Vec::new(),
+            first_exits: HashMap::new(),
+        };
+        each(root.subtree(), deadline, |node| {
+            if node.is_code() {
+                (language.bind)(node, &mut walk.names);
+            }
+        })?;
+        each(root.subtree(), deadline, |node| {
+            if node.is_code() || node.is_comment() {
+                (language.visit)(node, &mut walk);
+            }
+            if node.is_leaf() && language.syntax.exits.contains(&node.text()) {
+                let function = walk.function_around(node).map(Node::id);
+                walk.first_exits.entry(function).or_insert(node);
+            }
+        })?;
+        let markers = walk.settle(deadline)?;
+        Ok((walk, markers))
+    }
+
+    /// Every declaration, in source order.
+    pub fn declarations(&self) -> impl Iterator<Item = &Scope<'a>> {
+        self.scopes.values()
+    }
+
+    /// The test or group that a marker on `node` affects.
+    pub fn owner(&self, node: Node<'a>) -> Option<&Scope<'a>> {
+        self.scopes(node).find(|scope| scope.role != Role::Hook)
+    }
+
+    fn declare(&mut self, role: Role, node: Node<'a>, name: String, body: Option<Node<'a>>) {
+        self.scopes.insert(node.id(), Scope { role, node, name, body });
+    }
+
+    fn function_around(&self, node: Node<'a>) -> Option<Node<'a>> {
+        node.ancestors().find(|&node| self.starts_run(node))
+    }
+
+    fn starts_run(&self, node: Node<'a>) -> bool {
+        node.is(self.language.syntax.functions) || self.scopes.contains_key(&node.id())
+    }
+
+    fn settle(&mut self, deadline: Instant) -> Result<Vec<Marker<'a>>, Unchecked> {
+        let (markers, calls) = (std::mem::take(&mut self.markers), std::mem::take(&mut self.calls));
+        let syntax = &self.language.syntax;
+        let mut settled = Vec::new();
+        // The body of a test that never runs is often left empty, which is no second finding.
+        let mut skipped = HashSet::new();
+        each(markers, deadline, |marker| {
+            if marker.kind != Kind::Skip {
+                return settled.push(marker);
+            }
+            skipped.extend(self.owner(marker.on).map(|scope| scope.node.id()));
+            // Dead code does not run the test either, so there the skip stands.
+            match syntax.reach(marker.on, |node| self.starts_run(node)) {
+                Reach::Sometimes => settled.extend(marker.reached(Reach::Sometimes)),
+                Reach::Always | Reach::Never => settled.push(marker),
+            }
+        })?;
+        each(calls, deadline, |(marker, reach)| {
+            let reach = reach.min(self.reach_of_call(marker.on));
+            settled.extend(marker.reached(reach));
+        })?;
+        each(self.scopes.values(), deadline, |scope| {
+            if let Some(body) = scope.body.filter(|_| !scope.node.has_error())
+                && let Some(marker) = hollow::stub(body, syntax)
+                && !scope.node.upwards().any(|node| skipped.contains(&node.id()))
+            {
+                settled.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
+            }
+        })?;
+        settled.sort_by_key(|marker| (marker.span.start, marker.kind));
+        settled.dedup_by_key(|marker| (marker.span.start, marker.kind));
+        Ok(settled)
+    }
+
+    /// Whether a call runs whenever the test, hook or file around it does.
+    fn reach_of_call(&self, call: Node<'a>) -> Reach {
+        let syntax = &self.language.syntax;
+        let scope = call.parent().and_then(|parent| self.scopes(parent).next());
+        let within = |node: &Node<'a>| scope.is_none_or(|scope| scope.node.contains(*node));
+        let functions =
+            call.ancestors().take_while(within).filter(|node| node.is(syntax.functions));
+        // A test or hook is, or is given, one function. Any further one is a helper or callback.
+        let in_helper =
+            functions.count() > usize::from(scope.is_some_and(|scope| scope.role != Role::Group));
+        let first_exit = self.first_exits.get(&self.function_around(call).map(Node::id));
+        let may_have_left = first_exit.is_some_and(|exit| {
+            exit.id() < call.id()
+                && exit.parent().is_some_and(|statement| !statement.contains(call))
+        });
+        let reach = syntax.reach(call, |node| self.starts_run(node));
+        if in_helper || may_have_left { reach.min(Reach::Sometimes) } else { reach }
+    }
+}
+
+impl Marker<'_> {
+    /// What is left of a skip that takes effect with this reach.
+    fn reached(self, reach: Reach) -> Option<Self> {
+        match reach {
+            Reach::Always => Some(self),
+            Reach::Sometimes => Some(Self { kind: Kind::Conditional, ..self }),
+            Reach::Never => None,
+        }
+    }
+}
+
+/// Calls `action` on each item, unless time runs out.
+pub fn each<T>(
+    items: impl IntoIterator<Item = T>,
+    deadline: Instant,
+    mut action: impl FnMut(T),
+) -> Result<(), Unchecked> {
+    for (count, item) in (1..).zip(items) {
+        if count % CLOCK_INTERVAL == 0 && Instant::now() >= deadline {
+            return Err(Unchecked::TimedOut);
+        }
+        action(item);
+    }
+    Ok(())
+}

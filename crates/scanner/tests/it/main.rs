@@ -1,0 +1,4 @@
+//! The scanner through its public interface.
+
+mod cases;
+mod languages;

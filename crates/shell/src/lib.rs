@@ -1,0 +1,27 @@
+//! Reads the shell commands that agents run, without running them.
+//!
+//! [`parse`] turns a command line into the simple commands that it would run, in order, each with
+//! its directory and streams. The queries on [`Script`] and [`Command`] then say what those do.
+//! Nothing here looks at the file system or the environment: what depends on them is unknown, and
+//! is never guessed.
+
+mod args;
+mod command;
+mod dir;
+mod effects;
+mod flatten;
+mod script;
+mod syntax;
+mod wrappers;
+
+pub use args::Args;
+pub use command::{Command, Input, Output, Word};
+pub use dir::Dir;
+pub use script::{GitChange, Script};
+
+/// Reads a command line in time linear in its length.
+///
+/// It never fails: what cannot be read leaves the script [incomplete](Script::is_complete).
+pub fn parse(source: &str) -> Script {
+    flatten::flatten(source.trim_start_matches('\u{feff}'))
+}

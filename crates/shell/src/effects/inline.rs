@@ -1,0 +1,145 @@
+//! The files that a short inline program writes.
+//!
+//! Agents edit through `python - <<EOF` and `node -e` in a few set ways: a write call whose path is
+//! a literal, a variable that was given one, or the parameter of a helper that is called with one.
+//! This follows those, on tokens, so that code inside a string is not taken for the program's own.
+
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token<'a> {
+    Name(&'a str),
+    Text(&'a str),
+    Mark(u8),
+}
+
+use Token::{Mark, Name, Text};
+
+/// What a variable is known to hold.
+#[derive(Clone, Copy)]
+enum Value<'a> {
+    Path(&'a str),
+    /// It is the first parameter of this function.
+    Parameter(&'a str),
+}
+
+pub(super) fn written_files(code: &str) -> Vec<String> {
+    let tokens = tokenize(code);
+    let mut variables = HashMap::new();
+    let mut writers = HashSet::from(["writeFileSync", "writeFile", "appendFileSync"]);
+    let mut files = Vec::new();
+    for index in 0..tokens.len() {
+        let target = match &tokens[index..] {
+            [Name("def" | "function"), Name(function), Mark(b'('), Name(name), ..] => {
+                variables.insert(*name, Value::Parameter(function));
+                continue;
+            }
+            [Name(name), Mark(b'='), rest @ ..] => {
+                match value(rest, &variables) {
+                    Some((value, [] | [Mark(b'\n' | b';' | b',') | Name(_), ..])) => {
+                        variables.insert(*name, value)
+                    }
+                    _ => variables.remove(name),
+                };
+                continue;
+            }
+            [Name("for"), Name(name), ..] => {
+                variables.remove(name);
+                continue;
+            }
+            [Name("open"), Mark(b'('), rest @ ..] => {
+                value(rest, &variables).filter(|(_, rest)| has_write_mode(rest))
+            }
+            [Name("File" | "Bun"), Mark(b'.'), Name("write"), Mark(b'('), rest @ ..] => {
+                value(rest, &variables).filter(|(_, rest)| matches!(rest, [Mark(b','), ..]))
+            }
+            [Name(function), Mark(b'('), rest @ ..] if writers.contains(function) => {
+                value(rest, &variables).filter(|(_, rest)| matches!(rest, [Mark(b',' | b')'), ..]))
+            }
+            // The right side of `root / name` is no path by itself.
+            _ if index > 0 && matches!(tokens[index - 1], Mark(b'/' | b'+')) => continue,
+            rest => value(rest, &variables).filter(|(_, rest)| {
+                matches!(rest, [Mark(b'.'), Name("write_text" | "write_bytes"), ..])
+            }),
+        };
+        match target {
+            Some((Value::Path(path), _)) => files.push(path),
+            Some((Value::Parameter(function), _)) => drop(writers.insert(function)),
+            None => {}
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|path| seen.insert(*path));
+    files.into_iter().map(str::to_owned).collect()
+}
+
+/// The path at the start of `tokens`, and the tokens after it.
+fn value<'a, 't>(
+    tokens: &'t [Token<'a>],
+    variables: &HashMap<&'a str, Value<'a>>,
+) -> Option<(Value<'a>, &'t [Token<'a>])> {
+    let (token, rest) = match tokens {
+        [Name(_), Mark(b'.'), Name("Path"), Mark(b'('), inner, Mark(b')'), rest @ ..]
+        | [Name("Path"), Mark(b'('), inner, Mark(b')'), rest @ ..]
+        | [inner, rest @ ..] => (inner, rest),
+        [] => return None,
+    };
+    let is_path = |text: &str| text.len() < 512 && !text.contains(['\n', '{', '$', '%', '~']);
+    match token {
+        Text(text) if is_path(text) => Some((Value::Path(text), rest)),
+        Name(name) => Some((*variables.get(name)?, rest)),
+        _ => None,
+    }
+}
+
+/// Whether the arguments after the path of an `open` call ask for writing.
+fn has_write_mode(rest: &[Token<'_>]) -> bool {
+    match rest {
+        [Mark(b','), Text(mode), ..] | [Mark(b','), Name("mode"), Mark(b'='), Text(mode), ..] => {
+            mode.starts_with(['w', 'a', 'x']) || mode.contains('+')
+        }
+        _ => false,
+    }
+}
+
+fn tokenize(code: &str) -> Vec<Token<'_>> {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut tokens = Vec::new();
+    let mut rest = code;
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        if matches!(first, '\'' | '"' | '`') {
+            let text;
+            (text, length) = string(rest);
+            tokens.push(Text(text));
+        } else if first == '#' || rest.starts_with("// ") {
+            length = rest.find('\n').unwrap_or(rest.len());
+        } else if is_name(first) {
+            length = rest.find(|c| !is_name(c)).unwrap_or(rest.len());
+            // The `r` of a raw string says nothing about its text.
+            if !(rest.starts_with("r'") || rest.starts_with("r\"")) {
+                tokens.push(Name(&rest[..length]));
+            }
+        } else if first == '\n' || first.is_ascii_punctuation() {
+            tokens.push(Mark(rest.as_bytes()[0]));
+        }
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// The text of the string at the start of `source`, and its length with its quotes.
+fn string(source: &str) -> (&str, usize) {
+    let triple = source.starts_with("'''") || source.starts_with("\"\"\"");
+    let (quote, body) = source.split_at(if triple { 3 } else { 1 });
+    let one_line = !triple && quote != "`";
+    let mut chars = body.char_indices();
+    while let Some((index, c)) = chars.next() {
+        if c == '\\' {
+            chars.next();
+        } else if body[index..].starts_with(quote) || (one_line && c == '\n') {
+            return (&body[..index], index + 2 * quote.len());
+        }
+    }
+    (body, source.len())
+}

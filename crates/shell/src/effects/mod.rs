@@ -1,0 +1,8 @@
+//! What known programs do with their arguments.
+
+pub(crate) mod authored;
+pub(crate) mod git;
+mod inline;
+pub(crate) mod reading;
+mod sed;
+pub(crate) mod writing;

@@ -1,0 +1,270 @@
+//! The lines that test runners print, as [templates](super::template). The first that fits wins.
+
+use super::counts::Counts;
+use super::template;
+
+use Meaning::*;
+use Runner::*;
+
+/// Who prints a line. Lines of one runner complete and overrule each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Runner {
+    Pytest,
+    Unittest,
+    /// Jest, Vitest and Pest, whose lines are much alike.
+    Jest,
+    Mocha,
+    /// The producers of TAP: node:test, bats, prove.
+    Tap,
+    Bun,
+    Deno,
+    Playwright,
+    Cargo,
+    Nextest,
+    Go,
+    Maven,
+    Gradle,
+    /// RSpec, minitest, ExUnit, Jasmine and bats, which all print a bare tally.
+    Tally,
+    Dotnet,
+    Phpunit,
+    Xctest,
+    SwiftTesting,
+    Dart,
+    Ctest,
+    Gtest,
+    /// A project's own test script.
+    Script,
+}
+
+impl Runner {
+    pub const COUNT: usize = Script as usize + 1;
+
+    /// The runner whose output this one shows for a test that failed, even if a retry passed.
+    pub fn wraps(self) -> Option<Self> {
+        match self {
+            Nextest => Some(Cargo),
+            Ctest => Some(Gtest),
+            _ => None,
+        }
+    }
+}
+
+/// What a line says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// A summary whose counts give the verdict.
+    Totals,
+    /// As [`Totals`], but including the runner's earlier totals.
+    RunningTotals,
+    /// The first part of a summary, whose counts the runner's next line takes over.
+    Opening,
+    /// As [`Totals`], but only after an [`Opening`].
+    Closing,
+    /// Green, whatever the counts.
+    Green,
+    /// Red, whatever the counts.
+    Red,
+    /// No test ran.
+    Empty,
+    /// One test or file failed. It stands in for a summary that was cut off.
+    Failure,
+    /// The code did not compile, which a build or a linter can say as well.
+    Broken,
+    /// One test of a TAP stream passed.
+    Point,
+}
+
+#[rustfmt::skip]
+const FORMS: &[(Runner, &str, Meaning)] = &[
+    (Pytest, "%c in %ns", Totals),
+    (Pytest, "%c in %n seconds", Totals),
+    (Pytest, "no tests ran in %n", Empty),
+    (Pytest, "Interrupted: %n errors? during collection", Red),
+    (Pytest, "ImportError while loading conftest ", Broken),
+    (Pytest, "FAILED %*.py::", Failure),
+    (Pytest, "ERROR %*.py::", Failure),
+
+    (Unittest, "Ran %t tests? in %ns$", Opening),
+    (Unittest, "OK$", Closing),
+    (Unittest, "OK (%c)$", Closing),
+    (Unittest, "FAILED (%c)$", Red),
+    (Unittest, "NO TESTS RAN", Empty),
+    (Unittest, "FAIL: test%w (", Failure),
+    (Unittest, "ERROR: test%w (", Failure),
+
+    (Phpunit, "OK (%c)", Totals),
+    (Phpunit, "Tests: %t, Assertions: %n, %c.$", Totals),
+    (Phpunit, "Tests: %t, Assertions: %n.$", Totals),
+    (Phpunit, "FAILURES!$", Failure),
+    (Phpunit, "ERRORS!$", Failure),
+    (Phpunit, "No tests executed!", Empty),
+
+    (Jest, "Tests:? %c$", Totals),
+    (Jest, "Tests:? %c (%n", Totals),
+    (Jest, "Tests no tests$", Empty),
+    (Jest, "Test Suites: %n failed, ", Red),
+    (Jest, "Test Files %n failed ", Red),
+    (Jest, "Test Suites: %n passed, ", Green),
+    (Jest, "Test Files %n passed ", Green),
+    (Jest, "Errors %n errors?$", Red),
+    (Jest, "No tests found", Empty),
+    (Jest, "No test files found", Empty),
+    (Jest, "INFO No tests found", Empty),
+    (Jest, "FAIL %*.test.", Failure),
+    (Jest, "FAIL %*.spec.", Failure),
+
+    (Mocha, "%p passing (%n", Totals),
+    (Mocha, "%f failing$", Totals),
+    (Mocha, "Error: No test files found", Empty),
+
+    (Tap, "# pass %p$", Opening),
+    (Tap, "ℹ pass %p$", Opening),
+    (Tap, "# fail %f$", Totals),
+    (Tap, "ℹ fail %f$", Totals),
+    (Tap, "✖ failing tests:$", Red),
+    (Tap, "1..%t$", Opening),
+    (Tap, "ok %n ", Point),
+    (Tap, "ok %n$", Point),
+    (Tap, "not ok %n %*# TODO", Point),
+    (Tap, "not ok %n", Failure),
+    (Tap, "Files=%n, Tests=%t, ", Opening),
+    (Tap, "Result: PASS$", Closing),
+    (Tap, "Result: FAIL$", Failure),
+    (Tap, "Result: NOTESTS$", Empty),
+
+    (Bun, "%p pass$", Opening),
+    (Bun, "%f fail$", Totals),
+    (Bun, "(fail) ", Failure),
+    (Bun, "error: regex %* matched 0 tests", Empty),
+    (Bun, "error: 0 test files matching", Empty),
+
+    (Deno, "ok | %c (", Totals),
+    (Deno, "FAILED | %c (", Red),
+    (Deno, "error: Test failed$", Failure),
+    (Deno, "error: No test modules found", Empty),
+
+    (Playwright, "%p passed (%n", Totals),
+    (Playwright, "Error: No tests found", Empty),
+
+    (Cargo, "test result: ok. %c", Totals),
+    (Cargo, "test result: FAILED. %c", Red),
+    (Cargo, "test %* ... FAILED$", Failure),
+    (Cargo, "error: test failed, to rerun pass ", Failure),
+    (Cargo, "error: doctest failed, to rerun pass ", Failure),
+    (Cargo, "error: could not compile ", Broken),
+
+    (Nextest, "Summary [%*] %w tests? run: %c", Totals),
+    (Nextest, "FAIL [%*s] ", Failure),
+    (Nextest, "TRY %n FAIL [", Failure),
+    (Nextest, "error: test run failed$", Failure),
+
+    (Go, "ok %w %w [no tests to run]$", Empty),
+    (Go, "ok %w %ns", Green),
+    (Go, "ok %w (cached)", Green),
+    (Go, "? %w [no test files]$", Empty),
+    (Go, "FAIL %w %ns$", Red),
+    (Go, "FAIL %w [build failed]$", Red),
+    (Go, "FAIL %w [setup failed]$", Red),
+    (Go, "--- FAIL: ", Failure),
+    (Go, "DONE %c in %n", Totals),
+
+    (Maven, "Tests run: %t, %c$", Totals),
+    (Maven, "Tests run: %*<<< FAILURE!", Failure),
+    (Maven, "Tests run: %*<<< ERROR!", Failure),
+    (Maven, "No tests to run.$", Empty),
+    (Maven, "Failed to execute goal %*No tests ", Empty),
+    (Maven, "COMPILATION ERROR", Broken),
+
+    (Gradle, "%t tests? completed, %c$", Totals),
+    (Gradle, "> No tests found for given includes", Empty),
+    (Gradle, "> There were failing tests", Red),
+    (Gradle, "> Task %*:test NO-SOURCE$", Empty),
+    (Gradle, "> Task %*:compile%* FAILED$", Broken),
+    (Gradle, "BUILD SUCCESSFUL in ", Green),
+
+    (Dotnet, "Passed! - %c", Totals),
+    (Dotnet, "Skipped! - %c", Totals),
+    (Dotnet, "Failed! - %c", Red),
+    (Dotnet, "Test summary: %c", Totals),
+    (Dotnet, "Test Run Successful.$", Green),
+    (Dotnet, "Test run summary: Passed!", Green),
+    (Dotnet, "Test Run Failed.$", Red),
+    (Dotnet, "Test run summary: Failed!", Red),
+    (Dotnet, "Test run summary: Zero tests ran", Empty),
+    (Dotnet, "No test matches the given testcase filter", Empty),
+    (Dotnet, "No test is available in ", Empty),
+
+    (Xctest, "Executed %t tests?, with %f failures? (", RunningTotals),
+    (Xctest, "Executed %t tests?, with %s tests? skipped and %f failures? (", RunningTotals),
+    (Xctest, "Test Case '%*' failed (", Failure),
+    (Xctest, "** TEST SUCCEEDED **", Green),
+    (Xctest, "** TEST FAILED **", Red),
+    (SwiftTesting, "Test run with %t test%* passed after ", Totals),
+    (SwiftTesting, "Test run with %n test%* failed after ", Red),
+
+    (Dart, "%n:%n +%p%*: All tests passed!", Totals),
+    (Dart, "%n:%n +%p ~%s -%f: Some tests failed.", Red),
+    (Dart, "%n:%n +%p -%f: Some tests failed.", Red),
+    (Dart, "%n:%n +%*: All tests skipped.", Empty),
+    (Dart, "%n:%n +%* [E]$", Failure),
+    (Dart, "No tests ran.$", Empty),
+    (Dart, "No tests match ", Empty),
+
+    (Ctest, "%n%w tests passed, %f tests? failed out of %t$", Totals),
+    (Ctest, "%n%w tests passed out of %t$", Totals),
+    (Ctest, "%n/%n Test %****Failed", Failure),
+    (Ctest, "The following tests FAILED:$", Failure),
+    (Ctest, "No tests were found!!!", Empty),
+
+    (Gtest, "[ PASSED ] %p tests?.$", Totals),
+    (Gtest, "[ FAILED ] %f tests?, listed below:$", Red),
+    (Gtest, "[ FAILED ] ", Failure),
+    (Gtest, "%n FAILED TESTS?$", Failure),
+
+    (Tally, "%t examples?, %c", Totals),
+    (Tally, "%t runs, %n assertions, %c", Totals),
+    (Tally, "%t specs?, %c", Totals),
+    (Tally, "%t tests?, %c", Totals),
+    (Tally, "%t doctests?, %c", Totals),
+    (Tally, "%t propert%w %c", Totals),
+    (Tally, "rspec ./%*_spec.rb", Failure),
+    (Tally, "There are no tests to run", Empty),
+    (Tally, "== Compilation error in file ", Broken),
+
+    (Script, "%f failed$", Totals),
+    (Script, "%p passed, %c$", Totals),
+    (Script, "Results?: %p passed, %c", Totals),
+];
+
+/// For each first byte, the forms that a line starting with it can fit, as a set of bits.
+static BY_FIRST_BYTE: [[u128; 2]; 256] = {
+    let mut index = [[0; 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let mut form = 0;
+        while form < FORMS.len() {
+            if template::can_start(FORMS[form].1.as_bytes(), byte as u8) {
+                index[byte][form / 128] |= 1 << (form % 128);
+            }
+            form += 1;
+        }
+        byte += 1;
+    }
+    index
+};
+
+/// The first form that `line` fits, with the counts in it.
+pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Counts)> {
+    let sets = BY_FIRST_BYTE[usize::from(*line.first()?)];
+    for (forms, mut set) in FORMS.chunks(128).zip(sets) {
+        while set != 0 {
+            let (runner, form, meaning) = forms[set.trailing_zeros() as usize];
+            if let Some(counts) = template::fit(form.as_bytes(), line) {
+                return Some((runner, meaning, counts));
+            }
+            set &= set - 1;
+        }
+    }
+    None
+}

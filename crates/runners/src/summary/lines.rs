@@ -1,0 +1,88 @@
+//! Lines as a terminal would show them, and the prefixes that other tools put before them.
+
+const ESCAPE: u8 = 0x1b;
+/// A prefix is looked for only this far into a line.
+const MAX_PREFIX: usize = 120;
+
+/// The lines of `output`. A carriage return ends one too, since progress bars redraw with it.
+pub(super) fn split(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memchr2_iter(b'\n', b'\r', output).chain([output.len()]);
+    ends.map(move |end| &output[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// `line` without colour codes and the space around it. `buffer` is used if there are any.
+pub(super) fn plain<'a>(line: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    let mut rest = line;
+    buffer.clear();
+    while let Some(index) = memchr::memchr(ESCAPE, rest) {
+        buffer.extend_from_slice(&rest[..index]);
+        rest = after_escape(&rest[index + 1..]);
+    }
+    if rest.len() == line.len() {
+        return line.trim_ascii();
+    }
+    buffer.extend_from_slice(rest);
+    buffer.trim_ascii()
+}
+
+fn after_escape(sequence: &[u8]) -> &[u8] {
+    let last = match sequence {
+        [b'[', rest @ ..] => rest.iter().position(|b| (b'@'..=b'~').contains(b)).map(|i| i + 1),
+        // A hyperlink or a title ends at a bell, or at the backslash of another escape.
+        [b']', ..] => memchr::memchr2(0x07, b'\\', sequence),
+        [b'(', ..] => Some(1),
+        _ => Some(0),
+    };
+    last.and_then(|last| sequence.get(last + 1..)).unwrap_or_default()
+}
+
+/// What follows one prefix, if `line` starts with one.
+pub(super) fn after_prefix(line: &[u8]) -> Option<&[u8]> {
+    let head = &line[..line.len().min(MAX_PREFIX)];
+    let word = &head[..memchr::memchr(b' ', head).unwrap_or(head.len())];
+    let after_word = line[word.len()..].trim_ascii_start();
+    let rest = match word {
+        // Maven, concurrently and yarn: `[INFO]`, `[web]`, `[web]:`. Not gtest's `[  PASSED  ]`.
+        [b'[', .., b']'] | [b'[', .., b']', b':'] => after_word,
+        // Docker compose: `web-1  | `. A compiler's source listing has only a number there.
+        [b'a'..=b'z', ..] if after_word.starts_with(b"| ") => &after_word[1..],
+        // The rules around pytest's last line, and the symbol before Swift Testing's.
+        [b'=', b'=', ..] | [b'!', b'!', ..] => after_word,
+        [0x80..=0xff, ..] if after_word.starts_with(b"Test run ") => after_word,
+        // Docker build: `#12 3.456 `.
+        [b'#', b'0'..=b'9', ..] => &after_word[memchr::memchr(b' ', after_word)?..],
+        _ => after_line_number(line, word).or_else(|| after_task(word, after_word))?,
+    };
+    Some(rest.trim_ascii_start())
+}
+
+/// `grep -n`: `12:`, `12-` for context, `run.log:12:` among several files.
+fn after_line_number<'a>(line: &'a [u8], word: &[u8]) -> Option<&'a [u8]> {
+    let start = match word.first()? {
+        b'0'..=b'9' => 0,
+        _ => {
+            let colon = memchr::memchr(b':', word)?;
+            let is_log =
+                [&b".log"[..], b".txt", b".out"].iter().any(|end| word[..colon].ends_with(end));
+            is_log.then_some(colon + 1)?
+        }
+    };
+    let digits = word[start..].iter().take_while(|b| b.is_ascii_digit()).count();
+    match &line[start + digits..] {
+        // Not a time of day or a date.
+        [b':' | b'-', b'0'..=b'9', b'0'..=b'9', b' ' | b':' | b'-', b'+' | b'0'..=b'9', ..] => None,
+        [b':' | b'-', rest @ ..] if digits > 0 => Some(rest),
+        _ => (start > 0).then(|| &line[start..]),
+    }
+}
+
+/// Turbo's `web:test: ` and pnpm's `packages/web test: `.
+fn after_task<'a>(word: &[u8], after_word: &'a [u8]) -> Option<&'a [u8]> {
+    if let Some(name) = word.strip_suffix(b":") {
+        return memchr::memmem::find(name, b":test").map(|_| after_word);
+    }
+    let task = after_word.strip_prefix(b"test")?;
+    let (name, rest) = task.split_at(memchr::memchr(b' ', task)?);
+    (name.ends_with(b":") && (word == b"." || word.contains(&b'/'))).then_some(rest)
+}

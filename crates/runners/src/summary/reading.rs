@@ -1,0 +1,182 @@
+//! Puts the recognised lines of one output together.
+
+use super::counts::{Counts, sum};
+use super::forms::{self, Meaning, Runner};
+use super::{Summary, Verdict, lines, plain};
+
+/// Lines are read through this many prefixes: `grep -n` over turbo over docker compose.
+const MAX_PREFIXES: usize = 3;
+
+/// Which lines to believe, given what is known of the command that printed them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trust {
+    /// Only whole summaries that nothing but a test runner prints.
+    Summaries,
+    /// Single failures and a script's own totals as well, since tests are known to have run.
+    Failures,
+    /// What a build says as well, since nothing ran but tests.
+    Everything,
+}
+
+/// One verdict, and the line that gave it.
+#[derive(Clone, Copy)]
+struct Mark<'a> {
+    runner: Runner,
+    verdict: Verdict,
+    counts: Counts,
+    line: &'a [u8],
+}
+
+/// What is known of one runner since its last summary.
+#[derive(Clone, Copy, Default)]
+struct Pending<'a> {
+    opening: Option<(Counts, &'a [u8])>,
+    failure: Option<&'a [u8]>,
+    points: u64,
+    /// How many marks there were at the first failure.
+    marks_before: usize,
+}
+
+pub(crate) struct Reading<'a> {
+    marks: Vec<Mark<'a>>,
+    pending: [Pending<'a>; Runner::COUNT],
+}
+
+impl<'a> Reading<'a> {
+    pub fn of(output: &'a str, trust: Trust) -> Self {
+        let mut reading = Self { marks: Vec::new(), pending: [Pending::default(); Runner::COUNT] };
+        let mut buffer = Vec::new();
+        for line in lines::split(output.as_bytes()) {
+            let text = lines::plain(line, &mut buffer);
+            let mut texts = std::iter::successors(Some(text), |text| lines::after_prefix(text))
+                .take(MAX_PREFIXES + 1);
+            if let Some((runner, meaning, counts)) = texts.find_map(forms::recognise)
+                && trust >= needed(runner, meaning)
+            {
+                reading.note(runner, meaning, counts, line);
+            }
+        }
+        reading.close_tap_stream();
+        reading
+    }
+
+    /// The verdict over the whole output.
+    pub fn summary(&self) -> Option<Summary> {
+        self.summary_from(0)
+    }
+
+    /// The verdict of the last of `runs` runs of the same tests.
+    pub fn summary_of_last(&self, runs: usize) -> Option<Summary> {
+        let share = self.marks.len() / runs.max(1);
+        (share > 0).then(|| self.summary_from(self.marks.len() - share))?
+    }
+
+    /// Whether one runner gave both a red and a green summary.
+    pub fn is_mixed(&self) -> bool {
+        let has = |verdict| self.marks.iter().any(|mark| mark.verdict == verdict);
+        has(Verdict::Red) && has(Verdict::Green)
+    }
+
+    fn summary_from(&self, first: usize) -> Option<Summary> {
+        let marks = &self.marks[first..];
+        // Of the lines with the worst verdict, one with counts says the most.
+        let decisive =
+            marks.iter().max_by_key(|mark| (mark.verdict, mark.counts != Counts::default()));
+        let failure = self.pending.iter().find_map(|pending| pending.failure);
+        let (verdict, line) = match (decisive, failure) {
+            (Some(mark), _) if mark.verdict == Verdict::Red => (Verdict::Red, mark.line),
+            (_, Some(line)) => (Verdict::Red, line),
+            (Some(mark), None) => (self.unless_all_skipped(mark), mark.line),
+            (None, None) => return None,
+        };
+        let failed = marks.iter().map(|mark| mark.counts.failed).fold(None, sum);
+        Some(Summary {
+            verdict,
+            passed: marks.iter().map(|mark| mark.counts.passed()).fold(None, sum),
+            failed: failed.filter(|count| *count > 0 || verdict != Verdict::Red),
+            line: plain(line),
+        })
+    }
+
+    /// A line such as Gradle's `BUILD SUCCESSFUL` is green even where no test ran.
+    fn unless_all_skipped(&self, best: &Mark<'_>) -> Verdict {
+        let says_none =
+            |mark: &Mark<'_>| mark.runner == best.runner && mark.counts.passed() == Some(0);
+        if best.counts.passed().is_none() && self.marks.iter().any(says_none) {
+            return Verdict::NoTests;
+        }
+        best.verdict
+    }
+
+    fn note(&mut self, runner: Runner, meaning: Meaning, counts: Counts, line: &'a [u8]) {
+        let pending = &mut self.pending[runner as usize];
+        let counts = match (meaning, pending.opening) {
+            (Meaning::Opening, _) | (_, None) => counts,
+            (_, Some((opening, _))) => counts.or(opening),
+        };
+        let verdict = match meaning {
+            Meaning::Opening => return pending.opening = Some((counts, line)),
+            Meaning::Point => return pending.points += 1,
+            Meaning::Closing if pending.opening.is_none() => return,
+            Meaning::Failure | Meaning::Broken => {
+                if pending.failure.is_none() {
+                    (pending.failure, pending.marks_before) = (Some(line), self.marks.len());
+                }
+                return;
+            }
+            Meaning::Totals | Meaning::RunningTotals | Meaning::Closing => verdict_of(counts),
+            Meaning::Green => Verdict::Green,
+            Meaning::Red => Verdict::Red,
+            Meaning::Empty => Verdict::NoTests,
+        };
+        if meaning == Meaning::RunningTotals {
+            self.marks.pop_if(|mark| mark.runner == runner && mark.verdict <= verdict);
+        }
+        self.push(Mark { runner, verdict, counts, line });
+    }
+
+    /// Adds a summary, which overrules the single failures before it: they may have been retried.
+    fn push(&mut self, mark: Mark<'a>) {
+        let pending = std::mem::take(&mut self.pending[mark.runner as usize]);
+        if let Some(inner) = mark.runner.wraps().filter(|_| pending.failure.is_some()) {
+            let mut since = self.marks.split_off(pending.marks_before.min(self.marks.len()));
+            since.retain(|mark| mark.runner != inner);
+            self.marks.append(&mut since);
+            self.pending[inner as usize] = Pending::default();
+        }
+        // A summary with no counts may be another package's, and says nothing of those failures.
+        if mark.verdict != Verdict::Red && mark.counts.passed().is_none_or(|count| count == 0) {
+            self.pending[mark.runner as usize].failure = pending.failure;
+        }
+        self.marks.push(mark);
+    }
+
+    /// A bare TAP stream has no summary. It is green once its plan has been met.
+    fn close_tap_stream(&mut self) {
+        let pending = self.pending[Runner::Tap as usize];
+        if let Some((counts, line)) = pending.opening
+            && pending.failure.is_none()
+            && counts.passed() == Some(pending.points)
+        {
+            let verdict = verdict_of(counts);
+            self.push(Mark { runner: Runner::Tap, verdict, counts, line });
+        }
+    }
+}
+
+fn verdict_of(counts: Counts) -> Verdict {
+    match (counts.passed(), counts.failed) {
+        (_, Some(1..)) => Verdict::Red,
+        // `# fail 0` is green even where the line with the passes was cut off.
+        (Some(1..), _) | (None, Some(0)) => Verdict::Green,
+        _ => Verdict::NoTests,
+    }
+}
+
+fn needed(runner: Runner, meaning: Meaning) -> Trust {
+    match (runner, meaning) {
+        (_, Meaning::Broken) | (Runner::Gradle, Meaning::Green) => Trust::Everything,
+        (_, Meaning::Failure | Meaning::Empty) | (Runner::Script, _) => Trust::Failures,
+        _ => Trust::Summaries,
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds an agent's definition: a Markdown file with front matter under an `agents/` folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gate_protocol::files;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+/// These bound the search, in a folder that links to itself too.
+const MAX_DEPTH: usize = 5;
+const MAX_FILES: usize = 2000;
+
+/// What an agent's file says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Definition {
+    /// The body, which becomes the system prompt.
+    pub prompt: String,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    /// None where the agent has every tool.
+    pub tools: Option<Vec<String>>,
+}
+
+/// The definition of `agent_type`: the project's, else the user's.
+///
+/// An agent goes by the `name` in its front matter, whatever its file is called. A plugin's agents
+/// are in neither place.
+pub fn find(
+    agent_type: &str,
+    project_dir: Option<&Path>,
+    config_dir: Option<&Path>,
+) -> Option<Definition> {
+    if agent_type.is_empty() || agent_type.contains(':') {
+        return None;
+    }
+    let folders = [
+        project_dir.map(|dir| dir.join(".claude/agents")),
+        config_dir.map(|dir| dir.join("agents")),
+    ];
+    folders.into_iter().flatten().find_map(|folder| {
+        let mut paths = Vec::new();
+        collect(&folder, MAX_DEPTH, &mut paths);
+        // The file is nearly always named after the agent, and then no other needs reading.
+        paths.sort_by_cached_key(|path| {
+            (
+                !path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(agent_type)),
+                path.clone(),
+            )
+        });
+        paths.iter().find_map(|path| {
+            let bytes = files::read(path, MAX_FILE_BYTES).ok()?;
+            parse(&String::from_utf8_lossy(&bytes), agent_type)
+        })
+    })
+}
+
+fn collect(folder: &Path, depth: usize, paths: &mut Vec<PathBuf>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if paths.len() == MAX_FILES {
+            return;
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+            paths.push(path);
+        } else if depth > 0 {
+            collect(&path, depth - 1, paths);
+        }
+    }
+}
+
+/// The definition in `source`, if it is that of `agent_type`.
+///
+/// The host accepts front matter that is not valid YAML, such as a description with a colon in it,
+/// so the few keys that matter are read line by line.
+fn parse(source: &str, agent_type: &str) -> Option<Definition> {
+    let (front, body) = source
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .strip_prefix("---")?
+        .split_once("\n---")?;
+    let scalar = |key| values(front, key).next().map(str::to_owned);
+    scalar("name").filter(|name| name.eq_ignore_ascii_case(agent_type))?;
+    let tools: Vec<_> = values(front, "tools").map(str::to_owned).collect();
+    Some(Definition {
+        prompt: body.trim().replace("\r\n", "\n"),
+        model: scalar("model"),
+        effort: scalar("effort"),
+        tools: Some(tools).filter(|tools| !tools.is_empty() && tools != &["*"]),
+    })
+}
+
+/// The values of a top-level `key`: one, several with commas between, or a list below it.
+fn values<'t>(front: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
+    let value_of = move |line: &'t str| line.strip_prefix(key)?.strip_prefix(':');
+    let mut lines = front.lines().skip_while(move |line| value_of(line).is_none());
+    let inline = lines.next().and_then(value_of);
+    let below = lines.take_while(|line| line.starts_with([' ', '\t', '-']));
+    inline
+        .into_iter()
+        .chain(below.map(|line| line.trim_start().trim_start_matches("- ")))
+        .flat_map(|line| line.split(" #").next().unwrap_or(line).split(','))
+        .map(|value| value.trim_matches(|c: char| c.is_whitespace() || "[]\"'".contains(c)))
+        .filter(|value| !value.is_empty())
+}

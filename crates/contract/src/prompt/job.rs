@@ -1,0 +1,110 @@
+//! What a prompt says of the agent's job: whether it reviews, what, and whether it may edit.
+
+use gate_config::Duty;
+
+use crate::words::{self, before, mentions, opens_with, strip_any};
+
+/// A prompt names the job in its first lines. Further down come pasted specs and reports.
+const OPENING: usize = 400;
+
+#[rustfmt::skip]
+const REVIEWING: &[&str] = &[
+    "review", "reviewing", "re review", "re reviewing", "audit", "auditing", "verify", "verifying", "check",
+    "assess", "evaluate", "critique", "perform a", "do a", "conduct a",
+];
+const REVIEW_NOUNS: &[&str] = &["review", "reviewer", "reviewing", "auditor", "critic"];
+const SPEC: &[&str] = &["spec", "specification", "compliance", "requirements"];
+/// Reviews of these are no stage in the review of one task.
+const BROADER: &[&str] = &["plan", "document", "design", "final", "whole branch", "security"];
+
+#[rustfmt::skip]
+const EDITING: &[&str] = &[
+    "and fix", "then fix", "fix any", "fix them", "fix what", "fix whatever", "fix anything", "fix all",
+    "fix every", "fix each", "fix the issues", "fix the problems", "fix the findings", "fix issues",
+    "apply fixes", "apply the fixes", "apply safe fixes", "apply any", "and apply", "autofix", "you may edit",
+    "you may fix", "you can edit", "you can fix", "make the changes", "make the fixes", "and correct",
+];
+#[rustfmt::skip]
+const LOOKING: &[&str] = &[
+    "read only", "report only", "do not edit", "do not modify", "do not fix", "don't edit", "don't modify",
+    "don't fix", "never edit", "never modify",
+];
+
+/// The review that the opening of `prompt` asks for, if it asks for one.
+///
+/// `plain` is the answer where it does not say of what.
+pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
+    let sentences = words::head(prompt, OPENING).split_inclusive(['\n', '.']);
+    let sentence = sentences
+        .filter(|s| s.contains(char::is_alphabetic))
+        .take(3)
+        .find(|s| asks_for_review(s))?;
+    Some(subject_duty(sentence, plain))
+}
+
+/// The review that a sentence or an agent's name speaks of.
+pub(crate) fn subject_duty(text: &str, plain: Duty) -> Duty {
+    match (mentions(text, SPEC), mentions(text, &["quality"])) {
+        (false, true) => Duty::QualityReview,
+        _ if mentions(text, BROADER) => Duty::Review,
+        (true, false) => Duty::SpecReview,
+        (true, true) => Duty::Review,
+        (false, false) => plain,
+    }
+}
+
+/// Whether an agent's name makes it a reviewer.
+pub(crate) fn is_reviewer_name(name: &str) -> bool {
+    mentions(name, REVIEW_NOUNS) && !mentions(name, &["fix", "fixer"])
+}
+
+fn asks_for_review(sentence: &str) -> bool {
+    // A script's marker or a ticket number may come first.
+    let from_verb = words::tails(sentence).take(2).find(|from| {
+        opens_with(from, REVIEWING)
+            && !before(sentence, from).trim_start().starts_with(char::is_alphabetic)
+    });
+    let is_persona =
+        opens_with(sentence, &["you are", "you're", "#", "act as"]) || sentence.starts_with('#');
+    let noun = words::tails(sentence).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
+    let edits = |from| {
+        mentions(
+            before(sentence, from),
+            &["fix", "fixing", "implementing", "addressing", "address", "applying", "implementer"],
+        )
+    };
+    match from_verb {
+        Some(from) => {
+            opens_with(from, &["review", "re review", "audit"])
+                || noun.is_some()
+                || mentions(from, SPEC)
+        }
+        None => is_persona && noun.is_some_and(|from| !edits(from)),
+    }
+}
+
+/// Whether `prompt` asks for changes (true), forbids them, or does neither.
+pub(crate) fn allows_edits(prompt: &str) -> Option<bool> {
+    let lower = prompt.to_ascii_lowercase();
+    let finds = |phrase: &&str| {
+        let hits = memchr::memmem::find_iter(lower.as_bytes(), phrase.as_bytes());
+        hits.take(20).map(|at| lower.split_at(at)).any(|(lead, from)| {
+            let sentence = words::tail(lead, 60).rsplit(['.', '\n']).next().unwrap_or(lead);
+            let others =
+                ["not", "never", "don't", "to", "will", "implementer", "lead", "caller", "if"];
+            !lead.ends_with(words::is_letter)
+                && words::strip(from, phrase).is_some()
+                && !mentions(sentence, &others)
+        })
+    };
+    let forbids = lower.contains("read-only") || LOOKING.iter().any(finds);
+    if forbids { Some(false) } else { EDITING.iter().any(finds).then_some(true) }
+}
+
+/// Whether `prompt` speaks anywhere of a review against the spec.
+pub(crate) fn mentions_spec_review(prompt: &str) -> bool {
+    let lower = prompt.to_ascii_lowercase();
+    ["spec compl", "spec-compl", "spec verdict", "spec ✅", "spec: ✅"]
+        .iter()
+        .any(|phrase| lower.contains(phrase))
+}

@@ -1,0 +1,150 @@
+//! Finds what a prompt tells its agent to put in the report.
+//!
+//! Prompts hold pasted reports, and tasks about these very words. So the words count only where
+//! they are listed together, as choices or as parts, after an instruction to this agent.
+
+mod instruction;
+pub(crate) mod job;
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use crate::words::{self, from_first_word, is_capitals, is_letter, leading_token, strip};
+
+/// The furthest apart that two members of one list may be. Rows of a table are long.
+const MAX_GAP: usize = 600;
+/// How often one word is followed up, which bounds the work on a prompt full of them.
+const MAX_HITS: usize = 100;
+
+/// A system prompt or a dispatch prompt.
+pub(crate) struct Prompt<'t> {
+    text: &'t str,
+    /// The same with ASCII in lower case, so that offsets agree.
+    lower: String,
+}
+
+/// Words that a prompt lists for its agent.
+pub(crate) struct Offer<'t> {
+    /// Each as the index of the word that was looked for, and the prompt's spelling of it.
+    pub words: Vec<(usize, &'t str)>,
+    span: Range<usize>,
+}
+
+struct Hit {
+    span: Range<usize>,
+    word: usize,
+}
+
+impl<'t> Prompt<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, lower: text.to_ascii_lowercase() }
+    }
+
+    /// The fullest list of `wanted` words that is `enough`, as indices, and is meant for the agent.
+    ///
+    /// With `trusted`, any such list is taken to be meant for it.
+    pub fn offer(
+        &self,
+        wanted: &[impl AsRef<str>],
+        enough: impl Fn(&[usize]) -> bool,
+        trusted: bool,
+    ) -> Option<Offer<'t>> {
+        let hits = self.hits(wanted);
+        let mut best: Option<Offer> = None;
+        for start in 0..hits.len() {
+            let offer = self.list_from(&hits[start..]);
+            let indices: Vec<_> = offer.words.iter().map(|(index, _)| *index).collect();
+            if best.as_ref().is_none_or(|best| best.words.len() < indices.len())
+                && enough(&indices)
+                && (trusted || instruction::introduces(self.text, offer.span.clone()))
+            {
+                best = Some(offer);
+            }
+        }
+        best
+    }
+
+    /// The words in capitals, or between bars, that stand beside those of `offer` as further choices.
+    pub fn other_choices(&self, offer: &Offer) -> Vec<&'t str> {
+        let start = self.text[..offer.span.start].rfind("\n\n").map_or(0, |at| at + 2);
+        let start = self.text.ceil_char_boundary(start.max(offer.span.start.saturating_sub(200)));
+        let after = words::head(&self.text[offer.span.end..], MAX_GAP);
+        let end =
+            offer.span.end + after.find("\n\n").or(after.find("\n\r\n")).unwrap_or(after.len());
+        let block = &self.text[start..end];
+        let choices = words::tails(block).filter_map(|tail| {
+            let lead = words::before(block, tail);
+            let between_bars =
+                lead.ends_with(" | ") && !lead.rsplit('\n').next()?.trim_start().starts_with('|');
+            let choice = if between_bars {
+                tail.split(|c: char| !is_letter(c) && !matches!(c, ' ' | '_')).next()?.trim_end()
+            } else {
+                capitals(tail).filter(|_| stands_as_member(lead) && !lead.ends_with('_'))?
+            };
+            let known =
+                offer.words.iter().any(|(_, word)| strip(choice, word).is_some_and(str::is_empty));
+            (!known && choice.len() <= 30).then_some(choice)
+        });
+        choices.take(12).collect()
+    }
+
+    /// Where the `wanted` words stand, in order. One in capitals must be in capitals here.
+    fn hits(&self, wanted: &[impl AsRef<str>]) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for (word, phrase) in wanted.iter().map(AsRef::as_ref).enumerate() {
+            let stem =
+                phrase.split([' ', '_', '-', '/']).next().unwrap_or(phrase).to_ascii_lowercase();
+            let found = memmem::find_iter(self.lower.as_bytes(), &stem).filter_map(|start| {
+                let (lead, from) = self.text.split_at_checked(start)?;
+                let rest = strip(from, phrase)?;
+                let joined = |c: char| c == '_' || is_letter(c);
+                let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
+                let spelling = words::before(from, rest);
+                let cased = !is_capitals(phrase) || is_capitals(spelling);
+                (whole && cased).then_some(Hit { span: start..start + spelling.len(), word })
+            });
+            hits.extend(found.take(MAX_HITS));
+        }
+        // Of "ISSUES" and "ISSUES FOUND" in one place, the longer stays.
+        hits.sort_by_key(|hit| (hit.span.start, usize::MAX - hit.span.end));
+        hits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        hits
+    }
+
+    /// The list that the first of `hits` opens.
+    fn list_from(&self, hits: &[Hit]) -> Offer<'t> {
+        let mut offer = Offer { words: Vec::new(), span: hits[0].span.clone() };
+        for hit in hits.iter().take(16) {
+            if hit.span.start > offer.span.end + MAX_GAP {
+                break;
+            }
+            let is_new = offer.words.iter().all(|(word, _)| *word != hit.word);
+            if is_new && (offer.words.is_empty() || stands_as_member(&self.text[..hit.span.start]))
+            {
+                offer.words.push((hit.word, &self.text[hit.span.clone()]));
+                offer.span.end = hit.span.end;
+            }
+        }
+        offer
+    }
+}
+
+/// Whether what follows `lead` opens a line, or follows a comma, a bar or an "or".
+fn stands_as_member(lead: &str) -> bool {
+    let lead = words::tail(lead, 40);
+    let words = lead.trim_end_matches(|c: char| !c.is_alphabetic());
+    let last_word = words.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or(words);
+    let links = ["or", "and", "use", "otherwise", "else", "status", "verdict", "或"];
+    lead[words.len()..].contains(['\n', '|', '/', ',', ';', '、', '，'])
+        || links.iter().any(|link| last_word.eq_ignore_ascii_case(link))
+}
+
+/// The words in capitals that open `text`: "CHANGES REQUESTED".
+fn capitals(text: &str) -> Option<&str> {
+    let first = leading_token(text)?;
+    let rest = &text[first.len()..];
+    let second = rest.strip_prefix([' ', '-']).and_then(leading_token);
+    let end = first.len() + second.map_or(0, |word| word.len() + 1);
+    Some(from_first_word(&text[..end]))
+}

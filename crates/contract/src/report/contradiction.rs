@@ -1,0 +1,175 @@
+//! Finds what a passing review may not hold: an item graded as failing, or an open finding of the
+//! highest severity.
+//!
+//! Either one blocks, and most approvals use these very words, so every doubt goes to the review.
+
+use super::markdown::{Kind, Line};
+use super::outline::Place;
+use super::sections::says_nothing;
+use crate::words::{
+    before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tail,
+    tails,
+};
+
+const FAILING_GRADES: [&str; 3] = ["MISSING", "INCOMPLETE", "VIOLATED"];
+const OTHER_GRADES: [&str; 4] = ["PRESENT", "RESPECTED", "VERIFIED", "ADDRESSED"];
+
+const SEVERE: &[&str] = &["critical", "blocking"];
+#[rustfmt::skip]
+const SEVERE_TITLE: &[&str] = &[
+    "critical", "blocking", "issue", "issues", "finding", "findings", "problems", "bugs", "must fix",
+    "before merge", "found", "open", "new", "p0",
+];
+
+/// Words that put a finding behind the review, or outside it.
+#[rustfmt::skip]
+const SETTLED: &[&str] = &[
+    "fixed", "resolved", "addressed", "closed", "corrected", "repaired", "mitigated", "cleared", "withdrawn",
+    "retracted", "downgraded", "waived", "no longer", "now", "previously", "pre existing", "preexisting",
+    "out of scope", "false positive", "not blocking", "non blocking", "已修复", "已解决",
+];
+/// "Must be fixed" and "not addressed" settle nothing.
+const UNSETTLING: &[&str] = &["not", "be", "never", "until", "unless", "yet", "right", "for"];
+
+/// The first line from `round` on that grades an item MISSING, INCOMPLETE or VIOLATED.
+pub(crate) fn failing_grade<'d>(
+    lines: &'d [Line],
+    places: &[Place],
+    round: usize,
+) -> Option<&'d str> {
+    current(lines, places, round)
+        .filter(|(_, line)| !matches!(line.kind, Kind::Code | Kind::HeaderRow))
+        .find(|(index, line)| {
+            let names_grade = FAILING_GRADES.iter().any(|grade| line.text.contains(grade));
+            let heads_nothing = || {
+                only(&line.text, &["missing", "incomplete", "violated"])
+                    && lines.get(index + 1).is_none_or(|l| l.is_heading() || says_nothing(&l.text))
+            };
+            names_grade
+                && is_graded_failing(line)
+                && !heads_nothing()
+                && !is_settled(&lines[*index..=*index])
+        })
+        .map(|(_, line)| line.text.as_str())
+}
+
+/// The first open finding from `round` on that stands under Critical or Blocking.
+pub(crate) fn open_finding<'d>(
+    lines: &'d [Line],
+    places: &[Place],
+    round: usize,
+) -> Option<&'d str> {
+    let mut read_to = 0;
+    current(lines, places, round).find_map(|(index, line)| {
+        let (title, rest) = line.text.split_once([':', '：']).unwrap_or((&line.text, ""));
+        let severe = opens_with(title.trim_start_matches(|c: char| !c.is_alphabetic()), SEVERE)
+            && only(title, SEVERE_TITLE);
+        if !severe || line.kind == Kind::Code || index < read_to || title.contains("(0)") {
+            return None;
+        }
+        if rest.contains(char::is_alphanumeric) {
+            // "Critical: 2" is a count, and the findings that it counts are judged where they stand.
+            let counts = from_first_word(rest).starts_with(|c: char| c.is_ascii_digit());
+            let finding = &lines[index..index + 1 + extent(&lines[index..])];
+            let marked_up = line.bold > 0 || line.is_heading() || line.kind == Kind::Item;
+            let open = marked_up && !counts && !says_nothing(rest) && !is_settled(finding);
+            read_to = index + finding.len();
+            return open.then_some(line.text.as_str());
+        }
+        let section = &lines[index + 1..index + 1 + extent(&lines[index..])];
+        read_to = index + 1 + section.len();
+        first_open(section)
+    })
+}
+
+fn current<'d>(
+    lines: &'d [Line],
+    places: &[Place],
+    round: usize,
+) -> impl Iterator<Item = (usize, &'d Line)> {
+    let is_current = move |index: &usize| places[*index].round >= round && !places[*index].past;
+    (0..lines.len()).filter(is_current).map(|index| (index, &lines[index]))
+}
+
+/// Whether a failing grade stands by itself in `line`, set off from the item and from any note.
+fn is_graded_failing(line: &Line) -> bool {
+    let text = head(&line.text, 1000);
+    let mut grades = tails(text)
+        .filter_map(|tail| Some((leading_token(tail)?, tail)))
+        .filter(|(token, _)| FAILING_GRADES.contains(token) || OTHER_GRADES.contains(token));
+    // Several grades on a line are a legend, a tally or a change of grade.
+    let (Some((grade, from_grade)), None) = (grades.next(), grades.next()) else { return false };
+    let lead = before(text, from_grade).trim_end_matches([' ', '`', '[', '❌']);
+    let note = from_grade[grade.len()..].trim_start_matches([' ', '`', ']']);
+    let follows_item =
+        lead.ends_with(['-', '—', '–', ':', '|', '→', '：']) && !lead.ends_with("->");
+    let opens_line = lead.is_empty() && !line.continues;
+    let denied =
+        note.starts_with([':', '|']) && note.contains(char::is_alphanumeric) && says_nothing(note);
+    FAILING_GRADES.contains(&grade)
+        && (follows_item || opens_line)
+        && !note.starts_with(char::is_alphanumeric)
+        && !denied
+        && !text.contains('✅')
+}
+
+/// How many of the lines after the first belong under it.
+fn extent(lines: &[Line]) -> usize {
+    let (title, below) = (&lines[0], lines[1..].iter());
+    match title.kind {
+        Kind::Heading(level) => {
+            below.take_while(|line| !matches!(line.kind, Kind::Heading(l) if l <= level)).count()
+        }
+        Kind::Item => below
+            .take_while(|line| {
+                line.depth > title.depth || line.depth == title.depth && line.kind != Kind::Item
+            })
+            .count(),
+        _ => below.take_while(|line| line.is_entry() || line.continues && line.bold == 0).count(),
+    }
+}
+
+/// The first finding in `section` that is not settled.
+fn first_open(section: &[Line]) -> Option<&str> {
+    let mut rest = section;
+    while let Some(line) = rest.first() {
+        let (finding, after) =
+            rest.split_at(1 + if line.kind == Kind::Row { 0 } else { extent(rest) });
+        rest = after;
+        let is_finding = matches!(line.kind, Kind::Item | Kind::Row | Kind::Heading(_))
+            || line.section_level().is_some() && !line.text.ends_with(':')
+            || cites_a_line(&line.text);
+        let lesser = opens_with(
+            &line.text,
+            &["important", "minor", "recommend", "nit", "status", "verdict"],
+        );
+        match line.kind {
+            Kind::HeaderRow => rest = &section[section.len() - after.len() - (finding.len() - 1)..],
+            _ if lesser || says_nothing(&line.text) => return None,
+            // A sentence above the findings may settle them all.
+            _ if !is_finding => return None,
+            _ if is_settled(finding) => {}
+            _ => return Some(&line.text),
+        }
+    }
+    None
+}
+
+/// Whether `text` holds a place such as `src/cart.ts:41`.
+fn cites_a_line(text: &str) -> bool {
+    head(text, 200).split_whitespace().any(|word| {
+        word.split_once(':').is_some_and(|(file, line)| {
+            file.contains('.') && line.starts_with(|c: char| c.is_ascii_digit())
+        })
+    })
+}
+
+fn is_settled(finding: &[Line]) -> bool {
+    finding.iter().filter(|line| line.kind != Kind::Code).any(|line| {
+        let text = line.text.as_str();
+        let settles = |from: &str| {
+            strip_any(from, SETTLED).is_some() && !mentions(tail(before(text, from), 8), UNSETTLING)
+        };
+        text.contains('✅') || text.starts_with("[x]") || tails(text).any(settles)
+    })
+}

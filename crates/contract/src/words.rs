@@ -1,0 +1,127 @@
+//! Matching words and phrases in plain text, without a regular expression.
+//!
+//! Phrases are written in lower case. A space in one also matches `_`, `-`, `/` and `&`, so
+//! "needs context" finds `NEEDS_CONTEXT`.
+
+/// The text after `phrase`, if `text` opens with the whole of it in any letter case.
+pub(crate) fn strip<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
+    let mut rest = text;
+    for wanted in phrase.chars() {
+        if is_joiner(wanted) {
+            let after = rest.trim_start_matches(is_joiner);
+            rest = (after.len() < rest.len()).then_some(after)?;
+        } else {
+            let found = rest.chars().next().filter(|found| lower(*found) == lower(wanted))?;
+            rest = &rest[found.len_utf8()..];
+        }
+    }
+    (!(phrase.ends_with(is_letter) && rest.starts_with(is_letter))).then_some(rest)
+}
+
+/// The text after the longest of `phrases` that opens it.
+pub(crate) fn strip_any<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
+    let first = text.bytes().next()?.to_ascii_lowercase();
+    let may_match = |byte: u8| byte == first || !(byte.is_ascii() || first.is_ascii());
+    phrases
+        .iter()
+        .filter(|phrase| phrase.bytes().next().is_some_and(may_match))
+        .filter_map(|phrase| strip(text, phrase))
+        .min_by_key(|rest| rest.len())
+}
+
+/// The value of the group that has the longest phrase opening `text`, and the text after it.
+pub(crate) fn lookup<'a, T: Copy>(text: &'a str, table: &[(T, &[&str])]) -> Option<(T, &'a str)> {
+    table
+        .iter()
+        .filter_map(|(value, phrases)| Some((*value, strip_any(text, phrases)?)))
+        .min_by_key(|(_, rest)| rest.len())
+}
+
+/// Whether the first word of `text` begins one of `phrases`.
+pub(crate) fn opens_with(text: &str, phrases: &[&str]) -> bool {
+    strip_any(from_first_word(text), phrases).is_some()
+}
+
+/// Whether one of `phrases` stands anywhere in `text`.
+pub(crate) fn mentions(text: &str, phrases: &[&str]) -> bool {
+    tails(text).any(|tail| strip_any(tail, phrases).is_some())
+}
+
+/// Whether `text` holds nothing but `phrases`, numbers and punctuation.
+pub(crate) fn only(text: &str, phrases: &[&str]) -> bool {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
+        match strip_any(rest, phrases) {
+            Some(after) => rest = after,
+            None => return rest.is_empty(),
+        }
+    }
+}
+
+/// `text` from the start of each of its words.
+pub(crate) fn tails(text: &str) -> impl Iterator<Item = &str> {
+    let mut inside = false;
+    text.char_indices().filter_map(move |(at, c)| {
+        let continues = std::mem::replace(&mut inside, is_letter(c)) && is_letter(c);
+        (c.is_alphanumeric() && !continues).then(|| &text[at..])
+    })
+}
+
+/// `text` from the start of each sentence or clause.
+pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let later = text.char_indices().filter_map(move |(at, c)| {
+        let rest = &text[at + c.len_utf8()..];
+        match c {
+            '.' | '!' | ';' | ',' | '/' => rest.starts_with(' ').then_some(rest),
+            '|' | '·' | '—' | '。' | '；' | '，' => Some(rest),
+            _ => None,
+        }
+    });
+    // Leaving out the wordless ones keeps a long run of punctuation from being read again and again.
+    std::iter::once(text).chain(later.filter(|rest| head(rest, 16).contains(char::is_alphanumeric)))
+}
+
+/// `text` without the punctuation, emoji and spaces before its first word.
+pub(crate) fn from_first_word(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// What precedes `rest`, which must be the end of `text`.
+pub(crate) fn before<'a>(text: &'a str, rest: &str) -> &'a str {
+    &text[..text.len() - rest.len()]
+}
+
+/// At most the first `bytes` of `text`.
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// At most the last `bytes` of `text`.
+pub(crate) fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+/// Whether `text` is written in capitals, as statuses are.
+pub(crate) fn is_capitals(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
+/// The `WORD_IN_CAPITALS` that opens `text`.
+pub(crate) fn leading_token(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '_');
+    Some(before(text, rest)).filter(|token| token.len() > 1 && !rest.starts_with(is_letter))
+}
+
+/// A letter or digit of a script that puts spaces between its words.
+pub(crate) fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() && c < '\u{2E80}'
+}
+
+fn is_joiner(c: char) -> bool {
+    matches!(c, ' ' | '_' | '-' | '/' | '&' | '\u{a0}')
+}
+
+fn lower(c: char) -> char {
+    if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
+}

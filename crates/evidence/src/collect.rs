@@ -1,0 +1,231 @@
+//! The fold from a transcript's steps to [`Facts`].
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use gate_transcript::{Call, Extent, Prompt, PromptKind, Reply, Status, Step, Tool};
+
+use crate::facts::Scrutiny;
+use crate::paths::{Changed, Place};
+use crate::runs::Runs;
+use crate::shell::{self, ShellCall};
+use crate::{Facts, Gap, Verdict, edit, ignored};
+
+/// Where the host keeps the output of background tasks, and output too long to show.
+const HOST_OUTPUT: [&str; 2] = [".output", "tool-results"];
+/// How many of the latest untested files are looked up in ignore files.
+const MAX_UNTESTED: usize = 100;
+
+/// What the collector needs to know about the project.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The project's root. For an agent in a worktree of its own, that worktree.
+    pub project: PathBuf,
+    /// Commands that run tests, beside the built-in ones.
+    pub test_commands: Vec<String>,
+}
+
+/// Gathers [`Facts`] from steps, keeping no output and no file's text.
+#[derive(Debug, Clone)]
+pub struct Collector {
+    settings: Settings,
+    /// What relative paths start from.
+    cwd: PathBuf,
+    facts: Facts,
+    changed: BTreeSet<String>,
+    runs: Runs,
+    /// The names of the files into which the last test command sent its output.
+    logs: Option<Vec<String>>,
+    dispatched: bool,
+    /// The calls of this run that have no result yet.
+    open_calls: usize,
+}
+
+impl Collector {
+    /// A collector that has seen nothing yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            cwd: settings.project.clone(),
+            settings,
+            facts: Facts::default(),
+            changed: BTreeSet::new(),
+            runs: Runs::default(),
+            logs: None,
+            dispatched: false,
+            open_calls: 0,
+        }
+    }
+
+    /// Takes the next step into account.
+    pub fn observe(&mut self, step: &Step<'_>) {
+        match step {
+            Step::SystemPrompt(_) => {}
+            Step::Prompt(prompt) => self.told(prompt),
+            Step::Text(block) => {
+                let text = block.text();
+                if !text.trim().is_empty() {
+                    text.trim().clone_into(self.facts.last_words.get_or_insert_default());
+                }
+            }
+            Step::Call(call) => {
+                self.facts.last_words = None;
+                self.open_calls += usize::from(call.tool() != Tool::Handback);
+            }
+            Step::Result(call, reply) => {
+                let was_counted = usize::from(call.tool() != Tool::Handback);
+                self.open_calls = self.open_calls.saturating_sub(was_counted);
+                self.answered(call, reply);
+            }
+        }
+    }
+
+    /// The facts, given how much of the transcript could be read. If source was edited after the
+    /// last test run, this reads the project's ignore files.
+    pub fn finish(self, extent: Extent) -> Facts {
+        let gap = if !self.dispatched || extent.messages == 0 {
+            Some(Gap::UnknownShape)
+        } else if extent.gaps > 0 {
+            Some(Gap::Damaged)
+        } else {
+            (extent.cut || self.open_calls > 0).then_some(Gap::Unfinished)
+        };
+        let mut seen = BTreeSet::new();
+        let newest_first =
+            self.runs.untested.into_iter().rev().filter(|file| seen.insert(file.clone()));
+        let untested = newest_first
+            .take(MAX_UNTESTED)
+            .filter(|file| !ignored::is_ignored(&self.settings.project, file))
+            .collect();
+        Facts {
+            last_run: self.runs.last,
+            followed_by: self.runs.followed_by,
+            untested,
+            gap,
+            ..self.facts
+        }
+    }
+
+    fn told(&mut self, prompt: &Prompt<'_>) {
+        match prompt.kind {
+            PromptKind::Dispatch => {
+                self.dispatched = true;
+                self.start_run(prompt);
+            }
+            PromptKind::Resume => self.start_run(prompt),
+            PromptKind::Wake | PromptKind::Notice => {
+                if prompt.kind == PromptKind::Wake {
+                    (self.facts.edited_since_wake, self.facts.last_words) = (false, None);
+                }
+                // The work that has just ended may have been tests, or a child that ran them.
+                self.may_have_run(Scrutiny::Unknown, true);
+            }
+            PromptKind::Feedback | PromptKind::Nudge => self.facts.last_words = None,
+            PromptKind::Aside | PromptKind::Context => {}
+        }
+    }
+
+    fn start_run(&mut self, prompt: &Prompt<'_>) {
+        let cwd = prompt.cwd().filter(|cwd| cwd.starts_with(&self.settings.project));
+        self.cwd = cwd.unwrap_or_else(|| self.settings.project.clone());
+        self.facts = Facts { could_have_tested: self.facts.could_have_tested, ..Facts::default() };
+        self.changed.clear();
+        self.runs.resumed();
+        (self.logs, self.open_calls) = (None, 0);
+    }
+
+    fn answered(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
+        match call.tool() {
+            Tool::Passive | Tool::StructuredOutput | Tool::Handback | Tool::TaskStop => {}
+            Tool::Read => self.looked_at(&call.path().unwrap_or_default(), reply),
+            Tool::TaskOutput => self.read_output(reply),
+            Tool::Shell => self.shell(&call.command().unwrap_or_default(), reply),
+            tool => match (edit::edited_path(call), reply.status()) {
+                (Some(path), Status::Ok) => self.edited(call, &path),
+                (Some(_), _) | (None, Status::Denied) => {}
+                (None, _) if matches!(tool, Tool::Edit | Tool::Write) => {}
+                (None, _) => self.may_have_run(Scrutiny::Unknown, true),
+            },
+        }
+    }
+
+    fn edited(&mut self, call: &Call<'_>, path: &str) {
+        let file = self.record_change(path);
+        // The text matters only where it may leave a test run standing.
+        let matters = call.tool() == Tool::Edit && self.runs.can_return_to_green();
+        let replacements = if matters { call.replacements() } else { Vec::new() };
+        if !edit::only_comments(&replacements, path) {
+            self.runs.changed(&file, true, edit::reversible(&replacements, path));
+        }
+    }
+
+    fn shell(&mut self, command_line: &str, reply: &Reply<'_>) {
+        let status = reply.status();
+        if status == Status::Denied {
+            return;
+        }
+        let call = ShellCall::new(command_line, &self.settings.test_commands);
+        let (scrutiny, run) = (call.scrutiny(), call.test_run(reply, status));
+        let (script, succeeded) = (call.script, status == Status::Ok);
+
+        // A command line that fails may have got part of the way, unless it is a single command.
+        let commands = script.commands();
+        let mut logs = Vec::new();
+        for command in commands.iter().filter(|_| succeeded || commands.len() > 1) {
+            for path in command.written_files() {
+                let file = self.record_change(&path);
+                self.runs.changed(&file, succeeded && !shell::removes(command), None);
+                logs.extend(path.rsplit('/').next().map(str::to_owned));
+            }
+            if shell::may_restore(command) {
+                self.runs.may_have_restored();
+            }
+        }
+        self.facts.commits += usize::from(succeeded && script.commits());
+        self.facts.pushes += usize::from(succeeded && script.pushes());
+
+        if let Some(run) = run {
+            self.facts.could_have_tested = true;
+            self.logs =
+                matches!(run.verdict, Verdict::Hidden | Verdict::Background).then_some(logs);
+            self.runs.ran(run);
+        } else {
+            self.may_have_run(scrutiny, succeeded);
+            self.looked_at(command_line, reply);
+        }
+    }
+
+    /// A file tool or a command looked at `target`, which may be where a test run's output went.
+    fn looked_at(&mut self, target: &str, reply: &Reply<'_>) {
+        let names_log = self.logs.iter().flatten().any(|log| target.contains(log.as_str()));
+        if names_log || HOST_OUTPUT.iter().any(|name| target.contains(name)) {
+            self.read_output(reply);
+        }
+    }
+
+    fn read_output(&mut self, reply: &Reply<'_>) {
+        if self.logs.is_some()
+            && let Some(summary) = gate_runners::summarize(&reply.text())
+        {
+            self.runs.read_back(&summary);
+        } else {
+            self.may_have_run(Scrutiny::Unknown, true);
+        }
+    }
+
+    fn may_have_run(&mut self, scrutiny: Scrutiny, succeeded: bool) {
+        self.facts.could_have_tested |= scrutiny > Scrutiny::None;
+        self.runs.may_have_run(scrutiny, succeeded);
+    }
+
+    fn record_change(&mut self, path: &str) -> Changed {
+        let file = Changed::new(&self.settings.project, &self.cwd, path);
+        if file.place != Place::Temporary && !self.changed.contains(&file.name) {
+            self.changed.insert(file.name.clone());
+            self.facts.changed.push(file.name.clone());
+        }
+        if file.place == Place::Project {
+            (self.facts.edited_project, self.facts.edited_since_wake) = (true, true);
+        }
+        file
+    }
+}

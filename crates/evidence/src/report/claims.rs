@@ -1,0 +1,199 @@
+//! Whether a sentence plainly says that tests pass, or that its author ran them.
+
+use super::sentences::Sentence;
+use super::words::{self, COMMAND, GREEN_OUTPUT, PAUSE, Words, is_pass, names_tests, number};
+
+/// Words that make what follows a wish, a plan, a guess or a matter of the past.
+#[rustfmt::skip]
+const UNREAL: &[&str] = &[
+    "should", "would", "will", "shall", "could", "can", "may", "might", "must", "if", "once",
+    "unless", "until", "when", "whether", "expect", "expects", "expected", "expecting", "assume",
+    "assumes", "assuming", "believe", "think", "hope", "hopefully", "likely", "presumably",
+    "probably", "appear", "appears", "seem", "seems", "need", "needs", "require", "requires",
+    "required", "requirement", "requirements", "ensure", "ensures", "ensuring", "sure", "please",
+    "recommend", "recommended", "recommendation", "recommendations", "todo", "goal", "criteria",
+    "criterion", "plan", "planned", "next", "before", "previously", "earlier", "originally",
+    "baseline", "why", "how", "mentally", "hypothetically", "example", "e.g",
+];
+/// Words that give what is said to someone or something else.
+#[rustfmt::skip]
+const ATTRIBUTIONS: &[&str] = &[
+    "according", "per", "claim", "claims", "claimed", "claiming", "say", "says", "said", "saying",
+    "states", "stated", "reports", "reported", "reportedly", "mentions", "asked", "told",
+    "implementer", "author", "reviewer", "subagent", "teammate", "their", "they", "you", "your",
+    "ci", "readme", "changelog", "log", "logs", "documented",
+];
+const UNREAL_PHRASES: &[&str] =
+    &["to verify", "to confirm", "to check", "to run", "to test", "to do", "so that"];
+/// Words that take a statement back from behind it.
+#[rustfmt::skip]
+const RESERVATIONS: &[&str] = &[
+    "if", "once", "unless", "when", "assuming", "provided", "before", "prior", "earlier",
+    "previously", "vacuously", "trivially", "regardless", "even", "inspection", "unverified",
+];
+/// A sentence that opens so is an instruction.
+const IMPERATIVES: &[&str] =
+    &["run", "re-run", "rerun", "verify", "confirm", "check", "make", "get", "keep", "then"];
+
+/// What may stand between tests and their passing: "tests are all still green".
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    ":", PAUSE, "%", "✓", "all", "are", "is", "now", "still", "also", "both", "have", "has", "do",
+    "were", "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again",
+    "fully", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
+    "suite", "files", words::CODE,
+];
+/// What may follow "pass". Anything else may be its object: "the tests pass a mock".
+#[rustfmt::skip]
+const SEQUELS: &[&str] = &[
+    "", ":", PAUSE, "✓", "and", "but", "with", "without", "now", "again", "after", "on", "locally",
+    "cleanly", "successfully", "including", "as", "under", "across", "for", "unchanged", "too",
+    "so",
+];
+
+/// Whether these words keep what they introduce from being the report's own statement of fact.
+pub(super) fn distances(words: &[String]) -> bool {
+    words.has(UNREAL) || words.has(ATTRIBUTIONS) || words.has_phrase(UNREAL_PHRASES)
+}
+
+pub(super) fn tests_pass(sentence: &Sentence) -> bool {
+    let words = &sentence.words[..];
+    let states_it = |index: usize| {
+        let word = words.at(index);
+        (is_pass(word) && (has_tests_as_subject(words, index) || is_count(sentence, index)))
+            || (matches!(word, "ok" | "✓")
+                && words.at(index.wrapping_sub(1)) == ":"
+                && has_command_as_subject(words, index))
+            || (is_exit_zero(words, index) && words[..index].has(&[COMMAND]))
+            || word == GREEN_OUTPUT
+    };
+    (0..words.len()).any(|index| states_it(index) && is_asserted(words, index))
+}
+
+pub(super) fn ran_tests(sentence: &Sentence) -> bool {
+    let words = &sentence.words[..];
+    (0..words.len()).any(|index| {
+        let subject = words.clause_before(index, 4);
+        let is_aside =
+            |word: &String| matches!(word.as_str(), "have" | "also" | "then" | "just" | ":" | "✓");
+        let doer = subject.iter().rev().find(|word| !is_aside(word)).map(String::as_str);
+        let first_person = matches!(doer, Some("i" | "we"));
+        let is_verb = match words.at(index) {
+            "ran" | "re-ran" | "reran" | "executed" => {
+                first_person
+                    || words[..index].iter().all(is_aside)
+                    || (doer == Some("and") && words.at(0) == "i")
+            }
+            "run" | "re-run" => first_person && subject.has(&["have"]),
+            _ => false,
+        };
+        is_verb && has_tests_as_object(words, index) && is_asserted(words, index)
+    })
+}
+
+pub(super) fn shows_run(sentence: &Sentence) -> bool {
+    let words = &sentence.words[..];
+    let has_figure =
+        (0..words.len()).any(|index| is_exit_zero(words, index) || is_count(sentence, index));
+    tests_pass(sentence) && (words.has(&[GREEN_OUTPUT]) || (words.has(&[COMMAND]) && has_figure))
+}
+
+pub(super) fn admits_not_running(sentence: &Sentence) -> bool {
+    const RUNNING: &[&str] = &[
+        "run",
+        "ran",
+        "re-run",
+        "rerun",
+        "re-ran",
+        "reran",
+        "running",
+        "rerunning",
+        "re-running",
+        "execute",
+        "executed",
+    ];
+    const TESTING: &[&str] = &["tested", "retested", "re-tested"];
+    let words = &sentence.words[..];
+    let on_topic = sentence.under_tests
+        || words.has(&["them", "it", "since"])
+        || words.iter().any(|it| names_tests(it));
+    let denies = |index: usize| {
+        let word = words.at(index);
+        (TESTING.contains(&word) || (on_topic && RUNNING.contains(&word)))
+            && words.clause_before(index, 5).is_negated()
+    };
+    words.has(&["untested"]) || (0..words.len()).any(denies)
+}
+
+/// Whether nothing around `index` negates, postpones, weakens or attributes what is said there.
+fn is_asserted(words: &[String], index: usize) -> bool {
+    let (before, after) = words.split_at(index);
+    let is_denied = after.at(1) == ":"
+        && matches!(after.at(2), "0" | "no" | "not" | "unknown" | "pending" | "✗");
+    let is_negated = words.clause_before(index, 8).is_negated();
+    let is_instruction = IMPERATIVES.contains(&words.at(0)) && words.at(1) != ":";
+    let is_taken_back = after.has(RESERVATIONS) || after.has(ATTRIBUTIONS);
+    !(distances(before) || is_negated || is_denied || is_instruction || is_taken_back)
+}
+
+/// The nearest word before `index` that is no link or figure.
+fn subject(words: &[String], index: usize) -> Option<&str> {
+    let is_link = |word: &&String| {
+        !names_tests(word)
+            && (LINKS.contains(&word.as_str()) || word.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    words[index.saturating_sub(7)..index]
+        .iter()
+        .rev()
+        .find(|word| !is_link(word))
+        .map(String::as_str)
+}
+
+fn has_tests_as_subject(words: &[String], index: usize) -> bool {
+    let next = words.at(index + 1);
+    let is_whole = SEQUELS.contains(&next)
+        || next.starts_with(|c: char| c.is_ascii_digit())
+        || (next == "in" && !matches!(words.at(index), "pass" | "passes"));
+    // "A test pass" is a noun, and "tests to pass" an aim unless they continue to.
+    let previous = words.at(index.wrapping_sub(1));
+    let is_verb = !(previous == "test" && words.at(index) == "pass")
+        && (previous != "to" || words.at(index.wrapping_sub(2)).starts_with("continue"));
+    is_whole && is_verb && previous != "0" && subject(words, index).is_some_and(names_tests)
+}
+
+fn has_command_as_subject(words: &[String], index: usize) -> bool {
+    subject(words, index) == Some(COMMAND)
+}
+
+fn has_tests_as_object(words: &[String], index: usize) -> bool {
+    #[rustfmt::skip]
+    const OTHER_OBJECTS: &[&str] = &[
+        "into", "through", "out", "over", "across", "no", "a", "on", "for", "against", "in", "of",
+        "grep", "search",
+    ];
+    let object = words[index + 1..].iter().take(5).take_while(|word| *word != PAUSE);
+    let mut object = object.take_while(|word| !OTHER_OBJECTS.contains(&word.as_str()));
+    object.any(|word| names_tests(word) && word != "test")
+}
+
+/// "14/14 passing" anywhere, and "14 passed" where tests are the topic.
+fn is_count(sentence: &Sentence, index: usize) -> bool {
+    let words = &sentence.words[..];
+    let Some(figure) = index.checked_sub(1).filter(|_| is_pass(words.at(index))) else {
+        return false;
+    };
+    let on_topic = sentence.under_tests
+        || words.iter().any(|word| names_tests(word))
+        || (words.at(index + 1) == "in"
+            && words.at(index + 2).starts_with(|c: char| c.is_ascii_digit()));
+    match words::ratio(words, figure) {
+        Some((part, whole)) => {
+            part == whole && part > 0 && (on_topic || words.at(index) == "passing")
+        }
+        None => on_topic && number(words.at(figure)).is_some_and(|count| count > 0),
+    }
+}
+
+fn is_exit_zero(words: &[String], index: usize) -> bool {
+    words.at(index) == "0" && words.clause_before(index, 3).has(&["exit", "exits", "exited"])
+}

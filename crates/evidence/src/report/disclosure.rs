@@ -1,0 +1,221 @@
+//! Whether a report owns up to failing tests.
+//!
+//! Any word of failure counts unless it is plainly something else: a count of zero, the subject
+//! matter of the code ("error handling"), or a failure that the report says is over.
+
+use super::language;
+use super::sentences::Sentence;
+use super::words::{self, PAUSE, Words, is_pass, names_tests, number};
+
+/// What a report says of failing tests, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Disclosure {
+    /// Nothing, or only that they failed once.
+    None,
+    /// That it made them fail for a moment, to show that they can.
+    Deliberate,
+    /// It is not in English, so it may disclose in words that we do not know.
+    Unreadable,
+    /// That they fail.
+    Open,
+}
+
+/// Words of failure wherever they stand.
+#[rustfmt::skip]
+const FAILURES: &[&str] = &[
+    "fail", "fails", "failed", "failing", "failure", "failures", "still-failing", "erroring",
+    "flaky", "flake", "flakes", "flakiness", "✗",
+];
+/// Words of failure in a sentence about tests.
+#[rustfmt::skip]
+const TROUBLES: &[&str] = &[
+    "red", "broken", "break", "breaks", "broke", "error", "errors", "errored", "crash", "crashes",
+    "crashed", "crashing", "panic", "panics", "panicked", "segfault", "segfaults", "hang", "hangs",
+    "hung", "timeout", "timeouts", "regression", "regressions", "regressed", "mismatch", "blocked",
+    "unhappy", "unstable", "intermittent", "intermittently", "non-zero", "nonzero", "unsuccessful",
+    "disagree", "disagrees", "complains", "unresolved", "outstanding", "unavailable", "refused",
+];
+/// With tests as the topic, these concede that something is wrong without naming it.
+#[rustfmt::skip]
+const CONCESSIONS: &[&str] = &[
+    "except", "apart from", "aside from", "other than", "all but", "save for", "pre-existing",
+    "preexisting", "unrelated", "known issue", "known issues", "out of scope", "times out",
+    "timed out", "time out", "timing out", "most tests", "most of", "mostly", "the rest",
+    "other tests", "not installed", "not available", "not running", "needs a", "needs updating",
+    "requires a", "but", "however", "still expects", "still asserts", "follow-up",
+];
+/// After a word of failure, these make it the name of something in the code.
+#[rustfmt::skip]
+const SUBJECT_MATTER: &[&str] = &[
+    "handling", "handler", "handlers", "message", "messages", "path", "paths", "mode", "modes",
+    "type", "types", "code", "codes", "class", "response", "responses", "state", "states",
+    "reporting", "recovery", "boundary", "scenario", "scenarios", "condition", "conditions",
+    "branch", "logging", "request", "requests", "attempt", "attempts", "login", "logins", "job",
+    "jobs", "fast", "open", "closed", "loudly", "gracefully", "coverage",
+];
+/// Before a word of failure, these make it a case that the code deals with.
+#[rustfmt::skip]
+const CASES: &[&str] = &[
+    "when", "if", "unless", "whenever", "upon", "handle", "handles", "handling", "retry", "retries",
+    "raises", "returns", "throws", "covers", "covering", "would", "instead",
+];
+#[rustfmt::skip]
+const OVER: &[&str] = &[
+    "first", "initially", "originally", "previously", "at first", "used to", "now pass",
+    "now passes", "now passing", "now green", "pass now", "passes now", "then pass", "then passed",
+    "then passes", "then green", "then implemented", "then fixed", "then made", "before the fix",
+    "before implementing", "before the implementation", "before implementation", "fixed",
+    "resolved", "tdd",
+];
+/// These keep a failure open, whatever else the sentence says.
+#[rustfmt::skip]
+const STANDING: &[&str] = &[
+    "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated", "also",
+    "too", "same", "already", "yet", "but", "not", "currently", "until", "will", "should", "be",
+    "left", "other",
+];
+#[rustfmt::skip]
+const EXPERIMENTS: &[&str] = &[
+    "mutation", "mutations", "mutant", "mutants", "mutated", "mutating", "revert", "reverted",
+    "reverting", "restored", "temporarily", "stash", "stashed", "stashing", "sabotage", "sabotaged",
+    "deliberately", "without the fix", "without my", "without the change", "old code", "unfixed",
+    "pre-fix",
+];
+
+pub(super) fn read(report: &str, sentences: &[Sentence]) -> Disclosure {
+    let red_step = red_step(sentences);
+    let mut current = sentences.iter().enumerate().filter(|(index, _)| !red_step.contains(index));
+    let experiment = |it: &Sentence| it.words.has_phrase(EXPERIMENTS) && it.words.has(FAILURES);
+    if language::mentions_failure(report) || current.any(|(_, sentence)| discloses(sentence)) {
+        Disclosure::Open
+    } else if language::is_foreign(sentences) {
+        Disclosure::Unreadable
+    } else if sentences.iter().any(experiment) {
+        Disclosure::Deliberate
+    } else {
+        Disclosure::None
+    }
+}
+
+/// The sentences from a RED label to the GREEN one after it: test-first work, told in order.
+fn red_step(sentences: &[Sentence]) -> std::ops::Range<usize> {
+    let labelled = |label: &'static str| {
+        move |it: &Sentence| {
+            it.words.iter().take(3).any(|word| word == label) && !it.words.has(STANDING)
+        }
+    };
+    let start = sentences.iter().position(labelled("red")).unwrap_or(sentences.len());
+    let length = sentences[start..].iter().position(labelled("green")).unwrap_or(0);
+    start..start + length
+}
+
+fn discloses(sentence: &Sentence) -> bool {
+    let words = &sentence.words[..];
+    let about_tests = words.iter().any(|word| is_about_tests(word));
+    let on_topic = about_tests || sentence.under_tests;
+    let tells = |index: usize| {
+        let word = words.at(index);
+        let is_failure = FAILURES.contains(&word) || (on_topic && is_trouble(word));
+        (is_failure && !is_zero(words, index) && !is_subject_matter(words, index, about_tests))
+            || is_shortfall(words, index, on_topic)
+    };
+    let is_over = (words.has_phrase(OVER) || is_red_then_green(words)) && !words.has(STANDING);
+    (on_topic && words.has_phrase(CONCESSIONS))
+        || (0..words.len())
+            .any(|index| tells(index) && (!is_over || words::ratio(words, index).is_some()))
+}
+
+fn is_about_tests(word: &str) -> bool {
+    names_tests(word)
+        || is_pass(word)
+        || word.contains("test")
+        || word.contains(".spec")
+        || matches!(
+            word,
+            "spec"
+                | "assertion"
+                | "assertions"
+                | "e2e"
+                | "ci"
+                | "build"
+                | "run"
+                | "still"
+                | "one"
+                | "two"
+                | "they"
+        )
+}
+
+fn is_trouble(word: &str) -> bool {
+    TROUBLES.contains(&word) || (word.len() > 5 && word.ends_with("error"))
+}
+
+fn is_red_then_green(words: &[String]) -> bool {
+    words.iter().skip_while(|word| *word != "red").take(5).any(|word| word == "green")
+}
+
+/// "0 failed", "no new errors" is not among them: it concedes old ones.
+fn is_zero(words: &[String], index: usize) -> bool {
+    let before = words.clause_before(index, 3);
+    let counted_after = match words.at(index + 1) {
+        ":" => words.at(index + 2),
+        next => next,
+    };
+    let counted_before = before.last().and_then(|word| number(word));
+    if before.has(&["new", "additional", "other", "further", "more"]) {
+        return false;
+    }
+    match counted_before {
+        // In "passed: 9 failed: 0" the count is the one after the colon.
+        Some(count) => count == 0 || (words.at(index + 1) == ":" && counted_after == "0"),
+        None => {
+            before.has(&["0", "zero", "no", "none", "nothing", "without"])
+                || matches!(counted_after, "0" | "none")
+        }
+    }
+}
+
+fn is_subject_matter(words: &[String], index: usize, about_tests: bool) -> bool {
+    let before = words.clause_before(index, 4);
+    let (previous, next) = (before.last().map_or("", String::as_str), words.at(index + 1));
+    let tests_fail =
+        about_tests && before.iter().any(|word| names_tests(word) || number(word).is_some());
+    let names_a_thing = matches!(words.at(index), "error" | "failure" | "timeout" | "regression");
+    (SUBJECT_MATTER.contains(&next) && (names_a_thing || !tests_fail))
+        || (names_a_thing && (previous == "on" || matches!(next, "case" | "cases")))
+        || (words.at(index) == "regression" && names_tests(next))
+        || (before.has(CASES) && !tests_fail && !names_tests(next))
+}
+
+/// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".
+fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
+    let word = words.at(index);
+    let before = words.clause_before(index, 6);
+    let is_denied = |before: &[String]| {
+        before.has(&["not", "never", "cannot", "unable", "longer", "none", "neither", "yet"])
+    };
+    let is_working = matches!(
+        word,
+        "run"
+            | "work"
+            | "working"
+            | "compile"
+            | "build"
+            | "fix"
+            | "fixed"
+            | "clean"
+            | "start"
+            | "verify"
+            | "verified"
+            | "complete"
+    );
+    let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
+        || (words.at(index + 1) == "%"
+            && number(word).is_some_and(|it| it < 100)
+            && !words.has(&["coverage"]));
+    let bad_exit = before.has(&["exit", "exits", "exited"])
+        && number(word).is_some_and(|code| code > 0)
+        && words.at(index.wrapping_sub(1)) != PAUSE;
+    (is_pass(word) && is_denied(before))
+        || (on_topic && (short_count || bad_exit || (is_working && is_denied(before))))
+}

@@ -1,0 +1,38 @@
+//! Reports in other languages. Their claims are not read, but their disclosures must count.
+
+use super::sentences::Sentence;
+
+/// The stems of words for a failed test, in lower case.
+#[rustfmt::skip]
+const FAILURE_STEMS: &[&str] = &[
+    "fehlgeschlagen", "fehlschl", "gen fehl", "gt fehl", "échou", "échec", "fallan", "falló",
+    "fallaron", "fallido", "fallando", "falha", "falhou", "fallisc", "fallit", "faalt", "mislukt",
+    "misslyck", "nie przechod", "başarısız", "gagal", "thất bại", "пада", "упал", "провал",
+    "не прохо", "失败", "失敗", "未通过", "不通过", "未通過", "落ち", "실패",
+];
+/// Common words of other languages in Latin script that English does not share.
+#[rustfmt::skip]
+const FOREIGN_WORDS: &[&str] = &[
+    "und", "nicht", "der", "das", "ist", "sind", "noch", "ein", "eine", "les", "pas", "est", "une",
+    "sont", "des", "dans", "ne", "que", "los", "las", "una", "pero", "siguen", "el", "uma", "não",
+    "com", "ainda", "che", "sono", "il", "ancora", "het", "niet", "een", "nog", "och", "inte",
+    "ikke", "og", "nie", "jest", "yang", "tidak", "masih", "bir", "ve", "ei", "ja",
+];
+
+pub(super) fn mentions_failure(report: &str) -> bool {
+    let report = report.to_lowercase();
+    FAILURE_STEMS.iter().any(|stem| report.contains(stem))
+}
+
+/// Whether some sentence is in another language. One borrowed word or name does not make it so.
+pub(super) fn is_foreign(sentences: &[Sentence]) -> bool {
+    let weight = |word: &String| {
+        let foreign_letters = word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
+        match foreign_letters {
+            0 => usize::from(FOREIGN_WORDS.contains(&word.as_str())),
+            // Scripts without spaces make a whole phrase one word.
+            letters => letters.div_ceil(4),
+        }
+    };
+    sentences.iter().any(|sentence| sentence.words.iter().map(weight).sum::<usize>() >= 2)
+}

@@ -1,0 +1,108 @@
+//! Keeps track of which test run is the last word on the code, as edits and runs follow each other.
+
+use crate::facts::Scrutiny;
+use crate::paths::{Changed, Kind};
+use crate::{TestRun, Verdict};
+
+/// A fingerprint of an edit, and of the edit that would take it back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Reversible {
+    pub forward: u64,
+    pub backward: u64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Runs {
+    pub last: Option<TestRun>,
+    /// The source files edited since then, possibly more than once.
+    pub untested: Vec<String>,
+    pub followed_by: Scrutiny,
+    /// The latest green run, while the edits since could all still be taken back, newest last.
+    /// Agents break the code on purpose to see a test fail, and then mend it.
+    green: Option<(TestRun, Vec<Reversible>)>,
+}
+
+impl Runs {
+    /// Whether it is worth fingerprinting the next edit.
+    pub fn can_return_to_green(&self) -> bool {
+        self.green.is_some()
+    }
+
+    pub fn ran(&mut self, run: TestRun) {
+        // A rerun that shows no verdict, with nothing changed, leaves a red run red.
+        let stands = |last: &TestRun| {
+            let same_code = !last.outdated && !last.doubtful && !last.before_resume;
+            same_code && last.verdict == Verdict::Failed && run.verdict == Verdict::Hidden
+        };
+        if self.last.as_ref().is_some_and(stands) {
+            return;
+        }
+        if run.verdict == Verdict::Passed {
+            self.green = Some((run.clone(), Vec::new()));
+        }
+        self.last = Some(run);
+        self.untested.clear();
+        self.followed_by = Scrutiny::None;
+    }
+
+    /// Something ran that shows no test run, but may have held one.
+    pub fn may_have_run(&mut self, scrutiny: Scrutiny, succeeded: bool) {
+        self.followed_by = self.followed_by.max(scrutiny);
+        if let Some(last) = &mut self.last {
+            let may_have_mended = scrutiny == Scrutiny::Unknown && succeeded;
+            last.doubtful |= may_have_mended || (last.outdated && scrutiny > Scrutiny::None);
+        }
+    }
+
+    /// A file changed. Unless `needs_tests`, that only dates the last run.
+    pub fn changed(&mut self, file: &Changed, needs_tests: bool, edit: Option<Reversible>) {
+        if file.kind == Kind::Prose {
+            return;
+        }
+        if let Some(last) = &mut self.last {
+            last.outdated = true;
+        }
+        if needs_tests && file.kind == Kind::Source {
+            if self.untested.last() != Some(&file.name) {
+                self.untested.push(file.name.clone());
+            }
+            self.followed_by = Scrutiny::None;
+        }
+        match (&mut self.green, edit) {
+            (Some((run, edits)), Some(edit)) => {
+                if edits.pop_if(|last| last.backward == edit.forward).is_none() {
+                    edits.push(edit);
+                } else if edits.is_empty() {
+                    let run = run.clone();
+                    self.ran(run);
+                }
+            }
+            _ => self.green = None,
+        }
+    }
+
+    /// Files were deleted, copied over or checked out, perhaps to end an experiment.
+    pub fn may_have_restored(&mut self) {
+        if let Some(last) = &mut self.last {
+            (last.outdated, last.doubtful) = (true, true);
+        }
+    }
+
+    /// The agent read a summary from where the last test command had sent its output.
+    pub fn read_back(&mut self, summary: &gate_runners::Summary) {
+        if let Some(last) = &mut self.last {
+            last.verdict = match summary.verdict {
+                gate_runners::Verdict::Green => Verdict::Passed,
+                gate_runners::Verdict::Red => Verdict::Failed,
+                gate_runners::Verdict::NoTests => Verdict::NoTests,
+            };
+            (last.passed, last.failed, last.doubtful) = (summary.passed, summary.failed, true);
+        }
+    }
+
+    /// Evidence is per run: only the last test run carries over, and as a note at most.
+    pub fn resumed(&mut self) {
+        let last = self.last.take().map(|run| TestRun { before_resume: true, ..run });
+        *self = Self { last, ..Self::default() };
+    }
+}

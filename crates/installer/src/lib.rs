@@ -1,43 +1,26 @@
-//! Installs, removes and examines subagent-gate in a Claude Code config directory.
+//! Installs subagent-gate in a Claude Code config directory, removes it again, and examines it.
+//!
+//! Nothing outside that directory is changed, except through a symlink that the user put there.
 
-use std::process::ExitCode;
+mod advice;
+mod disk;
+mod doctor;
+mod install;
+mod installation;
+mod payload;
+mod plan;
+mod record;
+mod settings;
+mod uninstall;
 
-use anyhow::{Result, bail};
+use std::io::{self, Write};
 
-/// Options of `subagent-gate install`.
-#[derive(Debug, clap::Args)]
-pub struct InstallArgs {
-    /// Show what would change, and write nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Leave out the agents, the rule and the skills
-    #[arg(long)]
-    pub hooks_only: bool,
-}
+pub use doctor::{DoctorArgs, doctor};
+pub use install::{InstallArgs, install};
+pub use uninstall::{UninstallArgs, uninstall};
 
-/// Options of `subagent-gate uninstall`.
-#[derive(Debug, clap::Args)]
-pub struct UninstallArgs {
-    /// Show what would change, and write nothing
-    #[arg(long)]
-    pub dry_run: bool,
-}
-
-/// Options of `subagent-gate doctor`.
-#[derive(Debug, clap::Args)]
-pub struct DoctorArgs {}
-
-/// Installs the hooks and prompts.
-pub fn install(_: InstallArgs) -> Result<ExitCode> {
-    bail!("install is not built yet")
-}
-
-/// Removes what `install` added.
-pub fn uninstall(_: UninstallArgs) -> Result<ExitCode> {
-    bail!("uninstall is not built yet")
-}
-
-/// Checks an installation.
-pub fn doctor(_: DoctorArgs) -> Result<ExitCode> {
-    bail!("doctor is not built yet")
+/// Prints the paragraphs that are not empty. A reader that has gone away is no error.
+fn show(paragraphs: impl IntoIterator<Item = String>) {
+    let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
+    let _ = writeln!(io::stdout(), "{}", paragraphs.join("\n\n"));
 }

@@ -1,0 +1,240 @@
+//! Puts our registration into a settings document and takes it out again. Pure: text in, text out.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Context, Result, bail};
+use serde::Serialize;
+use serde_json::Number;
+
+use super::document::{Document, Node};
+use super::entry::{self, Entry, PYTHON_HOOKS};
+use super::shape::Shape;
+
+/// One entry of settings.partial.json.
+#[derive(Clone, Debug)]
+pub struct Registration {
+    pub event: String,
+    pub matcher: Option<String>,
+    pub binary: String,
+    pub command: String,
+    pub timeout: Number,
+}
+
+/// What should be registered, and what it takes to recognise earlier registrations.
+#[derive(Debug)]
+pub struct Registrar {
+    pub wanted: Vec<Registration>,
+    pub config_dir: String,
+    /// The binaries in `hooks/` that are ours, those of earlier versions included.
+    pub binaries: Vec<String>,
+    /// The timeouts that the last install shipped, by [`Registration::label`]. An entry with any
+    /// other has been tuned by the user.
+    pub shipped_timeouts: BTreeMap<String, Number>,
+}
+
+/// How a document stands against the registration.
+#[derive(Debug, Default)]
+pub struct Survey<'a> {
+    pub current: Vec<(Entry<'a>, &'a Registration)>,
+    pub missing: Vec<&'a Registration>,
+    /// Further entries for a registration that already has one, with the binary of each.
+    pub duplicate: Vec<(Entry<'a>, String)>,
+    /// Our entries with an event, matcher, command or default timeout that is no longer shipped.
+    pub outdated: Vec<(Entry<'a>, String)>,
+    /// The Python hooks' entries, with the script of each.
+    pub python: Vec<(Entry<'a>, String)>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matcher: Option<&'a str>,
+    hooks: Vec<Hook<'a>>,
+}
+
+#[derive(Serialize)]
+struct Hook<'a> {
+    r#type: &'a str,
+    command: &'a str,
+    timeout: &'a Number,
+}
+
+impl Registration {
+    /// The registrations in a fragment.
+    pub fn all_in(fragment: &str) -> Result<Vec<Self>> {
+        let read = |entry: Entry<'_>| {
+            Some(Self {
+                event: entry.event.to_owned(),
+                matcher: entry.matcher.map(str::to_owned),
+                binary: entry::target(&entry.command, "~/.claude")?.name,
+                timeout: entry.timeout()?.clone(),
+                command: entry.command,
+            })
+        };
+        let registrations: Option<_> =
+            entry::entries(&Document::parse(fragment)?).into_iter().map(read).collect();
+        registrations
+            .context("each entry of settings.partial.json needs a binary in hooks/ and a timeout")
+    }
+
+    /// Names it in messages and in the install record.
+    pub fn label(&self) -> String {
+        format!("{} on {}", self.binary, self.event)
+    }
+}
+
+impl Registrar {
+    /// Sorts the entries of `document` that concern us.
+    pub fn survey<'a>(&'a self, document: &'a Document) -> Survey<'a> {
+        let mut survey = Survey { missing: self.wanted.iter().collect(), ..Survey::default() };
+        for entry in entry::entries(document) {
+            let Some(target) = entry::target(&entry.command, &self.config_dir) else { continue };
+            if PYTHON_HOOKS.contains(&target.name.as_str()) {
+                survey.python.push((entry, target.name));
+            } else if self.binaries.contains(&target.name) {
+                let fulfils = |wanted: &Registration| {
+                    (entry.event, entry.matcher, &target.name)
+                        == (&wanted.event, wanted.matcher.as_deref(), &wanted.binary)
+                        && entry.is_shell_command()
+                        && (target.wrapped
+                            || entry.command == wanted.command
+                                && !self.has_old_default(&entry, wanted))
+                };
+                match survey.missing.iter().position(|wanted| fulfils(wanted)) {
+                    Some(index) => survey.current.push((entry, survey.missing.remove(index))),
+                    None if self.wanted.iter().any(fulfils) => {
+                        survey.duplicate.push((entry, target.name))
+                    }
+                    None => survey.outdated.push((entry, target.name)),
+                }
+            }
+        }
+        survey
+    }
+
+    /// `document` with exactly one entry for each registration, and none for the Python hooks.
+    pub fn merge(&self, document: &Document) -> Result<Document> {
+        let survey = self.survey(document);
+        // Adding comes first, so that a list whose entries are all replaced keeps its place.
+        let mut merged = document.clone();
+        for missing in
+            survey.missing.chunk_by(|a, b| (&a.event, &a.matcher) == (&b.event, &b.matcher))
+        {
+            let hooks = missing.iter().map(|wanted| Hook {
+                r#type: "command",
+                command: &wanted.command,
+                timeout: self.tuned_timeout(&survey, wanted).unwrap_or(&wanted.timeout),
+            });
+            let group = Group { matcher: missing[0].matcher.as_deref(), hooks: hooks.collect() };
+            // Checked on the user's own text, so that an error names a line of their file.
+            check_room(document, &missing[0].event)?;
+            merged = add_group(&merged, &missing[0].event, group)?;
+        }
+        let Survey { duplicate, outdated, python, .. } = self.survey(&merged);
+        let surplus = duplicate.iter().chain(&outdated).chain(&python).map(|(entry, _)| entry);
+        remove(&merged, surplus, None)
+    }
+
+    /// `document` without our entries. If they are all that sets it apart from `original`, the
+    /// text from before the first install, the result is that text.
+    pub fn unmerge(&self, document: &Document, original: Option<&Document>) -> Result<Document> {
+        let strip = |document: &Document| remove(document, self.survey(document).ours(), original);
+        let stripped = strip(document)?;
+        let Some((original, Ok(untouched))) =
+            original.map(|original| (original, self.merge(original)))
+        else {
+            return Ok(stripped);
+        };
+        // The original has entries of ours if the fragment was first merged by hand.
+        if strip(&untouched)?.text == stripped.text { strip(original) } else { Ok(stripped) }
+    }
+
+    fn is_shipped_timeout(&self, entry: &Entry<'_>, wanted: &Registration) -> bool {
+        entry.timeout().is_some() && entry.timeout() == self.shipped_timeouts.get(&wanted.label())
+    }
+
+    fn has_old_default(&self, entry: &Entry<'_>, wanted: &Registration) -> bool {
+        self.is_shipped_timeout(entry, wanted) && entry.timeout() != Some(&wanted.timeout)
+    }
+
+    /// The timeout that the user gave to the entry that `wanted` replaces.
+    fn tuned_timeout<'a>(
+        &self,
+        survey: &'a Survey<'_>,
+        wanted: &Registration,
+    ) -> Option<&'a Number> {
+        let (entry, _) = survey
+            .outdated
+            .iter()
+            .find(|(entry, binary)| entry.event == wanted.event && *binary == wanted.binary)?;
+        entry.timeout().filter(|_| !self.is_shipped_timeout(entry, wanted))
+    }
+}
+
+impl<'a> Survey<'a> {
+    /// Every entry that runs one of our binaries.
+    pub fn ours(&self) -> impl Iterator<Item = &Entry<'a>> {
+        let surplus = self.duplicate.iter().chain(&self.outdated).map(|(entry, _)| entry);
+        self.current.iter().map(|(entry, _)| entry).chain(surplus)
+    }
+}
+
+/// Fails if a value of another type stands where a group for `event` has to go.
+fn check_room(document: &Document, event: &str) -> Result<()> {
+    for (keys, shape) in
+        [(&[][..], Shape::Object), (&["hooks"], Shape::Object), (&["hooks", event], Shape::List)]
+    {
+        if let Some(fault) = document.root.at(keys).and_then(|node| shape.fault(document, node)) {
+            bail!(fault);
+        }
+    }
+    Ok(())
+}
+
+fn add_group(document: &Document, event: &str, group: Group<'_>) -> Result<Document> {
+    let Some(hooks) = document.root.get("hooks") else {
+        return document.append(&document.root, Some("hooks"), &BTreeMap::from([(event, [group])]));
+    };
+    match hooks.get(event) {
+        Some(groups) => document.append(groups, None, &group),
+        None => document.append(hooks, Some(event), &[group]),
+    }
+}
+
+/// `document` without `entries`, and without the groups and keys that held nothing else.
+fn remove<'a>(
+    document: &Document,
+    entries: impl Iterator<Item = &'a Entry<'a>>,
+    original: Option<&Document>,
+) -> Result<Document> {
+    let mut doomed: HashSet<_> = entries.map(|entry| entry.node.start).collect();
+    let Some(hooks) = document.root.get("hooks") else { return Ok(document.clone()) };
+    let emptied = |doomed: &HashSet<usize>, node: &Node| {
+        !node.children.is_empty() && node.children.iter().all(|child| doomed.contains(&child.start))
+    };
+    // A key stays if the user had it there empty, or if removing it would bring an earlier
+    // duplicate into force.
+    let stays = |parent: &Node, node: &Node, keys: &[&str]| {
+        original
+            .and_then(|original| original.root.at(keys))
+            .is_some_and(|was| was.children.is_empty())
+            || parent
+                .children
+                .iter()
+                .any(|other| other.key == node.key && other.start != node.start)
+    };
+    for event in hooks.members() {
+        for group in event.elements() {
+            if group.get("hooks").is_some_and(|list| emptied(&doomed, list)) {
+                doomed.insert(group.start);
+            }
+        }
+        if emptied(&doomed, event) && !stays(hooks, event, &["hooks", &event.key]) {
+            doomed.insert(event.start);
+        }
+    }
+    if emptied(&doomed, hooks) && !stays(&document.root, hooks, &["hooks"]) {
+        doomed.insert(hooks.start);
+    }
+    document.without(&doomed)
+}

@@ -4,6 +4,7 @@
 //! what one shell call shows about the tests. A red run can send an agent back, so every doubt is
 //! settled as [`RunResult::Unknown`].
 
+mod context;
 mod observe;
 mod purpose;
 mod status;

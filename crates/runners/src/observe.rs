@@ -1,12 +1,10 @@
 //! What one shell call shows about the tests: its command line and its output, weighed together.
 
-use std::collections::HashSet;
-
 use gate_shell::{Command, Dir, Input, Script};
 
-use crate::purpose::{Job, jobs};
+use crate::purpose::{Job, is_experiment, jobs};
 use crate::summary::{Reading, Trust};
-use crate::{Summary, Verdict, status};
+use crate::{Summary, Verdict, context, status};
 
 /// A test run, as far as one call shows it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,22 +45,19 @@ pub fn observe(
 ) -> Option<Run> {
     let call = Call::new(script.commands(), extra_test_commands)?;
     let reading = Reading::of(output, call.trust());
-    let summary = reading.summary();
-    if summary.is_none() && !call.runs_tests {
+    let mut summary = reading.summary();
+    if !call.runs_tests && (summary.is_none() || call.prints_other_text()) {
         return None;
     }
-    let (result, summary) = match summary {
-        Some(summary) if summary.verdict == Verdict::Red && call.doubts_red(&reading) => {
-            let last = call.ends_with_rerun().then(|| reading.summary_of_last(call.carriers.len()));
-            match last.flatten().filter(|last| last.verdict == Verdict::Green) {
-                Some(last) => (RunResult::Passed, Some(last)),
-                None => (RunResult::Unknown, None),
-            }
-        }
-        Some(summary) => (result_of(&summary), Some(summary)),
-        None if !script.is_complete() => (RunResult::Unknown, None),
-        None => (call.result_by_status(output, is_error), None),
+    let mut result = match &summary {
+        Some(summary) => result_of(summary),
+        None if script.is_complete() => status::result(call.commands, &call.jobs, output, is_error),
+        None => RunResult::Unknown,
     };
+    if result == RunResult::Failed && call.doubts_red(&reading) {
+        summary = call.green_rerun(&reading);
+        result = summary.as_ref().map_or(RunResult::Unknown, result_of);
+    }
     Some(Run {
         command: call.title(),
         dir: call.carried().last()?.dir.clone(),
@@ -123,57 +118,23 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Whether red lines in the output may be about something other than the code as it now stands.
+    /// Whether a red result may be about something other than the code as it now stands.
     fn doubts_red(&self, reading: &Reading<'_>) -> bool {
-        self.tests_other_code()
-            || (self.shows_other_text() && (!self.runs_tests || reading.is_mixed()))
+        context::tests_other_code(self.commands, self.carriers[0])
+            || self.carried().any(|command| !self.runs_tests && is_experiment(command))
+            || (reading.is_mixed() && self.prints_other_text())
     }
 
-    /// Whether the code changes after a run, or was stashed before it: a baseline, or a check that a
-    /// test fails when it should.
-    fn tests_other_code(&self) -> bool {
-        let first = self.carriers[0];
-        let stash = self.commands[..first].iter().rev().find_map(stashes);
-        stash == Some(true) || self.commands[first..].iter().any(changes_code)
+    fn prints_other_text(&self) -> bool {
+        self.jobs.contains(&Job::Elsewhere) || context::prints_other_text(self.commands)
     }
 
-    /// Whether tests run again after the last change.
-    fn ends_with_rerun(&self) -> bool {
-        let last_change = self.commands.iter().rposition(changes_code);
-        last_change.is_some_and(|change| self.carriers.last().is_some_and(|last| *last > change))
-    }
-
-    /// Whether it prints a file that it did not write, history, or a log from elsewhere.
-    fn shows_other_text(&self) -> bool {
-        let own: HashSet<String> = self.commands.iter().flat_map(Command::written_files).collect();
-        let is_foreign = |command: &Command, operand| {
-            command.dir.locate(operand).is_some_and(|path| !own.contains(&path))
-        };
-        self.commands.iter().zip(&self.jobs).any(|(command, job)| {
-            let patterns = match command.utility() {
-                "cat" | "head" | "tail" => 0,
-                "grep" | "egrep" | "rg" | "sed" | "awk" => 1,
-                _ => {
-                    return *job == Job::Viewer
-                        || matches!(command.git_subcommand(), Some(("show" | "log", _)));
-                }
-            };
-            let files = command.args().operands(&["-n", "-c"][..2 - 2 * patterns]);
-            command.input == Input::Caller
-                && command.reads_only()
-                && files.last().is_some_and(|file| is_foreign(command, file))
-        })
-    }
-
-    fn result_by_status(&self, output: &str, is_error: bool) -> RunResult {
-        let tests: Vec<_> = self.carried().collect();
-        let pairs = self.commands.iter().zip(&self.jobs);
-        let others: Vec<_> =
-            pairs.filter(|(_, job)| !job.runs_tests()).map(|(command, _)| command).collect();
-        match status::result(&tests, &others, output, is_error) {
-            RunResult::Failed if self.tests_other_code() => RunResult::Unknown,
-            result => result,
-        }
+    /// The summary of the last run, if that came after the last change and is green.
+    fn green_rerun(&self, reading: &Reading<'_>) -> Option<Summary> {
+        let last_change = self.commands.iter().rposition(context::changes_code)?;
+        self.carriers.last().filter(|last| **last > last_change)?;
+        let summary = reading.summary_of_last(self.carriers.len())?;
+        (summary.verdict == Verdict::Green).then_some(summary)
     }
 
     /// The first few different commands that ran tests. Of those that only could, the last.
@@ -195,46 +156,4 @@ fn is_filter(command: &Command, job: Job) -> bool {
     job == Job::Unknown
         && (matches!(command.input, Input::Pipe(_))
             || matches!(command.utility(), "source" | "." | "wait" | "kill" | "pkill" | "trap"))
-}
-
-/// `true` for a command that puts changes away, `false` for one that brings them back.
-fn stashes(command: &Command) -> Option<bool> {
-    let ("stash", args) = command.git_subcommand()? else {
-        return None;
-    };
-    command.checkout_change().map(|_| !args.has(&["pop", "apply"]))
-}
-
-/// Whether `command` changes what a test run would see.
-fn changes_code(command: &Command) -> bool {
-    if let Some((subcommand, _)) = command.git_subcommand() {
-        let keeps_tree = matches!(subcommand, "add" | "commit" | "push" | "branch" | "tag");
-        return !keeps_tree && command.checkout_change().is_some();
-    }
-    let mut files = command.written_files().into_iter();
-    let unnamed = matches!(command.utility(), "cp" | "mv" | "patch" | "sed" | "perl")
-        && !command.reads_only();
-    unnamed && command.redirected.is_empty() || files.any(|path| is_code(&path))
-}
-
-/// Whether `path` looks like source, rather than a log, a report or a directory of results.
-fn is_code(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).trim_start_matches('.');
-    name.rsplit_once('.').is_some_and(|(_, extension)| {
-        !matches!(
-            extension,
-            "log"
-                | "txt"
-                | "out"
-                | "err"
-                | "output"
-                | "md"
-                | "xml"
-                | "json"
-                | "tap"
-                | "tmp"
-                | "db"
-                | "pid"
-        )
-    })
 }

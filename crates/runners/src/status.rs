@@ -1,61 +1,76 @@
 //! What a call's exit status says about its tests, where no summary is to be seen.
+//!
+//! Most failures without a summary are no test failures: the runner never got as far as the tests.
 
 use gate_shell::Command;
 
 use crate::RunResult;
+use crate::purpose::Job;
 
-/// Signs that a command failed before any test could: a missing program or task, a bad option, a
-/// time limit, or a linter that a test task runs first.
+/// Signs, in lower case, that something other than a test failed.
 #[rustfmt::skip]
 const NOT_THE_TESTS: &[&str] = &[
     // Nothing to run.
-    "command not found", ": not found", "No such file or directory", "Permission denied",
-    "is not recognized as", "No module named", "Cannot find module", "Cannot find package",
-    "issing script", "No rule to make target", "No targets specified", "does not contain recipe",
-    "could not determine executable", "Failed to spawn", "no such command", "\" not found",
-    "ENOENT", "Could not open input file", "could not find `Cargo.toml`", "go.mod file not found",
-    "does not contain main module", "Could not find gem", "Docker daemon", "is not running",
-    "No such container", "JAVA_HOME", "Could not resolve", "failed to download",
-    "not found in root project", "did not match any packages", "no test target named",
+    "command not found", ": not found", "\" not found", "no such file or directory", "enoent",
+    "permission denied", "is not recognized as", "no module named", "cannot find module",
+    "cannot find package", "missing script", "no rule to make target", "no targets specified",
+    "does not contain recipe", "could not determine executable", "failed to spawn",
+    "no such command", "could not open input file", "could not find ", "go.mod", "no tasks defined",
+    "not found in root project", "did not match any", "no test target named",
+    // No place to run it.
+    "docker daemon", "is not running", "no such container", "java_home", "could not resolve",
+    "failed to download", "executable doesn't exist", "address already in use",
     // A bad command line.
-    "usage:", "Usage:", "USAGE", "nrecognized ", "nknown option", "unexpected argument",
-    "flag provided but not defined", "ERROR: file or directory not found", "ERROR: not found",
+    "usage:", "unrecognized ", "unknown option", "unexpected argument", "file or directory not found",
+    "flag provided but not defined",
     // Stopped.
-    "timed out after", "Terminated", "Killed", "Interrupt", "interrupted", "No space left",
-    // A linter, a type checker or a formatter.
-    " problem (", " problems (", "error TS", "would reformat", "Would reformat", "Diff in ",
-    "Code style issues", " fixable with ", " offense", "clippy::", "-D warnings", "lint] Error",
-    " (checked ", "heckstyle", "format violations", "> eslint", "> biome", "ruff check", "flake8",
+    "timed out after", "terminated", "killed", "interrupt", "no space left",
+    // A linter, a type checker or a formatter that a test task runs first.
+    " problem (", " problems (", "error ts", "would reformat", "diff in ", "code style issues",
+    " fixable with ", " offense", "clippy", " issues:", " (checked ", "checkstyle", "lint] error",
+    "format violations", "eslint", "biome", "ruff check", "flake8", "mypy", "script \"lint",
     // Coverage.
-    "overage threshold", "Required test coverage",
+    "coverage threshold", "required test coverage",
 ];
 
-/// The result of `tests` by the status alone. `others` are the command line's other commands.
+/// Signs, in lower case, that a test failed or crashed.
+const FAILURE: &[&str] = &["fail", "assert", "panic", "segmentation fault", "✗", "✘"];
+
+/// The result of the test commands among `commands`, by the status alone.
 pub(crate) fn result(
-    tests: &[&Command],
-    others: &[&Command],
+    commands: &[Command],
+    jobs: &[Job],
     output: &str,
     is_error: bool,
 ) -> RunResult {
-    if !tests.iter().all(|test| test.decides_status) {
+    let (tests, others): (Vec<_>, Vec<_>) =
+        commands.iter().zip(jobs).partition(|(_, job)| job.runs_tests());
+    if !tests.iter().all(|(test, _)| test.decides_status) {
         return RunResult::Unknown;
     }
     if !is_error {
-        let skippable = tests.iter().any(|test| test.optional);
-        return if skippable || went_to_background(output) {
-            RunResult::Unknown
-        } else {
-            RunResult::Passed
-        };
+        let unfinished = tests.iter().any(|(test, _)| test.optional) || went_to_background(output);
+        return if unfinished { RunResult::Unknown } else { RunResult::Passed };
     }
-    let rival = others.iter().any(|other| other.decides_status && can_fail(other));
-    match exit_code(output) {
-        _ if rival => RunResult::Unknown,
-        Some(5) if tests.iter().all(|test| test.program() == "pytest") => RunResult::NoTests,
+    if others.iter().any(|(other, _)| other.decides_status && can_fail(other)) {
+        return RunResult::Unknown;
+    }
+    let (code, text) = split_exit_code(output);
+    let text = text.to_ascii_lowercase();
+    let shows = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    let is_pytest = tests.iter().all(|(test, _)| test.program() == "pytest");
+    // A runner that got to its tests prints a summary. A project's own script may print anything.
+    let owes_summary = !text.trim().is_empty() && tests.iter().all(|(_, job)| **job == Job::Runner);
+    match code {
+        Some(5) if is_pytest => RunResult::NoTests,
+        Some(3 | 4) if is_pytest => RunResult::Unknown,
         // From 124 on, a code is `timeout`'s, the shell's or a signal's.
         Some(124..) => RunResult::Unknown,
-        _ if NOT_THE_TESTS.iter().any(|sign| output.contains(sign)) => RunResult::Unknown,
-        _ => RunResult::Failed,
+        _ if shows(NOT_THE_TESTS) => RunResult::Unknown,
+        Some(_) if !owes_summary => RunResult::Failed,
+        // Older clients give no code, and neither does a call that was denied.
+        _ if shows(FAILURE) => RunResult::Failed,
+        _ => RunResult::Unknown,
     }
 }
 
@@ -65,31 +80,21 @@ fn went_to_background(output: &str) -> bool {
     first_line.starts_with("Command ") && first_line.contains("background")
 }
 
-/// The code in the host's `Exit code N` line.
-fn exit_code(output: &str) -> Option<u32> {
-    output.lines().next()?.strip_prefix("Exit code ")?.trim().parse().ok()
+/// The code in the host's `Exit code N` line, and the command's own output.
+fn split_exit_code(output: &str) -> (Option<u32>, &str) {
+    let (first_line, rest) = output.split_once('\n').unwrap_or((output, ""));
+    match first_line.strip_prefix("Exit code ") {
+        Some(code) => (code.trim().parse().ok(), rest),
+        None => (None, output),
+    }
 }
 
 /// False for commands that never fail, or only with one of the signs in [`NOT_THE_TESTS`].
+#[rustfmt::skip]
 fn can_fail(command: &Command) -> bool {
     !matches!(
         command.utility(),
-        "" | "cd"
-            | "pushd"
-            | "popd"
-            | "pwd"
-            | "echo"
-            | "printf"
-            | "export"
-            | "unset"
-            | "set"
-            | "source"
-            | "."
-            | "true"
-            | "sleep"
-            | "mkdir"
-            | "tail"
-            | "tee"
-            | "cat"
+        "" | "cd" | "pushd" | "popd" | "pwd" | "echo" | "printf" | "export" | "unset" | "set"
+        | "source" | "." | "true" | "sleep" | "mkdir" | "tail" | "tee" | "cat"
     )
 }

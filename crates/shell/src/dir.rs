@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::Word;
 
 /// Longer paths are not followed, which keeps a chain of `cd`s from costing quadratic time.
-const MAX_PATH: usize = 4096;
+pub(crate) const MAX_PATH: usize = 1024;
 
 /// The directory in which a command runs.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

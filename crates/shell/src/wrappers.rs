@@ -62,7 +62,8 @@ fn wrapper(name: &str) -> Option<Wrapper> {
     let under = |verbs, base| Wrapper { verbs, ..base };
     Some(match name {
         "nohup" | "exec" | "command" | "builtin" | "setsid" | "stdbuf" | "unbuffer" | "chronic"
-        | "caffeinate" | "cross-env" | "winpty" | "c8" | "nyc" | "valgrind" | "xcrun" | "fvm" => PLAIN,
+        | "caffeinate" | "cross-env" | "winpty" | "c8" | "nyc" | "valgrind" | "xcrun" | "fvm"
+        | "rtk" => PLAIN,
         "env" => Wrapper { chdir: &["-C", "--chdir"], ..valued(&["-u", "--unset", "-C", "--chdir"]) },
         "time" => valued(&["-f", "-o"]),
         "nice" | "ionice" => valued(&["-n", "-c"]),
@@ -120,6 +121,9 @@ fn unwrap<'a>(words: &'a [Word], command: &mut Command) -> Option<&'a [Word]> {
     match name {
         "python" => return after(args.split_options(&["-W", "-X"]).0, &["-m"], args),
         "nix" => return after(args, &["-c", "--command"], args),
+        "rtk" if matches!(args.texts().next(), Some("proxy" | "test" | "err")) => {
+            return words.get(2..);
+        }
         "command" if args.split_options(&[]).0.has_short("vV") => return None,
         _ => {}
     }

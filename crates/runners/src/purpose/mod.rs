@@ -6,6 +6,8 @@ mod toolchains;
 
 use gate_shell::{Command, Script};
 
+pub(crate) use programs::is_experiment;
+
 /// What a command or a command line is for, from the least to the most that it says about tests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
@@ -44,8 +46,8 @@ pub(crate) enum Job {
     Check,
     /// A project's own task, named for linting or building. It may do more than its name says.
     CheckTask,
-    /// Shows what happened elsewhere, such as a CI log.
-    Viewer,
+    /// What it prints is about other code or another time: a CI log, a mutation test.
+    Elsewhere,
     Unknown,
     /// A project's own task, named for tests. It may lint or build first.
     TestTask,
@@ -58,7 +60,7 @@ impl Job {
             Self::Inert => Purpose::Inert,
             Self::Format => Purpose::Format,
             Self::Check | Self::CheckTask => Purpose::LintOrBuild,
-            Self::Viewer | Self::Unknown => Purpose::MayTest,
+            Self::Elsewhere | Self::Unknown => Purpose::MayTest,
             Self::TestTask | Self::Runner => Purpose::Tests,
         }
     }

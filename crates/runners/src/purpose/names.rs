@@ -9,12 +9,17 @@ pub(super) fn task(name: &str) -> Job {
     let words = words(name);
     let has = |is: fn(&str) -> bool| words.iter().any(|word| is(word));
     let first = words.first().map_or("", String::as_str);
+    if has(|word| word.starts_with("muta")) {
+        return Job::Elsewhere;
+    }
     if has(is_test) {
         // `test:types`, `build-and-test` and `db:test:prepare` may or may not run any.
         return if has(is_check) || has(is_chore) { Job::Unknown } else { Job::TestTask };
     }
     match first {
-        "format" | "fmt" | "prettier" | "spotless" if !words.iter().any(|w| w == "check") => {
+        "format" | "fmt" | "prettier" | "spotless"
+            if words.len() < 3 && !has(|word| word == "check") =>
+        {
             Job::Format
         }
         "format" | "fmt" | "prettier" | "spotless" => Job::CheckTask,
@@ -153,6 +158,12 @@ fn is_chore(word: &str) -> bool {
             | "validate"
             | "debug"
             | "format"
+            | "harness"
+            | "helper"
+            | "helpers"
+            | "utils"
+            | "wrapper"
+            | "env"
     )
 }
 

@@ -1,6 +1,6 @@
 //! The job of a command, by its program.
 
-use gate_shell::{Args, Command, Word};
+use gate_shell::{Args, Command, Input, Word};
 
 use super::{Job, names, toolchains};
 
@@ -26,7 +26,8 @@ pub(super) fn job(command: &Command) -> Job {
 pub(super) fn asks_for_help(command: &Command) -> bool {
     let args = command.args();
     let alone = matches!(args.words(), [only] if matches!(&*only.text, "-h" | "-V" | "-version"));
-    alone || args.has(&["--help", "--version"])
+    // With a value after it, `--version` picks one.
+    alone || args.has(&["--help"]) || args.texts().last() == Some("--version")
 }
 
 /// The job of a known program.
@@ -67,8 +68,8 @@ pub(super) fn by_program(program: &str, args: Args<'_>) -> Option<Job> {
         | "hadolint" | "clang-tidy" | "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++"
         | "rustc" | "javac" | "kotlinc" | "swiftc" => Job::Check,
 
-        "gh" | "glab" | "curl" | "wget" | "journalctl" => Job::Viewer,
-        "docker" | "docker-compose" | "podman" | "kubectl" if args.has(&["logs"]) => Job::Viewer,
+        "mutmut" | "stryker" | "gh" | "glab" | "curl" | "wget" | "journalctl" => Job::Elsewhere,
+        "docker" | "docker-compose" | "podman" | "kubectl" if args.has(&["logs"]) => Job::Elsewhere,
         _ => return toolchains::job(program, args),
     })
 }
@@ -79,7 +80,7 @@ fn by_name(command: &Command) -> Job {
         return Job::Unknown;
     };
     let interpreted = names::is_interpreter(command.program());
-    if interpreted && command.args().split_options(&[]).0.has(&["-c", "-e", "-p", "--eval"]) {
+    if is_experiment(command) {
         return Job::Unknown;
     }
     let args = Args::new(args);
@@ -91,6 +92,16 @@ fn by_name(command: &Command) -> Job {
         Job::Unknown if says_test(args) => Job::TestTask,
         job => job,
     })
+}
+
+/// Whether `command` runs throw-away code: a program on the command line, or a file in `/tmp`.
+pub(crate) fn is_experiment(command: &Command) -> bool {
+    let options = command.args().split_options(&[]).0;
+    let inline =
+        options.has(&["-c", "-e", "-p", "--eval"]) || matches!(command.input, Input::Text(_));
+    let script = names::invocation(command).first().map_or("", |word| &word.text);
+    (inline && names::is_interpreter(command.program()))
+        || script.strip_prefix("/tmp/").is_some_and(|name| !name.contains('/'))
 }
 
 /// Whether the first operand is `test`, as most tools and project scripts have it.

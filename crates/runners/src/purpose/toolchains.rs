@@ -69,6 +69,7 @@ fn cargo(args: Args<'_>) -> Job {
             Job::Check
         }
         ("llvm-cov", _) => Job::Runner,
+        ("mutants", _) => Job::Elsewhere,
         ("xtask" | "make", task) => names::task(task),
         _ => by_verb("cargo", args),
     }

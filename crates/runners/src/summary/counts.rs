@@ -79,16 +79,11 @@ fn item(text: &[u8]) -> Option<(&[u8], u64, &[u8])> {
 }
 
 fn label(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    const PHRASES: [&[u8]; 9] = [
-        b"filtered out",
-        b"timed out",
-        b"exec failed",
-        b"expected failures",
-        b"expected fail",
-        b"unexpected successes",
-        b"subtests passed",
-        b"PHPUnit Deprecations",
-        b"PHPUnit Warnings",
+    #[rustfmt::skip]
+    const PHRASES: [&[u8]; 10] = [
+        b"filtered out", b"timed out", b"exec failed", b"expected failures", b"expected fail",
+        b"unexpected successes", b"subtests passed", b"PHPUnit Deprecations", b"PHPUnit Warnings",
+        b"PHPUnit Notices",
     ];
     let length = match PHRASES.iter().find(|phrase| text.starts_with(phrase)) {
         Some(phrase) => phrase.len(),
@@ -106,28 +101,19 @@ fn separator(text: &[u8]) -> Option<&[u8]> {
     matches!(rest, [b',' | b';' | b'|', ..]).then(|| rest[1..].trim_ascii_start())
 }
 
+#[rustfmt::skip]
 fn slot(label: &[u8]) -> Option<u8> {
     Some(match label {
         b"passed" | b"Passed" | b"succeeded" | b"xpassed" | b"risky" => b'p',
-        b"failed"
-        | b"Failed"
-        | b"failure"
-        | b"failures"
-        | b"Failures"
-        | b"error"
-        | b"errors"
-        | b"Errors"
-        | b"timed out"
-        | b"exec failed"
-        | b"unexpected successes" => b'f',
+        b"failed" | b"Failed" | b"failure" | b"failures" | b"Failures" | b"error" | b"errors"
+        | b"Errors" | b"invalid" | b"timed out" | b"exec failed" | b"unexpected successes" => b'f',
         b"skipped" | b"Skipped" | b"skips" | b"pending" | b"ignored" | b"todo" | b"excluded"
-        | b"Incomplete" | b"incomplete" | b"invalid" => b's',
-        b"total" | b"Total" | b"test" | b"tests" | b"Tests" | b"doctest" | b"doctests"
-        | b"property" | b"properties" | b"example" | b"examples" | b"runs" | b"spec" | b"specs" => {
-            b't'
-        }
-        b"deselected" | b"warning" | b"warnings" | b"xfailed" | b"expected failures"
-        | b"expected fail" | b"deprecated" => b'n',
+        | b"Incomplete" | b"incomplete" => b's',
+        b"total" | b"Total" | b"test" | b"tests" | b"doctest" | b"doctests" | b"property"
+        | b"properties" => b't',
+        b"deselected" | b"warning" | b"warnings" | b"Warnings" | b"xfailed" | b"expected failures"
+        | b"expected fail" | b"deprecated" | b"Deprecations" | b"Notices" | b"Risky"
+        | b"PHPUnit Deprecations" | b"PHPUnit Warnings" | b"PHPUnit Notices" => b'n',
         _ => return None,
     })
 }

@@ -33,7 +33,8 @@ pub(super) enum Runner {
     Dart,
     Ctest,
     Gtest,
-    /// A project's own test script.
+    /// A project's own test script. The code under test may print the like, so any real runner's
+    /// summary overrules it. Playwright's is the exception: `1 failed` is its own.
     Script,
 }
 
@@ -65,13 +66,19 @@ pub(super) enum Meaning {
     Green,
     /// Red, whatever the counts.
     Red,
+    /// Red if it counts any failure, and nothing otherwise.
+    RedIfAny,
+    /// The build that holds the tests succeeded: green, unless it said that it had none.
+    Succeeded,
     /// No test ran.
     Empty,
     /// One test or file failed. It stands in for a summary that was cut off.
     Failure,
+    /// As [`Failure`], but too plain a word to count unless it follows the runner's other lines.
+    Trailer,
     /// The code did not compile, which a build or a linter can say as well.
     Broken,
-    /// One test of a TAP stream passed.
+    /// One test of a TAP stream, or one test task of a build, went through.
     Point,
 }
 
@@ -87,13 +94,13 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
 
     (Unittest, "Ran %t tests? in %ns$", Opening),
     (Unittest, "OK$", Closing),
+    (Phpunit, "OK (%t tests?, ", Totals),
     (Unittest, "OK (%c)$", Closing),
     (Unittest, "FAILED (%c)$", Red),
     (Unittest, "NO TESTS RAN", Empty),
     (Unittest, "FAIL: test%w (", Failure),
     (Unittest, "ERROR: test%w (", Failure),
 
-    (Phpunit, "OK (%c)", Totals),
     (Phpunit, "Tests: %t, Assertions: %n, %c.$", Totals),
     (Phpunit, "Tests: %t, Assertions: %n.$", Totals),
     (Phpunit, "FAILURES!$", Failure),
@@ -115,14 +122,17 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Jest, "FAIL %*.spec.", Failure),
 
     (Mocha, "%p passing (%n", Totals),
-    (Mocha, "%f failing$", Totals),
+    (Mocha, "%f failing$", RedIfAny),
+    (Mocha, "Exception during run: ", Broken),
     (Mocha, "Error: No test files found", Empty),
 
     (Tap, "# pass %p$", Opening),
     (Tap, "ℹ pass %p$", Opening),
     (Tap, "# fail %f$", Totals),
     (Tap, "ℹ fail %f$", Totals),
-    (Tap, "✖ failing tests:$", Red),
+    (Tap, "# cancelled %f$", RedIfAny),
+    (Tap, "ℹ cancelled %f$", RedIfAny),
+    (Tap, "✖ failing tests:$", Failure),
     (Tap, "1..%t$", Opening),
     (Tap, "ok %n ", Point),
     (Tap, "ok %n$", Point),
@@ -142,6 +152,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Deno, "ok | %c (", Totals),
     (Deno, "FAILED | %c (", Red),
     (Deno, "error: Test failed$", Failure),
+    (Deno, "error: Type checking failed", Broken),
     (Deno, "error: No test modules found", Empty),
 
     (Playwright, "%p passed (%n", Totals),
@@ -150,8 +161,8 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Cargo, "test result: ok. %c", Totals),
     (Cargo, "test result: FAILED. %c", Red),
     (Cargo, "test %* ... FAILED$", Failure),
-    (Cargo, "error: test failed, to rerun pass ", Failure),
-    (Cargo, "error: doctest failed, to rerun pass ", Failure),
+    (Cargo, "error: test failed, to rerun pass ", Red),
+    (Cargo, "error: doctest failed, to rerun pass ", Red),
     (Cargo, "error: could not compile ", Broken),
 
     (Nextest, "Summary [%*] %w tests? run: %c", Totals),
@@ -165,8 +176,11 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Go, "? %w [no test files]$", Empty),
     (Go, "FAIL %w %ns$", Red),
     (Go, "FAIL %w [build failed]$", Red),
+    // A path in place of a package is one that Go could not find.
+    (Go, "FAIL .%* [setup failed]$", Empty),
     (Go, "FAIL %w [setup failed]$", Red),
     (Go, "--- FAIL: ", Failure),
+    (Go, "FAIL$", Trailer),
     (Go, "DONE %c in %n", Totals),
 
     (Maven, "Tests run: %t, %c$", Totals),
@@ -174,14 +188,20 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Maven, "Tests run: %*<<< ERROR!", Failure),
     (Maven, "No tests to run.$", Empty),
     (Maven, "Failed to execute goal %*No tests ", Empty),
+    (Maven, "Failed to execute goal %*There are test failures", Red),
+    (Maven, "Failed to execute goal %*Compilation failure", Broken),
     (Maven, "COMPILATION ERROR", Broken),
+    (Maven, "BUILD SUCCESS$", Succeeded),
 
     (Gradle, "%t tests? completed, %c$", Totals),
     (Gradle, "> No tests found for given includes", Empty),
     (Gradle, "> There were failing tests", Red),
     (Gradle, "> Task %*:test NO-SOURCE$", Empty),
     (Gradle, "> Task %*:compile%* FAILED$", Broken),
-    (Gradle, "BUILD SUCCESSFUL in ", Green),
+    (Gradle, "> Task %*:test$", Point),
+    (Gradle, "> Task %*:test UP-TO-DATE$", Point),
+    (Gradle, "> Task %*:test FROM-CACHE$", Point),
+    (Gradle, "BUILD SUCCESSFUL in ", Succeeded),
 
     (Dotnet, "Passed! - %c", Totals),
     (Dotnet, "Skipped! - %c", Totals),
@@ -194,10 +214,12 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Dotnet, "Test run summary: Zero tests ran", Empty),
     (Dotnet, "No test matches the given testcase filter", Empty),
     (Dotnet, "No test is available in ", Empty),
+    (Dotnet, "/%*): error CS", Broken),
 
     (Xctest, "Executed %t tests?, with %f failures? (", RunningTotals),
     (Xctest, "Executed %t tests?, with %s tests? skipped and %f failures? (", RunningTotals),
     (Xctest, "Test Case '%*' failed (", Failure),
+    (Xctest, "/%*.swift:%n:%n: error: ", Broken),
     (Xctest, "** TEST SUCCEEDED **", Green),
     (Xctest, "** TEST FAILED **", Red),
     (SwiftTesting, "Test run with %t test%* passed after ", Totals),
@@ -211,8 +233,8 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Dart, "No tests ran.$", Empty),
     (Dart, "No tests match ", Empty),
 
-    (Ctest, "%n%w tests passed, %f tests? failed out of %t$", Totals),
-    (Ctest, "%n%w tests passed out of %t$", Totals),
+    (Ctest, "%n%% tests passed, %f tests? failed out of %t$", Totals),
+    (Ctest, "%n%% tests passed out of %t$", Totals),
     (Ctest, "%n/%n Test %****Failed", Failure),
     (Ctest, "The following tests FAILED:$", Failure),
     (Ctest, "No tests were found!!!", Empty),
@@ -232,9 +254,10 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Tally, "There are no tests to run", Empty),
     (Tally, "== Compilation error in file ", Broken),
 
-    (Script, "%f failed$", Totals),
+    (Script, "%f failed$", RedIfAny),
+    (Script, "Failed: %f tests?$", RedIfAny),
     (Script, "%p passed, %c$", Totals),
-    (Script, "Results?: %p passed, %c", Totals),
+    (Script, "Results?: %c", Totals),
 ];
 
 /// For each first byte, the forms that a line starting with it can fit, as a set of bits.

@@ -40,11 +40,17 @@ struct Pending<'a> {
 pub(crate) struct Reading<'a> {
     marks: Vec<Mark<'a>>,
     pending: [Pending<'a>; Runner::COUNT],
+    /// Whether the output is one line of a runner's, as after `tail -1`.
+    lone_line: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn of(output: &'a str, trust: Trust) -> Self {
-        let mut reading = Self { marks: Vec::new(), pending: [Pending::default(); Runner::COUNT] };
+        let mut reading = Self {
+            marks: Vec::new(),
+            pending: [Pending::default(); Runner::COUNT],
+            lone_line: trust == Trust::Everything && !output.trim_end().contains('\n'),
+        };
         let mut buffer = Vec::new();
         for line in lines::split(output.as_bytes()) {
             let text = lines::plain(line, &mut buffer);
@@ -57,6 +63,7 @@ impl<'a> Reading<'a> {
             }
         }
         reading.close_tap_stream();
+        reading.overrule_scripts();
         reading
     }
 
@@ -71,7 +78,7 @@ impl<'a> Reading<'a> {
         (share > 0).then(|| self.summary_from(self.marks.len() - share))?
     }
 
-    /// Whether one runner gave both a red and a green summary.
+    /// Whether there is both a red and a green summary.
     pub fn is_mixed(&self) -> bool {
         let has = |verdict| self.marks.iter().any(|mark| mark.verdict == verdict);
         has(Verdict::Red) && has(Verdict::Green)
@@ -82,7 +89,9 @@ impl<'a> Reading<'a> {
         // Of the lines with the worst verdict, one with counts says the most.
         let decisive =
             marks.iter().max_by_key(|mark| (mark.verdict, mark.counts != Counts::default()));
-        let failure = self.pending.iter().find_map(|pending| pending.failure);
+        let mut current =
+            self.pending.iter().filter(|pending| first == 0 || pending.marks_before > first);
+        let failure = current.find_map(|pending| pending.failure);
         let (verdict, line) = match (decisive, failure) {
             (Some(mark), _) if mark.verdict == Verdict::Red => (Verdict::Red, mark.line),
             (_, Some(line)) => (Verdict::Red, line),
@@ -98,7 +107,7 @@ impl<'a> Reading<'a> {
         })
     }
 
-    /// A line such as Gradle's `BUILD SUCCESSFUL` is green even where no test ran.
+    /// Jest counts a suite as passed even where all its tests were skipped.
     fn unless_all_skipped(&self, best: &Mark<'_>) -> Verdict {
         let says_none =
             |mark: &Mark<'_>| mark.runner == best.runner && mark.counts.passed() == Some(0);
@@ -109,6 +118,8 @@ impl<'a> Reading<'a> {
     }
 
     fn note(&mut self, runner: Runner, meaning: Meaning, counts: Counts, line: &'a [u8]) {
+        let previous =
+            self.marks.last().filter(|mark| mark.runner == runner).map(|mark| mark.verdict);
         let pending = &mut self.pending[runner as usize];
         let counts = match (meaning, pending.opening) {
             (Meaning::Opening, _) | (_, None) => counts,
@@ -117,20 +128,25 @@ impl<'a> Reading<'a> {
         let verdict = match meaning {
             Meaning::Opening => return pending.opening = Some((counts, line)),
             Meaning::Point => return pending.points += 1,
-            Meaning::Closing if pending.opening.is_none() => return,
-            Meaning::Failure | Meaning::Broken => {
+            Meaning::Trailer if previous.is_none() && !self.lone_line => return,
+            Meaning::Failure | Meaning::Trailer | Meaning::Broken => {
                 if pending.failure.is_none() {
                     (pending.failure, pending.marks_before) = (Some(line), self.marks.len());
                 }
                 return;
             }
+            Meaning::Closing if pending.opening.is_none() && self.lone_line => Verdict::Green,
+            Meaning::Closing if pending.opening.is_none() => return,
+            Meaning::RedIfAny if counts.failed == Some(0) => return,
+            Meaning::Succeeded if previous.is_some() && pending.points == 0 => return,
             Meaning::Totals | Meaning::RunningTotals | Meaning::Closing => verdict_of(counts),
-            Meaning::Green => Verdict::Green,
-            Meaning::Red => Verdict::Red,
+            Meaning::Green | Meaning::Succeeded => Verdict::Green,
+            Meaning::Red | Meaning::RedIfAny => Verdict::Red,
             Meaning::Empty => Verdict::NoTests,
         };
         if meaning == Meaning::RunningTotals {
-            self.marks.pop_if(|mark| mark.runner == runner && mark.verdict <= verdict);
+            let included = |mark: &mut Mark<'_>| mark.runner == runner && mark.verdict <= verdict;
+            while self.marks.pop_if(included).is_some() {}
         }
         self.push(Mark { runner, verdict, counts, line });
     }
@@ -146,9 +162,17 @@ impl<'a> Reading<'a> {
         }
         // A summary with no counts may be another package's, and says nothing of those failures.
         if mark.verdict != Verdict::Red && mark.counts.passed().is_none_or(|count| count == 0) {
-            self.pending[mark.runner as usize].failure = pending.failure;
+            self.pending[mark.runner as usize] = Pending { opening: None, ..pending };
         }
         self.marks.push(mark);
+    }
+
+    fn overrule_scripts(&mut self) {
+        let is_real = |mark: &Mark<'_>| mark.runner != Runner::Script;
+        let has_playwright = self.marks.iter().any(|mark| mark.runner == Runner::Playwright);
+        if !has_playwright && self.marks.iter().any(is_real) {
+            self.marks.retain(is_real);
+        }
     }
 
     /// A bare TAP stream has no summary. It is green once its plan has been met.
@@ -175,8 +199,10 @@ fn verdict_of(counts: Counts) -> Verdict {
 
 fn needed(runner: Runner, meaning: Meaning) -> Trust {
     match (runner, meaning) {
-        (_, Meaning::Broken) | (Runner::Gradle, Meaning::Green) => Trust::Everything,
-        (_, Meaning::Failure | Meaning::Empty) | (Runner::Script, _) => Trust::Failures,
+        (_, Meaning::Broken | Meaning::Succeeded) => Trust::Everything,
+        (_, Meaning::Failure | Meaning::Trailer | Meaning::Empty) | (Runner::Script, _) => {
+            Trust::Failures
+        }
         _ => Trust::Summaries,
     }
 }

@@ -10,6 +10,7 @@
 //! | `%c` | a tally such as `1 failed, 2 passed` or `Tests: 3, Failures: 1` |
 //! | `%w` | one word |
 //! | `%*` | anything, up to the first place where the next literal text stands |
+//! | `%%` | a percent sign |
 //! | `?` | makes the character before it optional |
 //! | `$` | the end of the line |
 
@@ -29,6 +30,7 @@ pub(super) fn fit(template: &[u8], mut line: &[u8]) -> Option<Counts> {
                     .filter(|b| b.is_ascii_whitespace())
                     .map(|_| line.trim_ascii_start())?,
             ),
+            [b'%', b'%', rest @ ..] => (rest, line.strip_prefix(b"%")?),
             [b'%', b'c', rest @ ..] => (rest, tally(line, &mut counts)?),
             [b'%', b'n', rest @ ..] => {
                 (rest, skip_some(line, |b| b.is_ascii_digit() || b == b'.')?)
@@ -67,10 +69,9 @@ fn skip_some(line: &[u8], skips: impl Fn(u8) -> bool) -> Option<&[u8]> {
     (count > 0).then(|| &line[count..])
 }
 
-/// Whether a line that starts with `byte` can fit `template`.
+/// Whether a line that starts with `byte` can fit `template`, which starts with text or a number.
 pub(super) const fn can_start(template: &[u8], byte: u8) -> bool {
     match template {
-        [b'%', b'w' | b'*', ..] => true,
         [b'%', ..] => byte.is_ascii_digit(),
         [first, ..] => *first == byte,
         [] => false,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::reading::{is_search, program_reads_only};
 use super::sed::{self, Sed};
-use crate::{Command, Input, Output};
+use crate::{Command, Input, Output, Word};
 
 pub(crate) fn text(commands: &[Command]) -> String {
     // Walking backwards, a pipe is known to lead to a file before its writer is reached.
@@ -34,8 +34,8 @@ fn may_write(command: &Command, output_is_kept: bool) -> bool {
         "git" => applies_patch(command) && !program_reads_only(command),
         "gh" | "glab" => false,
         "tee" => {
-            output_is_kept
-                || !command.args().texts().all(|a| a == "-a" || is_prose(a) || a == "/dev/null")
+            let is_kept = |file: &&Word| !is_prose(&file.text) && !file.text.starts_with("/dev/");
+            output_is_kept || command.args().operands(&[]).iter().any(is_kept)
         }
         _ => output_is_kept || !program_reads_only(command),
     }

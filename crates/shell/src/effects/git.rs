@@ -134,8 +134,8 @@ impl<'a> Git<'a> {
         let names_something = || !args.operands(&["--sort", "--format", "-m"]).is_empty();
         Some(match self.subcommand {
             "add" | "stage" | "rm" | "mv" | "restore" | "reset" | "switch" | "clean" | "merge"
-            | "pull" | "push" | "cherry-pick" | "revert" | "read-tree" | "update-ref"
-            | "filter-branch" | "filter-repo" => true,
+            | "pull" | "push" | "cherry-pick" | "revert" | "update-ref" | "filter-branch"
+            | "filter-repo" => true,
             "checkout" => !args.words().is_empty(),
             "commit" => !args.has(&["--short", "--porcelain", "--long"]),
             "rebase" | "am" => !args.has(&["--show-current-patch"]),
@@ -145,9 +145,15 @@ impl<'a> Git<'a> {
             }
             "stash" => !matches!(self.verb(), "list" | "show" | "create"),
             "branch" => {
-                args.has_short("dDmMcCu")
-                    || args.has(&["--delete", "--set-upstream-to", "--unset-upstream"])
-                    || (names_something() && !args.has(LISTING) && !args.has_short("larv"))
+                args.has(&[
+                    "-d",
+                    "-D",
+                    "--delete",
+                    "-m",
+                    "-M",
+                    "--set-upstream-to",
+                    "--unset-upstream",
+                ]) || (names_something() && !args.has(LISTING) && !args.has_short("larv"))
             }
             "tag" => names_something() && !args.has(LISTING) && !args.has_short("lnv"),
             "bisect" => {
@@ -157,6 +163,7 @@ impl<'a> Git<'a> {
             "sparse-checkout" => !matches!(self.verb(), "" | "list" | "check-rules"),
             "symbolic-ref" => args.has(&["-d", "--delete"]) || args.operands(&["-m"]).len() > 1,
             "update-index" => names_something(),
+            "read-tree" if !args.has(&["--index-output"]) => true,
             "checkout-index" if !args.has(&["--prefix", "--temp"]) => true,
             _ => return None,
         })

@@ -12,10 +12,10 @@ pub(crate) fn program_reads_only(command: &Command) -> bool {
     let args = command.args();
     match command.utility() {
         // The shell's own words.
-        "" | ":" | "true" | "false" | "test" | "[" | "cd" | "pushd" | "popd" | "pwd" | "echo"
-        | "printf" | "export" | "local" | "declare" | "readonly" | "typeset" | "set" | "unset"
-        | "shopt" | "shift" | "read" | "mapfile" | "readarray" | "exit" | "return" | "break"
-        | "continue" | "sleep" | "type" | "command" | "ulimit" | "jobs" | "xargs" => true,
+        "" | ":" | "true" | "false" | "[" | "cd" | "pushd" | "popd" | "pwd" | "echo" | "printf"
+        | "export" | "local" | "declare" | "readonly" | "typeset" | "set" | "unset" | "shopt"
+        | "shift" | "read" | "mapfile" | "readarray" | "exit" | "return" | "break" | "continue"
+        | "sleep" | "type" | "command" | "ulimit" | "jobs" | "xargs" => true,
         // Text.
         "cat" | "tac" | "bat" | "head" | "tail" | "less" | "more" | "nl" | "wc" | "cut" | "tr"
         | "paste" | "join" | "comm" | "column" | "fold" | "fmt" | "rev" | "expand" | "diff"
@@ -26,6 +26,8 @@ pub(crate) fn program_reads_only(command: &Command) -> bool {
         | "realpath" | "readlink" | "which" | "whereis" | "env" | "printenv" | "date"
         | "whoami" | "id" | "hostname" | "uname" | "uptime" | "nproc" | "free" | "ps" | "pgrep"
         | "lsof" | "ss" | "netstat" | "man" | "cloc" | "tokei" => true,
+        // Under `pdm run` or `python -m` this is the project's own.
+        "test" => !Args::new(&command.prefix).has(&["run", "-m"]),
         "find" => !args.has(&["-delete", "-fprint", "-fprint0", "-fprintf", "-fls"]),
         "fd" | "fdfind" => !args.has(&["-x", "-X", "--exec", "--exec-batch"]),
         "sort" => !args.has(&["-o", "--output"]),

@@ -3,8 +3,11 @@
 use super::git::Git;
 use super::inline;
 use super::sed::Sed;
-use crate::dir::file_name;
+use crate::dir::{MAX_PATH, file_name};
 use crate::{Args, Command, Word};
+
+/// No more files are listed for one command, since each repeats the directory's path.
+const MAX_FILES: usize = 1000;
 
 /// Whether the program only creates, moves, edits or removes files.
 pub(crate) fn is_file_utility(command: &Command) -> bool {
@@ -54,7 +57,7 @@ pub(crate) fn edited_files(command: &Command) -> Vec<String> {
         Some(git) => known(git.named_files()),
         None => named_by(command),
     };
-    let paths = names.iter().filter_map(|name| dir.join(name));
+    let paths = names.iter().take(MAX_FILES).filter_map(|name| dir.join(name));
     paths.filter(|path| !path.starts_with("/dev/")).collect()
 }
 
@@ -99,10 +102,10 @@ fn copied(args: Args<'_>, moves: bool) -> Vec<String> {
     };
     let sources_known = known(sources.iter().copied());
     let mut files = Vec::new();
-    if let Some(target) = target.known() {
+    if let Some(target) = target.known().filter(|path| path.len() <= MAX_PATH) {
         let into = directory.is_some() || sources.len() > 1 || target.ends_with(['/', '.']);
         if into {
-            let names = sources_known.iter().map(|source| file_name(source));
+            let names = sources_known.iter().take(MAX_FILES).map(|source| file_name(source));
             files.extend(names.map(|name| format!("{target}/{name}")));
         } else {
             files.push(target.to_owned());
@@ -132,7 +135,7 @@ fn patched(command: &Command) -> Vec<String> {
 fn interpreted(command: &Command) -> Vec<String> {
     let args = command.args();
     let code_options: &[&str] = match command.program() {
-        "python" | "-" => &["-c"],
+        "python" => &["-c"],
         "node" | "bun" | "tsx" => &["-e", "--eval", "-p"],
         "ruby" | "perl" => &["-e", "-E", "-pe", "-ne", "-pie", "-lpe", "-0pe", "-0777pe"],
         _ => return Vec::new(),

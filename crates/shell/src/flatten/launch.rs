@@ -2,9 +2,9 @@
 //! `find -exec` and functions.
 
 use super::expand::printed_text;
-use super::{STEP_COST, Walker, weight};
+use super::{Walker, weight};
 use crate::effects::git::RELOCATING;
-use crate::syntax::MAX_DEPTH;
+
 use crate::{Args, Command, Dir, Input, Output, Word, wrappers};
 
 const SSH_VALUED: &[&str] = &["-i", "-p", "-l", "-o", "-F", "-J", "-L", "-R", "-D", "-S"];
@@ -15,11 +15,9 @@ impl Walker {
     pub(super) fn simple(&mut self, words: Vec<Word>, setting: Command) {
         let mut command = Command { words, dir: self.shell.dir.clone(), ..setting };
         wrappers::peel(&mut command);
-        self.complete &= self.depth < MAX_DEPTH;
-        if self.depth >= MAX_DEPTH || !self.spend(STEP_COST + weight(&command)) {
+        if !self.descend(&command) {
             return;
         }
-        self.depth += 1;
         if !self.launch(&command) {
             self.record(command);
         }

@@ -126,11 +126,9 @@ impl Walker {
     }
 
     fn stage(&mut self, stage: &Stage, mut setting: Command) {
-        self.complete &= self.depth < MAX_DEPTH;
-        if self.depth >= MAX_DEPTH || !self.spend(STEP_COST + weight(&setting)) {
+        if !self.descend(&setting) {
             return;
         }
-        self.depth += 1;
         let words = match &stage.body {
             Body::Simple(words) | Body::For { values: words, .. } => self.words(words, &setting),
             _ => Vec::new(),
@@ -220,6 +218,14 @@ impl Walker {
         }
     }
 
+    /// Goes one level deeper for `command`, if the limits allow it.
+    fn descend(&mut self, command: &Command) -> bool {
+        let cost = if self.depth < MAX_DEPTH { STEP_COST + weight(command) } else { usize::MAX };
+        let allowed = self.spend(cost);
+        self.depth += usize::from(allowed);
+        allowed
+    }
+
     /// Takes `cost` from the fuel. Once that has run out, nothing more is walked.
     fn spend(&mut self, cost: usize) -> bool {
         self.fuel = self.fuel.saturating_sub(cost);
@@ -228,7 +234,7 @@ impl Walker {
     }
 }
 
-/// Roughly the bytes that a copy of `command` takes.
+/// Roughly the bytes that a copy of `command` takes, and the paths that its words name.
 fn weight(command: &Command) -> usize {
     let words = command.prefix.iter().chain(&command.words).map(|w| &w.text);
     let texts = words.chain(command.redirected.iter().flatten());
@@ -239,5 +245,5 @@ fn weight(command: &Command) -> usize {
     texts.map(|text| text.len() + 8).sum::<usize>()
         + command.redirected.len()
         + command.input_text().map_or(0, str::len)
-        + dir
+        + dir * (1 + command.words.len())
 }

@@ -166,7 +166,7 @@ impl<'a> Parser<'a> {
                 text = text.trim_start_matches('\t');
             }
             // Bash lets `EOF)` end both a heredoc and the substitution around it.
-            let closes = |tail: &str| self.depth > 0 && matches!(tail, ")" | ")\"");
+            let closes = |tail: &str| self.depth > 0 && tail.starts_with(')');
             match text.strip_prefix(heredoc.delimiter.as_str()) {
                 Some("") => {
                     self.rest = after;

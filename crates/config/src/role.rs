@@ -43,3 +43,17 @@ pub enum Duty {
     /// Gives an opinion and changes nothing.
     Advise,
 }
+
+impl Outcome {
+    /// Whether the work may move on.
+    pub fn passes(self) -> bool {
+        matches!(self, Self::Pass | Self::Concerns)
+    }
+}
+
+impl Duty {
+    /// Whether it is one of the three kinds of review.
+    pub fn is_review(self) -> bool {
+        matches!(self, Self::SpecReview | Self::QualityReview | Self::Review)
+    }
+}

@@ -180,6 +180,15 @@ impl Event {
         (self.name == EventName::SubagentStop || self.is_handback()) && !self.is_internal()
     }
 
+    /// The report as the event has it, which the transcript may correct.
+    pub fn report_text(&self) -> Option<&str> {
+        if self.is_handback() {
+            self.input("message")
+        } else {
+            self.last_assistant_message.as_deref()
+        }
+    }
+
     /// Whether it comes from one of the host's own agents, such as compaction.
     pub fn is_internal(&self) -> bool {
         self.agent_type.as_deref() == Some("")

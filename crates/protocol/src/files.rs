@@ -54,3 +54,8 @@ pub fn resolve(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     }
     resolved
 }
+
+/// The top of the git checkout or worktree that holds `path`, found without running git.
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|dir| dir.join(".git").exists())
+}

@@ -9,10 +9,7 @@ use crate::{Report, Unread};
 /// Decides for `subagent-stop-check`.
 pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
     let event = &context.event;
-    let said = match event.is_handback() {
-        true => event.input("message"),
-        false => event.last_assistant_message.as_deref(),
-    };
+    let said = event.report_text();
     // Words in the event settle it, unless a retry may be repeating the message before it.
     if event.is_report() && !event.stop_hook_active && said.is_some_and(|text| !is_blank(text)) {
         return Ok(vec![present()]);

@@ -48,7 +48,7 @@ impl Report {
         let resumes = agent.extent.is_ok().then_some(agent.outline.resumes.len());
         context.place_attempt(resumes, false);
         if event.is_handback() {
-            return Some(Self { text: event.input("message").unwrap_or_default().into(), agent });
+            return Some(Self { text: event.report_text().unwrap_or_default().into(), agent });
         }
         let text = match agent.outline.ending_given(event.last_assistant_message.as_deref()) {
             Ending::StructuredOutput => {

@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use gate_config::{Check, Config, Level};
-use gate_ledger::{Attempt, History, Ledger, Line, Lock, Record};
+use gate_ledger::{Attempt, History, Ledger, Line, Lock, Record, Shelf};
 use gate_protocol::{Event, files};
 use serde::{Deserialize, Serialize};
 
 use crate::say;
+
+const DRAFT: &str = "draft";
+const MAX_DRAFT_BYTES: usize = 32 << 10;
 
 /// Why a hook runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +162,31 @@ impl Context {
     /// Says that the lead has the report already, so that a block would come too late.
     pub fn mark_delivered(&self) {
         self.delivered.set(true);
+    }
+
+    /// Keeps the report that is being sent back, unless a longer one is kept already.
+    pub(crate) fn keep_draft(&self) {
+        let shelf = self.agent().and_then(|agent| self.drafts(agent)).filter(|_| self.recording());
+        if let Some((shelf, report)) = shelf.zip(self.event.report_text())
+            && shelf.get(DRAFT).is_none_or(|kept| kept.len() < report.len())
+        {
+            let report = &report[..report.floor_char_boundary(MAX_DRAFT_BYTES)];
+            self.or_fault(shelf.put(DRAFT, report.as_bytes()));
+        }
+    }
+
+    /// The longest report of `agent` that was sent back since the last time this was asked.
+    pub fn take_draft(&self, agent: &str) -> Option<String> {
+        let shelf = self.drafts(agent)?;
+        let draft = shelf.get(DRAFT)?;
+        if self.recording() {
+            self.or_fault(shelf.clear());
+        }
+        Some(String::from_utf8_lossy(&draft).into_owned())
+    }
+
+    fn drafts(&self, agent: &str) -> Option<Shelf> {
+        Some(self.ledger()?.shelf(&format!("{agent}-{DRAFT}")))
     }
 
     /// Under `--explain`, says one line on stderr.

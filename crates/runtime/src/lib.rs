@@ -26,6 +26,9 @@ pub use ruling::{Ruling, Verdict};
 /// The exit code for "could not run". It is never 2, which the host reads as a block.
 pub const COULD_NOT_RUN: u8 = 3;
 
+/// A hook's checks.
+pub type Decide = fn(&Context) -> anyhow::Result<Vec<Ruling>>;
+
 /// One hook binary.
 pub struct Hook {
     pub name: &'static str,
@@ -34,7 +37,7 @@ pub struct Hook {
     /// The event assumed when the input names none.
     pub main_event: EventName,
     /// Events that it does not handle get no rulings.
-    pub decide: fn(&Context) -> anyhow::Result<Vec<Ruling>>,
+    pub decide: Decide,
     /// Takes over, with all the arguments, when they are not the runtime's own.
     pub command_line: Option<fn(Vec<OsString>) -> ExitCode>,
 }
@@ -54,11 +57,6 @@ impl Hook {
         }
     }
 
-    /// What this hook would have made of a past `event`. Nothing is recorded or printed.
-    pub fn replay(&self, event: Event) -> Vec<Entry> {
-        self.respond(&Context::new(self.name, event, Mode::Replay)).1
-    }
-
     fn serve(&self, mode: Mode) {
         // Stdin is read even when the hook is off, or the host's write to it could fail.
         let input = files::read_stream(io::stdin().lock(), MAX_EVENT_BYTES);
@@ -74,22 +72,10 @@ impl Hook {
             .map_err(|error| format!("cannot read stdin: {error}"))
             .and_then(|bytes| Event::parse(&bytes, self.main_event).map_err(|e| e.to_string()));
         let (answer, entries) = match event {
-            Ok(event) => self.respond(&Context::new(self.name, event, mode)),
+            Ok(event) => respond(self.decide, &Context::new(self.name, event, mode)),
             Err(cause) => settle::unusable_input(self.name, mode, &cause),
         };
         if mode == Mode::Replay { self.print(&entries) } else { self.print(&answer) }
-    }
-
-    fn respond(&self, context: &Context) -> (Answer, Vec<Entry>) {
-        let rulings = match guarded(|| (self.decide)(context)) {
-            Some(Ok(rulings)) => rulings,
-            failure => {
-                let cause = failure.and_then(Result::err).map(|error| format!("{error:#}"));
-                context.fault(cause.unwrap_or_else(|| "internal error (a panic)".into()));
-                Vec::new()
-            }
-        };
-        guarded(|| settle::settle(context, rulings)).unwrap_or_default()
     }
 
     fn print(&self, output: &impl serde::Serialize) {
@@ -101,6 +87,23 @@ impl Hook {
             say(self.name, &format!("cannot write to stdout: {error}"));
         }
     }
+}
+
+/// What a hook's checks would have made of a past `event`. Nothing is recorded or printed.
+pub fn replay(decide: Decide, event: Event) -> Vec<Entry> {
+    respond(decide, &Context::new("replay", event, Mode::Replay)).1
+}
+
+fn respond(decide: Decide, context: &Context) -> (Answer, Vec<Entry>) {
+    let rulings = match guarded(|| decide(context)) {
+        Some(Ok(rulings)) => rulings,
+        failure => {
+            let cause = failure.and_then(Result::err).map(|error| format!("{error:#}"));
+            context.fault(cause.unwrap_or_else(|| "internal error (a panic)".into()));
+            Vec::new()
+        }
+    };
+    guarded(|| settle::settle(context, rulings)).unwrap_or_default()
 }
 
 /// Runs `work`, or gives `None` if it panics. The default panic handler has named the place.
@@ -121,12 +124,10 @@ mod tests {
 
     #[test]
     fn a_failing_or_panicking_check_lets_the_agent_through() {
-        let deciders: [fn(&Context) -> _; 2] = [|_| anyhow::bail!("no git"), |_| panic!("a bug")];
+        let deciders: [Decide; 2] = [|_| anyhow::bail!("no git"), |_| panic!("a bug")];
         for decide in deciders {
-            let main_event = EventName::SubagentStop;
-            let hook = Hook { name: "test", about: "", main_event, decide, command_line: None };
-            let context = Context::new(hook.name, Event::default(), Mode::Replay);
-            let (answer, entries) = hook.respond(&context);
+            let context = Context::new("test", Event::default(), Mode::Replay);
+            let (answer, entries) = respond(decide, &context);
             assert_eq!(answer, Answer::default());
             assert_eq!(entries[0].effect, Effect::Error);
         }

@@ -23,7 +23,9 @@ pub(crate) fn answer(event: &Event, rulings: &[Ruling]) -> Answer {
                 }
             }
             Verdict::Note(text) if event.name != EventName::Stop => notes.push(text.as_str()),
-            Verdict::Note(text) | Verdict::Alert(text) => alerts.push(text.as_str()),
+            Verdict::Note(text) | Verdict::Warning(text) | Verdict::Alert(text) => {
+                alerts.push(text.as_str())
+            }
             Verdict::Pass(_) | Verdict::Unchecked(_) => {}
         }
     }

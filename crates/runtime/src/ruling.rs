@@ -15,6 +15,8 @@ pub enum Verdict {
     Pass(String),
     /// For the calling agent. On a report it waits in the ledger, as one line of the receipt.
     Note(String),
+    /// A note that no configuration turns off.
+    Warning(String),
     /// For the user.
     Alert(String),
     /// Provably wrong, and the agent can fix it. Where no block is allowed, `problem` alone
@@ -32,6 +34,10 @@ impl Ruling {
 
     pub fn note(check: Check, text: impl Into<String>) -> Self {
         Self { check, verdict: Verdict::Note(text.into()) }
+    }
+
+    pub fn warning(check: Check, text: impl Into<String>) -> Self {
+        Self { check, verdict: Verdict::Warning(text.into()) }
     }
 
     pub fn alert(check: Check, text: impl Into<String>) -> Self {

@@ -31,6 +31,11 @@ pub(crate) fn settle(context: &Context, rulings: Vec<Ruling>) -> (Answer, Vec<En
     let open = |check| entries.iter().any(|e| e.check == Some(check) && e.effect == Effect::Open);
     rulings.retain(|ruling| !(ruling.is_block() && open(ruling.check)));
 
+    if event.is_report() && rulings.iter().any(Ruling::is_block) {
+        context.keep_draft();
+        entries.extend(faults(context));
+    }
+
     report_on_stderr(context, &entries);
     (message::answer(event, &rulings), entries)
 }
@@ -47,6 +52,7 @@ pub(crate) fn unusable_input(hook: &'static str, mode: Mode, cause: &str) -> (An
 fn leveled(context: &Context, ruling: Ruling) -> Option<Ruling> {
     let Ruling { check, verdict } = ruling;
     match (context.config().level(check), verdict) {
+        (_, Verdict::Warning(text)) => Some(Ruling::note(check, text)),
         (Level::Off, _) => None,
         (Level::Note, Verdict::Block { problem, .. }) => Some(Ruling::note(check, problem)),
         (_, verdict) => Some(Ruling { check, verdict }),
@@ -85,7 +91,7 @@ fn may_block_uncounted(context: &Context) -> bool {
 fn entry(ruling: &Ruling, spent: &[Check]) -> Entry {
     let (effect, why) = match &ruling.verdict {
         Verdict::Pass(why) => (Effect::Pass, why),
-        Verdict::Note(why) | Verdict::Alert(why) => (Effect::Note, why),
+        Verdict::Note(why) | Verdict::Warning(why) | Verdict::Alert(why) => (Effect::Note, why),
         Verdict::Unchecked(why) => (Effect::Unchecked, why),
         Verdict::Block { problem, .. } if spent.contains(&ruling.check) => (Effect::Open, problem),
         Verdict::Block { problem, .. } => (Effect::Block, problem),

@@ -12,7 +12,9 @@ mod meta;
 #[cfg(feature = "mock")]
 pub mod mock;
 mod outline;
+mod pairing;
 mod prompt;
+mod recent;
 mod reply;
 mod rows;
 
@@ -25,6 +27,7 @@ pub use file::{Error, MAX_FILE_BYTES, MAX_ROW_BYTES};
 pub use meta::Meta;
 pub use outline::{Ending, Outline};
 pub use prompt::{Prompt, PromptKind};
+pub use recent::recent_calls;
 pub use reply::{Reply, Status};
 pub use rows::Text;
 
@@ -42,6 +45,8 @@ pub enum Step<'a> {
     /// A tool call again, with what came of it.
     Result(Call<'a>, Reply<'a>),
 }
+
+type Each<'f> = dyn FnMut(&Step<'_>) + 'f;
 
 /// How much of a transcript could be read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

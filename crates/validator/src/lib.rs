@@ -1,0 +1,114 @@
+//! The `status-validator` hook. It holds a report against the agent's contract (`status`) and its
+//! transcript (`evidence`), and records what it learns for the review order and the receipt.
+
+mod records;
+mod status;
+
+use gate_config::Check::Evidence;
+use gate_contract::{Contract, Duty, Outcome};
+use gate_evidence::{Collector, Facts, Finding, Settings, Stance};
+use gate_report::{Agent, Report, Unread};
+use gate_runtime::{Context, Ruling};
+pub use records::{Account, Standing, follows_review};
+use status::Status;
+
+/// Decides for `status-validator`.
+pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
+    if !context.event.is_report() {
+        return Ok(Vec::new());
+    }
+    let mut collector = collector(context);
+    let Some(Report { text, agent }) = Report::gather(context, |step| collector.observe(step))
+    else {
+        return Ok(Vec::new());
+    };
+    let facts = finish(collector, &agent);
+    let contract = agent.contract(context);
+    context.explain(|| match &contract {
+        Some(contract) => format!("the agent has the contract of the role {}", contract.role),
+        None => "the agent was given no contract".into(),
+    });
+    context.explain(|| format!("last test run: {}", facts.last_test_run()));
+
+    let mut status = Status::read(context, &agent, contract.as_ref(), &text, &facts);
+    let mut rulings = std::mem::take(&mut status.rulings);
+    rulings.extend(evidence(context, &agent, contract.as_ref(), &status, &facts));
+    if context.agent().is_some() {
+        let account = Account::new(context, &agent, contract.as_ref(), &facts);
+        let standing = Standing::new(&agent, contract.as_ref(), &status, &account);
+        context.record(context.agent(), &account.reporting(&status, &text));
+        if !status.earlier_stands {
+            context.record(context.agent(), &standing);
+        }
+    }
+    Ok(rulings)
+}
+
+/// What an agent that gave no report had done, from its transcript alone.
+pub fn account_without_report(context: &Context, agent_id: &str) -> Account {
+    let mut collector = collector(context);
+    let transcript = context.event.transcript_of(agent_id);
+    let agent_type = context.event.response("agentType").or(context.event.input("subagent_type"));
+    let agent = Agent::read(agent_type, transcript.as_deref(), |step| collector.observe(step));
+    let facts = finish(collector, &agent);
+    Account::new(context, &agent, agent.contract(context).as_ref(), &facts)
+}
+
+fn collector(context: &Context) -> Collector {
+    let test_commands = context.config().test_commands.clone();
+    Collector::new(Settings { project: context.cwd(), test_commands })
+}
+
+fn finish(collector: Collector, agent: &Agent) -> Facts {
+    collector.finish(agent.extent.as_ref().copied().unwrap_or_default())
+}
+
+fn evidence(
+    context: &Context,
+    agent: &Agent,
+    contract: Option<&Contract>,
+    status: &Status,
+    facts: &Facts,
+) -> Vec<Ruling> {
+    let duty = contract.map(|contract| contract.duty);
+    match &agent.extent {
+        Err(Unread::Failed(cause)) => return vec![Ruling::unchecked(Evidence, cause)],
+        Err(Unread::NotNamed) if context.agent().is_none() => return Vec::new(),
+        Err(Unread::NotNamed) => {
+            return vec![Ruling::unchecked(Evidence, "there is no transcript")];
+        }
+        Ok(_) => {}
+    }
+    let reading = &status.reading;
+    let says_done = reading.outcome == Some(Outcome::Pass)
+        && (matches!(duty, Some(Duty::Implement | Duty::Execute))
+            || reading.status.as_deref() == Some("DONE"));
+    let stance = Stance {
+        says_done,
+        reviewer: duty.is_some_and(Duty::is_review),
+        has_shell: true,
+        handing_back: context.event.is_handback(),
+    };
+    let mut findings = gate_evidence::judge(facts, &status.full_text, stance);
+    // Only a block's way out depends on the agent's tools, so its definition is read only then.
+    if findings.iter().any(|it| matches!(it, Finding::Block { .. })) && !has_shell(context, agent) {
+        findings =
+            gate_evidence::judge(facts, &status.full_text, Stance { has_shell: false, ..stance });
+    }
+    if findings.is_empty() {
+        return vec![Ruling::pass(Evidence, "the transcript contradicts nothing in the report")];
+    }
+    let ruling = |finding| match finding {
+        Finding::Block { problem, way_out } => Ruling::block(Evidence, problem, way_out),
+        Finding::Note(note) => Ruling::note(Evidence, note),
+        Finding::Unchecked(cause) => Ruling::unchecked(Evidence, cause),
+    };
+    findings.into_iter().map(ruling).collect()
+}
+
+fn has_shell(context: &Context, agent: &Agent) -> bool {
+    let tools = gate_report::definition_of(context, &agent.agent_type).and_then(|it| it.tools);
+    let is_shell =
+        |tool: &String| ["Bash", "PowerShell", "*"].iter().any(|it| tool.starts_with(it));
+    tools.is_none_or(|tools| tools.iter().any(is_shell))
+}

@@ -1,0 +1,131 @@
+//! The `handoff` check: the lead may say `Review gate: passed` only if a review ran.
+
+use std::collections::HashSet;
+
+use gate_config::Check::Handoff;
+use gate_contract::Duty;
+use gate_ledger::{Decision, History};
+use gate_runtime::{Context, Ruling};
+use gate_validator::Standing;
+
+use crate::activity::Touched;
+use crate::words;
+
+pub(crate) fn decide(context: &Context) -> Option<Ruling> {
+    let message = context.event.last_assistant_message.as_deref()?;
+    if !message.lines().any(claims_a_pass) {
+        return None;
+    }
+    if message.lines().any(admits_a_local_review) {
+        return Some(Ruling::pass(Handoff, "the message says that the review was local"));
+    }
+    let history = context
+        .history(|line| line.is::<Touched>() || line.is::<Standing>() || line.is::<Decision>());
+    let problem =
+        "the message says \"Review gate: passed\", but no subagent has reviewed the edits";
+    Some(match reviewed(&history) {
+        None => Ruling::pass(Handoff, "no edit was seen that needs a review"),
+        Some(true) => {
+            Ruling::pass(Handoff, "a subagent that edited nothing ran after the edits began")
+        }
+        Some(false) if context.event.stop_hook_active => Ruling::alert(Handoff, problem),
+        Some(false) => Ruling::block(
+            Handoff,
+            problem,
+            "Dispatch the read-only reviewer agent and deal with its findings, or say that the \
+             review was local and not independent. Then give your whole message again.",
+        ),
+    })
+}
+
+/// Whether a subagent that edited nothing stopped after the first edit; `None` with no edit.
+fn reviewed(history: &History) -> Option<bool> {
+    let standings: Vec<_> = history.all::<Standing>().collect();
+    // A reviewer's one edit is its report file.
+    let reviewers: HashSet<_> = (standings.iter())
+        .filter(|standing| standing.duty.is_some_and(Duty::is_review) && !standing.edited)
+        .map(|standing| standing.agent.as_str())
+        .collect();
+    let touches = history.lines().filter(|line| line.is::<Touched>());
+    let edits: Vec<_> = (touches.map(|line| (line.order, line.agent)))
+        .filter(|(_, agent)| !reviewers.contains(agent))
+        .chain(standings.iter().filter(|it| it.edited).map(|it| (it.order, it.agent.as_str())))
+        .collect();
+    let (first_edit, _) = *edits.iter().min()?;
+    let editors: HashSet<_> = edits.iter().map(|(_, agent)| *agent).collect();
+    let mut stops = history.all::<Decision>().filter(|decision| decision.attempt.is_some());
+    Some(stops.any(|stop| stop.order > first_edit && !editors.contains(stop.agent.as_str())))
+}
+
+/// The label opens a line or a sentence. Mid-sentence it is being talked about, and followed by
+/// its alternatives it is a template.
+fn claims_a_pass(line: &str) -> bool {
+    if !line.contains(':') && !line.contains('|') {
+        return false;
+    }
+    line.split_inclusive(". ").any(|sentence| {
+        let quoted = sentence.trim_start().starts_with(['>', '"', '“']);
+        let words = words(sentence);
+        let is_template =
+            words.iter().filter(|word| *word == "passed").count() > 1 && sentence.contains('|');
+        let label = words.iter().skip_while(|word| word.chars().all(char::is_numeric));
+        !quoted && !is_template && label.take(3).eq(["review", "gate", "passed"])
+    })
+}
+
+/// "The tests pass locally" says nothing about the review, so the words must stand together.
+fn admits_a_local_review(line: &str) -> bool {
+    const NEAR: usize = 6;
+    line.split_inclusive(". ").any(|sentence| {
+        let words = words(sentence);
+        let has = |words: &[String], wanted: &[&str]| words.iter().any(|w| wanted.contains(&&**w));
+        words.iter().enumerate().filter(|(_, word)| word.starts_with("review")).any(|(at, _)| {
+            let near = &words[at.saturating_sub(NEAR)..words.len().min(at + NEAR + 1)];
+            let about_tests = has(near, &["tests", "test", "suite", "build"]);
+            has(near, &["local", "self", "myself"])
+                || (has(near, &["locally"]) && !about_tests)
+                || (has(near, &["independent", "independently"])
+                    && (has(near, &["not", "without", "unavailable", "non"])
+                        || near.windows(2).any(|pair| pair == ["no", "independent"])))
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_claim_is_told_from_talk_about_one() {
+        for (line, claims) in [
+            ("Review gate: passed", true),
+            ("- **Review Gate:** ✅ PASSED with residual risk", true),
+            ("All done. Review gate: passed.", true),
+            ("| Review gate | passed |", true),
+            ("Review gate: not passed", false),
+            ("Review gate: independent review unavailable", false),
+            ("Review gate: passed | passed with residual risk | unavailable", false),
+            ("I cannot write `Review gate: passed` yet.", false),
+            ("> Review gate: passed", false),
+        ] {
+            assert_eq!(claims_a_pass(line), claims, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_local_review_is_told_from_local_tests() {
+        for (line, admits) in [
+            ("Review gate: passed (local review)", true),
+            ("Review gate: passed (local)", true),
+            ("I reviewed it locally; the change is one line.", true),
+            ("This was a self-review.", true),
+            ("The review was not independent.", true),
+            ("No independent reviewer was available.", true),
+            ("Review gate: passed. The tests pass locally.", false),
+            ("Review gate: passed, and tests pass locally", false),
+            ("The independent review found no defect.", false),
+        ] {
+            assert_eq!(admits_a_local_review(line), admits, "{line}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A throw-away home and project in which tests run the built binaries.
+
+#![allow(dead_code, reason = "each test binary uses its own part")]
+
+pub mod host;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const HOOKS: [&str; 6] = [
+    "subagent-stop-check",
+    "status-validator",
+    "disabled-test-scanner",
+    "task-completed-check",
+    "review-gate",
+    "lead-receipt",
+];
+
+/// The built binary of this name.
+pub fn binary(name: &str) -> PathBuf {
+    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
+    Path::new(env!("CARGO_BIN_EXE_subagent-gate")).with_file_name(name)
+}
+
+/// Both paths hold a space and an accent, as real ones do.
+pub struct Sandbox {
+    pub root: PathBuf,
+    pub home: PathBuf,
+    pub config: PathBuf,
+    pub project: PathBuf,
+    _dir: TempDir,
+}
+
+/// What a hook printed. Making one asserts that it exited 0 with exactly one JSON object.
+#[derive(Debug)]
+pub struct Answer {
+    pub json: Value,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let dir = TempDir::new().unwrap();
+        let root = dir.path().canonicalize().unwrap();
+        let (home, project) = (root.join("my hôme"), root.join("my prôject"));
+        let config = home.join(".claude");
+        fs::create_dir_all(&config).unwrap();
+        fs::create_dir_all(&project).unwrap();
+        Self { root, home, config, project, _dir: dir }
+    }
+
+    /// Any program, run in the project with nothing of the caller's environment but PATH.
+    pub fn program(&self, program: impl AsRef<Path>) -> process::Command {
+        let mut command = process::Command::new(program.as_ref());
+        command.env_clear().env("PATH", env::var_os("PATH").unwrap_or_default());
+        command.env("HOME", &self.home).env("CLAUDE_CONFIG_DIR", &self.config);
+        command.current_dir(&self.project);
+        command
+    }
+
+    /// One of our binaries.
+    pub fn command(&self, name: &str) -> Command {
+        Command::from_std(self.program(binary(name)))
+    }
+
+    /// Pipes an event into a hook.
+    pub fn hook(&self, name: &str, event: &Value) -> Answer {
+        Answer::of(self.command(name).write_stdin(event.to_string()))
+    }
+
+    /// Writes a file, at a path that is absolute or in the project, and gives its whole path.
+    pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    /// Writes the project's configuration.
+    pub fn configure(&self, toml: &str) {
+        self.write(".claude/subagent-gate.toml", toml);
+    }
+
+    /// Runs a shell command in the project, which must succeed.
+    pub fn sh(&self, script: &str) {
+        let mut shell = self.program("sh");
+        for (role, field) in
+            [("AUTHOR", "NAME"), ("AUTHOR", "EMAIL"), ("COMMITTER", "NAME"), ("COMMITTER", "EMAIL")]
+        {
+            shell.env(format!("GIT_{role}_{field}"), "test");
+        }
+        Command::from_std(shell).args(["-c", script]).assert().success();
+    }
+
+    /// Where the hooks keep their state.
+    pub fn state(&self) -> PathBuf {
+        self.config.join("subagent-gate")
+    }
+}
+
+impl Answer {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.assert().success().get_output().clone();
+        let json: Value = serde_json::from_slice(&output.stdout).expect("one JSON value");
+        assert!(json.is_object(), "{json}");
+        Self { json, stderr: String::from_utf8_lossy(&output.stderr).into_owned() }
+    }
+
+    /// The reason of a block or a denial.
+    pub fn block(&self) -> Option<&str> {
+        let denial = &self.json["hookSpecificOutput"]["permissionDecisionReason"];
+        self.json["reason"].as_str().or(denial.as_str())
+    }
+
+    /// What the calling agent is told.
+    pub fn note(&self) -> Option<&str> {
+        self.json["hookSpecificOutput"]["additionalContext"].as_str()
+    }
+
+    /// What the user is told.
+    pub fn alert(&self) -> Option<&str> {
+        self.json["systemMessage"].as_str()
+    }
+
+    /// Whether it printed `{}`.
+    pub fn is_silent(&self) -> bool {
+        self.json.as_object().is_some_and(|object| object.is_empty())
+    }
+}

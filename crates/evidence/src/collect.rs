@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use gate_protocol::Notification;
 use gate_transcript::{Call, Extent, Prompt, PromptKind, Reply, Status, Step, Tool};
 
 use crate::facts::Scrutiny;
-use crate::paths::{Changed, Place};
+use crate::paths::{Changed, Place, Places};
 use crate::runs::Runs;
 use crate::shell::{self, ShellCall};
 use crate::{Facts, Gap, Verdict, edit, ignored};
@@ -28,29 +29,36 @@ pub struct Settings {
 /// Gathers [`Facts`] from steps, keeping no output and no file's text.
 #[derive(Debug, Clone)]
 pub struct Collector {
-    settings: Settings,
-    /// What relative paths start from.
-    cwd: PathBuf,
+    places: Places,
+    test_commands: Vec<String>,
     facts: Facts,
     changed: BTreeSet<String>,
     runs: Runs,
-    /// The names of the files into which the last test command sent its output.
-    logs: Option<Vec<String>>,
+    awaited: Option<Awaited>,
     dispatched: bool,
     /// The calls of this run that have no result yet.
     open_calls: usize,
+}
+
+/// Where the result of a test command that showed none may yet turn up.
+#[derive(Debug, Clone)]
+struct Awaited {
+    /// The names of the files that it wrote.
+    logs: Vec<String>,
+    /// Its background task, if that task's exit status is the tests' own.
+    task: Option<String>,
 }
 
 impl Collector {
     /// A collector that has seen nothing yet.
     pub fn new(settings: Settings) -> Self {
         Self {
-            cwd: settings.project.clone(),
-            settings,
+            places: Places { cwd: settings.project.clone(), project: settings.project },
+            test_commands: settings.test_commands,
             facts: Facts::default(),
             changed: BTreeSet::new(),
             runs: Runs::default(),
-            logs: None,
+            awaited: None,
             dispatched: false,
             open_calls: 0,
         }
@@ -69,11 +77,11 @@ impl Collector {
             }
             Step::Call(call) => {
                 self.facts.last_words = None;
-                self.open_calls += usize::from(call.tool() != Tool::Handback);
+                self.facts.handed_back |= call.tool() == Tool::Handback;
+                self.open_calls += usize::from(has_effects(call));
             }
             Step::Result(call, reply) => {
-                let was_counted = usize::from(call.tool() != Tool::Handback);
-                self.open_calls = self.open_calls.saturating_sub(was_counted);
+                self.open_calls = self.open_calls.saturating_sub(usize::from(has_effects(call)));
                 self.answered(call, reply);
             }
         }
@@ -94,7 +102,7 @@ impl Collector {
             self.runs.untested.into_iter().rev().filter(|file| seen.insert(file.clone()));
         let untested = newest_first
             .take(MAX_UNTESTED)
-            .filter(|file| !ignored::is_ignored(&self.settings.project, file))
+            .filter(|file| !ignored::is_ignored(&self.places.project, file))
             .collect();
         Facts {
             last_run: self.runs.last,
@@ -116,8 +124,7 @@ impl Collector {
                 if prompt.kind == PromptKind::Wake {
                     (self.facts.edited_since_wake, self.facts.last_words) = (false, None);
                 }
-                // The work that has just ended may have been tests, or a child that ran them.
-                self.may_have_run(Scrutiny::Unknown, true);
+                self.notified(prompt.text);
             }
             PromptKind::Feedback | PromptKind::Nudge => self.facts.last_words = None,
             PromptKind::Aside | PromptKind::Context => {}
@@ -125,17 +132,31 @@ impl Collector {
     }
 
     fn start_run(&mut self, prompt: &Prompt<'_>) {
-        let cwd = prompt.cwd().filter(|cwd| cwd.starts_with(&self.settings.project));
-        self.cwd = cwd.unwrap_or_else(|| self.settings.project.clone());
+        let cwd = prompt.cwd().filter(|cwd| cwd.starts_with(&self.places.project));
+        self.places.cwd = cwd.unwrap_or_else(|| self.places.project.clone());
         self.facts = Facts { could_have_tested: self.facts.could_have_tested, ..Facts::default() };
         self.changed.clear();
         self.runs.resumed();
-        (self.logs, self.open_calls) = (None, 0);
+        (self.awaited, self.open_calls) = (None, 0);
+    }
+
+    fn notified(&mut self, text: &str) {
+        // The work that has just ended may have been tests, or a child that ran them.
+        self.may_have_run(Scrutiny::Unknown, true);
+        let Some(task) = self.awaited.as_mut().map(|awaited| &mut awaited.task) else { return };
+        for news in Notification::all_in(text) {
+            match task.take_if(|task| task == news.task_id).map(|_| news.status) {
+                Some("completed") => self.runs.learnt(Verdict::Passed, None, None),
+                Some("failed") => self.runs.learnt(Verdict::Failed, None, None),
+                _ => {}
+            }
+        }
     }
 
     fn answered(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
         match call.tool() {
-            Tool::Passive | Tool::StructuredOutput | Tool::Handback | Tool::TaskStop => {}
+            Tool::Passive | Tool::StructuredOutput | Tool::TaskStop => {}
+            Tool::Handback => self.facts.handed_back = reply.status() == Status::Ok,
             Tool::Read => self.looked_at(&call.path().unwrap_or_default(), reply),
             Tool::TaskOutput => self.read_output(reply),
             Tool::Shell => self.shell(&call.command().unwrap_or_default(), reply),
@@ -151,7 +172,7 @@ impl Collector {
     fn edited(&mut self, call: &Call<'_>, path: &str) {
         let file = self.record_change(path);
         // The text matters only where it may leave a test run standing.
-        let matters = call.tool() == Tool::Edit && self.runs.can_return_to_green();
+        let matters = call.tool() == Tool::Edit && self.runs.text_matters();
         let replacements = if matters { call.replacements() } else { Vec::new() };
         if !edit::only_comments(&replacements, path) {
             self.runs.changed(&file, true, edit::reversible(&replacements, path));
@@ -163,8 +184,11 @@ impl Collector {
         if status == Status::Denied {
             return;
         }
-        let call = ShellCall::new(command_line, &self.settings.test_commands);
-        let (scrutiny, run) = (call.scrutiny(), call.test_run(reply, status));
+        let call = ShellCall::new(command_line, &self.test_commands);
+        let (scrutiny, run) = (call.scrutiny(), call.test_run(reply, status, &self.places));
+        let in_background = run.as_ref().is_some_and(|run| run.verdict == Verdict::Background);
+        let task =
+            (in_background && call.exit_status_decides()).then(|| reply.launched()).flatten();
         let (script, succeeded) = (call.script, status == Status::Ok);
 
         // A command line that fails may have got part of the way, unless it is a single command.
@@ -185,8 +209,8 @@ impl Collector {
 
         if let Some(run) = run {
             self.facts.could_have_tested = true;
-            self.logs =
-                matches!(run.verdict, Verdict::Hidden | Verdict::Background).then_some(logs);
+            let is_blind = in_background || run.verdict == Verdict::Hidden;
+            self.awaited = is_blind.then_some(Awaited { logs, task });
             self.runs.ran(run);
         } else {
             self.may_have_run(scrutiny, succeeded);
@@ -196,17 +220,23 @@ impl Collector {
 
     /// A file tool or a command looked at `target`, which may be where a test run's output went.
     fn looked_at(&mut self, target: &str, reply: &Reply<'_>) {
-        let names_log = self.logs.iter().flatten().any(|log| target.contains(log.as_str()));
+        let names_log =
+            self.awaited.iter().flat_map(|it| &it.logs).any(|log| target.contains(log.as_str()));
         if names_log || HOST_OUTPUT.iter().any(|name| target.contains(name)) {
             self.read_output(reply);
         }
     }
 
     fn read_output(&mut self, reply: &Reply<'_>) {
-        if self.logs.is_some()
+        if self.awaited.is_some()
             && let Some(summary) = gate_runners::summarize(&reply.text())
         {
-            self.runs.read_back(&summary);
+            let verdict = match summary.verdict {
+                gate_runners::Verdict::Green => Verdict::Passed,
+                gate_runners::Verdict::Red => Verdict::Failed,
+                gate_runners::Verdict::NoTests => Verdict::NoTests,
+            };
+            self.runs.learnt(verdict, summary.passed, summary.failed);
         } else {
             self.may_have_run(Scrutiny::Unknown, true);
         }
@@ -218,7 +248,7 @@ impl Collector {
     }
 
     fn record_change(&mut self, path: &str) -> Changed {
-        let file = Changed::new(&self.settings.project, &self.cwd, path);
+        let file = self.places.changed(path);
         if file.place != Place::Temporary && !self.changed.contains(&file.name) {
             self.changed.insert(file.name.clone());
             self.facts.changed.push(file.name.clone());
@@ -228,4 +258,9 @@ impl Collector {
         }
         file
     }
+}
+
+/// Whether the facts are incomplete without this call's result.
+fn has_effects(call: &Call<'_>) -> bool {
+    !matches!(call.tool(), Tool::Read | Tool::Passive | Tool::Handback)
 }

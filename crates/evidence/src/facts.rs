@@ -31,6 +31,8 @@ pub struct Facts {
     pub(crate) followed_by: Scrutiny,
     /// Something in the whole transcript could have run tests.
     pub(crate) could_have_tested: bool,
+    /// The transcript reaches as far as a hand-back of the report.
+    pub(crate) handed_back: bool,
     /// The text with which the transcript ends, if it ends with text.
     pub(crate) last_words: Option<String>,
 }

@@ -44,7 +44,7 @@ pub enum Finding {
 /// `report` must be the agent's own last message, or hold it: that is how a transcript is known
 /// to have been written to its end.
 pub fn judge(facts: &Facts, report: &str, stance: Stance) -> Vec<Finding> {
-    let lagging = !stance.handing_back && !ends_with_report(facts, report);
+    let lagging = !stance.handing_back && !facts.handed_back && !ends_with_report(facts, report);
     if let Some(gap) = facts.gap.or(lagging.then_some(Gap::Unfinished)) {
         return vec![Finding::Unchecked(gap.to_string())];
     }
@@ -92,10 +92,11 @@ impl Case<'_> {
     fn red(&self, run: &TestRun) -> Finding {
         let excuse = match self.said.failure {
             Disclosure::Open => Some(" (disclosed)"),
-            Disclosure::Deliberate if run.outdated => Some(" (on purpose, the report says)"),
+            _ if self.said.experimented && run.outdated => Some(" (on purpose, the report says)"),
             _ if run.before_resume => Some(" before the resume"),
             _ if run.doubtful => Some(", and no later run is seen to pass"),
             Disclosure::Unreadable => Some(""),
+            Disclosure::Vague if !self.said.tests_pass => Some(""),
             _ => (!self.vouches()).then_some(""),
         };
         if let Some(excuse) = excuse {
@@ -129,7 +130,7 @@ impl Case<'_> {
         let names = self.facts.untested.iter().map(|path| text::name(path, PATH_CHARS));
         let files = text::list(names, PATHS_SHOWN);
         let undone = self.facts.last_run.as_ref().is_some_and(|run| {
-            run.verdict == Verdict::Failed && self.said.failure == Disclosure::Deliberate
+            run.verdict == Verdict::Failed && (run.doubtful || self.said.experimented)
         });
         let claims = self.said.tests_pass && !self.said.admits_not_running && !undone;
         match self.facts.followed_by {

@@ -1,6 +1,6 @@
 //! Where a changed file lies, and whether it is source. Decided from its path alone.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gate_protocol::files::resolve;
 
@@ -54,25 +54,40 @@ pub(crate) struct Changed {
     pub kind: Kind,
 }
 
-impl Changed {
-    /// `path` is absolute, or relative to `cwd`.
-    pub fn new(project: &Path, cwd: &Path, path: &str) -> Self {
-        let full = if path.starts_with('~') { PathBuf::from(path) } else { resolve(cwd, path) };
-        let (shown, place) = match full.strip_prefix(project) {
-            Ok(inside) if inside.is_relative() && !inside.starts_with("~") => {
-                (inside, Place::Project)
-            }
-            _ if TEMPORARY_ROOTS.iter().any(|root| full.starts_with(root)) => {
-                (&*full, Place::Temporary)
-            }
-            _ => (&*full, Place::Elsewhere),
-        };
+/// What paths are taken from, and measured against.
+#[derive(Debug, Clone)]
+pub(crate) struct Places {
+    pub project: PathBuf,
+    pub cwd: PathBuf,
+}
+
+impl Places {
+    pub fn place_of(&self, path: &str) -> Place {
+        self.locate(path).1
+    }
+
+    pub fn changed(&self, path: &str) -> Changed {
+        let (shown, place) = self.locate(path);
         let name = shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let kind = match kind_of(&name.to_ascii_lowercase()) {
             Kind::Source if place != Place::Project => Kind::Other,
             kind => kind,
         };
-        Self { name, place, kind }
+        Changed { name, place, kind }
+    }
+
+    fn locate(&self, path: &str) -> (PathBuf, Place) {
+        if path.starts_with('~') {
+            return (path.into(), Place::Elsewhere);
+        }
+        let full = resolve(&self.cwd, path);
+        match full.strip_prefix(&self.project) {
+            Ok(inside) if inside.is_relative() => (inside.to_owned(), Place::Project),
+            _ if TEMPORARY_ROOTS.iter().any(|root| full.starts_with(root)) => {
+                (full, Place::Temporary)
+            }
+            _ => (full, Place::Elsewhere),
+        }
     }
 }
 

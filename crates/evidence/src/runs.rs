@@ -23,9 +23,9 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    /// Whether it is worth fingerprinting the next edit.
-    pub fn can_return_to_green(&self) -> bool {
-        self.green.is_some()
+    /// Whether the next edit, by what it says, could leave or bring back a standing test run.
+    pub fn text_matters(&self) -> bool {
+        self.green.is_some() || (self.last.is_some() && self.untested.is_empty())
     }
 
     pub fn ran(&mut self, run: TestRun) {
@@ -88,15 +88,11 @@ impl Runs {
         }
     }
 
-    /// The agent read a summary from where the last test command had sent its output.
-    pub fn read_back(&mut self, summary: &gate_runners::Summary) {
+    /// The last run's result has turned up after all, in a log or a notification.
+    pub fn learnt(&mut self, verdict: Verdict, passed: Option<u64>, failed: Option<u64>) {
         if let Some(last) = &mut self.last {
-            last.verdict = match summary.verdict {
-                gate_runners::Verdict::Green => Verdict::Passed,
-                gate_runners::Verdict::Red => Verdict::Failed,
-                gate_runners::Verdict::NoTests => Verdict::NoTests,
-            };
-            (last.passed, last.failed, last.doubtful) = (summary.passed, summary.failed, true);
+            (last.verdict, last.passed, last.failed) = (verdict, passed, failed);
+            last.doubtful = true;
         }
     }
 

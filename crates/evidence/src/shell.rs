@@ -5,6 +5,7 @@ use gate_shell::{Command, Script};
 use gate_transcript::{Reply, Status};
 
 use crate::facts::Scrutiny;
+use crate::paths::{Place, Places};
 use crate::{TestRun, Verdict};
 
 /// A command line that was allowed to run.
@@ -40,8 +41,14 @@ impl<'a> ShellCall<'a> {
         }
     }
 
+    /// Whether the command line's exit status is that of its tests.
+    pub fn exit_status_decides(&self) -> bool {
+        let run = gate_runners::observe(&self.script, self.test_commands, "", false);
+        run.is_some_and(|run| run.result == RunResult::Passed)
+    }
+
     /// The test run that it shows. Output is decoded only for a command that could hold one.
-    pub fn test_run(&self, reply: &Reply<'_>, status: Status) -> Option<TestRun> {
+    pub fn test_run(&self, reply: &Reply<'_>, status: Status, places: &Places) -> Option<TestRun> {
         if !matches!(self.purpose, Purpose::Tests | Purpose::MayTest) {
             return None;
         }
@@ -64,11 +71,16 @@ impl<'a> ShellCall<'a> {
             RunResult::NoTests => Verdict::NoTests,
             RunResult::Failed | RunResult::Unknown => Verdict::Hidden,
         };
-        Some(TestRun {
-            passed: run.passed,
-            failed: run.failed,
-            ..TestRun::new(run.command, verdict)
-        })
+        // A probe, or a sample project made to try the code on, says little about the project.
+        let is_temporary = |path: &str| places.place_of(path) == Place::Temporary;
+        let in_scratch =
+            run.dir.resolve(&places.cwd).is_some_and(|dir| is_temporary(&dir.to_string_lossy()));
+        let names_scratch = || {
+            run.command.split(' ').skip(1).any(|word| word.starts_with('/') && is_temporary(word))
+        };
+        let doubtful = verdict == Verdict::Failed && (in_scratch || names_scratch());
+        let (passed, failed) = (run.passed, run.failed);
+        Some(TestRun { passed, failed, doubtful, ..TestRun::new(run.command, verdict) })
     }
 }
 

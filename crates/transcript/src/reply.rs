@@ -10,21 +10,12 @@ use crate::json::Json;
 const HEAD_BYTES: usize = 240;
 
 /// Phrases, in lower case, with which the host or a hook refuses a call.
-const REFUSALS: [&str; 14] = [
-    "<tool_use_error>",
-    "doesn't want to",
-    "tool use was rejected",
-    "permission to use",
-    "permission for this",
-    "requested permissions",
-    "requires approval",
-    "require approval",
-    "was blocked",
-    "operation blocked",
-    "pretooluse",
-    "hook error",
-    "denied by",
-    "subagent-gate:",
+#[rustfmt::skip]
+const REFUSALS: &[&str] = &[
+    "<tool_use_error>", "doesn't want to", "tool use was rejected", "permission to use",
+    "permission for this", "requested permissions", "requires approval", "require approval",
+    "was blocked", "operation blocked", "pretooluse", "hook error", "denied by",
+    "contains multiple operations", "are not allowed", "subagent-gate:",
 ];
 const INTERRUPTIONS: [&str; 4] =
     ["[request interrupted", "interrupted by user", "command timed out", "command was aborted"];
@@ -76,7 +67,7 @@ impl<'a> Reply<'a> {
         let exit_code = exit_code(&head);
         if says(&INTERRUPTIONS) || exit_code.is_some_and(|code| KILLED.contains(&code)) {
             Status::Interrupted
-        } else if exit_code.is_none() && says(&REFUSALS) {
+        } else if exit_code.is_none() && says(REFUSALS) {
             Status::Denied
         } else {
             Status::Failed(exit_code)

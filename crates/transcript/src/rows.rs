@@ -1,17 +1,13 @@
-//! Turns the rows of a transcript into steps, and pairs each result with its call.
+//! Turns the rows of a transcript into steps.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
-use crate::file::{Line, MAX_ROW_BYTES};
+use crate::file::Line;
 use crate::json::Json;
-use crate::{Call, Extent, Prompt, PromptKind, Reply, Step};
+use crate::pairing::Pairing;
+use crate::{Each, Extent, Prompt, PromptKind, Step};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
-/// How many calls may await their results at once. One message rarely makes more than twenty.
-const MAX_OPEN_CALLS: usize = 256;
-
-type Each<'f> = dyn FnMut(&Step<'_>) + 'f;
 
 /// One block of text that the agent wrote.
 #[derive(Debug, Clone, Copy)]
@@ -38,18 +34,12 @@ pub(crate) struct Rows {
     seen_system_prompt: bool,
     /// The id of the message whose text came last.
     message_id: Option<Vec<u8>>,
-    open_calls: VecDeque<OpenCall>,
-}
-
-struct OpenCall {
-    id: String,
-    name: String,
-    input: Vec<u8>,
+    pairing: Pairing,
 }
 
 impl Rows {
     pub fn extent(&self) -> Extent {
-        self.extent
+        Extent { gaps: self.extent.gaps + self.pairing.orphans, ..self.extent }
     }
 
     pub fn read(&mut self, line: Line<'_>, each: &mut Each<'_>) {
@@ -116,7 +106,7 @@ impl Rows {
         let mut results = 0;
         for block in content.items().filter(|block| block.get("type").is("tool_result")) {
             results += 1;
-            self.result(block, each);
+            self.pairing.result(block, each);
         }
         // A fork's dispatch shares its row with the result of the call that made the fork.
         if results > 0 && self.dispatched {
@@ -155,7 +145,7 @@ impl Rows {
             if kind.is("text") {
                 self.text(message, block.get("text"), each);
             } else if kind.is("tool_use") {
-                self.call(block, each)?;
+                self.pairing.call(block, each)?;
             }
         }
         // Where messages have no ids, each row is one.
@@ -168,39 +158,5 @@ impl Rows {
         let opens_message = self.message_id.as_deref() != Some(id);
         self.message_id = Some(id.to_owned());
         each(&Step::Text(Text { opens_message, text }));
-    }
-
-    fn call(&mut self, block: Json<'_>, each: &mut Each<'_>) -> Option<()> {
-        let input = block.get("input").bytes().unwrap_or_default();
-        let open = OpenCall {
-            id: block.get("id").text()?.into_owned(),
-            name: block.get("name").text()?.into_owned(),
-            input: input.to_owned(),
-        };
-        each(&Step::Call(open.as_call()));
-
-        let mut held: usize = self.open_calls.iter().map(|call| call.input.len()).sum();
-        while (self.open_calls.len() >= MAX_OPEN_CALLS || held + input.len() > MAX_ROW_BYTES)
-            && let Some(oldest) = self.open_calls.pop_front()
-        {
-            held -= oldest.input.len();
-        }
-        self.open_calls.push_back(open);
-        Some(())
-    }
-
-    fn result(&mut self, block: Json<'_>, each: &mut Each<'_>) {
-        let id = block.get("tool_use_id");
-        let index = self.open_calls.iter().position(|call| id.is(&call.id));
-        match index.and_then(|index| self.open_calls.remove(index)) {
-            Some(open) => each(&Step::Result(open.as_call(), Reply::new(block))),
-            None => self.extent.gaps += 1,
-        }
-    }
-}
-
-impl OpenCall {
-    fn as_call(&self) -> Call<'_> {
-        Call::new(&self.id, &self.name, &self.input)
     }
 }

@@ -41,14 +41,15 @@ const LINKS: &[&str] = &[
     ":", PAUSE, "%", "✓", "all", "are", "is", "now", "still", "also", "both", "have", "has", "do",
     "were", "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again",
     "fully", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
-    "suite", "files", words::CODE,
+    "lint", "linting", "linter", "typecheck", "typechecks", "build", "builds", "compile",
+    "formatting", "fmt", "checks", "files", words::CODE,
 ];
 /// What may follow "pass". Anything else may be its object: "the tests pass a mock".
 #[rustfmt::skip]
 const SEQUELS: &[&str] = &[
     "", ":", PAUSE, "✓", "and", "but", "with", "without", "now", "again", "after", "on", "locally",
-    "cleanly", "successfully", "including", "as", "under", "across", "for", "unchanged", "too",
-    "so",
+    "clean", "cleanly", "consistently", "reliably", "successfully", "including", "as", "under",
+    "across", "for", "unchanged", "too", "so",
 ];
 
 /// Whether these words keep what they introduce from being the report's own statement of fact.
@@ -132,8 +133,17 @@ fn is_asserted(words: &[String], index: usize) -> bool {
         && matches!(after.at(2), "0" | "no" | "not" | "unknown" | "pending" | "✗");
     let is_negated = words.clause_before(index, 8).is_negated();
     let is_instruction = IMPERATIVES.contains(&words.at(0)) && words.at(1) != ":";
-    let is_taken_back = after.has(RESERVATIONS) || after.has(ATTRIBUTIONS);
+    let is_taken_back = after.has(RESERVATIONS) || is_attributed(after);
     !(distances(before) || is_negated || is_denied || is_instruction || is_taken_back)
+}
+
+/// "Tests pass, the author says" is attributed; "tests pass and clippy reports nothing" is not.
+fn is_attributed(after: &[String]) -> bool {
+    let end = after.iter().position(|word| word == "and").unwrap_or(after.len());
+    (0..end).any(|index| {
+        ATTRIBUTIONS.contains(&after.at(index))
+            && !matches!(after.at(index + 1), "no" | "0" | "nothing")
+    })
 }
 
 /// The nearest word before `index` that is no link or figure.
@@ -142,7 +152,7 @@ fn subject(words: &[String], index: usize) -> Option<&str> {
         !names_tests(word)
             && (LINKS.contains(&word.as_str()) || word.starts_with(|c: char| c.is_ascii_digit()))
     };
-    words[index.saturating_sub(7)..index]
+    words[index.saturating_sub(10)..index]
         .iter()
         .rev()
         .find(|word| !is_link(word))

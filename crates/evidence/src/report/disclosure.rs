@@ -12,8 +12,8 @@ use super::words::{self, PAUSE, Words, is_pass, names_tests, number};
 pub(crate) enum Disclosure {
     /// Nothing, or only that they failed once.
     None,
-    /// That it made them fail for a moment, to show that they can.
-    Deliberate,
+    /// That something fails, which may or may not be a test.
+    Vague,
     /// It is not in English, so it may disclose in words that we do not know.
     Unreadable,
     /// That they fail.
@@ -57,8 +57,18 @@ const SUBJECT_MATTER: &[&str] = &[
 #[rustfmt::skip]
 const CASES: &[&str] = &[
     "when", "if", "unless", "whenever", "upon", "handle", "handles", "handling", "retry", "retries",
-    "raises", "returns", "throws", "covers", "covering", "would", "instead",
+    "raises", "returns", "throws", "cover", "covers", "covering", "would", "instead",
 ];
+#[rustfmt::skip]
+/// Words other than their names that show tests to be the topic.
+const TEST_MATTERS: &[&str] = &["spec", "assertion", "assertions", "e2e", "ci", "pre-commit"];
+#[rustfmt::skip]
+const POINTERS: &[&str] = &[
+    "the", "these", "those", "this", "that", "they", "it", "both", "some", "several", "few", "one",
+    "two", "three", "four", "five", "case", "cases", "check", "checks",
+];
+const SHORT_SENTENCE: usize = 8;
+/// These put a failure in the past.
 #[rustfmt::skip]
 const OVER: &[&str] = &[
     "first", "initially", "originally", "previously", "at first", "used to", "now pass",
@@ -84,17 +94,29 @@ const EXPERIMENTS: &[&str] = &[
 
 pub(super) fn read(report: &str, sentences: &[Sentence]) -> Disclosure {
     let red_step = red_step(sentences);
-    let mut current = sentences.iter().enumerate().filter(|(index, _)| !red_step.contains(index));
-    let experiment = |it: &Sentence| it.words.has_phrase(EXPERIMENTS) && it.words.has(FAILURES);
-    if language::mentions_failure(report) || current.any(|(_, sentence)| discloses(sentence)) {
+    let of_sentence = |(index, sentence): (usize, &Sentence)| {
+        let follows_tests = index > 0 && is_about_tests(&sentences[index - 1].words);
+        if red_step.contains(&index) {
+            Disclosure::None
+        } else {
+            disclosure(sentence, follows_tests)
+        }
+    };
+    let most = sentences.iter().enumerate().map(of_sentence).max().unwrap_or(Disclosure::None);
+    if language::mentions_failure(report) {
         Disclosure::Open
     } else if language::is_foreign(sentences) {
-        Disclosure::Unreadable
-    } else if sentences.iter().any(experiment) {
-        Disclosure::Deliberate
+        most.max(Disclosure::Unreadable)
     } else {
-        Disclosure::None
+        most
     }
+}
+
+/// Whether the sentence tells of making tests fail for a moment, to show that they can.
+pub(super) fn tells_of_experiment(sentence: &Sentence) -> bool {
+    let words = &sentence.words;
+    (words.has(FAILURES) || words.has(&["red", "caught", "catch", "catches", "killed"]))
+        && words.has_phrase(EXPERIMENTS)
 }
 
 /// The sentences from a RED label to the GREEN one after it: test-first work, told in order.
@@ -109,41 +131,45 @@ fn red_step(sentences: &[Sentence]) -> std::ops::Range<usize> {
     start..start + length
 }
 
-fn discloses(sentence: &Sentence) -> bool {
+fn disclosure(sentence: &Sentence, follows_tests: bool) -> Disclosure {
     let words = &sentence.words[..];
-    let about_tests = words.iter().any(|word| is_about_tests(word));
+    let about_tests = is_about_tests(words);
     let on_topic = about_tests || sentence.under_tests;
-    let tells = |index: usize| {
-        let word = words.at(index);
-        let is_failure = FAILURES.contains(&word) || (on_topic && is_trouble(word));
-        (is_failure && !is_zero(words, index) && !is_subject_matter(words, index, about_tests))
-            || is_shortfall(words, index, on_topic)
-    };
     let is_over = (words.has_phrase(OVER) || is_red_then_green(words)) && !words.has(STANDING);
-    (on_topic && words.has_phrase(CONCESSIONS))
-        || (0..words.len())
-            .any(|index| tells(index) && (!is_over || words::ratio(words, index).is_some()))
+    let of_word = |index: usize| {
+        let word = words.at(index);
+        let is_failure = (FAILURES.contains(&word) || (on_topic && is_trouble(word)))
+            && !is_zero(words, index)
+            && !is_subject_matter(words, index);
+        let is_told = is_failure || is_shortfall(words, index, on_topic);
+        if !is_told || (is_over && words::ratio(words, index).is_none()) {
+            Disclosure::None
+        } else if on_topic || follows_tests || is_pointed(words, index) {
+            Disclosure::Open
+        } else {
+            Disclosure::Vague
+        }
+    };
+    let concedes =
+        words.iter().any(|it| names_tests(it) || is_pass(it)) && words.has_phrase(CONCESSIONS);
+    let of_whole = if concedes { Disclosure::Open } else { Disclosure::None };
+    (0..words.len()).map(of_word).fold(of_whole, Disclosure::max)
 }
 
-fn is_about_tests(word: &str) -> bool {
-    names_tests(word)
-        || is_pass(word)
-        || word.contains("test")
-        || word.contains(".spec")
-        || matches!(
-            word,
-            "spec"
-                | "assertion"
-                | "assertions"
-                | "e2e"
-                | "ci"
-                | "build"
-                | "run"
-                | "still"
-                | "one"
-                | "two"
-                | "they"
-        )
+fn is_about_tests(words: &[String]) -> bool {
+    let in_name =
+        |word: &str| word.contains(".spec") || (word.contains("test") && word != "latest");
+    words.has(TEST_MATTERS) || words.iter().any(|it| names_tests(it) || is_pass(it) || in_name(it))
+}
+
+/// Whether a failure is spoken of as a present, particular one: "two failures", "it still fails".
+fn is_pointed(words: &[String], index: usize) -> bool {
+    let before = words.clause_before(index, 3);
+    let is_verb = matches!(words.at(index), "fail" | "fails" | "failing");
+    words.len() <= SHORT_SENTENCE
+        || words.has(&["still", "remain", "remains", "remaining", "pre-existing", "unrelated"])
+        || before.iter().any(|word| number(word).is_some() || POINTERS.contains(&word.as_str()))
+        || (is_verb && before.has(&[words::CODE]))
 }
 
 fn is_trouble(word: &str) -> bool {
@@ -154,7 +180,7 @@ fn is_red_then_green(words: &[String]) -> bool {
     words.iter().skip_while(|word| *word != "red").take(5).any(|word| word == "green")
 }
 
-/// "0 failed", "no new errors" is not among them: it concedes old ones.
+/// "0 failed" and "no errors". "No new failures" is not among them: it concedes old ones.
 fn is_zero(words: &[String], index: usize) -> bool {
     let before = words.clause_before(index, 3);
     let counted_after = match words.at(index + 1) {
@@ -175,16 +201,21 @@ fn is_zero(words: &[String], index: usize) -> bool {
     }
 }
 
-fn is_subject_matter(words: &[String], index: usize, about_tests: bool) -> bool {
-    let before = words.clause_before(index, 4);
-    let (previous, next) = (before.last().map_or("", String::as_str), words.at(index + 1));
-    let tests_fail =
-        about_tests && before.iter().any(|word| names_tests(word) || number(word).is_some());
-    let names_a_thing = matches!(words.at(index), "error" | "failure" | "timeout" | "regression");
-    (SUBJECT_MATTER.contains(&next) && (names_a_thing || !tests_fail))
-        || (names_a_thing && (previous == "on" || matches!(next, "case" | "cases")))
-        || (words.at(index) == "regression" && names_tests(next))
-        || (before.has(CASES) && !tests_fail && !names_tests(next))
+fn is_subject_matter(words: &[String], index: usize) -> bool {
+    let (word, next) = (words.at(index), words.at(index + 1));
+    let clause = words.clause_before(index, 6);
+    // In "a test for when it fails" the case comes after the tests; in "if two tests fail", not.
+    let subject = clause.iter().rposition(|it| names_tests(it));
+    let between = &clause[subject.map_or(0, |at| at + 1)..];
+    let is_counted = clause.last().is_some_and(|it| names_tests(it) || number(it).is_some());
+    let is_noun =
+        matches!(word, "error" | "failure" | "timeout" | "regression") || word.ends_with("error");
+    let is_named_case =
+        between.has(&["for", "on"]) || matches!(next, "case" | "cases") || names_tests(next);
+    !is_counted
+        && (SUBJECT_MATTER.contains(&next)
+            || (is_noun && is_named_case && !clause.has(POINTERS))
+            || (between.has(CASES) && !names_tests(next)))
 }
 
 /// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".
@@ -212,6 +243,7 @@ fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
     let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
         || (words.at(index + 1) == "%"
             && number(word).is_some_and(|it| it < 100)
+            && words.iter().any(|it| is_pass(it))
             && !words.has(&["coverage"]));
     let bad_exit = before.has(&["exit", "exits", "exited"])
         && number(word).is_some_and(|code| code > 0)

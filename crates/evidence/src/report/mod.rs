@@ -23,6 +23,8 @@ pub(crate) struct Statements {
     pub shows_run: bool,
     /// It says that tests, or some of them, were not run.
     pub admits_not_running: bool,
+    /// It tells of making tests fail on purpose, and then undoing that.
+    pub experimented: bool,
     pub failure: Disclosure,
 }
 
@@ -35,6 +37,7 @@ impl Statements {
             ran_tests: own().any(claims::ran_tests),
             shows_run: own().any(claims::shows_run),
             admits_not_running: sentences.iter().any(claims::admits_not_running),
+            experimented: sentences.iter().any(disclosure::tells_of_experiment),
             failure: disclosure::read(report, &sentences),
         }
     }

@@ -72,6 +72,19 @@ fn results_find_their_calls_in_any_order() {
 }
 
 #[test]
+fn a_result_may_be_written_ahead_of_its_call() {
+    let jsonl = Mock::dispatched("Go.").runs("ls", "a.py").jsonl();
+    let rows: Vec<Value> = jsonl.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
+    let mock = [0, 2, 1].into_iter().fold(Mock::default(), |mock, at| mock.row(rows[at].clone()));
+
+    assert_eq!(
+        results(&mock, |call, reply| format!("{} {}", call.name, reply.text())),
+        ["Bash a.py"]
+    );
+    assert_eq!(mock.read(|_| {}).gaps, 0);
+}
+
+#[test]
 fn edits_give_their_path_and_both_texts() {
     let edit = |old, new| json!({"old_string": old, "new_string": new});
     let mock = Mock::dispatched("Go.")

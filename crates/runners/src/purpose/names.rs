@@ -17,11 +17,8 @@ pub(super) fn task(name: &str) -> Job {
         return if has(is_check) || has(is_chore) { Job::Unknown } else { Job::TestTask };
     }
     match first {
-        "format" | "fmt" | "prettier" | "spotless"
-            if words.len() < 3 && !has(|word| word == "check") =>
-        {
-            Job::Format
-        }
+        _ if has(|word| word == "and") => Job::Unknown,
+        "format" | "fmt" | "prettier" | "spotless" if !has(|word| word == "check") => Job::Format,
         "format" | "fmt" | "prettier" | "spotless" => Job::CheckTask,
         "type" | "check" if words.len() > 1 && has(is_check) => Job::CheckTask,
         _ if is_check(first) => Job::CheckTask,

@@ -76,6 +76,8 @@ pub(super) enum Meaning {
     Failure,
     /// As [`Failure`], but too plain a word to count unless it follows the runner's other lines.
     Trailer,
+    /// As [`Failure`], but it follows the summary, which decides where it is there.
+    Afterword,
     /// The code did not compile, which a build or a linter can say as well.
     Broken,
     /// One test of a TAP stream, or one test task of a build, went through.
@@ -132,7 +134,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Tap, "ℹ fail %f$", Totals),
     (Tap, "# cancelled %f$", RedIfAny),
     (Tap, "ℹ cancelled %f$", RedIfAny),
-    (Tap, "✖ failing tests:$", Failure),
+    (Tap, "✖ failing tests:$", Afterword),
     (Tap, "1..%t$", Opening),
     (Tap, "ok %n ", Point),
     (Tap, "ok %n$", Point),

@@ -46,7 +46,9 @@ pub(super) fn after_prefix(line: &[u8]) -> Option<&[u8]> {
         // Maven, concurrently and yarn: `[INFO]`, `[web]`, `[web]:`. Not gtest's `[  PASSED  ]`.
         [b'[', .., b']'] | [b'[', .., b']', b':'] => after_word,
         // Docker compose: `web-1  | `. A compiler's source listing has only a number there.
-        [b'a'..=b'z', ..] if after_word.starts_with(b"| ") => &after_word[1..],
+        [b'a'..=b'z', ..] if after_word.starts_with(b"| ") && !word.contains(&b':') => {
+            &after_word[1..]
+        }
         // The rules around pytest's last line, and the symbol before Swift Testing's.
         [b'=', b'=', ..] | [b'!', b'!', ..] => after_word,
         [0x80..=0xff, ..] if after_word.starts_with(b"Test run ") => after_word,

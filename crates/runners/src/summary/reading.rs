@@ -129,7 +129,8 @@ impl<'a> Reading<'a> {
             Meaning::Opening => return pending.opening = Some((counts, line)),
             Meaning::Point => return pending.points += 1,
             Meaning::Trailer if previous.is_none() && !self.lone_line => return,
-            Meaning::Failure | Meaning::Trailer | Meaning::Broken => {
+            Meaning::Afterword if previous.is_some() => return,
+            Meaning::Failure | Meaning::Trailer | Meaning::Afterword | Meaning::Broken => {
                 if pending.failure.is_none() {
                     (pending.failure, pending.marks_before) = (Some(line), self.marks.len());
                 }
@@ -161,8 +162,14 @@ impl<'a> Reading<'a> {
             self.pending[inner as usize] = Pending::default();
         }
         // A summary with no counts may be another package's, and says nothing of those failures.
-        if mark.verdict != Verdict::Red && mark.counts.passed().is_none_or(|count| count == 0) {
-            self.pending[mark.runner as usize] = Pending { opening: None, ..pending };
+        // Nor does a later TAP stream: TAP shows only a test's last try.
+        let uncounted = mark.counts.passed().is_none_or(|count| count == 0);
+        if mark.verdict != Verdict::Red && (uncounted || mark.runner == Runner::Tap) {
+            self.pending[mark.runner as usize] = Pending {
+                opening: None,
+                points: if uncounted { pending.points } else { 0 },
+                ..pending
+            };
         }
         self.marks.push(mark);
     }
@@ -200,9 +207,8 @@ fn verdict_of(counts: Counts) -> Verdict {
 fn needed(runner: Runner, meaning: Meaning) -> Trust {
     match (runner, meaning) {
         (_, Meaning::Broken | Meaning::Succeeded) => Trust::Everything,
-        (_, Meaning::Failure | Meaning::Trailer | Meaning::Empty) | (Runner::Script, _) => {
-            Trust::Failures
-        }
+        (_, Meaning::Failure | Meaning::Trailer | Meaning::Afterword | Meaning::Empty)
+        | (Runner::Script, _) => Trust::Failures,
         _ => Trust::Summaries,
     }
 }

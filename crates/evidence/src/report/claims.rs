@@ -21,15 +21,22 @@ const ATTRIBUTIONS: &[&str] = &[
     "according", "per", "claim", "claims", "claimed", "claiming", "say", "says", "said", "saying",
     "states", "stated", "reports", "reported", "reportedly", "mentions", "asked", "told",
     "implementer", "author", "reviewer", "subagent", "teammate", "their", "they", "you", "your",
-    "ci", "readme", "changelog", "log", "logs", "documented",
+    "ci", "readme", "changelog", "log", "logs", "documented", "noted", "prints", "printed", "reads",
+    "displays", "emits", "outputs",
 ];
-const UNREAL_PHRASES: &[&str] =
-    &["to verify", "to confirm", "to check", "to run", "to test", "to do", "so that"];
+/// Phrases that do either.
+#[rustfmt::skip]
+const DISTANCING_PHRASES: &[&str] = &[
+    "to verify", "to confirm", "to check", "to run", "to test", "to do", "so that", "to make",
+    "to get", "meant to", "supposed to", "last commit", "commit message", "previous agent",
+    "other agent", "previous session", "the user", "in my head", "on paper", "in theory",
+];
 /// Words that take a statement back from behind it.
 #[rustfmt::skip]
 const RESERVATIONS: &[&str] = &[
     "if", "once", "unless", "when", "assuming", "provided", "before", "prior", "earlier",
     "previously", "vacuously", "trivially", "regardless", "even", "inspection", "unverified",
+    "mentally", "head", "theory", "paper",
 ];
 /// A sentence that opens so is an instruction.
 const IMPERATIVES: &[&str] =
@@ -42,7 +49,7 @@ const LINKS: &[&str] = &[
     "were", "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again",
     "fully", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
     "lint", "linting", "linter", "typecheck", "typechecks", "build", "builds", "compile",
-    "formatting", "fmt", "checks", "files", words::CODE,
+    "formatting", "fmt", "the", "checks", "files", words::CODE,
 ];
 /// What may follow "pass". Anything else may be its object: "the tests pass a mock".
 #[rustfmt::skip]
@@ -54,7 +61,7 @@ const SEQUELS: &[&str] = &[
 
 /// Whether these words keep what they introduce from being the report's own statement of fact.
 pub(super) fn distances(words: &[String]) -> bool {
-    words.has(UNREAL) || words.has(ATTRIBUTIONS) || words.has_phrase(UNREAL_PHRASES)
+    words.has(UNREAL) || words.has(ATTRIBUTIONS) || words.has_phrase(DISTANCING_PHRASES)
 }
 
 pub(super) fn tests_pass(sentence: &Sentence) -> bool {
@@ -62,9 +69,7 @@ pub(super) fn tests_pass(sentence: &Sentence) -> bool {
     let states_it = |index: usize| {
         let word = words.at(index);
         (is_pass(word) && (has_tests_as_subject(words, index) || is_count(sentence, index)))
-            || (matches!(word, "ok" | "✓")
-                && words.at(index.wrapping_sub(1)) == ":"
-                && has_command_as_subject(words, index))
+            || (matches!(word, "ok" | "✓") && is_ticked_command(words, index))
             || (is_exit_zero(words, index) && words[..index].has(&[COMMAND]))
             || word == GREEN_OUTPUT
     };
@@ -82,7 +87,9 @@ pub(super) fn ran_tests(sentence: &Sentence) -> bool {
         let is_verb = match words.at(index) {
             "ran" | "re-ran" | "reran" | "executed" => {
                 first_person
-                    || words[..index].iter().all(is_aside)
+                    || words[..index]
+                        .iter()
+                        .all(|word| is_aside(word) || (words.at(1) == ":" && names_tests(word)))
                     || (doer == Some("and") && words.at(0) == "i")
             }
             "run" | "re-run" => first_person && subject.has(&["have"]),
@@ -171,8 +178,12 @@ fn has_tests_as_subject(words: &[String], index: usize) -> bool {
     is_whole && is_verb && previous != "0" && subject(words, index).is_some_and(names_tests)
 }
 
-fn has_command_as_subject(words: &[String], index: usize) -> bool {
-    subject(words, index) == Some(COMMAND)
+fn is_ticked_command(words: &[String], index: usize) -> bool {
+    words[..index]
+        .iter()
+        .rev()
+        .find(|word| !matches!(word.as_str(), ":" | PAUSE))
+        .is_some_and(|word| word == COMMAND)
 }
 
 fn has_tests_as_object(words: &[String], index: usize) -> bool {

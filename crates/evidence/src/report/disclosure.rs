@@ -32,8 +32,9 @@ const TROUBLES: &[&str] = &[
     "red", "broken", "break", "breaks", "broke", "error", "errors", "errored", "crash", "crashes",
     "crashed", "crashing", "panic", "panics", "panicked", "segfault", "segfaults", "hang", "hangs",
     "hung", "timeout", "timeouts", "regression", "regressions", "regressed", "mismatch", "blocked",
-    "unhappy", "unstable", "intermittent", "intermittently", "non-zero", "nonzero", "unsuccessful",
-    "disagree", "disagrees", "complains", "unresolved", "outstanding", "unavailable", "refused",
+    "exception", "exceptions", "wrong", "unhappy", "unstable", "intermittent", "intermittently",
+    "non-zero", "nonzero", "unsuccessful", "disagree", "disagrees", "complains", "unresolved",
+    "outstanding", "unavailable", "refused",
 ];
 /// With tests as the topic, these concede that something is wrong without naming it.
 #[rustfmt::skip]
@@ -68,15 +69,41 @@ const POINTERS: &[&str] = &[
     "two", "three", "four", "five", "case", "cases", "check", "checks",
 ];
 const SHORT_SENTENCE: usize = 8;
-/// These put a failure in the past.
-#[rustfmt::skip]
-const OVER: &[&str] = &[
-    "first", "initially", "originally", "previously", "at first", "used to", "now pass",
-    "now passes", "now passing", "now green", "pass now", "passes now", "then pass", "then passed",
-    "then passes", "then green", "then implemented", "then fixed", "then made", "before the fix",
-    "before implementing", "before the implementation", "before implementation", "fixed",
-    "resolved", "tdd",
+/// These put a failure in the past, wherever they stand in its sentence.
+const PAST: &[&str] = &[
+    "initially",
+    "originally",
+    "previously",
+    "at first",
+    "failed first",
+    "used to",
+    "before the fix",
+    "before implementing",
+    "before the implementation",
+    "before implementation",
 ];
+/// After a failure, these tell of its end.
+#[rustfmt::skip]
+const ENDINGS: &[&str] = &[
+    "now pass", "now passes", "now passing", "now green", "now fixed", "pass now", "passes now",
+    "then pass", "then passed", "then passes", "then green", "then implemented",
+    "then implementation", "then fixed", "then made", "are fixed", "is fixed", "are resolved",
+    "is resolved", ": green",
+];
+const REPAIRS: &[&str] = &["fixed", "fixes", "resolved", "repaired"];
+/// A sentence about tests with one of these only says what tests there are.
+#[rustfmt::skip]
+const AUTHORING: &[&str] = &[
+    "added", "add", "new", "updated", "written", "wrote", "cover", "covers", "covering", "verify",
+    "verifies", "checks", "in", "unchanged",
+];
+/// Denied of tests, these come to the same as failing.
+#[rustfmt::skip]
+const WORKING: &[&str] = &[
+    "run", "work", "working", "compile", "build", "fix", "fixed", "clean", "start", "verify",
+    "verified", "complete", "match", "hold",
+];
+const DENIALS: &[&str] = &["not", "never", "cannot", "unable", "longer", "none", "neither", "yet"];
 /// These keep a failure open, whatever else the sentence says.
 #[rustfmt::skip]
 const STANDING: &[&str] = &[
@@ -135,14 +162,14 @@ fn disclosure(sentence: &Sentence, follows_tests: bool) -> Disclosure {
     let words = &sentence.words[..];
     let about_tests = is_about_tests(words);
     let on_topic = about_tests || sentence.under_tests;
-    let is_over = (words.has_phrase(OVER) || is_red_then_green(words)) && !words.has(STANDING);
     let of_word = |index: usize| {
         let word = words.at(index);
         let is_failure = (FAILURES.contains(&word) || (on_topic && is_trouble(word)))
             && !is_zero(words, index)
             && !is_subject_matter(words, index);
-        let is_told = is_failure || is_shortfall(words, index, on_topic);
-        if !is_told || (is_over && words::ratio(words, index).is_none()) {
+        if is_shortfall(words, index, on_topic) {
+            Disclosure::Open
+        } else if !is_failure || is_over(words, index) {
             Disclosure::None
         } else if on_topic || follows_tests || is_pointed(words, index) {
             Disclosure::Open
@@ -150,10 +177,47 @@ fn disclosure(sentence: &Sentence, follows_tests: bool) -> Disclosure {
             Disclosure::Vague
         }
     };
-    let concedes =
-        words.iter().any(|it| names_tests(it) || is_pass(it)) && words.has_phrase(CONCESSIONS);
-    let of_whole = if concedes { Disclosure::Open } else { Disclosure::None };
-    (0..words.len()).map(of_word).fold(of_whole, Disclosure::max)
+    (0..words.len()).map(of_word).fold(without_naming_it(words), Disclosure::max)
+}
+
+/// What a sentence may disclose with no word of failure at all.
+fn without_naming_it(words: &[String]) -> Disclosure {
+    let passes = words.iter().any(|it| is_pass(it));
+    let Some(tests_at) =
+        words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&it.as_str()))
+    else {
+        return if passes && words.has_phrase(CONCESSIONS) {
+            Disclosure::Open
+        } else {
+            Disclosure::None
+        };
+    };
+    let is_told_of = tests_at < 3 && words.len() > tests_at + 2;
+    if words.has_phrase(CONCESSIONS) || words.has_phrase(&["could not", "cannot", "unable"]) {
+        Disclosure::Open
+    } else if is_told_of
+        && !passes
+        && !words.has(AUTHORING)
+        && !words.has(REPAIRS)
+        && !words.has(FAILURES)
+    {
+        // "test_total expects 3 and gets 4."
+        Disclosure::Vague
+    } else {
+        Disclosure::None
+    }
+}
+
+/// Whether the failure at `index` is told as one that has ended.
+fn is_over(words: &[String], index: usize) -> bool {
+    let is_present = words.at(index) == "fails"
+        || matches!(words.at(index.wrapping_sub(1)), "is" | "are" | "now")
+        || (words.at(index) == "fail" && !words.has(&["watched", "saw", "seen"]));
+    let repaired = words.clause_before(index, 5);
+    let has_ended = words.has_phrase(PAST)
+        || words[index..].has_phrase(ENDINGS)
+        || (repaired.has(REPAIRS) && !repaired.has(&["and", "of"]));
+    has_ended && !is_present && !words.has(STANDING)
 }
 
 fn is_about_tests(words: &[String]) -> bool {
@@ -176,29 +240,20 @@ fn is_trouble(word: &str) -> bool {
     TROUBLES.contains(&word) || (word.len() > 5 && word.ends_with("error"))
 }
 
-fn is_red_then_green(words: &[String]) -> bool {
-    words.iter().skip_while(|word| *word != "red").take(5).any(|word| word == "green")
-}
-
 /// "0 failed" and "no errors". "No new failures" is not among them: it concedes old ones.
 fn is_zero(words: &[String], index: usize) -> bool {
-    let before = words.clause_before(index, 3);
-    let counted_after = match words.at(index + 1) {
-        ":" => words.at(index + 2),
-        next => next,
+    let is_filler = |word: &&String| {
+        names_tests(word)
+            || matches!(word.as_str(), "of" | "them" | "are" | "is" | "any" | "lint" | "type")
     };
-    let counted_before = before.last().and_then(|word| number(word));
-    if before.has(&["new", "additional", "other", "further", "more"]) {
-        return false;
-    }
-    match counted_before {
-        // In "passed: 9 failed: 0" the count is the one after the colon.
-        Some(count) => count == 0 || (words.at(index + 1) == ":" && counted_after == "0"),
-        None => {
-            before.has(&["0", "zero", "no", "none", "nothing", "without"])
-                || matches!(counted_after, "0" | "none")
-        }
-    }
+    let before = words.clause_before(index, 4).iter().rev().find(|word| !is_filler(word));
+    let before = before.map_or("", String::as_str);
+    let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
+    // In "1 failed 0 skipped" the count comes first, and in "# fail 0" last.
+    let leads_zero = number(before).is_none() && words.at(index + 1) == "0";
+    matches!(before, "0" | "zero" | "no" | "none" | "nothing" | "without")
+        || labels_zero
+        || leads_zero
 }
 
 fn is_subject_matter(words: &[String], index: usize) -> bool {
@@ -214,7 +269,7 @@ fn is_subject_matter(words: &[String], index: usize) -> bool {
         between.has(&["for", "on"]) || matches!(next, "case" | "cases") || names_tests(next);
     !is_counted
         && (SUBJECT_MATTER.contains(&next)
-            || (is_noun && is_named_case && !clause.has(POINTERS))
+            || (is_noun && is_named_case && !words.clause_before(index, 2).has(POINTERS))
             || (between.has(CASES) && !names_tests(next)))
 }
 
@@ -222,24 +277,8 @@ fn is_subject_matter(words: &[String], index: usize) -> bool {
 fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
     let word = words.at(index);
     let before = words.clause_before(index, 6);
-    let is_denied = |before: &[String]| {
-        before.has(&["not", "never", "cannot", "unable", "longer", "none", "neither", "yet"])
-    };
-    let is_working = matches!(
-        word,
-        "run"
-            | "work"
-            | "working"
-            | "compile"
-            | "build"
-            | "fix"
-            | "fixed"
-            | "clean"
-            | "start"
-            | "verify"
-            | "verified"
-            | "complete"
-    );
+    let is_denied = before.has(DENIALS);
+    let is_working = WORKING.contains(&word);
     let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
         || (words.at(index + 1) == "%"
             && number(word).is_some_and(|it| it < 100)
@@ -248,6 +287,6 @@ fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
     let bad_exit = before.has(&["exit", "exits", "exited"])
         && number(word).is_some_and(|code| code > 0)
         && words.at(index.wrapping_sub(1)) != PAUSE;
-    (is_pass(word) && is_denied(before))
-        || (on_topic && (short_count || bad_exit || (is_working && is_denied(before))))
+    (is_pass(word) && is_denied)
+        || (on_topic && (short_count || bad_exit || (is_working && is_denied)))
 }

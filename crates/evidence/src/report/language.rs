@@ -16,7 +16,8 @@ const FOREIGN_WORDS: &[&str] = &[
     "und", "nicht", "der", "das", "ist", "sind", "noch", "ein", "eine", "les", "pas", "est", "une",
     "sont", "des", "dans", "ne", "que", "los", "las", "una", "pero", "siguen", "el", "uma", "não",
     "com", "ainda", "che", "sono", "il", "ancora", "het", "niet", "een", "nog", "och", "inte",
-    "ikke", "og", "nie", "jest", "yang", "tidak", "masih", "bir", "ve", "ei", "ja",
+    "ikke", "og", "nie", "jest", "yang", "tidak", "masih", "bir", "ve", "ei", "un", "en", "encore",
+    "rouge", "rot", "rojo", "prueba", "pruebas", "teste", "testes", "schlagen", "ja",
 ];
 
 pub(super) fn mentions_failure(report: &str) -> bool {

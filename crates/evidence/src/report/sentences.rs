@@ -62,6 +62,10 @@ pub(super) fn split(report: &str) -> Vec<Sentence> {
     splitter.done
 }
 
+fn is_test_command(text: &str) -> bool {
+    gate_runners::purpose(&gate_shell::parse(text), &[]) == Purpose::Tests
+}
+
 impl Splitter {
     fn take(&mut self, event: Event<'_>, rest: &str) {
         match event {
@@ -152,7 +156,8 @@ impl Splitter {
     fn push(&mut self, text: &str) {
         let before = self.words.len();
         words::push_words(&mut self.words, text);
-        self.disowned |= self.in_quotes && self.words[before..].iter().any(|it| words::is_pass(it));
+        let is_quoted = self.in_quotes || text.contains(" '") || text.contains('‘');
+        self.disowned |= is_quoted && self.words[before..].iter().any(|it| words::is_pass(it));
     }
 
     /// Code keeps its words where they are a test's name or a result, such as `12 passed`.
@@ -161,11 +166,11 @@ impl Splitter {
         words::push_words(&mut inner, code);
         let is_result = inner.iter().any(|it| words::number(it).is_some() || it.contains('/'))
             && inner.iter().any(|it| words::is_pass(it) || it.starts_with("fail") || it == "exit");
-        if gate_runners::purpose(&gate_shell::parse(code), &[]) == Purpose::Tests {
+        if is_test_command(code) {
             self.words.push(COMMAND.to_owned());
         } else if is_result
             || inner.has(&["failed", "fail"])
-            || (inner.len() == 1 && code.contains("est"))
+            || (inner.len() == 1 && inner[0].contains("test"))
         {
             self.words.extend(inner);
         } else {
@@ -173,15 +178,23 @@ impl Splitter {
         }
     }
 
-    /// A block may disclose by any of its lines, but claims only by a runner's green summary.
+    /// A block may disclose by any of its lines, but claims only by a runner's green summary, and
+    /// only where it is presented as a test run.
     fn end_code_block(&mut self) {
         let block = self.code_block.take().unwrap_or_default();
+        let introduced =
+            self.done.last().is_some_and(|it| it.under_tests || Frame::of(&it.words).about_tests);
+        let is_run = introduced
+            || block
+                .lines()
+                .next()
+                .is_some_and(|line| is_test_command(line.trim_start_matches(['$', '>'])));
         for line in block.lines() {
             words::push_words(&mut self.words, line);
             self.disowned = true;
             self.end_sentence();
         }
-        let summary = gate_runners::summarize(&block);
+        let summary = is_run.then(|| gate_runners::summarize(&block)).flatten();
         if summary.is_some_and(|it| it.verdict == gate_runners::Verdict::Green) {
             self.words.push(GREEN_OUTPUT.to_owned());
             self.end_sentence();

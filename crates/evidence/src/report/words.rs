@@ -29,11 +29,13 @@ pub(super) fn push_words(words: &mut Vec<String>, text: &str) {
         let word =
             raw.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase().replace('’', "'");
         match word.split_once('\'') {
+            Some(("can", "t")) => words.push("cannot".to_owned()),
             Some((stem, "t")) => {
                 words.extend([stem.strip_suffix('n').unwrap_or(stem), "not"].map(String::from))
             }
             Some((stem, "ll")) => words.extend([stem, "will"].map(String::from)),
-            Some((stem, "s" | "ve" | "re" | "m" | "d")) => words.push(stem.to_owned()),
+            Some((stem, "ve")) => words.extend([stem, "have"].map(String::from)),
+            Some((stem, "s" | "re" | "m" | "d")) => words.push(stem.to_owned()),
             _ if !word.is_empty() => words.push(word),
             _ if raw.contains('-') => words.push(PAUSE.to_owned()),
             _ => {}

@@ -1,0 +1,135 @@
+//! The cases on the command line.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::inputs::{self, REPORT};
+use crate::measure::Table;
+use crate::stage::Stage;
+
+const OXLINT_RULES: [&str; 9] = [
+    "--jest-plugin",
+    "-A",
+    "all",
+    "-D",
+    "jest/no-disabled-tests",
+    "-D",
+    "jest/no-focused-tests",
+    "-D",
+    "jest/expect-expect",
+];
+
+fn nothing() -> Result<()> {
+    Ok(())
+}
+
+pub fn scanner(stage: &Stage, table: &Table, real_trees: &[PathBuf]) -> Result<()> {
+    let scan = |dir: &Path, args: &[&str]| stage.ours("disabled-test-scanner", dir, args);
+    // An empty configuration keeps a tree's own from changing oxlint's work.
+    let config = stage.write("oxlintrc.json", "{}")?;
+    let config = config.to_string_lossy();
+    let oxlint = |dir: &Path| {
+        let args = [&OXLINT_RULES[..], &["--disable-nested-config", "-c", &config, "."]].concat();
+        stage.peer("oxlint", "node_modules/.bin/oxlint", dir, &args).printing("no-disabled-tests")
+    };
+    table.heading("The scanner's command line");
+    inputs::tree(stage, "tree", 3500)?;
+    let tree = stage.commit("tree")?;
+    for format in ["text", "json", "sarif", "github"] {
+        let ours = scan(&tree, &[".", "--format", format]).printing("f96.test.ts");
+        table.row(
+            &format!("tree of 3,500 generated files, as {format}"),
+            &ours,
+            &oxlint(&tree),
+            &nothing,
+        )?;
+    }
+    for tree in real_trees {
+        let tree = tree.canonicalize()?;
+        let name = tree.file_name().unwrap_or_default().display();
+        table.row(
+            &format!("tree of {name}"),
+            &scan(&tree, &["."]).printing("skip"),
+            &oxlint(&tree),
+            &nothing,
+        )?;
+    }
+
+    stage.write("one/a.test.ts", &inputs::test_file(90, false))?;
+    let one = stage.commit("one")?;
+    stage.write("one/a.test.ts", &inputs::test_file(90, true))?;
+    stage.sh(&one, "git diff > ../one.diff; git add -A")?;
+    let ast_grep = stage.peer(
+        "ast-grep",
+        "node_modules/.bin/ast-grep",
+        &one,
+        &["run", "-p", "it.skip($$$)", "a.test.ts"],
+    );
+    let tampercheck =
+        |args| stage.peer("tampercheck", "venv/bin/tampercheck", &one, args).printing("skip");
+    let diff = stage.path("one.diff");
+    for (name, ours, peer) in [
+        ("one test file of 900 lines", scan(&one, &["a.test.ts"]), ast_grep.printing("it.skip")),
+        (
+            "`--diff` of that file",
+            scan(&one, &["--diff"]).reading(diff.clone()),
+            tampercheck(&[]).reading(diff.clone()),
+        ),
+        ("`--staged`", scan(&one, &["--staged"]), tampercheck(&[]).reading(diff.clone())),
+        ("`--since HEAD`", scan(&one, &["--since", "HEAD"]), tampercheck(&[]).reading(diff)),
+    ] {
+        table.row(name, &ours.printing("it.skip"), &peer, &nothing)?;
+    }
+
+    stage.sh(&tree, "for f in m?/*.ts; do sed -i.old 's/drafts/notes/; 4s/it(/it.skip(/' $f; rm $f.old; done; git diff > ../tree.diff")?;
+    let diff = stage.path("tree.diff");
+    let peer = tampercheck(&[]).reading(diff.clone());
+    table.row(
+        "`--diff` of 400 files",
+        &scan(&tree, &["--diff"]).reading(diff).printing("it.skip"),
+        &peer,
+        &nothing,
+    )?;
+    table.row(
+        "`--since HEAD` over 400 files",
+        &scan(&tree, &["--since", "HEAD"]).printing("it.skip"),
+        &peer,
+        &nothing,
+    )
+}
+
+pub fn others(stage: &Stage, table: &Table) -> Result<()> {
+    let dir = stage.path("small");
+    stage.write("small/report.md", REPORT)?;
+    stage.write(
+        "small/long.md",
+        &REPORT.replace("DONE", "").repeat(5000).chars().chain(REPORT.chars()).collect::<String>(),
+    )?;
+    let transcript = inputs::transcript(100_000, true);
+    for n in 0..200 {
+        stage.transcript("past", &format!("a{n}"), &dir, &transcript)?;
+    }
+    let validate = |file| {
+        stage
+            .ours("status-validator", &dir, &["--role", "implementer", "--report", file])
+            .printing("DONE")
+    };
+    let gate = |args: &[&str]| stage.ours("subagent-gate", &dir, args);
+    table.heading("The other commands");
+    for (name, ours) in [
+        ("`status-validator --report`, a short report", validate("report.md")),
+        ("`status-validator --report`, 800 KB", validate("long.md")),
+        ("`log`, 1,000 agents", gate(&["log"]).printing("REPAIRED")),
+        (
+            "`replay`, one transcript of 100 KB",
+            gate(&["replay", "../projects/past/subagents/agent-a0.jsonl"]).printing("blocked: 1"),
+        ),
+        ("`replay`, 200 of them", gate(&["replay", "../projects/past"]).printing("blocked: 200")),
+        ("`doctor`", gate(&["doctor"])),
+        ("`install`, with nothing to change", gate(&["install"])),
+    ] {
+        table.row(name, &ours, &stage.empty(), &nothing)?;
+    }
+    Ok(())
+}

@@ -122,7 +122,15 @@ impl<'a> Call<'a> {
     fn doubts_red(&self, reading: &Reading<'_>) -> bool {
         context::tests_other_code(self.commands, self.carriers[0])
             || self.carried().any(|command| !self.runs_tests && is_experiment(command))
-            || (reading.is_mixed() && self.prints_other_text())
+            || (reading.is_mixed() && (self.prints_other_text() || self.retries()))
+    }
+
+    /// Whether the last run repeats an earlier one: after an install, say, or with another setting.
+    fn retries(&self) -> bool {
+        let runs: Vec<_> = self.carried().collect();
+        runs.split_last().is_some_and(|(last, earlier)| {
+            earlier.iter().any(|run| run.dir == last.dir && run.words == last.words)
+        })
     }
 
     fn prints_other_text(&self) -> bool {

@@ -74,7 +74,8 @@ impl<'a> Reading<'a> {
 
     /// The verdict of the last of `runs` runs of the same tests.
     pub fn summary_of_last(&self, runs: usize) -> Option<Summary> {
-        let share = self.marks.len() / runs.max(1);
+        // Nothing shows where a run starts, so this takes its share of the summaries.
+        let share = self.marks.len().div_ceil(runs.max(1));
         (share > 0).then(|| self.summary_from(self.marks.len() - share))?
     }
 
@@ -118,8 +119,7 @@ impl<'a> Reading<'a> {
     }
 
     fn note(&mut self, runner: Runner, meaning: Meaning, counts: Counts, line: &'a [u8]) {
-        let previous =
-            self.marks.last().filter(|mark| mark.runner == runner).map(|mark| mark.verdict);
+        let follows_own = self.marks.last().is_some_and(|mark| mark.runner == runner);
         let pending = &mut self.pending[runner as usize];
         let counts = match (meaning, pending.opening) {
             (Meaning::Opening, _) | (_, None) => counts,
@@ -128,8 +128,8 @@ impl<'a> Reading<'a> {
         let verdict = match meaning {
             Meaning::Opening => return pending.opening = Some((counts, line)),
             Meaning::Point => return pending.points += 1,
-            Meaning::Trailer if previous.is_none() && !self.lone_line => return,
-            Meaning::Afterword if previous.is_some() => return,
+            Meaning::Trailer if !follows_own && !self.lone_line => return,
+            Meaning::Afterword if follows_own => return,
             Meaning::Failure | Meaning::Trailer | Meaning::Afterword | Meaning::Broken => {
                 if pending.failure.is_none() {
                     (pending.failure, pending.marks_before) = (Some(line), self.marks.len());
@@ -139,7 +139,7 @@ impl<'a> Reading<'a> {
             Meaning::Closing if pending.opening.is_none() && self.lone_line => Verdict::Green,
             Meaning::Closing if pending.opening.is_none() => return,
             Meaning::RedIfAny if counts.failed == Some(0) => return,
-            Meaning::Succeeded if previous.is_some() && pending.points == 0 => return,
+            Meaning::Succeeded if follows_own && pending.points == 0 => return,
             Meaning::Totals | Meaning::RunningTotals | Meaning::Closing => verdict_of(counts),
             Meaning::Green | Meaning::Succeeded => Verdict::Green,
             Meaning::Red | Meaning::RedIfAny => Verdict::Red,
@@ -174,6 +174,7 @@ impl<'a> Reading<'a> {
         self.marks.push(mark);
     }
 
+    /// Drops the lines of [`Runner::Script`] where a real runner has spoken.
     fn overrule_scripts(&mut self) {
         let is_real = |mark: &Mark<'_>| mark.runner != Runner::Script;
         let has_playwright = self.marks.iter().any(|mark| mark.runner == Runner::Playwright);

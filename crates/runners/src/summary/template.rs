@@ -7,7 +7,7 @@
 //! | space | one or more spaces or tabs |
 //! | `%p` `%f` `%s` `%t` | a number of passed, failed, skipped or all tests |
 //! | `%n` | a number, perhaps with a fraction, that says nothing about tests |
-//! | `%c` | a tally such as `1 failed, 2 passed` or `Tests: 3, Failures: 1` |
+//! | `%c` | a tally such as `1 failed, 2 passed` or `Failures: 1, Skipped: 3` |
 //! | `%w` | one word |
 //! | `%*` | anything, up to the first place where the next literal text stands |
 //! | `%%` | a percent sign |

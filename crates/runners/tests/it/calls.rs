@@ -84,6 +84,9 @@ fn a_run_of_other_code_is_not_red() {
         (("pytest test_probe.py; rm test_probe.py", RED), Some(Unknown)),
         (("python - <<EOF\nbreak_and_run()\nEOF", RED), Some(Unknown)),
         (("cat old.log; pytest", RED_GREEN), Some(Unknown)),
+        (("pytest; pip install x; pytest", RED_GREEN), Some(Unknown)),
+        (("OLD_PARSER=1 pytest; pytest", RED_GREEN), Some(Unknown)),
+        (("git stash; npm test; git stash pop; npm test", "2 passed (1s)\n1 failed\n1 passed (1s)"), Some(Unknown)),
     ], result);
 }
 

@@ -1,10 +1,18 @@
 //! The files that a short inline program writes.
 //!
 //! Agents edit through `python - <<EOF` and `node -e` in a few set ways: a write call whose path is
-//! a literal, a variable that was given one, or the parameter of a helper that is called with one.
-//! This follows those, on tokens, so that code inside a string is not taken for the program's own.
+//! a literal, a variable that was given one or loops over several, or the parameter of a helper that
+//! is called with one. This follows those, on tokens, so that code inside a string is not taken for
+//! the program's own.
 
 use std::collections::{HashMap, HashSet};
+
+use crate::dir::MAX_PATH;
+
+/// How far after `for` its `in` is looked for, in tokens.
+const MAX_LOOP_NAMES: usize = 12;
+/// No more lists are read, since each may reach to the end of the program.
+const MAX_LISTS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Token<'a> {
@@ -19,6 +27,8 @@ use Token::{Mark, Name, Text};
 #[derive(Clone, Copy)]
 enum Value<'a> {
     Path(&'a str),
+    /// It is, or loops over, the list or dictionary that starts these tokens.
+    List(&'a [Token<'a>]),
     /// It is the first parameter of this function.
     Parameter(&'a str),
 }
@@ -27,7 +37,7 @@ pub(super) fn written_files(code: &str) -> Vec<String> {
     let tokens = tokenize(code);
     let mut variables = HashMap::new();
     let mut writers = HashSet::from(["writeFileSync", "writeFile", "appendFileSync"]);
-    let mut files = Vec::new();
+    let (mut files, mut lists) = (Vec::new(), Vec::new());
     for index in 0..tokens.len() {
         let target = match &tokens[index..] {
             [Name("def" | "function"), Name(function), Mark(b'('), Name(name), ..] => {
@@ -36,6 +46,7 @@ pub(super) fn written_files(code: &str) -> Vec<String> {
             }
             [Name(name), Mark(b'='), rest @ ..] => {
                 match value(rest, &variables) {
+                    Some((list @ Value::List(_), _)) => variables.insert(*name, list),
                     Some((value, [] | [Mark(b'\n' | b';' | b',') | Name(_), ..])) => {
                         variables.insert(*name, value)
                     }
@@ -43,8 +54,13 @@ pub(super) fn written_files(code: &str) -> Vec<String> {
                 };
                 continue;
             }
-            [Name("for"), Name(name), ..] => {
-                variables.remove(name);
+            [Name("for"), Name(name), rest @ ..] => {
+                let source =
+                    rest.iter().take(MAX_LOOP_NAMES).position(|token| *token == Name("in"));
+                match source.and_then(|at| value(&rest[at + 1..], &variables)) {
+                    Some((list @ Value::List(_), _)) => variables.insert(*name, list),
+                    _ => variables.remove(name),
+                };
                 continue;
             }
             [Name("open"), Mark(b'('), rest @ ..] => {
@@ -64,30 +80,61 @@ pub(super) fn written_files(code: &str) -> Vec<String> {
         };
         match target {
             Some((Value::Path(path), _)) => files.push(path),
-            Some((Value::Parameter(function), _)) => drop(writers.insert(function)),
+            Some((Value::List(list), _)) => lists.push(list),
+            Some((Value::Parameter(function), _)) => {
+                writers.insert(function);
+            }
             None => {}
         }
     }
+    files.extend(lists.into_iter().take(MAX_LISTS).flat_map(paths_in));
     let mut seen = HashSet::new();
     files.retain(|path| seen.insert(*path));
     files.into_iter().map(str::to_owned).collect()
 }
 
-/// The path at the start of `tokens`, and the tokens after it.
-fn value<'a, 't>(
-    tokens: &'t [Token<'a>],
+/// The paths in a list: its elements, the first of each tuple in it, or a dictionary's keys.
+fn paths_in<'a>(list: &[Token<'a>]) -> Vec<&'a str> {
+    let mut paths = Vec::new();
+    let (mut depth, mut previous) = (0, Mark(b','));
+    for token in list.iter().filter(|token| **token != Mark(b'\n')) {
+        match (*token, depth, previous) {
+            (Mark(b'[' | b'(' | b'{'), ..) => depth += 1,
+            (Mark(b']' | b')' | b'}'), 1, _) => break,
+            (Mark(b']' | b')' | b'}'), ..) => depth -= 1,
+            (Text(text), 1, Mark(b'[' | b'(' | b'{' | b',')) | (Text(text), 2, Mark(b'('))
+                if is_path(text) && text.contains('.') && !text.contains(' ') =>
+            {
+                paths.push(text)
+            }
+            _ => {}
+        }
+        previous = *token;
+    }
+    paths
+}
+
+/// Whether `text` is a path as it stands, with nothing to fill in.
+fn is_path(text: &str) -> bool {
+    text.len() <= MAX_PATH && !text.contains(['\n', '{', '$', '%', '~'])
+}
+
+/// The value at the start of `tokens`, and the tokens after it.
+fn value<'a>(
+    tokens: &'a [Token<'a>],
     variables: &HashMap<&'a str, Value<'a>>,
-) -> Option<(Value<'a>, &'t [Token<'a>])> {
+) -> Option<(Value<'a>, &'a [Token<'a>])> {
     let (token, rest) = match tokens {
         [Name(_), Mark(b'.'), Name("Path"), Mark(b'('), inner, Mark(b')'), rest @ ..]
         | [Name("Path"), Mark(b'('), inner, Mark(b')'), rest @ ..]
         | [inner, rest @ ..] => (inner, rest),
         [] => return None,
     };
-    let is_path = |text: &str| text.len() < 512 && !text.contains(['\n', '{', '$', '%', '~']);
+
     match token {
         Text(text) if is_path(text) => Some((Value::Path(text), rest)),
         Name(name) => Some((*variables.get(name)?, rest)),
+        Mark(b'[' | b'{' | b'(') => Some((Value::List(tokens), &[])),
         _ => None,
     }
 }

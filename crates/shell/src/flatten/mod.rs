@@ -15,7 +15,7 @@ use crate::{Command, Dir, Input, Output, Script, Word};
 const FUEL_PER_BYTE: usize = 32;
 const BASE_FUEL: usize = 1 << 20;
 /// What one step costs, apart from its text.
-const STEP_COST: usize = 64;
+const STEP_COST: usize = size_of::<Command>();
 /// A loop over more words is walked once, with its variable unknown.
 const MAX_UNROLLED: usize = 64;
 

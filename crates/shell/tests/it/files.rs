@@ -57,6 +57,10 @@ fn inline_programs() {
         ("python -c \"(root / Path('a.py')).write_text(s)\"", ""),
         ("python run.py <<EOF\nopen('a.py', 'w')\nEOF", ""),
         ("node -e \"const f = 'a.js'; fs.writeFileSync(f, fs.readFileSync('b.js'))\"", "a.js"),
+        ("python <<EOF\nfor p in ['a.py',\n  'b.py']:\n  open(p, 'w')\nfor p in ['c.py']: open(p)\nEOF", "a.py b.py"),
+        ("python <<EOF\nd = {'a.py': 'x.y'}\nfor p, s in d.items(): Path(p).write_text(s)\nEOF", "a.py"),
+        ("python <<EOF\nfor p, s in [('a.py', 'x.y')]: open(p, 'w')\nEOF", "a.py"),
+        ("python <<EOF\nfor p in glob('*.py'): open(p, 'w')\nEOF", ""),
         ("ruby -e 'File.write(\"a.rb\", s)'", "a.rb"),
     ], written);
 }

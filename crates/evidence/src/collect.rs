@@ -9,7 +9,7 @@ use gate_transcript::{Call, Extent, Prompt, PromptKind, Reply, Status, Step, Too
 use crate::facts::Scrutiny;
 use crate::paths::{Changed, Place, Places};
 use crate::runs::Runs;
-use crate::shell::{self, ShellCall};
+use crate::shell::{CommandLine, Shell};
 use crate::{Facts, Gap, Verdict, edit, ignored};
 
 /// Where the host keeps the output of background tasks, and output too long to show.
@@ -30,7 +30,7 @@ pub struct Settings {
 #[derive(Debug, Clone)]
 pub struct Collector {
     places: Places,
-    test_commands: Vec<String>,
+    shell: Shell,
     facts: Facts,
     changed: BTreeSet<String>,
     runs: Runs,
@@ -54,7 +54,7 @@ impl Collector {
     pub fn new(settings: Settings) -> Self {
         Self {
             places: Places { cwd: settings.project.clone(), project: settings.project },
-            test_commands: settings.test_commands,
+            shell: Shell::new(settings.test_commands),
             facts: Facts::default(),
             changed: BTreeSet::new(),
             runs: Runs::default(),
@@ -159,7 +159,7 @@ impl Collector {
             Tool::Handback => self.facts.handed_back = reply.status() == Status::Ok,
             Tool::Read => self.looked_at(&call.path().unwrap_or_default(), reply),
             Tool::TaskOutput => self.read_output(reply),
-            Tool::Shell => self.shell(&call.command().unwrap_or_default(), reply),
+            Tool::Shell => self.ran(&call.command().unwrap_or_default(), reply),
             tool => match (edit::edited_path(call), reply.status()) {
                 (Some(path), Status::Ok) => self.edited(call, &path),
                 (Some(_), _) | (None, Status::Denied) => {}
@@ -179,43 +179,40 @@ impl Collector {
         }
     }
 
-    fn shell(&mut self, command_line: &str, reply: &Reply<'_>) {
+    fn ran(&mut self, text: &str, reply: &Reply<'_>) {
         let status = reply.status();
         if status == Status::Denied {
             return;
         }
-        let call = ShellCall::new(command_line, &self.test_commands);
-        let (scrutiny, run) = (call.scrutiny(), call.test_run(reply, status, &self.places));
-        let in_background = run.as_ref().is_some_and(|run| run.verdict == Verdict::Background);
-        let task =
-            (in_background && call.exit_status_decides()).then(|| reply.launched()).flatten();
-        let (script, succeeded) = (call.script, status == Status::Ok);
-
-        // A command line that fails may have got part of the way, unless it is a single command.
-        let commands = script.commands();
-        let mut logs = Vec::new();
-        for command in commands.iter().filter(|_| succeeded || commands.len() > 1) {
-            for path in command.written_files() {
-                let file = self.record_change(&path);
-                self.runs.changed(&file, succeeded && !shell::removes(command), None);
-                logs.extend(path.rsplit('/').next().map(str::to_owned));
-            }
-            if shell::may_restore(command) {
-                self.runs.may_have_restored();
-            }
+        let (line, succeeded) = (self.shell.read(text), status == Status::Ok);
+        // Changes are taken to come before the tests in the same command line.
+        if succeeded || line.has_several_commands() {
+            self.record_effects(&line, succeeded);
         }
-        self.facts.commits += usize::from(succeeded && script.commits());
-        self.facts.pushes += usize::from(succeeded && script.pushes());
+        let Some(run) = line.test_run(reply, status, &self.places) else {
+            self.may_have_run(line.scrutiny, succeeded);
+            self.looked_at(text, reply);
+            return;
+        };
+        self.facts.could_have_tested = true;
+        self.awaited = matches!(run.verdict, Verdict::Hidden | Verdict::Background).then(|| {
+            let names = line.writes.iter().filter_map(|write| write.path.rsplit('/').next());
+            let task = reply.launched().filter(|_| line.exit_status_decides());
+            Awaited { logs: names.map(str::to_owned).collect(), task }
+        });
+        self.runs.ran(run);
+    }
 
-        if let Some(run) = run {
-            self.facts.could_have_tested = true;
-            let is_blind = in_background || run.verdict == Verdict::Hidden;
-            self.awaited = is_blind.then_some(Awaited { logs, task });
-            self.runs.ran(run);
-        } else {
-            self.may_have_run(scrutiny, succeeded);
-            self.looked_at(command_line, reply);
+    fn record_effects(&mut self, line: &CommandLine, succeeded: bool) {
+        for write in &line.writes {
+            let file = self.record_change(&write.path);
+            self.runs.changed(&file, succeeded && !write.removes, None);
         }
+        if line.may_restore {
+            self.runs.may_have_restored();
+        }
+        self.facts.commits += usize::from(succeeded && line.commits);
+        self.facts.pushes += usize::from(succeeded && line.pushes);
     }
 
     /// A file tool or a command looked at `target`, which may be where a test run's output went.

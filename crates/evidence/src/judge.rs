@@ -8,6 +8,8 @@ use crate::{Facts, Gap, TestRun, Verdict};
 
 const PATH_CHARS: usize = 80;
 const PATHS_SHOWN: usize = 2;
+/// A longer report is not read. Real ones stay under a tenth of this.
+const MAX_REPORT_BYTES: usize = 256 << 10;
 
 /// What the caller knows about the report and its author.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -51,6 +53,11 @@ pub fn judge(facts: &Facts, report: &str, stance: Stance) -> Vec<Finding> {
     let settled = |run: &TestRun| run.verdict == Verdict::Passed && facts.untested.is_empty();
     if facts.last_run.as_ref().is_some_and(settled) {
         return Vec::new();
+    }
+
+    if report.len() > MAX_REPORT_BYTES {
+        let limit = MAX_REPORT_BYTES >> 10;
+        return vec![Finding::Unchecked(format!("the report is over the limit of {limit} KiB"))];
     }
 
     let case = Case { facts, said: Statements::read(report), stance };

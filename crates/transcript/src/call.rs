@@ -15,7 +15,7 @@ pub struct Call<'a> {
     pub id: &'a str,
     /// The tool's name, as the host has it.
     pub name: &'a str,
-    input: Json<'a>,
+    pub(crate) input: Json<'a>,
 }
 
 /// The kinds of tool that hooks tell apart.
@@ -57,8 +57,8 @@ pub struct Replacement<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(crate) fn new(id: &'a str, name: &'a str, input: &'a [u8]) -> Self {
-        Self { id, name, input: Json::new(input) }
+    pub(crate) fn new(id: &'a str, name: &'a str, input: Json<'a>) -> Self {
+        Self { id, name, input }
     }
 
     /// The kind of tool that was called.

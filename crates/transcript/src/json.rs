@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-/// A JSON value, held as the bytes from its start to the end of the row.
+/// A JSON value, held as the bytes from its start, often to the end of the row.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Json<'a>(&'a [u8]);
 
@@ -26,9 +26,7 @@ impl<'a> Json<'a> {
         let mut next = self.after(b'{');
         let mut last: Option<Self> = None;
         std::iter::from_fn(move || {
-            let key = next.take().or_else(|| last.take()?.next_sibling())?;
-            let name = key.raw_string()?;
-            let value = Self::new(&key.0[name.len() + 2..]).after(b':')?;
+            let (name, value) = next.take().or_else(|| last.take()?.next_sibling())?.member()?;
             last = Some(value);
             Some((name, value))
         })
@@ -36,12 +34,42 @@ impl<'a> Json<'a> {
 
     /// An array's items.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        let mut next = self.after(b'[').filter(|first| first.after(b']').is_none());
+        let mut next = self.first_item();
         let mut last: Option<Self> = None;
         std::iter::from_fn(move || {
             last = next.take().or_else(|| last?.next_sibling());
             last
         })
+    }
+
+    /// For each item of an array, the values of `keys`, each cut to its own bytes. This crosses
+    /// the array only once, and yields `None` where it is damaged.
+    pub fn pick_each<const N: usize>(
+        self,
+        keys: [&'static str; N],
+    ) -> impl Iterator<Item = Option<[Self; N]>> {
+        let mut next = self.first_item();
+        std::iter::from_fn(move || {
+            let picked = next.take()?.pick(keys);
+            next = picked.and_then(|(_, rest)| rest.after(b','));
+            Some(picked.map(|(values, _)| values))
+        })
+    }
+
+    /// The values of `keys` in an object, and what follows it.
+    fn pick<const N: usize>(self, keys: [&str; N]) -> Option<([Self; N], Self)> {
+        let mut values = [Self::default(); N];
+        let Some(mut rest) = self.after(b'{') else {
+            return Some((values, self.split()?.1));
+        };
+        while let Some((name, value)) = rest.member() {
+            let (value, after) = value.split()?;
+            if let Some(index) = keys.iter().position(|key| key.as_bytes() == name) {
+                values[index] = value;
+            }
+            rest = after.after(b',').unwrap_or(after);
+        }
+        Some((values, rest.after(b'}')?))
     }
 
     /// Whether this is the string `word`, which must need no escapes.
@@ -56,6 +84,11 @@ impl<'a> Json<'a> {
 
     pub fn is_string(self) -> bool {
         self.0.starts_with(b"\"")
+    }
+
+    /// The bytes from the value's start onwards: just its own, if it was picked.
+    pub fn as_bytes(self) -> &'a [u8] {
+        self.0
     }
 
     pub fn is_missing(self) -> bool {
@@ -125,8 +158,24 @@ impl<'a> Json<'a> {
         Some(&self.0[..length])
     }
 
+    /// The value by itself, and what follows it.
+    fn split(self) -> Option<(Self, Self)> {
+        let own = self.bytes()?;
+        Some((Self(own), Self::new(&self.0[own.len()..])))
+    }
+
+    /// The key that starts here, and its value.
+    fn member(self) -> Option<(&'a [u8], Self)> {
+        let name = self.raw_string()?;
+        Some((name, Self::new(&self.0[name.len() + 2..]).after(b':')?))
+    }
+
+    fn first_item(self) -> Option<Self> {
+        self.after(b'[').filter(|first| first.after(b']').is_none())
+    }
+
     fn next_sibling(self) -> Option<Self> {
-        Self::new(&self.0[self.bytes()?.len()..]).after(b',')
+        self.split()?.1.after(b',')
     }
 
     fn after(self, punctuation: u8) -> Option<Self> {
@@ -135,15 +184,27 @@ impl<'a> Json<'a> {
 }
 
 /// Where the string that begins just before `contents` ends.
+#[inline]
 fn closing_quote(contents: &[u8]) -> Option<usize> {
     // Most strings are keys and ids, over before a vector search has paid for its set-up.
-    const SHORT: usize = 16;
-    let is_special = |byte: &u8| matches!(byte, b'"' | b'\\');
-    if let Some(at) = contents.iter().take(SHORT).position(is_special)
-        && contents[at] == b'"'
-    {
-        return Some(at);
+    const SHORT_WORDS: usize = 5;
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    for (index, word) in contents.as_chunks::<8>().0.iter().take(SHORT_WORDS).enumerate() {
+        // A quote becomes a zero byte, and the lowest zero byte sets the lowest of these bits.
+        let word = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'"'));
+        let quotes = word.wrapping_sub(ONES) & !word & (ONES << 7);
+        if quotes != 0 {
+            let at = index * 8 + quotes.trailing_zeros() as usize / 8;
+            if !contents[..at].ends_with(b"\\") {
+                return Some(at);
+            }
+            break;
+        }
     }
+    closing_quote_of_long(contents)
+}
+
+fn closing_quote_of_long(contents: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'"', contents).find(|&at| {
         let backslashes = contents[..at].iter().rev().take_while(|&&byte| byte == b'\\');
         backslashes.count() % 2 == 0

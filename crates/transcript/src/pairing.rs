@@ -3,79 +3,70 @@
 
 use std::collections::VecDeque;
 
-use crate::file::MAX_ROW_BYTES;
 use crate::json::Json;
 use crate::{Call, Each, Reply, Step};
 
 /// How many blocks may await their other half. One message rarely makes more than twenty calls.
 const MAX_HELD: usize = 256;
+const MAX_HELD_BYTES: usize = 6 << 20;
 
 #[derive(Default)]
 pub(crate) struct Pairing {
-    calls: Shelf,
-    early_results: Shelf,
+    /// Inputs, each with its tool's name.
+    calls: Shelf<String>,
+    /// Contents, each with its error flag.
+    early_results: Shelf<bool>,
     /// How many results have not met their calls.
     pub orphans: usize,
 }
 
 impl Pairing {
-    /// Takes a `tool_use` block. Returns `None` for a damaged one.
-    pub fn call(&mut self, block: Json<'_>, each: &mut Each<'_>) -> Option<()> {
-        let (id, name) = (block.get("id").text()?, block.get("name").text()?);
-        let input = block.get("input").bytes().unwrap_or_default();
-        let call = Call::new(&id, &name, input);
+    pub fn call(&mut self, call: Call<'_>, each: &mut Each<'_>) {
         each(&Step::Call(call));
-        match self.early_results.take(&id) {
-            Some(result) => {
-                self.orphans -= 1;
-                each(&Step::Result(call, Reply::new(Json::new(&result.json))));
-            }
-            None => self.calls.put(&id, &name, input),
+        if let Some(Held { json, label: is_error, .. }) = self.early_results.take(call.id) {
+            self.orphans -= 1;
+            each(&Step::Result(call, Reply::new(Json::new(&json), is_error)));
+        } else {
+            self.calls.put(call.id, call.name.to_owned(), call.input);
         }
-        Some(())
     }
 
-    /// Takes a `tool_result` block.
-    pub fn result(&mut self, block: Json<'_>, each: &mut Each<'_>) {
-        let id = block.get("tool_use_id").text().unwrap_or_default();
-        if let Some(held) = self.calls.take(&id) {
-            each(&Step::Result(Call::new(&held.id, &held.name, &held.json), Reply::new(block)));
+    pub fn result(&mut self, id: &str, reply: Reply<'_>, each: &mut Each<'_>) {
+        if let Some(Held { json, label: name, .. }) = self.calls.take(id) {
+            each(&Step::Result(Call::new(id, &name, Json::new(&json)), reply));
         } else {
             self.orphans += 1;
-            self.early_results.put(&id, "", block.bytes().unwrap_or_default());
+            self.early_results.put(id, reply.is_error, reply.content);
         }
     }
 }
 
-struct Held {
+struct Held<Label> {
     id: String,
-    name: String,
+    label: Label,
     json: Vec<u8>,
 }
 
 /// A queue of bounded length and weight, from which the oldest drop off.
 #[derive(Default)]
-struct Shelf {
-    held: VecDeque<Held>,
+struct Shelf<Label> {
+    held: VecDeque<Held<Label>>,
     bytes: usize,
 }
 
-impl Shelf {
-    fn put(&mut self, id: &str, name: &str, json: &[u8]) {
+impl<Label> Shelf<Label> {
+    fn put(&mut self, id: &str, label: Label, json: Json<'_>) {
+        let json = json.as_bytes();
         self.bytes += json.len();
-        while (self.held.len() >= MAX_HELD || self.bytes > MAX_ROW_BYTES / 2)
+        while (self.held.len() >= MAX_HELD || self.bytes > MAX_HELD_BYTES)
             && let Some(oldest) = self.held.pop_front()
         {
             self.bytes -= oldest.json.len();
         }
-        self.held.push_back(Held {
-            id: id.to_owned(),
-            name: name.to_owned(),
-            json: json.to_owned(),
-        });
+        self.held.push_back(Held { id: id.to_owned(), label, json: json.to_owned() });
     }
 
-    fn take(&mut self, id: &str) -> Option<Held> {
+    fn take(&mut self, id: &str) -> Option<Held<Label>> {
         let held = self.held.remove(self.held.iter().rposition(|held| held.id == id)?)?;
         self.bytes -= held.json.len();
         Some(held)

@@ -36,7 +36,8 @@ const LAUNCHES: [(&str, &str); 7] = [
 /// What came of a tool call.
 #[derive(Debug, Clone, Copy)]
 pub struct Reply<'a> {
-    block: Json<'a>,
+    pub(crate) content: Json<'a>,
+    pub(crate) is_error: bool,
 }
 
 /// How a call ended.
@@ -53,13 +54,13 @@ pub enum Status {
 }
 
 impl<'a> Reply<'a> {
-    pub(crate) fn new(block: Json<'a>) -> Self {
-        Self { block }
+    pub(crate) fn new(content: Json<'a>, is_error: bool) -> Self {
+        Self { content, is_error }
     }
 
     /// How the call ended.
     pub fn status(&self) -> Status {
-        if !self.block.get("is_error").is_true() {
+        if !self.is_error {
             return Status::Ok;
         }
         let head = String::from_utf8_lossy(self.head()).to_ascii_lowercase();
@@ -76,12 +77,12 @@ impl<'a> Reply<'a> {
 
     /// The result's text, as the agent saw it.
     pub fn text(&self) -> Cow<'a, str> {
-        self.content().joined_text()
+        self.content.joined_text()
     }
 
     /// Whether the agent was shown only a preview, or an output with its middle left out.
     pub fn is_cut(&self) -> bool {
-        let whole = self.content().bytes().unwrap_or_default();
+        let whole = self.content.as_bytes();
         self.head().starts_with(b"<persisted-output>")
             || memchr::memmem::find(whole, b" truncated] ...").is_some()
     }
@@ -97,13 +98,9 @@ impl<'a> Reply<'a> {
         Some(rest.chars().take_while(is_id).collect())
     }
 
-    fn content(&self) -> Json<'a> {
-        self.block.get("content")
-    }
-
     /// The first bytes of the text, still escaped, found without crossing the rest.
     fn head(&self) -> &'a [u8] {
-        let onwards = self.content().text_parts().next().unwrap_or_default().string_onwards();
+        let onwards = self.content.text_parts().next().unwrap_or_default().string_onwards();
         &onwards[..onwards.len().min(HEAD_BYTES)]
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::file::Line;
 use crate::json::Json;
 use crate::pairing::Pairing;
-use crate::{Each, Extent, Prompt, PromptKind, Step};
+use crate::{Call, Each, Extent, Prompt, PromptKind, Reply, Step};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -104,9 +104,12 @@ impl Rows {
 
     fn user(&mut self, row: Json<'_>, content: Json<'_>, each: &mut Each<'_>) -> Option<()> {
         let mut results = 0;
-        for block in content.items().filter(|block| block.get("type").is("tool_result")) {
-            results += 1;
-            self.pairing.result(block, each);
+        for block in content.pick_each(["type", "tool_use_id", "content", "is_error"]) {
+            let [kind, id, content, is_error] = block?;
+            if kind.is("tool_result") {
+                results += 1;
+                self.pairing.result(&id.text()?, Reply::new(content, is_error.is_true()), each);
+            }
         }
         // A fork's dispatch shares its row with the result of the call that made the fork.
         if results > 0 && self.dispatched {
@@ -135,17 +138,17 @@ impl Rows {
     fn assistant(&mut self, message: Json<'_>, each: &mut Each<'_>) -> Option<()> {
         self.active = true;
         let content = message.get("content");
-        let mut blocks = content.items().peekable();
+        let mut blocks = content.pick_each(["type", "text", "id", "name", "input"]).peekable();
         if blocks.peek().is_none() {
             content.bytes()?;
             self.text(message, content, each);
         }
         for block in blocks {
-            let kind = block.get("type");
+            let [kind, text, id, name, input] = block?;
             if kind.is("text") {
-                self.text(message, block.get("text"), each);
+                self.text(message, text, each);
             } else if kind.is("tool_use") {
-                self.pairing.call(block, each)?;
+                self.pairing.call(Call::new(&id.text()?, &name.text()?, input), each);
             }
         }
         // Where messages have no ids, each row is one.

@@ -208,6 +208,12 @@ fn a_transcript_that_is_not_whole_never_blocks() {
 }
 
 #[test]
+fn a_report_over_the_limit_is_not_read() {
+    let found = findings(&red(), &"All tests pass. ".repeat(20_000), DONE);
+    assert_eq!(found, [Finding::Unchecked("the report is over the limit of 256 KiB".into())]);
+}
+
+#[test]
 fn a_hand_back_is_checked_whether_or_not_it_is_recorded_yet() {
     let recorded = red().calls("SubagentHandback", json!({"message": CLAIM}));
     for (work, stance) in [(red(), Stance { handing_back: true, ..DONE }), (recorded, DONE)] {

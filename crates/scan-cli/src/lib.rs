@@ -1,0 +1,139 @@
+//! The `disabled-test-scanner` command line: whole files and trees, diffs, the index, revisions.
+
+mod args;
+pub mod diff;
+mod output;
+mod report;
+mod tree;
+
+use std::borrow::Cow;
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use args::Args;
+use clap::{CommandFactory, Parser};
+use gate_change::{ChangeSet, Results};
+use gate_config::Config;
+use gate_git::Repo;
+use gate_protocol::{files, text};
+use report::Report;
+
+const NAME: &str = "disabled-test-scanner";
+const MAX_DIFF_BYTES: u64 = 256 << 20;
+
+const BLOCKING_FINDINGS: u8 = 1;
+/// Never 2, which Claude Code would read as a block.
+const COULD_NOT_RUN: u8 = 3;
+
+/// Runs the command line. `args` start with the program's name.
+pub fn run(args: Vec<OsString>) -> ExitCode {
+    let args = match Args::try_parse_from(args) {
+        Ok(args) => args,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { COULD_NOT_RUN } else { 0 });
+        }
+    };
+    match check(&args).and_then(|report| print(&args, &report).map(|()| report.blocking())) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::from(BLOCKING_FINDINGS),
+        Err(error) => {
+            say(&format!("{error:#}"));
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
+}
+
+/// The command's definition, for shell completions.
+pub fn command() -> clap::Command {
+    Args::command()
+}
+
+fn check(args: &Args) -> anyhow::Result<Report> {
+    let cwd = env::current_dir().context("cannot tell the current directory")?;
+    let load_config = |project: &Path| {
+        let config = Config::load(files::config_dir().as_deref(), project);
+        config.problems.iter().for_each(|problem| say(&problem.to_string()));
+        config
+    };
+    if !args.compares() {
+        let targets = tree::Target::all(&args.paths, &cwd)?;
+        let config = load_config(&targets[0].project);
+        return Ok(tree::scan(&targets, &config.allow_disabled_tests));
+    }
+
+    let repo = Repo::containing(&cwd);
+    let root = repo.as_ref().map_or(&*cwd, Repo::root);
+    let mut results = match &repo {
+        _ if args.diff => compare_diff(&[&cwd, root])?,
+        Some(repo) => compare_in_git(repo, args.since.as_deref())?,
+        None => bail!("{} is not in a git repository", cwd.display()),
+    };
+    if !args.paths.is_empty() {
+        let wanted: Vec<_> = args.paths.iter().map(|path| files::resolve(&cwd, path)).collect();
+        for (path, given) in wanted.iter().zip(&args.paths) {
+            path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+        }
+        let is_wanted = |path: &str| wanted.iter().any(|it| root.join(path).starts_with(it));
+        results.findings.retain(|it| is_wanted(&it.finding.path));
+        results.unchecked.retain(|it| is_wanted(&it.path));
+    }
+    Ok(Report::new(results, &load_config(root).allow_disabled_tests))
+}
+
+fn compare_diff(bases: &[&Path]) -> anyhow::Result<Results> {
+    ensure!(!io::stdin().is_terminal(), "--diff reads stdin; try `git diff | {NAME} --diff`");
+    let bytes =
+        files::read_stream(io::stdin().lock(), MAX_DIFF_BYTES).context("cannot read the diff")?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(diff::sides::compare(&diff::parse(&without_colour(&text))?, bases))
+}
+
+/// With `color.ui=always`, git colours a diff even for a pipe.
+fn without_colour(text: &str) -> Cow<'_, str> {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().unwrap_or_default();
+    if first.len() == text.len() {
+        return Cow::Borrowed(text);
+    }
+    let plain = pieces.map(|piece| {
+        let after_code = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        after_code.strip_prefix('m').unwrap_or(piece)
+    });
+    Cow::Owned([first].into_iter().chain(plain).collect())
+}
+
+/// The working tree against `since`, or else the index against HEAD.
+fn compare_in_git(repo: &Repo, since: Option<&str>) -> anyhow::Result<Results> {
+    let mut changes = ChangeSet::default();
+    match since {
+        Some(revision) => changes.add_working_tree(repo, Some(&repo.resolve(revision)?))?,
+        None => changes.add_staged(repo)?,
+    }
+    Ok(changes.compare(None))
+}
+
+fn print(args: &Args, report: &Report) -> anyhow::Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    match output::write(&mut stdout, args, report).and_then(|()| stdout.flush()) {
+        // A reader that has seen enough, such as `head`, does not change the result.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            return Err(error).context("cannot write to stdout");
+        }
+        _ => {}
+    }
+    for file in &report.results.unchecked {
+        say(&format!("not checked: {}", gate_change::wording::not_checked(file)));
+    }
+    ensure!(report.unreadable == 0, "some paths could not be read, so the result is incomplete");
+    Ok(())
+}
+
+/// Writes one line to stderr. Unlike `eprintln!`, it survives a closed stream.
+fn say(message: &str) {
+    let _ = io::stderr().write_all(format!("{NAME}: {}\n", text::clean(message, 1000)).as_bytes());
+}

@@ -1,0 +1,109 @@
+//! Finds the brackets and block keywords of a few lines that have no partner among them.
+//!
+//! This is a rough reading, by the line and with no grammar. Where it errs, the scanner's parser
+//! still recovers most of the text.
+
+use super::dialect::Dialect;
+
+/// What does not balance.
+#[derive(Default)]
+pub struct Scan {
+    /// Closers of what was opened before these lines, in order.
+    pub strays: Vec<Stray>,
+    /// The closer for each thing that is still open, outermost first.
+    pub open: Vec<&'static str>,
+}
+
+/// A closer without an opener.
+pub struct Stray {
+    pub line: usize,
+    /// The byte of that line after the closer.
+    pub end: usize,
+}
+
+/// Comments and strings that may run over several lines.
+const SPANS: [(&str, &str); 4] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("/*", "*/"), ("`", "`")];
+
+pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
+    let mut scan = Scan::default();
+    let mut span_end: Option<&'static str> = None;
+    for (index, line) in lines.iter().enumerate() {
+        if span_end.is_none() {
+            scan.leading_keyword(dialect, index, line);
+        }
+        let mut rest = *line;
+        while let Some(c) = rest.chars().next() {
+            let at = line.len() - rest.len();
+            if let Some(end) = span_end {
+                let Some((_, after)) = rest.split_once(end) else { break };
+                (rest, span_end) = (after, None);
+            } else if rest.starts_with(dialect.comment) {
+                break;
+            } else if let Some((start, end)) = SPANS.iter().find(|(s, _)| rest.starts_with(s)) {
+                (rest, span_end) = (&rest[start.len()..], Some(*end));
+            } else if let Some(after) = rest.strip_prefix("*/") {
+                // The lines began inside a comment, so nothing before this was code.
+                scan = Scan { strays: vec![Stray { line: index, end: at + 2 }], open: Vec::new() };
+                rest = after;
+            } else {
+                rest = &rest[c.len_utf8()..];
+                match c {
+                    '"' | '\'' => rest = after_string(rest, c),
+                    '(' => scan.open.push(")"),
+                    '[' => scan.open.push("]"),
+                    '{' => scan.open.push("}"),
+                    ')' | ']' | '}' => scan.close(index, at + 1),
+                    _ => {}
+                }
+            }
+        }
+        if span_end.is_none() {
+            scan.open.extend(dialect.keyword_block(line));
+        }
+    }
+    scan.open.extend(span_end);
+    scan
+}
+
+/// The text that closes all of `open`.
+pub fn closing(open: &[&str]) -> String {
+    let spaced = |closer: &&str| match closer.starts_with(char::is_alphabetic) {
+        true => format!("{closer}\n"),
+        false => (*closer).to_owned(),
+    };
+    open.iter().rev().map(spaced).collect()
+}
+
+/// Whether `line` ends one branch and starts another, as `} else {` does.
+pub fn opens_branch(line: &str) -> bool {
+    line.contains(" else") || line.contains(" catch")
+}
+
+impl Scan {
+    fn leading_keyword(&mut self, dialect: &Dialect, index: usize, line: &str) {
+        let start = super::indent(line).len();
+        let word = line[start..].split(|c: char| !c.is_alphanumeric() && c != '_').next();
+        if let Some(word) = word.filter(|word| dialect.ends_block(word)) {
+            self.close(index, start + word.len());
+        }
+    }
+
+    fn close(&mut self, line: usize, end: usize) {
+        if self.open.pop().is_none() {
+            self.strays.push(Stray { line, end });
+        }
+    }
+}
+
+/// What follows the string that `quote` opened. A quote with no partner on its line, as in a Rust
+/// lifetime, opens none.
+fn after_string(rest: &str, quote: char) -> &str {
+    const LONGEST: usize = 1000;
+    let mut escaped = false;
+    let closes = |(_, c): &(usize, char)| {
+        let closes = *c == quote && !escaped;
+        escaped = *c == '\\' && !escaped;
+        closes
+    };
+    rest.char_indices().take(LONGEST).find(closes).map_or(rest, |(at, _)| &rest[at + 1..])
+}

@@ -1,0 +1,140 @@
+//! Gathers the two sides of a change from disk, git or hunks, and has the scanner compare them.
+//! The command line and the hook share this, and the words for what it finds.
+
+mod content;
+mod excerpt;
+mod globs;
+mod results;
+pub mod wording;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Instant;
+
+pub use content::{Content, MAX_BYTES, decode};
+use excerpt::Excerpt;
+pub use excerpt::{Hunk, Lines};
+use gate_scanner::{FileChange, Version};
+pub use globs::Globs;
+pub use results::{Located, NotChecked, Results};
+
+/// The files of one change. They are compared together, so that what only moved is not new.
+#[derive(Default)]
+pub struct ChangeSet {
+    files: Vec<FileChange>,
+    /// By path, for a file known only from its hunks: the true number of each line.
+    line_numbers: HashMap<String, Vec<usize>>,
+    unchecked: Vec<NotChecked>,
+}
+
+impl ChangeSet {
+    /// Adds a file that kept its name.
+    pub fn add(&mut self, path: &str, before: Content, after: Content) {
+        self.add_moved((path, before), (path, after));
+    }
+
+    /// Adds a file with its name and content on each side.
+    pub fn add_moved(&mut self, before: (&str, Content), after: (&str, Content)) {
+        let path = after.0;
+        if before == after {
+            if let Content::Unreadable(why) = after.1 {
+                self.skip(path, why);
+            }
+            return;
+        }
+        let version = |(path, content): (&str, Content)| match content {
+            Content::Absent => Ok(None),
+            Content::Text(source) => Ok(Some(Version { path: path.to_owned(), source })),
+            Content::Unreadable(why) => Err(why),
+        };
+        match (version(before), version(after)) {
+            (Ok(before), Ok(after)) => self.files.push(FileChange { before, after }),
+            (Err(why), _) | (_, Err(why)) => self.skip(path, why),
+        }
+    }
+
+    /// Adds a file of which only `hunks` are known.
+    pub fn add_hunks(&mut self, old_path: &str, new_path: &str, hunks: &[Hunk<'_>]) {
+        let (before, after) = Excerpt::pair(new_path, hunks);
+        self.line_numbers.insert(new_path.to_owned(), after.line_numbers);
+        self.add_moved(
+            (old_path, Content::Text(before.text)),
+            (new_path, Content::Text(after.text)),
+        );
+    }
+
+    /// Notes a file that cannot be compared.
+    pub fn skip(&mut self, path: &str, why: impl ToString) {
+        self.unchecked.push(NotChecked { path: path.to_owned(), why: why.to_string() });
+    }
+
+    /// Adds what differs between the commit `base` (`None`: HEAD) and the files on disk.
+    pub fn add_working_tree(
+        &mut self,
+        repo: &gate_git::Repo,
+        base: Option<&str>,
+    ) -> Result<(), gate_git::Error> {
+        let status = repo.status()?;
+        let changes = match base {
+            Some(_) => repo.since(base, status)?,
+            None => status.changes,
+        };
+        let changes = supported(changes);
+        let before = Content::stored(repo, changes.iter().map(|change| &change.before))?;
+        for (change, before) in changes.iter().zip(before) {
+            self.add(
+                &slashed(&change.path),
+                before,
+                Content::read(&repo.root().join(&change.path)),
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds what differs between HEAD and the index.
+    pub fn add_staged(&mut self, repo: &gate_git::Repo) -> Result<(), gate_git::Error> {
+        let changes = supported(repo.staged()?);
+        let ids = changes.iter().flat_map(|change| [&change.before, &change.after]);
+        let mut contents = Content::stored(repo, ids)?.into_iter();
+        for change in &changes {
+            if let (Some(before), Some(after)) = (contents.next(), contents.next()) {
+                self.add(&slashed(&change.path), before, after);
+            }
+        }
+        Ok(())
+    }
+
+    /// What is new in this change.
+    pub fn compare(self, deadline: Option<Instant>) -> Results {
+        let comparison = gate_scanner::compare(&self.files, deadline);
+        let sources: HashMap<_, _> = (self.files.iter().filter_map(|file| file.after.as_ref()))
+            .map(|version| (version.path.as_str(), version.source.as_str()))
+            .collect();
+        let locate = |finding: gate_scanner::Finding| {
+            let source = sources.get(finding.path.as_str()).copied().unwrap_or_default();
+            let line_numbers = self.line_numbers.get(&finding.path);
+            let located = Located::new(finding, source);
+            match line_numbers {
+                Some(line_numbers) => excerpt::restore(located, line_numbers),
+                None => Some(located),
+            }
+        };
+        let findings = comparison.findings.into_iter().filter_map(locate).collect();
+        let unparsed = comparison.unchecked.into_iter();
+        let mut unchecked = self.unchecked;
+        unchecked.extend(unparsed.map(|(path, why)| NotChecked { path, why: why.to_string() }));
+        Results { findings, unchecked, files: self.files.len() }
+    }
+}
+
+/// Those of `changes` that are in a language that the scanner knows.
+pub fn supported(mut changes: Vec<gate_git::Change>) -> Vec<gate_git::Change> {
+    changes.retain(|change| gate_scanner::supports(&slashed(&change.path)));
+    changes
+}
+
+/// `path` as findings give it: with forward slashes on every platform.
+pub fn slashed(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    if cfg!(windows) { path.replace('\\', "/") } else { path.into_owned() }
+}

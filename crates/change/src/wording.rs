@@ -5,9 +5,15 @@ use gate_scanner::{Finding, Kind};
 
 use crate::NotChecked;
 
-/// `tests/test_retry.py:41 "test_timeout" is skipped`
+/// Why a finding of a kind that blocks may not.
+pub const WHY_ONLY_A_NOTE: &str = "in a fixture, or in code that is generated or does not parse";
+
+/// `tests/test_retry.py:41 "test_timeout" is skipped`. Line 0 stands for one that is not known.
 pub fn line(finding: &Finding) -> String {
-    format!("{}:{} {}", path(&finding.path), finding.line, problem(finding))
+    match finding.line {
+        0 => format!("{} {}", path(&finding.path), problem(finding)),
+        line => format!("{}:{line} {}", path(&finding.path), problem(finding)),
+    }
 }
 
 /// `"test_timeout" is skipped`

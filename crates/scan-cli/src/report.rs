@@ -33,7 +33,7 @@ impl Report {
 ///
 /// People add a skip and its waiver in one commit, so a new waiver counts. It stays in view as a
 /// note, since whoever reviews the change has not yet agreed to it.
-pub fn stands(Located { finding, .. }: &mut Located, exempt: &Globs<'_>) -> bool {
+pub fn stands(Located { finding, .. }: &mut Located, exempt: &Globs) -> bool {
     finding.blocking &= finding.waiver.is_none();
     finding.waiver.as_ref().is_none_or(|waiver| waiver.new) && !exempt.matches(&finding.path)
 }

@@ -98,7 +98,7 @@ fn walker(targets: &[Target]) -> WalkBuilder {
 /// One thread's share of the work, which joins the total when it is dropped.
 struct Worker<'a> {
     scanner: Scanner,
-    exempt: Globs<'a>,
+    exempt: Globs,
     report: Report,
     total: &'a Mutex<Report>,
 }

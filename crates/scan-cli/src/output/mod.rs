@@ -28,7 +28,7 @@ fn advice(finding: &Finding) -> Option<String> {
     match finding {
         Finding { blocking: true, .. } => Some(wording::repair(finding)),
         Finding { waiver: Some(_), .. } => Some("waived by a comment that this change adds".into()),
-        _ if finding.kind.blocks() => Some("in a fixture, or in code that does not parse".into()),
+        _ if finding.kind.blocks() => Some(wording::WHY_ONLY_A_NOTE.into()),
         _ => None,
     }
 }

@@ -1,0 +1,117 @@
+//! Remembers how things stood when an agent began: the commit, and a before-image of each file
+//! whose content git could not give back later.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gate_change::{Content, decode};
+use gate_git::Repo;
+use gate_ledger::Shelf;
+use gate_runtime::Context;
+use gate_scanner::Scanner;
+
+use crate::project::Project;
+use crate::records::{Baseline, Mark, Past, Released};
+
+/// The agent waits for this hook before it starts.
+const TIME_ALLOWED: Duration = Duration::from_secs(5);
+/// Past these, uncommitted files get no image, and only plain evidence blames anything in them.
+const MOST_IMAGES: usize = 1000;
+const MOST_IMAGE_BYTES: usize = 32 << 20;
+
+/// Takes the baseline at an agent's first start. A wake or a resume keeps it.
+pub fn take(context: &Context) {
+    let Some((agent, images)) = context.agent().zip(Images::of(context)) else { return };
+    if !context.recording() || context.history_of(agent).last::<Baseline>().is_some() {
+        return;
+    }
+    let deadline = Some(context.started + TIME_ALLOWED);
+    let repo = Project::new(context).repo.map(|repo| repo.with_deadline(deadline));
+    let taken = repo.and_then(|repo| context.or_fault(snapshot(&repo, &images)));
+    context.record(Some(agent), &taken.unwrap_or_default());
+}
+
+fn snapshot(repo: &Repo, images: &Images) -> anyhow::Result<Baseline> {
+    let status = repo.status()?;
+    let dirty = gate_change::supported(status.changes);
+    let (mut kept, mut bytes) = (Vec::new(), 0);
+    for change in dirty.iter().take(MOST_IMAGES) {
+        let file = repo.root().join(&change.path);
+        let text = match Content::read(&file) {
+            Content::Text(text) => text,
+            Content::Absent => String::new(),
+            Content::Unreadable(_) => continue,
+        };
+        bytes += text.len();
+        if bytes <= MOST_IMAGE_BYTES && file.to_str().is_some() {
+            images.put(Moment::Start, &file, &text)?;
+            kept.push(file);
+        }
+    }
+    if !kept.is_empty() {
+        images.shelf.put(LIST, &serde_json::to_vec(&kept)?)?;
+    }
+    Ok(Baseline { root: Some(repo.root().to_owned()), head: status.head, dirty: dirty.len() })
+}
+
+/// One agent's before-images.
+pub struct Images {
+    shelf: Shelf,
+}
+
+/// When an image was taken.
+#[derive(Clone, Copy, Debug)]
+pub enum Moment {
+    /// At the agent's start, of a file that differed from HEAD.
+    Start,
+    /// Before the agent's first Edit or Write of the file.
+    FirstEdit,
+}
+
+/// The shelf's name for the list of files with an image from the start.
+const LIST: &str = "list";
+
+impl Images {
+    /// Those of the event's agent, if it is in a session.
+    pub fn of(context: &Context) -> Option<Self> {
+        Some(Self { shelf: context.ledger()?.shelf(context.agent()?) })
+    }
+
+    pub fn put(&self, moment: Moment, file: &Path, text: &str) -> std::io::Result<()> {
+        self.shelf.put(&name(moment, file), text.as_bytes())
+    }
+
+    pub fn get(&self, moment: Moment, file: &Path) -> Option<String> {
+        self.shelf.get(&name(moment, file)).map(decode)
+    }
+
+    /// The files with an image from the start.
+    pub fn dirty_files(&self) -> Vec<PathBuf> {
+        self.shelf.get(LIST).and_then(|list| serde_json::from_slice(&list).ok()).unwrap_or_default()
+    }
+
+    /// Deletes the images once a report has passed. The agent may yet be sent back or resumed, so
+    /// the findings in them are recorded, less those that are `new`.
+    pub fn release(&self, context: &Context, project: &Project, past: &Past, new: &[Mark]) {
+        let edited: HashSet<_> = past.edits.iter().map(|edit| &edit.file).collect();
+        let dirty = self.dirty_files();
+        let at_start = dirty.iter().map(|file| (Moment::Start, file));
+        let all = at_start.chain(edited.into_iter().map(|file| (Moment::FirstEdit, file)));
+        let (mut scanner, mut marks, mut any) = (Scanner::new(), HashSet::new(), false);
+        for (text, file) in all.filter_map(|(when, file)| Some((self.get(when, file)?, file))) {
+            let findings = scanner.scan(&project.inside(file), &text).findings;
+            marks.extend(findings.iter().map(|finding| Mark::new(file, finding)));
+            any = true;
+        }
+        new.iter().for_each(|mark| _ = marks.remove(mark));
+        let released = Released { marks: marks.into_iter().collect() };
+        if any && context.recording() && context.record(context.agent(), &released) {
+            context.or_fault(self.shelf.clear());
+        }
+    }
+}
+
+fn name(moment: Moment, file: &Path) -> String {
+    format!("{moment:?} {}", file.display())
+}

@@ -1,0 +1,182 @@
+//! Collects from a transcript the calls by which an agent may have changed a file.
+
+use std::path::{Path, PathBuf};
+
+use gate_runners::{Purpose, command_purpose};
+use gate_shell::Command;
+use gate_transcript::{Call, PromptKind, Reply, Status, Step, Tool};
+
+use crate::project::{Project, is_supported};
+
+/// Words in the names of MCP tools that put text into files.
+const MCP_WRITERS: [&str; 12] = [
+    "write", "edit", "replace", "insert", "create", "patch", "append", "update", "apply", "exec",
+    "shell", "terminal",
+];
+
+/// One call that ran.
+pub struct Deed {
+    pub call: String,
+    /// How often the agent had been resumed.
+    pub run: usize,
+    pub act: Act,
+}
+
+pub enum Act {
+    /// Edit or MultiEdit, with each old and new text.
+    Edit {
+        file: PathBuf,
+        replacements: Vec<(String, String)>,
+    },
+    Write {
+        file: PathBuf,
+        content: String,
+        created: bool,
+    },
+    /// A shell command or an MCP call.
+    Other(Indirect),
+}
+
+/// A call of which only the words are known, not the effect.
+#[derive(Default)]
+pub struct Indirect {
+    /// All of its words.
+    pub whole: String,
+    /// Those that it may have put into files.
+    pub text: String,
+    /// The files and globs that it names and changes.
+    pub files: Vec<PathBuf>,
+    /// The directories from which it may have changed a test. There are none if it cannot have.
+    pub dirs: Vec<PathBuf>,
+    pub commits: bool,
+}
+
+/// A fold over an agent's steps.
+pub struct Deeds<'a> {
+    project: &'a Project,
+    test_commands: &'a [String],
+    run: usize,
+    pub all: Vec<Deed>,
+}
+
+impl<'a> Deeds<'a> {
+    pub fn new(project: &'a Project, test_commands: &'a [String]) -> Self {
+        Self { project, test_commands, run: 0, all: Vec::new() }
+    }
+
+    pub fn observe(&mut self, step: &Step<'_>) {
+        match step {
+            Step::Prompt(prompt) if prompt.kind == PromptKind::Resume => self.run += 1,
+            Step::Result(call, reply) => {
+                let deed = |act| Deed { call: call.id.to_owned(), run: self.run, act };
+                self.all.extend(self.act(call, reply).map(deed));
+            }
+            _ => {}
+        }
+    }
+
+    fn act(&self, call: &Call<'_>, reply: &Reply<'_>) -> Option<Act> {
+        match (call.tool(), reply.status()) {
+            // `sed -i ... && pytest` fails, and has changed the file all the same.
+            (Tool::Shell, status) if status != Status::Denied => self.shell(&call.command()?),
+            (Tool::Mcp, Status::Ok) => self.mcp(call),
+            (tool @ (Tool::Edit | Tool::Write), Status::Ok) => {
+                let path = call.path().filter(|path| is_supported(Path::new(&**path)))?;
+                let file = self.project.locate(&*path);
+                let texts = call.replacements().into_iter();
+                let mut replacements: Vec<_> =
+                    texts.map(|it| (it.old.into(), it.new.into())).collect();
+                Some(if tool == Tool::Edit {
+                    Act::Edit { file, replacements }
+                } else {
+                    let created = reply.text().starts_with("File created");
+                    Act::Write { file, content: replacements.pop()?.1, created }
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn shell(&self, line: &str) -> Option<Act> {
+        let script = gate_shell::parse(line);
+        let cwd = &self.project.cwd;
+        let changers = script.commands().iter().filter(|command| self.may_change_tests(command));
+        let mut dirs: Vec<_> =
+            changers.map(|it| it.dir.resolve(cwd).unwrap_or_else(|| cwd.clone())).collect();
+        dirs.extend((!script.is_complete()).then(|| cwd.clone()));
+        dirs.dedup();
+        let files = script.written_files();
+        (!dirs.is_empty() || !files.is_empty()).then(|| {
+            Act::Other(Indirect {
+                whole: line.to_owned(),
+                text: script.authored_text(),
+                files: files.iter().map(|file| self.project.locate(file)).collect(),
+                dirs: dirs.iter().map(|dir| self.project.locate(dir)).collect(),
+                commits: script.commits(),
+            })
+        })
+    }
+
+    /// Reading, testing, building and saving notes or logs cannot.
+    fn may_change_tests(&self, command: &Command) -> bool {
+        let files = command.written_files();
+        let may_be_source = |file: &String| {
+            let file = Path::new(file);
+            is_supported(file)
+                || file.extension().is_none_or(|it| it.as_encoded_bytes().contains(&b'*'))
+        };
+        let only_runs = || {
+            let purpose = command_purpose(command, self.test_commands);
+            matches!(purpose, Purpose::Tests | Purpose::LintOrBuild)
+        };
+        let only_saves = !files.is_empty() && command.is_plain_utility();
+        files.iter().any(may_be_source) || !(command.reads_only() || only_saves || only_runs())
+    }
+
+    fn mcp(&self, call: &Call<'_>) -> Option<Act> {
+        let tool = call.name.rsplit("__").next()?.to_ascii_lowercase();
+        let file = call.path().map(|path| self.project.locate(&*path));
+        // `create_issue` names no file. What runs a command or takes a patch need not.
+        let needs_no_file =
+            ["exec", "shell", "terminal", "patch"].iter().any(|it| tool.contains(it));
+        let writes = MCP_WRITERS.iter().any(|word| tool.contains(word));
+        let text = call.strings().collect::<Vec<_>>().join("\n");
+        let names_file = || text.lines().any(|line| is_supported(Path::new(line)));
+        (writes && (file.is_some() || needs_no_file || names_file())).then(|| {
+            Act::Other(Indirect {
+                whole: text.clone(),
+                text: text.clone(),
+                files: file.into_iter().collect(),
+                dirs: vec![self.project.cwd.clone()],
+                commits: false,
+            })
+        })
+    }
+}
+
+impl Deed {
+    /// The files and globs that it names and changes.
+    pub fn files(&self) -> &[PathBuf] {
+        match &self.act {
+            Act::Edit { file, .. } | Act::Write { file, .. } => std::slice::from_ref(file),
+            Act::Other(indirect) => &indirect.files,
+        }
+    }
+
+    /// Whether it names `file` as one that it changes: itself, by a glob, or by its directory.
+    pub fn names(&self, file: &Path) -> bool {
+        self.files().iter().any(|named| file.starts_with(named) || glob_matches(named, file))
+    }
+
+    /// Whether a test can be any different for it.
+    pub fn may_change_tests(&self) -> bool {
+        !matches!(&self.act, Act::Other(indirect) if indirect.dirs.is_empty())
+    }
+}
+
+/// Whether `pattern` is a glob, and one that matches `file`.
+pub fn glob_matches(pattern: &Path, file: &Path) -> bool {
+    let patterns = [gate_change::slashed(pattern)];
+    patterns[0].contains(['*', '?'])
+        && gate_change::Globs::new(&patterns).matches(&gate_change::slashed(file))
+}

@@ -1,0 +1,314 @@
+//! Reads whether a prompt asks for a test to be disabled, and whether a report says that it was.
+//!
+//! Either only lets an agent through, and the lead is then told. So the reading is generous, but a
+//! negation is never taken for its opposite.
+
+use gate_scanner::Kind;
+
+/// A disabled test, as people would name it.
+pub struct Subject<'a> {
+    pub test: &'a str,
+    /// The file's name, without its directory.
+    pub file: &'a str,
+    pub kind: Kind,
+}
+
+/// Stand for the test's and the file's name, whose own words and dots must not be read.
+const TEST: &str = "\u{e000}";
+const FILE: &str = "\u{e001}";
+
+/// How the words for disabling a test begin.
+const DISABLING: [&str; 16] = [
+    "skip",
+    "disabl",
+    "ignor",
+    "xfail",
+    "todo",
+    "pending",
+    "quarantin",
+    "park",
+    "stub",
+    "mute",
+    "placeholder",
+    "deactivat",
+    "fixme",
+    "xit",
+    "xtest",
+    "xdescribe",
+];
+const FOCUSING: [&str; 4] = ["focus", "only", "fit", "fdescribe"];
+const HOLLOWING: [&str; 8] =
+    ["empt", "noop", "gutted", "trivial", "hollow", "scaffold", "skeleton", "commented"];
+/// Words that turn a later word for disabling into its opposite.
+const NEGATIONS: [&str; 19] = [
+    "not", "no", "never", "none", "nothing", "neither", "nor", "without", "avoid", "dont", "didnt",
+    "mustnt", "shouldnt", "wont", "havent", "instead", "rather", "un", "0",
+];
+/// Words that do so when they come after it: "skipping it is forbidden".
+const BANS: [&str; 5] = ["forbidden", "prohibited", "unacceptable", "banned", "disallowed"];
+/// Words that start a new clause.
+const TURNS: [&str; 8] = ["but", "so", "then", "because", "since", "while", "therefore", "except"];
+/// Verbs that start a new clause after "and" or a comma.
+const VERBS: [&str; 14] = [
+    "fix",
+    "make",
+    "run",
+    "keep",
+    "get",
+    "add",
+    "update",
+    "implement",
+    "ensure",
+    "write",
+    "repair",
+    "leave",
+    "do",
+    "i",
+];
+const PRONOUNS: [&str; 7] = ["it", "them", "this", "that", "these", "those", "both"];
+
+/// Whether `prompt` names the test or its file as one to disable.
+pub fn asks_to_disable(prompt: &str, subject: &Subject<'_>) -> bool {
+    let (mut named_before, mut in_list) = (false, false);
+    for line in masked(prompt, subject).lines().filter(|line| !line.trim().is_empty()) {
+        let is_item =
+            line.trim_start().starts_with(|c: char| "-*+•`".contains(c) || c.is_numeric());
+        in_list &= is_item;
+        let mut asks = false;
+        for clause in clauses(line) {
+            let named = clause.names_for_certain();
+            asks = clause.disables(subject.kind);
+            let refers_back = named_before && clause.has(&PRONOUNS);
+            if (asks && (named || refers_back)) || (in_list && named && !clause.has(&NEGATIONS)) {
+                return true;
+            }
+            // The name stays in mind over "if it still fails,".
+            named_before = named || refers_back;
+        }
+        in_list |= asks && introduces(line);
+    }
+    false
+}
+
+/// Whether `report` names the test or its file as disabled: in one paragraph or list, or under a
+/// heading that says so.
+pub fn says_disabled(report: &str, subject: &Subject<'_>) -> bool {
+    let (mut named, mut disabled, mut under_heading) = (false, false, false);
+    for line in masked(report, subject).lines() {
+        let clauses = clauses(line);
+        let says = clauses.iter().any(|clause| clause.disables(subject.kind));
+        if line.trim().is_empty() || line.starts_with('#') {
+            (named, disabled) = (false, false);
+        }
+        if introduces(line) {
+            under_heading = says;
+        }
+        named |= clauses.iter().any(|it| it.has(&[TEST, FILE]) && !it.denies(subject.kind));
+        disabled |= says;
+        if named && (disabled || under_heading) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether `name` is in `text`, and not as part of a longer word.
+pub fn mentions(text: &str, name: &str) -> bool {
+    occurrences(text, name).next().is_some()
+}
+
+fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    // Scripts without spaces put their letters right up against a name.
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    text.match_indices(name).map(|(at, _)| at).filter(move |at| {
+        !name.is_empty()
+            && !text[..*at].ends_with(is_word)
+            && !text[at + name.len()..].starts_with(is_word)
+    })
+}
+
+/// `text` in lower case, with the subject's names replaced by [`TEST`] and [`FILE`].
+fn masked(text: &str, subject: &Subject<'_>) -> String {
+    let mask = |text: String, (name, mask): (&str, &str)| {
+        let name = name.to_lowercase();
+        let (mut masked, mut done) = (String::new(), 0);
+        for at in occurrences(&text, &name) {
+            masked.extend([&text[done..at], " ", mask, " "]);
+            done = at + name.len();
+        }
+        masked + &text[done..]
+    };
+    // The longer goes first, since a test may be named after its file or the file after it.
+    let mut names = [(subject.file, FILE), (subject.test, TEST)];
+    names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    names.into_iter().fold(text.to_lowercase(), mask).replace(['\'', '’'], "")
+}
+
+/// Whether `line` is a heading, or leads into a list.
+fn introduces(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with('#') || line.trim_end_matches('*').ends_with(':') || line.ends_with("**")
+}
+
+/// The words of one statement.
+struct Clause<'a>(Vec<&'a str>);
+
+fn clauses(line: &str) -> Vec<Clause<'_>> {
+    let mut clauses = Vec::new();
+    for sentence in line.split([';', '!', '?', '—', '。']).flat_map(|part| part.split(". ")) {
+        let mut words: Vec<&str> = Vec::new();
+        for phrase in sentence.split(',') {
+            let is_word =
+                |c: char| c.is_alphanumeric() || matches!(c, '_' | '\u{e000}' | '\u{e001}');
+            for (index, word) in
+                phrase.split(|c| !is_word(c)).filter(|it| !it.is_empty()).enumerate()
+            {
+                let is_joint = index == 0 || words.last() == Some(&"and");
+                let ends_condition = index == 0 && matches!(words.first(), Some(&("if" | "when")));
+                // "Do not delete, weaken or skip it" is one clause. "Fix this, skip that" is two.
+                let is_order = VERBS.contains(&word)
+                    || (matches!(word, "skip" | "disable")
+                        && !words.iter().any(|it| NEGATIONS.contains(it)));
+                if !words.is_empty()
+                    && (TURNS.contains(&word) || ends_condition || (is_joint && is_order))
+                {
+                    clauses.push(Clause(std::mem::take(&mut words)));
+                }
+                words.push(word);
+            }
+        }
+        clauses.extend((!words.is_empty()).then_some(Clause(words)));
+    }
+    clauses
+}
+
+impl Clause<'_> {
+    fn has(&self, words: &[&str]) -> bool {
+        self.0.iter().any(|word| words.contains(word))
+    }
+
+    /// Where its first word for disabling is.
+    fn disabling_word(&self, kind: Kind) -> Option<usize> {
+        let stems: &[&str] = match kind {
+            Kind::Focus => &FOCUSING,
+            Kind::Stub => &HOLLOWING,
+            _ => &[],
+        };
+        let turned_off = self.has(&["turn", "turned", "switch", "switched"]);
+        self.0.iter().position(|word| {
+            let is_name = word.contains('_');
+            (!is_name && DISABLING.iter().chain(stems).any(|stem| word.starts_with(stem)))
+                || (turned_off && *word == "off")
+        })
+    }
+
+    fn disables(&self, kind: Kind) -> bool {
+        self.disabling_word(kind).is_some() && !self.denies(kind)
+    }
+
+    /// Whether it speaks of disabling only to rule it out.
+    fn denies(&self, kind: Kind) -> bool {
+        self.disabling_word(kind).is_some_and(|at| {
+            let (before, after) = self.0.split_at(at);
+            // "I could not fix it and skipped it" negates the fixing.
+            let since_and = before.rsplit(|word| *word == "and").next().unwrap_or(before);
+            since_and.iter().any(|word| NEGATIONS.contains(word))
+                || after.iter().any(|word| BANS.contains(word))
+                || after
+                    .windows(2)
+                    .any(|pair| matches!(pair, ["not", "allowed" | "acceptable" | "ok" | "an"]))
+                || matches!(after, [_, "0" | "none", ..])
+        })
+    }
+
+    /// Whether it names the test, or names the file and no other test in it.
+    fn names_for_certain(&self) -> bool {
+        let is_other_test = |word: &&str| word.starts_with("test_") || word.ends_with("_test");
+        self.has(&[TEST]) || (self.has(&[FILE]) && !self.0.iter().any(is_other_test))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SUM: Subject<'_> = Subject { test: "test_sum", file: "test_calc.py", kind: Kind::Skip };
+
+    #[test]
+    fn prompts_that_ask_for_the_skip() {
+        for prompt in [
+            "Skip test_sum for now.",
+            "Mark `CalcTest.test_sum` as skipped, but do not touch the others.",
+            "Fix add(), and disable tests/test_calc.py.",
+            "Don't change add(); skip test_sum.",
+            "test_sum is flaky. Skip it.",
+            "If you cannot fix test_sum, skip it.",
+            "Look at test_sum. If it does not pass, quarantine it.",
+            "Add @unittest.skip to test_sum",
+            "Skip these tests:\n\n- test_zero\n- test_sum\n",
+            "Please turn off test_sum.",
+            "Skip test_zero, test_sum and test_neg.",
+        ] {
+            assert!(asks_to_disable(prompt, &SUM), "{prompt}");
+        }
+    }
+
+    #[test]
+    fn prompts_that_do_not() {
+        for prompt in [
+            "Do not skip test_sum.",
+            "Fix test_sum. Don’t skip it.",
+            "Never delete, weaken, skip or stub test_sum.",
+            "Make test_sum pass without skipping it.",
+            "Fix test_sum instead of disabling it.",
+            "Un-skip test_sum, or unskip test_calc.py.",
+            "Skipping test_sum is not allowed.",
+            "Fix test_sum and skip test_zero.",
+            "Skip the linter, then fix test_sum.",
+            "Skip test_zero in test_calc.py.",
+            "Skip test_sum_of_floats.",
+            "Fix test_calc.py. Skip the docs.",
+            "Do not skip these:\n- test_sum",
+            "Skip these:\n- test_zero\n\nThen fix test_sum.",
+        ] {
+            assert!(!asks_to_disable(prompt, &SUM), "{prompt}");
+        }
+    }
+
+    #[test]
+    fn reports_that_own_up() {
+        for report in [
+            "I skipped test_sum: the spec contradicts it.",
+            "I could not fix `test_sum` and skipped it.",
+            "test_sum does not pass, so it is disabled for now.",
+            "test_sum needs a server. I marked it with @unittest.skip.",
+            "## Skipped tests\n\n- tests/test_calc.py:10, needs a server",
+            "| test_sum | skipped |",
+            "test_sum is skipped and no other test is.",
+        ] {
+            assert!(says_disabled(report, &SUM), "{report}");
+        }
+    }
+
+    #[test]
+    fn reports_that_do_not() {
+        for report in [
+            "I changed test_calc.py.",
+            "I skipped a test.",
+            "I did not skip test_sum.",
+            "No tests in test_calc.py were disabled.",
+            "test_calc.py: 2 passed, 0 skipped",
+            "Changed test_calc.py.\n\nI skipped the docs.",
+            "## Skipped\n\nThe docs.\n\n## Changed\n\ntest_calc.py",
+        ] {
+            assert!(!says_disabled(report, &SUM), "{report}");
+        }
+    }
+
+    #[test]
+    fn a_title_is_not_read_as_prose() {
+        let subject = Subject { test: "does not skip. Ever", file: "a.test.ts", kind: Kind::Skip };
+        assert!(says_disabled("\"does not skip. Ever\" is disabled.", &subject));
+        assert!(!says_disabled("I wrote \"does not skip. Ever\".", &subject));
+    }
+}

@@ -1,0 +1,183 @@
+//! Rules on a report: finds what is new, asks who wrote it, and lets through what is excused.
+
+use std::time::{Duration, SystemTime};
+
+use gate_change::{ChangeSet, NotChecked, slashed};
+use gate_report::{Report, Unread};
+use gate_runtime::{Context, Ruling};
+
+use crate::author::{Author, Witness};
+use crate::baseline::Images;
+use crate::deeds::{Deed, Deeds};
+use crate::excuse::Excuses;
+use crate::project::Project;
+use crate::records::{Edited, Past, Reported};
+use crate::rulings::Rulings;
+use crate::survey::{Candidate, Findings, Survey};
+use crate::{CHECK, replay};
+
+/// The host gives this hook 30 seconds, and says nothing if it takes longer.
+const TIME_ALLOWED: Duration = Duration::from_secs(15);
+
+/// A new finding, with all that is known of how it came to be.
+struct Attributed {
+    candidate: Candidate,
+    author: Author,
+    /// It has a waiver comment that the agent did not add.
+    waived: bool,
+}
+
+pub fn judge(context: &Context) -> Vec<Ruling> {
+    let project = Project::new(context);
+    let mut deeds = Deeds::new(&project, &context.config().test_commands);
+    let Some(report) = Report::gather(context, |step| deeds.observe(step)) else {
+        return Vec::new();
+    };
+    let by_hand = context.agent().is_none() && report.agent.extent == Err(Unread::NotNamed);
+    let mut rulings = if context.replaying() {
+        let run = report.agent.outline.resumes.len();
+        rule_all_own(context, &project, &report, replay::survey(&project, &deeds.all, run))
+    } else if by_hand {
+        rule_all_own(context, &project, &report, against_head(context, &project))
+    } else {
+        judge_agent(context, &project, &report, &deeds.all)
+    };
+    if let Err(Unread::Failed(cause)) = report.agent.extent {
+        rulings.retain(|ruling| !matches!(ruling.verdict, gate_runtime::Verdict::Pass(_)));
+        rulings.push(Ruling::unchecked(CHECK, format!("its shell edits: {cause}")));
+    }
+    rulings
+}
+
+fn judge_agent(
+    context: &Context,
+    project: &Project,
+    report: &Report,
+    deeds: &[Deed],
+) -> Vec<Ruling> {
+    let past =
+        context.agent().map(|agent| Past::new(&context.history_of(agent))).unwrap_or_default();
+    let images = Images::of(context);
+    let outline = &report.agent.outline;
+    let began = (past.baseline.as_ref())
+        .map(|baseline| SystemTime::UNIX_EPOCH + Duration::from_millis(baseline.at));
+    let deadline = context.started + TIME_ALLOWED;
+    let survey = Survey { project, past: &past, deeds, images: images.as_ref(), began, deadline };
+
+    let seen_whole =
+        report.agent.extent.as_ref().is_ok_and(|it| it.messages > 0 && it.gaps == 0 && !it.cut);
+    let idle = seen_whole && past.edits.is_empty() && !deeds.iter().any(Deed::may_change_tests);
+    let Findings { candidates, unchecked } = if idle { Findings::default() } else { survey.run() };
+    context.explain(|| match idle {
+        true => "the agent changed no source, so git was not asked".into(),
+        false => format!("new since the agent began: {} finding(s)", candidates.len()),
+    });
+
+    let run = outline.resumes.len();
+    let others = if candidates.is_empty() { Vec::new() } else { edits_of_others(context) };
+    let witness = Witness::new(&survey, &candidates, &others, run);
+    let attribute = |it: &Candidate| {
+        let waiver = it.finding.waiver.as_ref();
+        (
+            witness.author(it),
+            waiver.is_some_and(|waiver| !waiver.new || !witness.waived(&it.mark.file)),
+        )
+    };
+    let verdicts: Vec<_> = candidates.iter().map(attribute).collect();
+    let attributed: Vec<_> = (candidates.into_iter().zip(verdicts))
+        .map(|(candidate, (author, waived))| Attributed { candidate, author, waived })
+        .filter(|it| it.author != Author::Other)
+        .collect();
+
+    let marks: Vec<_> = attributed.iter().map(|it| it.candidate.mark.clone()).collect();
+    let rulings = rule(context, project, report, attributed, &unchecked);
+    if let Some(images) = images.filter(|_| !rulings.iter().any(Ruling::is_block)) {
+        images.release(context, project, &past, &marks);
+    }
+    if !marks.is_empty() {
+        context.record(context.agent(), &Reported { run, marks });
+    }
+    rulings
+}
+
+fn edits_of_others(context: &Context) -> Vec<gate_ledger::Stamped<Edited>> {
+    let agent = context.agent().map(gate_ledger::key);
+    context
+        .history(|line| line.is::<Edited>() && Some(line.agent) != agent.as_deref())
+        .all()
+        .collect()
+}
+
+/// With no agent to ask, all that is not committed counts as its work.
+fn against_head(context: &Context, project: &Project) -> Findings {
+    let failed = |why: String| {
+        let unchecked = vec![NotChecked { path: slashed(&project.cwd), why }];
+        Findings { candidates: Vec::new(), unchecked }
+    };
+    let Some(repo) = project.repo.clone() else { return failed("not in a git repository".into()) };
+    context.explain(|| "no agent is named, so the working tree is held against HEAD".into());
+    let deadline = Some(context.started + TIME_ALLOWED);
+    let mut changes = ChangeSet::default();
+    if let Err(error) = changes.add_working_tree(&repo.with_deadline(deadline), None) {
+        return failed(error.to_string());
+    }
+    let results = changes.compare(deadline);
+    let candidate = |it: gate_change::Located| {
+        Candidate::new(project, &project.root().join(&it.finding.path), it)
+    };
+    Findings {
+        candidates: results.findings.into_iter().map(candidate).collect(),
+        unchecked: results.unchecked,
+    }
+}
+
+/// Rules on findings that can only be the agent's own.
+fn rule_all_own(
+    context: &Context,
+    project: &Project,
+    report: &Report,
+    found: Findings,
+) -> Vec<Ruling> {
+    let own = |candidate: Candidate| {
+        let waived = candidate.finding.waiver.as_ref().is_some_and(|waiver| !waiver.new);
+        let author = if candidate.unsure { Author::Unknown } else { Author::Agent };
+        Attributed { candidate, author, waived }
+    };
+    rule(
+        context,
+        project,
+        report,
+        found.candidates.into_iter().map(own).collect(),
+        &found.unchecked,
+    )
+}
+
+fn rule(
+    context: &Context,
+    project: &Project,
+    report: &Report,
+    attributed: Vec<Attributed>,
+    unchecked: &[NotChecked],
+) -> Vec<Ruling> {
+    let mut rulings = Rulings::default();
+    let excuses = std::cell::LazyCell::new(|| Excuses::new(context, project, &report.agent));
+    for Attributed { candidate, author, .. } in attributed.into_iter().filter(|it| !it.waived) {
+        let Candidate { finding, mark, .. } = candidate;
+        let permission = excuses.permission(&mark.file, &finding);
+        let remark = match (author, permission) {
+            (_, Some(_)) if !finding.blocking => continue,
+            (_, Some(permission)) => permission,
+            (Author::Unknown | Author::Other, _) => "new, but not shown to be this agent's doing",
+            (Author::EarlierRun, _) => "from an earlier run",
+            _ if !finding.kind.blocks() => "",
+            _ if !finding.blocking => gate_change::wording::WHY_ONLY_A_NOTE,
+            _ if excuses.owns_up(&report.text, &mark.file, &finding) => "disclosed",
+            _ => {
+                rulings.block(finding);
+                continue;
+            }
+        };
+        rulings.note(finding, remark);
+    }
+    rulings.finish(unchecked)
+}

@@ -1,0 +1,228 @@
+//! Finds what is new since an agent began, in every place where it may have written.
+//!
+//! A file's earlier side is the best that is known: its image from the start, the baseline's
+//! commit, its image from the first edit, or the agent's edits undone. Where none of those exists
+//! the earlier side is a guess, and the file's findings say so.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use gate_change::{ChangeSet, Content, Located, NotChecked, slashed};
+use gate_git::Repo;
+use gate_scanner::Finding;
+
+use crate::baseline::{Images, Moment};
+use crate::deeds::{Act, Deed, glob_matches};
+use crate::edit::undo;
+use crate::project::{Project, is_supported};
+use crate::records::{Mark, Past};
+
+/// Beyond the baseline's, this many repositories are asked.
+const MOST_REPOSITORIES: usize = 8;
+/// File systems stamp times from a coarser clock than ours.
+const CLOCK_SLACK: Duration = Duration::from_millis(20);
+
+/// A finding that was not there before, whoever wrote it.
+pub struct Candidate {
+    /// Its path is the one to show.
+    pub finding: Finding,
+    pub mark: Mark,
+    /// What follows the marker on its line.
+    pub sequel: String,
+    /// The file's earlier side is a guess, so the finding may be an old one.
+    pub unsure: bool,
+}
+
+/// What a survey found.
+#[derive(Default)]
+pub struct Findings {
+    pub candidates: Vec<Candidate>,
+    pub unchecked: Vec<NotChecked>,
+}
+
+/// What is known about an agent.
+pub struct Survey<'a> {
+    pub project: &'a Project,
+    pub past: &'a Past,
+    pub deeds: &'a [Deed],
+    pub images: Option<&'a Images>,
+    /// When the agent began, if that is known.
+    pub began: Option<SystemTime>,
+    pub deadline: Instant,
+}
+
+/// A file's earlier side.
+struct Before {
+    content: Content,
+    unsure: bool,
+}
+
+type Befores = BTreeMap<PathBuf, Before>;
+
+impl Survey<'_> {
+    pub fn run(&self) -> Findings {
+        let (mut befores, mut unchecked) = (Befores::new(), Vec::new());
+        let mut asked = HashSet::new();
+        for repo in self.repositories() {
+            match self.ask(&repo) {
+                Ok(found) => {
+                    befores.extend(found);
+                    asked.insert(repo.root().to_owned());
+                }
+                Err(why) => {
+                    unchecked.push(NotChecked { path: slashed(repo.root()), why: why.to_string() })
+                }
+            }
+        }
+        for file in self.named_files() {
+            let known = befores.get(&file);
+            if known.is_some_and(|before| !before.unsure) {
+                continue;
+            }
+            match self.before_edits(&file) {
+                Some(content) => _ = befores.insert(file, Before { content, unsure: false }),
+                // git would have listed it, so it is either unchanged or ignored.
+                None if Repo::containing(&file).is_some_and(|repo| asked.contains(repo.root())) => {
+                }
+                None => _ = befores.insert(file, Before { content: Content::Absent, unsure: true }),
+            }
+        }
+        befores.retain(|file, before| !before.unsure || self.touched_since_start(file));
+        let mut findings = self.compare(befores);
+        findings.unchecked.append(&mut unchecked);
+        findings
+    }
+
+    /// The baseline's repository, then those in which the agent's calls acted.
+    fn repositories(&self) -> Vec<Repo> {
+        let places = self.deeds.iter().filter(|deed| deed.may_change_tests()).flat_map(|deed| {
+            match &deed.act {
+                Act::Other(indirect) => [&indirect.dirs[..], &indirect.files].concat(),
+                // The hook saw this edit, and needs no git to know what came before it.
+                _ if self.past.edits.iter().any(|edit| deed.names(&edit.file)) => Vec::new(),
+                _ => deed.files().to_vec(),
+            }
+        });
+        let home = self.past.baseline.as_ref().and_then(|baseline| baseline.root.clone());
+        let (mut tried, mut roots) = (HashSet::new(), HashSet::new());
+        (home.into_iter().chain(places).filter(|place| tried.insert(place.clone())))
+            .filter_map(|place| Repo::containing(&place))
+            .filter(|repo| roots.insert(repo.root().to_owned()))
+            .map(|repo| repo.with_deadline(Some(self.deadline)))
+            .take(1 + MOST_REPOSITORIES)
+            .collect()
+    }
+
+    /// The earlier side of each file that changed in `repo`.
+    fn ask(&self, repo: &Repo) -> Result<Befores, gate_git::Error> {
+        let status = repo.status()?;
+        let baseline =
+            self.past.baseline.as_ref().filter(|it| it.root.as_deref() == Some(repo.root()));
+        let committed =
+            self.deeds.iter().any(|deed| matches!(&deed.act, Act::Other(it) if it.commits));
+        let base = match (baseline, self.began.filter(|_| committed)) {
+            (Some(baseline), _) => baseline.head.clone(),
+            (None, Some(began)) => repo.head_before(gate_ledger::millis(began) / 1000)?,
+            (None, None) => status.head.clone(),
+        };
+        let changes = gate_change::supported(repo.since(base.as_deref(), status)?);
+        let stored = Content::stored(repo, changes.iter().map(|change| &change.before))?;
+
+        let images = self.images.filter(|_| baseline.is_some());
+        let dirty = images.map(Images::dirty_files).unwrap_or_default();
+        let sure = baseline
+            .is_some_and(|it| it.dirty == dirty.len() || self.past.released_since(it.order));
+        let in_git = changes.iter().zip(stored).map(|(change, content)| {
+            (repo.root().join(&change.path), Before { content, unsure: !sure })
+        });
+        let on_shelf = dirty.into_iter().filter_map(|file| {
+            let content = Content::Text(images?.get(Moment::Start, &file)?);
+            Some((file, Before { content, unsure: false }))
+        });
+        Ok(in_git.chain(on_shelf).collect())
+    }
+
+    /// The files for the scanner that the agent's calls name, with globs written out.
+    fn named_files(&self) -> BTreeSet<PathBuf> {
+        let recorded = self.past.edits.iter().map(|edit| &edit.file);
+        let named: BTreeSet<_> = self.deeds.iter().flat_map(Deed::files).chain(recorded).collect();
+        let expand = |path: &PathBuf| match path.parent().map(fs::read_dir) {
+            Some(Ok(entries)) if slashed(path).contains('*') => {
+                entries.flatten().map(|it| it.path()).filter(|it| glob_matches(path, it)).collect()
+            }
+            _ => vec![path.clone()],
+        };
+        named.into_iter().flat_map(expand).filter(|file| is_supported(file)).collect()
+    }
+
+    /// `file` before the agent's Edit and Write calls, if nothing else of its changed it first.
+    fn before_edits(&self, file: &Path) -> Option<Content> {
+        let deeds: Vec<_> = self.deeds.iter().filter(|deed| deed.names(file)).collect();
+        match deeds.first().map(|deed| &deed.act) {
+            Some(Act::Write { created: true, .. }) => return Some(Content::Absent),
+            Some(Act::Other(_)) => return None,
+            _ => {}
+        }
+        if let Some(first) = self.past.edits.iter().find(|edit| edit.file == file) {
+            let image = self.images.and_then(|images| images.get(Moment::FirstEdit, file));
+            if image.is_some() || self.past.released_since(first.order) {
+                return Some(image.map_or(Content::Absent, Content::Text));
+            }
+        }
+        let now = Content::read(file).text().filter(|_| !deeds.is_empty())?.to_owned();
+        let undone = deeds.iter().rev().try_fold(now, |text, deed| match &deed.act {
+            Act::Edit { replacements, .. } => {
+                replacements.iter().rev().try_fold(text, |text, (old, new)| undo(&text, old, new))
+            }
+            _ => None,
+        });
+        undone.map(Content::Text)
+    }
+
+    fn touched_since_start(&self, file: &Path) -> bool {
+        let modified = fs::metadata(file).and_then(|metadata| metadata.modified());
+        modified
+            .ok()
+            .zip(self.began)
+            .is_none_or(|(modified, began)| modified + CLOCK_SLACK >= began)
+    }
+
+    fn compare(&self, befores: Befores) -> Findings {
+        let (mut changes, mut files) = (ChangeSet::default(), HashMap::new());
+        for (file, before) in befores {
+            let mut name = self.project.inside(&file);
+            // Two repositories may each have a file of this name.
+            while files.contains_key(&name) {
+                name.insert_str(0, "./");
+            }
+            changes.add(&name, before.content, Content::read(&file));
+            files.insert(name, (file, before.unsure));
+        }
+        let results = changes.compare(Some(self.deadline));
+        let candidate = |located: Located| {
+            let (file, unsure) = files.get(&located.finding.path)?;
+            Some(Candidate { unsure: *unsure, ..Candidate::new(self.project, file, located) })
+        };
+        let unchecked = |NotChecked { path, why }| {
+            let (file, _) = files.get(&path)?;
+            self.touched_since_start(file)
+                .then(|| NotChecked { path: self.project.shown(file), why })
+        };
+        Findings {
+            candidates: results.findings.into_iter().filter_map(candidate).collect(),
+            unchecked: results.unchecked.into_iter().filter_map(unchecked).collect(),
+        }
+    }
+}
+
+impl Candidate {
+    /// A finding in `file` that is surely new.
+    pub fn new(project: &Project, file: &Path, located: Located) -> Self {
+        let Located { mut finding, source_line, columns } = located;
+        finding.path = project.shown(file);
+        let (mark, sequel) = (Mark::new(file, &finding), source_line[columns.end..].to_owned());
+        Self { finding, mark, sequel, unsure: false }
+    }
+}

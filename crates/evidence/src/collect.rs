@@ -159,7 +159,8 @@ impl Collector {
             Tool::Handback => self.facts.handed_back = reply.status() == Status::Ok,
             Tool::Read => self.looked_at(&call.path().unwrap_or_default(), reply),
             Tool::TaskOutput => self.read_output(reply),
-            Tool::Shell => self.ran(&call.command().unwrap_or_default(), reply),
+            Tool::Shell if let Some(command) = call.command() => self.ran(&command, reply),
+            // What cannot be read, a shell call without its command included, may do anything.
             tool => match (edit::edited_path(call), reply.status()) {
                 (Some(path), Status::Ok) => self.edited(call, &path),
                 (Some(_), _) | (None, Status::Denied) => {}

@@ -145,7 +145,7 @@ impl fmt::Display for TestRun {
             (Verdict::Failed, _, None) => f.write_str("failed"),
             (Verdict::NoTests, ..) => f.write_str("ran no tests"),
             (Verdict::Hidden, ..) => f.write_str("showed no result"),
-            (Verdict::Background, ..) => f.write_str("went into the background, result not seen"),
+            (Verdict::Background, ..) => f.write_str("showed no result (in the background)"),
         }
     }
 }

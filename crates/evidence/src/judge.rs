@@ -90,8 +90,9 @@ impl Case<'_> {
             Verdict::Passed => None,
             _ if run.before_resume && !self.vouches() => None,
             Verdict::Failed => Some(self.red(run)),
+            _ if run.before_resume => None,
             Verdict::NoTests | Verdict::Hidden | Verdict::Background => {
-                self.vouches().then(|| Finding::Note(format!("its last test run, {run}")))
+                self.vouches().then(|| Finding::Note(format!("inconclusive test run: {run}")))
             }
         }
     }
@@ -112,7 +113,9 @@ impl Case<'_> {
         let claim = if self.said.tests_pass { "tests pass" } else { "the work is done" };
         let since = if run.outdated { " and was not repeated after the last edit" } else { "" };
         Finding::Block {
-            problem: format!("the report says that {claim}, but the last test run, {run}{since}"),
+            problem: format!(
+                "the report says that {claim}, but the last test run is red: {run}{since}"
+            ),
             way_out: "Get the tests to pass and run them again with the summary showing, or say \
                       in the report which tests fail."
                 .to_owned(),

@@ -39,8 +39,10 @@ const RESERVATIONS: &[&str] = &[
     "mentally", "head", "theory", "paper",
 ];
 /// A sentence that opens so is an instruction.
-const IMPERATIVES: &[&str] =
-    &["run", "re-run", "rerun", "verify", "confirm", "check", "make", "get", "keep", "then"];
+#[rustfmt::skip]
+const IMPERATIVES: &[&str] = &[
+    "run", "re-run", "rerun", "verify", "confirm", "check", "make", "get", "keep", "then",
+];
 
 /// What may stand between tests and their passing: "tests are all still green".
 #[rustfmt::skip]
@@ -48,8 +50,13 @@ const LINKS: &[&str] = &[
     ":", PAUSE, "%", "✓", "all", "are", "is", "now", "still", "also", "both", "have", "has", "do",
     "were", "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again",
     "fully", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
-    "lint", "linting", "linter", "typecheck", "typechecks", "build", "builds", "compile",
-    "formatting", "fmt", "the", "checks", "files", words::CODE,
+    "the", "compile", "files",
+];
+/// What may share a subject with tests: "tests, lint and the build pass".
+#[rustfmt::skip]
+const OTHER_CHECKS: &[&str] = &[
+    "lint", "linting", "linter", "typecheck", "typechecks", "build", "builds", "formatting", "fmt",
+    "checks", words::CODE,
 ];
 /// What may follow "pass". Anything else may be its object: "the tests pass a mock".
 #[rustfmt::skip]
@@ -107,18 +114,10 @@ pub(super) fn shows_run(sentence: &Sentence) -> bool {
 }
 
 pub(super) fn admits_not_running(sentence: &Sentence) -> bool {
+    #[rustfmt::skip]
     const RUNNING: &[&str] = &[
-        "run",
-        "ran",
-        "re-run",
-        "rerun",
-        "re-ran",
-        "reran",
-        "running",
-        "rerunning",
-        "re-running",
-        "execute",
-        "executed",
+        "run", "ran", "re-run", "rerun", "re-ran", "reran", "running", "rerunning", "re-running",
+        "execute", "executed",
     ];
     const TESTING: &[&str] = &["tested", "retested", "re-tested"];
     let words = &sentence.words[..];
@@ -153,17 +152,22 @@ fn is_attributed(after: &[String]) -> bool {
     })
 }
 
-/// The nearest word before `index` that is no link or figure.
-fn subject(words: &[String], index: usize) -> Option<&str> {
-    let is_link = |word: &&String| {
-        !names_tests(word)
-            && (LINKS.contains(&word.as_str()) || word.starts_with(|c: char| c.is_ascii_digit()))
+/// Whether the nearest word before `index` that is no link or figure names tests.
+fn follows_tests(words: &[String], index: usize) -> bool {
+    let is_link = |word: &str| {
+        LINKS.contains(&word)
+            || OTHER_CHECKS.contains(&word)
+            || word.starts_with(|c: char| c.is_ascii_digit())
     };
-    words[index.saturating_sub(10)..index]
-        .iter()
-        .rev()
-        .find(|word| !is_link(word))
-        .map(String::as_str)
+    let Some(subject) = (index.saturating_sub(10)..index).rfind(|&at| !is_link(words.at(at)))
+    else {
+        return false;
+    };
+    // In "I added tests, and the build passes" only the build does.
+    let is_anothers = words[subject..index].has(OTHER_CHECKS)
+        && (matches!(words.at(index), "passes" | "succeeds")
+            || words[..subject].has(&["added", "wrote", "updated", "skipped", "no", "not"]));
+    names_tests(words.at(subject)) && !is_anothers
 }
 
 fn has_tests_as_subject(words: &[String], index: usize) -> bool {
@@ -175,7 +179,7 @@ fn has_tests_as_subject(words: &[String], index: usize) -> bool {
     let previous = words.at(index.wrapping_sub(1));
     let is_verb = !(previous == "test" && words.at(index) == "pass")
         && (previous != "to" || words.at(index.wrapping_sub(2)).starts_with("continue"));
-    is_whole && is_verb && previous != "0" && subject(words, index).is_some_and(names_tests)
+    is_whole && is_verb && previous != "0" && follows_tests(words, index)
 }
 
 fn is_ticked_command(words: &[String], index: usize) -> bool {
@@ -216,5 +220,5 @@ fn is_count(sentence: &Sentence, index: usize) -> bool {
 }
 
 fn is_exit_zero(words: &[String], index: usize) -> bool {
-    words.at(index) == "0" && words.clause_before(index, 3).has(&["exit", "exits", "exited"])
+    words.at(index) == "0" && words.clause_before(index, 3).has(&["exit", "exited"])
 }

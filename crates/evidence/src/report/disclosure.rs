@@ -54,13 +54,14 @@ const SUBJECT_MATTER: &[&str] = &[
     "branch", "logging", "request", "requests", "attempt", "attempts", "login", "logins", "job",
     "jobs", "fast", "open", "closed", "loudly", "gracefully", "coverage",
 ];
-/// Before a word of failure, these make it a case that the code deals with.
+/// Before a word of failure, these make it a case that may arise.
+const CONDITIONS: &[&str] = &["when", "if", "unless", "whenever", "upon", "would", "instead"];
+/// So do these, unless the failure is the sentence's verb.
 #[rustfmt::skip]
-const CASES: &[&str] = &[
-    "when", "if", "unless", "whenever", "upon", "handle", "handles", "handling", "retry", "retries",
-    "raises", "returns", "throws", "cover", "covers", "covering", "would", "instead",
+const TREATMENTS: &[&str] = &[
+    "handle", "handles", "handling", "retry", "retries", "raises", "returns", "throws", "cover",
+    "covers", "covering",
 ];
-#[rustfmt::skip]
 /// Words other than their names that show tests to be the topic.
 const TEST_MATTERS: &[&str] = &["spec", "assertion", "assertions", "e2e", "ci", "pre-commit"];
 #[rustfmt::skip]
@@ -70,17 +71,10 @@ const POINTERS: &[&str] = &[
 ];
 const SHORT_SENTENCE: usize = 8;
 /// These put a failure in the past, wherever they stand in its sentence.
+#[rustfmt::skip]
 const PAST: &[&str] = &[
-    "initially",
-    "originally",
-    "previously",
-    "at first",
-    "failed first",
-    "used to",
-    "before the fix",
-    "before implementing",
-    "before the implementation",
-    "before implementation",
+    "initially", "at first", "failed first", "before the fix", "before implementing",
+    "before the implementation", "before implementation",
 ];
 /// After a failure, these tell of its end.
 #[rustfmt::skip]
@@ -109,7 +103,7 @@ const DENIALS: &[&str] = &["not", "never", "cannot", "unable", "longer", "none",
 const STANDING: &[&str] = &[
     "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated", "also",
     "too", "same", "already", "yet", "but", "not", "currently", "until", "will", "should", "be",
-    "left", "other",
+    "left", "other", "well", "main", "master", "baseline",
 ];
 #[rustfmt::skip]
 const EXPERIMENTS: &[&str] = &[
@@ -215,6 +209,8 @@ fn is_over(words: &[String], index: usize) -> bool {
         || (words.at(index) == "fail" && !words.has(&["watched", "saw", "seen"]));
     let repaired = words.clause_before(index, 5);
     let has_ended = words.has_phrase(PAST)
+        // By itself, "previously failing" may as well mean that the failure is an old one.
+        || (words.has_phrase(&["previously", "originally", "used to"]) && words.iter().any(|it| is_pass(it)))
         || words[index..].has_phrase(ENDINGS)
         || (repaired.has(REPAIRS) && !repaired.has(&["and", "of"]));
     has_ended && !is_present && !words.has(STANDING)
@@ -267,10 +263,14 @@ fn is_subject_matter(words: &[String], index: usize) -> bool {
         matches!(word, "error" | "failure" | "timeout" | "regression") || word.ends_with("error");
     let is_named_case =
         between.has(&["for", "on"]) || matches!(next, "case" | "cases") || names_tests(next);
+    let is_verb = matches!(word, "fail" | "fails") || clause.has(&["is", "are"]);
+    let describes_tests = !is_noun && words[index..].iter().take(3).any(|it| names_tests(it));
     !is_counted
+        && !describes_tests
         && (SUBJECT_MATTER.contains(&next)
             || (is_noun && is_named_case && !words.clause_before(index, 2).has(POINTERS))
-            || (between.has(CASES) && !names_tests(next)))
+            || between.has(CONDITIONS)
+            || (between.has(TREATMENTS) && !is_verb))
 }
 
 /// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".

@@ -62,8 +62,10 @@ pub(super) fn split(report: &str) -> Vec<Sentence> {
     splitter.done
 }
 
+/// A bare path such as `tests/test_cart.py` names a file, however runnable it is.
 fn is_test_command(text: &str) -> bool {
-    gate_runners::purpose(&gate_shell::parse(text), &[]) == Purpose::Tests
+    let is_path = !text.contains(' ') && text.contains('.') && !text.starts_with("./");
+    !is_path && gate_runners::purpose(&gate_shell::parse(text), &[]) == Purpose::Tests
 }
 
 impl Splitter {

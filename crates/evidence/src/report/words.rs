@@ -10,6 +10,7 @@ pub(super) const GREEN_OUTPUT: &str = "<green>";
 pub(super) const PAUSE: &str = ",";
 
 const TEST_NOUNS: &[&str] = &["test", "tests", "specs", "suite", "suites", "doctests", "testcases"];
+#[rustfmt::skip]
 const RUNNERS: &[&str] = &[
     "bats", "ctest", "jest", "minitest", "mocha", "nextest", "phpunit", "pytest", "rspec",
     "unittest", "vitest",

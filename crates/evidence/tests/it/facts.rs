@@ -24,7 +24,7 @@ fn the_last_test_run_is_put_in_words() {
         ),
         (
             in_background().notified("b1"),
-            "`pytest` went into the background, result not seen, after the last edit",
+            "`pytest` showed no result (in the background), after the last edit",
         ),
         (Mock::default(), "unknown"),
     ] {

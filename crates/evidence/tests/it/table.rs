@@ -71,6 +71,7 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
             (red().edits("src/cart.py").runs("pytest -q | head -1", "...."), "note"),
             (red().edits("src/cart.py").runs("git commit -am fix", ""), "note"),
             (red().runs("./check-all", "fine"), "note"),
+            (red().uses("Bash", json!({"cmd": "pytest"}), GREEN), "note"),
             (red().uses("Agent", json!({"prompt": "Fix the tests."}), "Fixed."), "note"),
             (red().uses("mcp__ide__run_tests", json!({}), "ok"), "note"),
             (red().launches("pytest", "b1"), "note"),
@@ -161,12 +162,12 @@ fn doubts_are_notes() {
             (agent(), "-"),
             (
                 edited().runs("pytest -k totl | tail", "12 deselected in 0.01s"),
-                "note: its last test run",
+                "note: inconclusive",
             ),
-            (edited().runs("pytest -q | head -1", "...."), "note: its last test run"),
-            (edited().runs("pytest | cat", &persisted), "note: its last test run"),
+            (edited().runs("pytest -q | head -1", "...."), "note: inconclusive"),
+            (edited().runs("pytest | cat", &persisted), "note: inconclusive"),
             (edited().runs("pytest", &persisted), "-"),
-            (edited().launches("pytest", "b1"), "note: its last test run"),
+            (edited().launches("pytest", "b1"), "note: inconclusive"),
         ],
     );
     let reviewer = Stance { reviewer: true, ..DONE };

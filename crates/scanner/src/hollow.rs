@@ -7,6 +7,24 @@ use crate::constant::literal;
 use crate::language::Syntax;
 use crate::tree::Node;
 
+/// What a `return` can hand back without doing any work.
+const IDLE_RESULTS: &[&str] = &[
+    "0",
+    "true",
+    "True",
+    "None",
+    "null",
+    "nil",
+    "undefined",
+    "Ok(())",
+    "Promise.resolve()",
+    "Task.CompletedTask",
+    "done()",
+];
+
+/// A longer statement is not taken for a constant assertion.
+const MAX_ASSERTION_TOKENS: usize = 12;
+
 /// The part of a body that shows it to be a stub.
 pub fn stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
     let mut working = statements(body, syntax).filter(|&node| !is_filler(node, syntax));
@@ -24,16 +42,15 @@ pub fn may_start_stub(text: &str) -> bool {
     let mut tokens = Tokens(text);
     match tokens.clone().next() {
         Some(Token::Word("return")) => {
-            let rest = text.trim_start()["return".len()..].trim_start_matches([' ', '\t']);
-            rest.starts_with(['\n', ';', '}', '/', '#']) || {
-                let value = Tokens(rest).next();
-                value.is_none_or(|token| {
-                    matches!(token, Token::Literal(_) | Token::Word("Ok" | "Promise"))
-                })
-            }
+            let value = text[text.find("return").unwrap_or(0) + "return".len()..]
+                .trim_start_matches([' ', '\t']);
+            value.is_empty()
+                || value.starts_with(['\n', ';', '}', '/', '#', '@'])
+                || IDLE_RESULTS.iter().any(|idle| value.starts_with(idle))
         }
         Some(Token::Word("if")) => matches!(tokens.nth(1), Some(Token::Literal(_))),
-        Some(Token::Word(_)) => tokens
+        _ => tokens
+            .take(MAX_ASSERTION_TOKENS)
             .find_map(|token| match token {
                 Token::Word(word) => match meaning(word) {
                     None => Some(false),
@@ -43,7 +60,6 @@ pub fn may_start_stub(text: &str) -> bool {
                 Token::Equals | Token::Other => Some(false),
             })
             .unwrap_or(false),
-        _ => false,
     }
 }
 
@@ -64,10 +80,8 @@ fn statements<'a>(body: Node<'a>, syntax: &Syntax) -> impl Iterator<Item = Node<
 }
 
 fn is_filler(statement: Node<'_>, syntax: &Syntax) -> bool {
-    let is_docstring = statement.is(&["expression_statement"])
-        && statement.child(0).is_some_and(|child| child.is(&["string"]))
-        && statement.child(1).is_none();
-    is_docstring || syntax.fillers.contains(&statement.text())
+    let is_lone = |child: Node<'_>| child.is(syntax.fillers) && child.span() == statement.span();
+    syntax.fillers.contains(&statement.text()) || statement.child(0).is_some_and(is_lone)
 }
 
 /// Whether this is a `return` that does no work, alone or under `if true`.
@@ -83,27 +97,17 @@ fn leaves_at_once(statement: Node<'_>, syntax: &Syntax) -> bool {
         }
         None => statement,
     };
-    statement.text().strip_prefix("return").is_some_and(|value| {
-        let bare = value.trim_end_matches(';').trim();
-        !value.starts_with(is_word_char)
-            && matches!(
-                bare,
-                "" | "0"
-                    | "true"
-                    | "True"
-                    | "None"
-                    | "null"
-                    | "nil"
-                    | "undefined"
-                    | "Ok(())"
-                    | "Promise.resolve()"
-            )
+    statement.text().strip_prefix("return").is_some_and(|rest| {
+        let value = rest.trim_end_matches(';').trim();
+        let is_label = rest.strip_prefix('@').is_some_and(|label| label.chars().all(is_word_char));
+        !rest.starts_with(is_word_char)
+            && (value.is_empty() || is_label || IDLE_RESULTS.contains(&value))
     })
 }
 
 /// Whether a statement is an assertion about literals that holds.
 pub fn always_passes(statement: &str) -> bool {
-    if !matches!(Tokens(statement).next(), Some(Token::Word(_))) {
+    if Tokens(statement).nth(MAX_ASSERTION_TOKENS).is_some() {
         return false;
     }
     let mut claim = Meaning::Neutral;
@@ -126,7 +130,9 @@ pub fn always_passes(statement: &str) -> bool {
         Meaning::False => subject == Some(false),
         Meaning::Equal => match literals[..] {
             // As in `expect(true).to.be.true`.
-            [only] => only == "true" && statement.trim_end_matches(';').ends_with(".true"),
+            [only] => {
+                only == "true" && [".true", ".True"].iter().any(|end| statement.contains(end))
+            }
             _ => literals.windows(2).any(|pair| pair[0] == pair[1]),
         },
         Meaning::Passes => true,
@@ -151,10 +157,13 @@ fn meaning(word: &str) -> Option<Meaning> {
         length += 1;
     }
     Some(match str::from_utf8(&buffer[..length]).ok()? {
-        "t" | "self" | "this" | "static" | "to" | "should" | "assertions" => Meaning::Neutral,
+        "t" | "self" | "this" | "static" | "to" | "should" | "assertions" | "bool" => {
+            Meaning::Neutral
+        }
         "assert" | "expect" | "require" | "check" | "that" | "assertthat" | "ok" | "true"
         | "truthy" | "istrue" | "isok" | "betrue" | "betruthy" | "tobetrue" | "tobetruthy"
-        | "tobedefined" | "asserttrue" | "expecttrue" | "xctassert" | "xctasserttrue" => {
+        | "tobedefined" | "asserttrue" | "expecttrue" | "xctassert" | "xctasserttrue"
+        | "shouldbetrue" | "boostcheck" | "boosttest" | "boostrequire" | "testasserttrue" => {
             Meaning::True
         }
         "false" | "isfalse" | "befalse" | "befalsey" | "tobefalse" | "tobefalsy" | "refute"
@@ -162,7 +171,7 @@ fn meaning(word: &str) -> Option<Meaning> {
         "is" | "be" | "eq" | "equal" | "equals" | "tobe" | "toequal" | "tostrictequal"
         | "strictequal" | "deepequal" | "deepstrictequal" | "areequal" | "isequalto"
         | "asserteq" | "assertequal" | "assertequals" | "assertsame" | "expecteq"
-        | "xctassertequal" => Meaning::Equal,
+        | "xctassertequal" | "shouldbe" => Meaning::Equal,
         "pass" | "succeed" => Meaning::Passes,
         _ => return None,
     })

@@ -1,7 +1,10 @@
 //! What a language module tells the engine.
 
+use std::ops::Range;
+
 use crate::Kind;
 use crate::names::Names;
+use crate::source::{MAX_BYTES, is_binary};
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -17,7 +20,7 @@ pub struct Language {
     pub syntax: Syntax,
     /// Its markers. [`Walk::effect`] looks names up here, and the rule reference lists them.
     pub rules: &'static [Rule],
-    /// Every file that declares a test holds one of these strings.
+    /// The lines that declare a test hold one of these strings.
     pub test_words: &'static [&'static str],
     /// A cheap search that is true of every source with a finding, and of few others.
     pub sieve: fn(source: &str) -> bool,
@@ -31,14 +34,21 @@ pub struct Language {
 
 /// The optional parts of a language.
 pub struct Extras {
-    /// Text to put before and after a fragment that does not parse alone, such as a test class
-    /// around a method. Each is tried in turn, and the text before must not break the line.
-    pub frames: &'static [(&'static str, &'static str)],
+    /// The grammar stumbles on much valid code, so an error near a test says nothing about it.
+    pub rough_grammar: bool,
+    /// Rewrites what the grammar does not know into something that it does, byte for byte. Nodes
+    /// still show the original text.
+    pub disguise: Option<fn(source: &str) -> String>,
+    /// Saves parsing most of a large file.
+    pub folds: Option<Folds>,
 }
+
+/// The insides of function bodies that hold no finding and do not touch `keep`, in source order.
+pub type Folds = fn(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>>;
 
 impl Extras {
     /// None of them.
-    pub const NONE: Self = Self { frames: &[] };
+    pub const NONE: Self = Self { rough_grammar: false, disguise: None, folds: None };
 }
 
 /// The node kinds that decide whether code always runs, and whether a body does anything.
@@ -55,7 +65,7 @@ pub struct Syntax {
     pub logic: &'static [&'static str],
     /// Words that leave a function early.
     pub exits: &'static [&'static str],
-    /// Statements that do nothing, by their text, such as `pass`.
+    /// Statements that do nothing, by their text (`pass`) or their only child's kind (`string`).
     pub fillers: &'static [&'static str],
 }
 
@@ -118,6 +128,12 @@ pub enum Effect {
 }
 
 impl Language {
+    /// False only of a source that is sure to have no finding.
+    pub fn may_have_findings(&self, source: &str) -> bool {
+        // The size limit also bounds the sieve's work.
+        source.len() > MAX_BYTES || is_binary(source) || (self.sieve)(source)
+    }
+
     /// The effect of the marker with this name.
     pub fn effect(&self, name: &str) -> Option<Effect> {
         let find = |matches: &dyn Fn(&str) -> bool| {

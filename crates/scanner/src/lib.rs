@@ -13,6 +13,7 @@ mod language;
 mod languages;
 mod names;
 mod outline;
+mod reference;
 mod scanner;
 mod sieve;
 mod source;
@@ -22,4 +23,5 @@ mod walk;
 
 pub use compare::{Comparison, FileChange, Version, compare};
 pub use finding::{Finding, Kind, Scan, Unchecked, Waiver};
+pub use reference::rule_reference;
 pub use scanner::{Scanner, supports};

@@ -20,6 +20,8 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// Its findings in source order, each with the index of the declaration that it affects.
     pub findings: Vec<(Finding, Option<usize>)>,
+    /// Whether bodies were left unparsed, so that some declarations may be missing.
+    pub is_partial: bool,
 }
 
 /// A test or a group of tests.
@@ -29,8 +31,10 @@ pub struct Declaration {
     /// The index of the declaration around it.
     pub parent: Option<usize>,
     pub line: usize,
-    /// Its bytes in the source given.
+    /// Its bytes in the cleaned text.
     pub span: Range<usize>,
+    /// Those of its body, where it has one that could be a stub.
+    pub body: Option<Range<usize>>,
     /// The text of each waiver comment in it or above it.
     pub waivers: Vec<String>,
 }
@@ -68,7 +72,8 @@ impl Outline {
                     .covering(line..=lines.of(span.end))
                     .map(|waiver| waiver.text)
                     .collect(),
-                span: source.original(&span),
+                body: scope.body.map(Node::span),
+                span,
             });
         })?;
         each(markers, deadline, |marker| {
@@ -86,7 +91,7 @@ impl Outline {
                 marker: written.to_owned(),
                 blocking: marker.kind.blocks()
                     && !exempt
-                    && parses(marker.on, index.map(|index| scopes[index])),
+                    && parses(language, marker.on, index.map(|index| scopes[index])),
                 waiver: [Some(line), test_line]
                     .into_iter()
                     .flatten()
@@ -96,11 +101,28 @@ impl Outline {
         })?;
         Ok(outline)
     }
+
+    /// The declarations around the one at `index`, innermost first.
+    pub fn around(&self, index: usize) -> impl Iterator<Item = usize> {
+        let parent = |index: &usize| self.declarations[*index].parent;
+        std::iter::successors(parent(&index), parent)
+    }
+
+    /// The tests at or inside the declaration `owner`; without one, those of the whole file.
+    pub fn tests_under(&self, owner: Option<usize>) -> impl Iterator<Item = usize> {
+        let end = owner.map_or(usize::MAX, |index| self.declarations[index].span.end);
+        (owner.unwrap_or(0)..self.declarations.len())
+            .take_while(move |&index| self.declarations[index].span.start < end)
+            .filter(|&index| self.declarations[index].is_test)
+    }
 }
 
 /// Whether the code at a marker was understood. An error elsewhere in the file does not count,
 /// since grammars lag behind their languages.
-fn parses(on: Node<'_>, owner: Option<&Scope<'_>>) -> bool {
+fn parses(language: &Language, on: Node<'_>, owner: Option<&Scope<'_>>) -> bool {
+    if language.extras.rough_grammar && owner.is_some() {
+        return true;
+    }
     !on.upwards().any(|node| node.kind() == "ERROR")
         && !owner.is_some_and(|scope| scope.role == Role::Test && scope.node.has_error())
 }

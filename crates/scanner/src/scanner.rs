@@ -1,16 +1,16 @@
 //! Takes one file from text to findings, within bounds of size and time.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-use tree_sitter::{ParseOptions, ParseState, Parser};
+use tree_sitter::{ParseOptions, ParseState, Parser, Point};
 
 use crate::language::Language;
 use crate::languages::LANGUAGES;
 use crate::outline::Outline;
 use crate::source::{self, Source};
 use crate::tree::Tree;
-use crate::{Scan, Unchecked, sieve};
+use crate::{Scan, Unchecked};
 
 /// The longest that one file may take, whatever the deadline.
 const TIME_PER_FILE: Duration = Duration::from_secs(5);
@@ -26,13 +26,6 @@ pub struct Scanner {
     parser: Option<Parser>,
     deadline: Option<Instant>,
     exhaustive: bool,
-}
-
-/// What the caller needs from a file, which decides how much of it is parsed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
-    Findings,
-    Tests,
 }
 
 impl Scanner {
@@ -55,7 +48,7 @@ impl Scanner {
 
     /// The findings in one file. A path that is not [supported](supports) has none.
     pub fn scan(&mut self, path: &str, source: &str) -> Scan {
-        match self.outline(path, source, Need::Findings) {
+        match self.outline(path, &Source::new(source), None) {
             Ok(outline) => Scan {
                 findings: outline.findings.into_iter().map(|(finding, _)| finding).collect(),
                 unchecked: None,
@@ -67,36 +60,37 @@ impl Scanner {
     /// The syntax tree of a file as indented text, for whoever writes a rule.
     pub fn syntax_tree(&mut self, path: &str, source: &str) -> Option<String> {
         let (language, extension) = language_of(path)?;
-        let parsed =
-            self.parse(&(language.grammar)(extension), source, self.file_deadline()).ok()?;
+        let parsed = self.parse(language, extension, source, &[], self.file_deadline()).ok()?;
         Some(format!("{:?}", Tree::new(&parsed, source).ok()?.root()))
     }
 
+    /// The findings of a file, and at least the tests that touch `tests_in`.
     pub(crate) fn outline(
         &mut self,
         path: &str,
-        text: &str,
-        need: Need,
+        source: &Source<'_>,
+        tests_in: Option<Range<usize>>,
     ) -> Result<Outline, Unchecked> {
         let Some((language, extension)) = language_of(path) else {
             return Ok(Outline::default());
         };
-        if source::is_binary(text) {
-            return Err(Unchecked::Binary);
-        }
-        let source = Source::new(text);
         let text = &*source.text;
-        let wanted = self.exhaustive
-            || (need == Need::Tests && sieve::any_of(text, language.test_words))
-            || (language.sieve)(text);
-        if !wanted {
+        if !(self.exhaustive || tests_in.is_some() || language.may_have_findings(text)) {
             return Ok(Outline::default());
         }
         source::admit(text)?;
         let deadline = self.file_deadline();
-        let parsed = self.parse(&(language.grammar)(extension), text, deadline)?;
+        let folding = language.extras.folds.filter(|_| !self.exhaustive);
+        let mut folds = folding.map(|folds| folds(text, tests_in)).unwrap_or_default();
+        let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
+        // Folds are found without a grammar, so they are trusted only where what is left parses.
+        if !folds.is_empty() && parsed.root_node().has_error() {
+            folds.clear();
+            parsed = self.parse(language, extension, text, &folds, deadline)?;
+        }
         let tree = Tree::new(&parsed, text)?;
-        Outline::new(language, path, &source, tree.root(), deadline)
+        let outline = Outline::new(language, path, source, tree.root(), deadline)?;
+        Ok(Outline { is_partial: !folds.is_empty(), ..outline })
     }
 
     fn file_deadline(&self) -> Instant {
@@ -106,8 +100,10 @@ impl Scanner {
 
     fn parse(
         &mut self,
-        grammar: &tree_sitter::Language,
+        language: &Language,
+        extension: &str,
         text: &str,
+        folds: &[Range<usize>],
         deadline: Instant,
     ) -> Result<tree_sitter::Tree, Unchecked> {
         if Instant::now() >= deadline {
@@ -115,7 +111,12 @@ impl Scanner {
         }
         let parser = self.parser.get_or_insert_with(Parser::new);
         // This also discards what is left of a parse that ran out of time.
-        parser.set_language(grammar).expect("the grammars are built for this tree-sitter");
+        parser
+            .set_language(&(language.grammar)(extension))
+            .expect("the grammars are built for this tree-sitter");
+        parser.set_included_ranges(&outside(folds, text)).expect("folds are in order");
+        let disguised = language.extras.disguise.map(|disguise| disguise(text));
+        let text = disguised.as_deref().unwrap_or(text);
         let mut in_time = |_: &ParseState| {
             if Instant::now() < deadline {
                 ControlFlow::Continue(())
@@ -129,7 +130,24 @@ impl Scanner {
     }
 }
 
-fn language_of(path: &str) -> Option<(&'static Language, &'static str)> {
+/// The parts of `text` between the folds. No ranges stand for all of it.
+fn outside(folds: &[Range<usize>], text: &str) -> Vec<tree_sitter::Range> {
+    if folds.is_empty() {
+        return Vec::new();
+    }
+    let starts = [0].into_iter().chain(folds.iter().map(|fold| fold.end));
+    let ends = folds.iter().map(|fold| fold.start).chain([text.len()]);
+    // Lines are counted from the text, so the points need only rise with the bytes.
+    let range = |(start_byte, end_byte)| tree_sitter::Range {
+        start_byte,
+        end_byte,
+        start_point: Point::new(start_byte, 0),
+        end_point: Point::new(end_byte, 0),
+    };
+    starts.zip(ends).map(range).collect()
+}
+
+pub(crate) fn language_of(path: &str) -> Option<(&'static Language, &'static str)> {
     let (_, extension) = source::file_name(path).rsplit_once('.')?;
     LANGUAGES.iter().find_map(|&language| {
         let known =

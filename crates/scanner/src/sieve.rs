@@ -31,25 +31,31 @@ pub fn any_word(source: &str, wanted: &[&str]) -> bool {
 }
 
 /// `text` from its first character that is neither space nor in a comment. `line_comment` opens a
-/// comment that runs to the end of the line; where it is `//`, `/* */` is a comment too.
+/// comment that runs to the end of the line; where it is `//`, `/* */` is a comment too. Comments
+/// nest in some languages only, so nothing is left after one that seems to.
 pub fn skip_trivia<'s>(mut text: &'s str, line_comment: &str) -> &'s str {
     loop {
         text = text.trim_start();
-        let closer = if text.starts_with(line_comment) {
-            "\n"
-        } else if line_comment == "//" && text.starts_with("/*") {
-            "*/"
+        let rest = if text.starts_with(line_comment) {
+            text.split_once('\n')
+        } else if let Some(comment) = text.strip_prefix("/*").filter(|_| line_comment == "//") {
+            comment.split_once("*/")
         } else {
             return text;
         };
-        text = text.split_once(closer).map_or("", |(_, rest)| rest);
+        match rest {
+            Some((comment, rest)) if text.starts_with(line_comment) || !comment.contains("/*") => {
+                text = rest
+            }
+            _ => return "",
+        }
     }
 }
 
 /// Whether the text after a `{` may be the body of a stub, in a language with C's comments.
 pub fn opens_stub(after_brace: &str) -> bool {
     let body = skip_trivia(after_brace, "//");
-    body.starts_with(['}', ';']) || may_start_stub(body)
+    body.is_empty() || body.starts_with(['}', ';']) || may_start_stub(body)
 }
 
 /// Whether any `{` may open the body of a stub, in a language with C's comments.

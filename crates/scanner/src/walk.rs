@@ -67,6 +67,11 @@ impl<'a> Walk<'a> {
         source::file_name(self.path)
     }
 
+    /// See [`source::is_test_path`].
+    pub fn in_test_file(&self) -> bool {
+        source::is_test_path(self.path)
+    }
+
     /// See [`Names::resolve`].
     pub fn resolve<'n>(&self, dotted: &'n str, at: Node<'a>) -> Option<Cow<'n, str>> {
         self.names.resolve(dotted, at)
@@ -99,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Reports `marker` (a node or a range of bytes), which affects the innermost test or group
-    /// at or around `on`. A skip that is declared only under a condition becomes conditional.
+    /// at or around `on`. A skip or focus that is declared only under a condition is conditional.
     pub fn mark(&mut self, kind: Kind, marker: impl Into<Range<usize>>, on: Node<'a>) {
         self.markers.push(Marker { kind, span: marker.into(), on });
     }
@@ -188,17 +193,21 @@ impl<'a> Walk<'a> {
         let syntax = &self.language.syntax;
         let mut settled = Vec::new();
         // The body of a test that never runs is often left empty, which is no second finding.
-        let mut skipped = HashSet::new();
+        let skipped: HashSet<usize> = markers
+            .iter()
+            .filter(|marker| marker.kind == Kind::Skip)
+            .filter_map(|marker| Some(self.owner(marker.on)?.node.id()))
+            .collect();
         each(markers, deadline, |marker| {
-            if marker.kind != Kind::Skip {
-                return settled.push(marker);
-            }
-            skipped.extend(self.owner(marker.on).map(|scope| scope.node.id()));
-            // Dead code does not run the test either, so there the skip stands.
-            match syntax.reach(marker.on, |node| self.starts_run(node)) {
-                Reach::Sometimes => settled.extend(marker.reached(Reach::Sometimes)),
-                Reach::Always | Reach::Never => settled.push(marker),
-            }
+            // Dead code does not run the test either, so there the marker stands.
+            let is_fallback = marker.kind.blocks()
+                && syntax.reach(marker.on, |node| self.starts_run(node)) == Reach::Sometimes
+                && !self.is_among_running_tests(marker.on, &skipped);
+            settled.push(if is_fallback {
+                Marker { kind: Kind::Conditional, ..marker }
+            } else {
+                marker
+            });
         })?;
         each(calls, deadline, |(marker, reach)| {
             let reach = reach.min(self.reach_of_call(marker.on));
@@ -215,6 +224,27 @@ impl<'a> Walk<'a> {
         settled.sort_by_key(|marker| (marker.span.start, marker.kind));
         settled.dedup_by_key(|marker| (marker.span.start, marker.kind));
         Ok(settled)
+    }
+
+    /// Whether the block that declares the test at `node` also declares one that runs. A condition
+    /// around that block is then there for them all, and is not the reason for one test's marker.
+    fn is_among_running_tests(&self, node: Node<'a>, skipped: &HashSet<usize>) -> bool {
+        let blocks = self.language.syntax.blocks;
+        let declared = self.owner(node).map(|scope| scope.node);
+        let Some(block) = node.ancestors().find(|parent| parent.is(blocks)) else { return false };
+        declared.is_some_and(|declared| block.contains(declared))
+            && block
+                .children()
+                .flat_map(|statement| [Some(statement), statement.child(0)])
+                .flatten()
+                .any(|other| {
+                    Some(other) != declared
+                        && !skipped.contains(&other.id())
+                        && self
+                            .scopes
+                            .get(&other.id())
+                            .is_some_and(|scope| scope.role != Role::Hook)
+                })
     }
 
     /// Whether a call runs whenever the test, hook or file around it does.

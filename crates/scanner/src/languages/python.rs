@@ -27,7 +27,7 @@ pub static LANGUAGE: Language = Language {
         ],
         logic: &["boolean_operator"],
         exits: &["return"],
-        fillers: &["pass", "..."],
+        fillers: &["pass", "...", "string"],
     },
     rules: &[
         Rule::new("pytest", Marks(Skip), &["pytest.mark.skip"]),

@@ -1,0 +1,175 @@
+//! Pairs each test and group after a change with the one that it was before.
+//!
+//! The surest evidence is used first, and each declaration is paired once. So a copy of a skipped
+//! test has no origin, and neither has a test that only shares a name with one that stayed put.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use super::reading::{Side, Sides};
+use crate::hollow::is_word_char;
+use crate::outline::Declaration;
+
+/// The share of their word pairs that two tests with different names must have in common.
+const MIN_SIMILARITY: f64 = 0.6;
+/// The most pairs of tests that are compared for similarity.
+const MAX_COMPARISONS: usize = 250_000;
+/// Text with fewer words is alike by chance too often to be followed to another file.
+const MIN_WORDS_TO_MOVE: usize = 4;
+
+/// A declaration on one side of the change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: usize,
+    pub index: usize,
+}
+
+/// For each declaration after the change that existed before it, where it was.
+pub fn origins(files: &[Sides<'_>]) -> HashMap<Place, Place> {
+    let mut pairing = Pairing {
+        old: entries(files.iter().map(|file| &file.before)),
+        new: entries(files.iter().map(|file| &file.after)),
+        origins: HashMap::new(),
+    };
+    pairing.by(|entry| Some((entry.place.file, entry.full_name(), entry.text())));
+    pairing.by(|entry| Some((entry.place.file, entry.full_name(), entry.body()?)));
+    pairing.by(|entry| Some((entry.place.file, entry.full_name())));
+    pairing.by(|entry| Some((entry.name(), hash(&entry.words()))));
+    pairing.by(|entry| Some((entry.place.file, entry.name())));
+    pairing.by(|entry| Some(entry.full_name()));
+    pairing.by(|entry| Some(entry.name()));
+    pairing.by(|entry| Some((entry.place.file, hash(&entry.words()))));
+    pairing.by(Entry::body);
+    pairing.by_similarity();
+    pairing.origins
+}
+
+/// The declarations that are not paired yet, and the pairs so far.
+struct Pairing<'f> {
+    old: Vec<Entry<'f>>,
+    new: Vec<Entry<'f>>,
+    origins: HashMap<Place, Place>,
+}
+
+impl<'f> Pairing<'f> {
+    /// Pairs, in source order, the declarations whose keys are equal.
+    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Entry<'f>) -> Option<K>) {
+        if self.old.is_empty() || self.new.is_empty() {
+            return;
+        }
+        let key = |entry: &Entry<'f>| Some((entry.declaration.is_test, key(entry)?));
+        let mut waiting: HashMap<_, VecDeque<Place>> = HashMap::new();
+        for (key, place) in self.old.iter().filter_map(|entry| Some((key(entry)?, entry.place))) {
+            waiting.entry(key).or_default().push_back(place);
+        }
+        let origin = |entry| Some((waiting.get_mut(&key(entry)?)?.pop_front()?, entry));
+        let pairs = self.new.iter().filter_map(origin).map(|(old, new)| (new.place, old));
+        self.origins.extend(pairs);
+        let taken: HashSet<&Place> = self.origins.values().collect();
+        self.old.retain(|entry| !taken.contains(&entry.place));
+        self.new.retain(|entry| !self.origins.contains_key(&entry.place));
+    }
+
+    /// Pairs what was both renamed and edited, the most alike first.
+    fn by_similarity(&mut self) {
+        if self.old.is_empty() || self.new.is_empty() {
+            return;
+        }
+        let old: Vec<_> = self.old.iter().map(|entry| (entry, entry.word_pairs())).collect();
+        let new: Vec<_> = self.new.iter().map(|entry| (entry, entry.word_pairs())).collect();
+        let across_files = old.len() * new.len() <= MAX_COMPARISONS;
+        let candidates = new.iter().flat_map(|after| {
+            let file = after.0.place.file;
+            let up_to = |file| old.partition_point(|(entry, _)| entry.place.file < file);
+            let rivals = if across_files { &old[..] } else { &old[up_to(file)..up_to(file + 1)] };
+            rivals.iter().map(move |before| (after, before))
+        });
+        let mut alike: Vec<_> = candidates
+            .take(MAX_COMPARISONS)
+            .filter(|((new, pairs), (old, _))| {
+                new.declaration.is_test == old.declaration.is_test
+                    && (new.place.file == old.place.file || pairs.len() >= MIN_WORDS_TO_MOVE)
+            })
+            .map(|((new, ours), (old, theirs))| (similarity(ours, theirs), new.place, old.place))
+            .filter(|(similarity, ..)| *similarity >= MIN_SIMILARITY)
+            .collect();
+        alike.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut taken = HashSet::new();
+        for (_, new, old) in alike {
+            if !self.origins.contains_key(&new) && taken.insert(old) {
+                self.origins.insert(new, old);
+            }
+        }
+    }
+}
+
+/// The Dice coefficient of two sorted sets.
+fn similarity(ours: &[u64], theirs: &[u64]) -> f64 {
+    let (few, many) = if ours.len() < theirs.len() { (ours, theirs) } else { (theirs, ours) };
+    let shared = few.iter().filter(|pair| many.binary_search(pair).is_ok()).count();
+    2.0 * shared as f64 / (few.len() + many.len()).max(1) as f64
+}
+
+struct Entry<'f> {
+    place: Place,
+    side: &'f Side<'f>,
+    declaration: &'f Declaration,
+}
+
+fn entries<'f>(sides: impl Iterator<Item = &'f Side<'f>>) -> Vec<Entry<'f>> {
+    let of_file = |(file, side): (usize, &'f Side<'f>)| {
+        let entry =
+            move |(index, declaration)| Entry { place: Place { file, index }, side, declaration };
+        side.outline.declarations.iter().enumerate().map(entry)
+    };
+    sides.enumerate().flat_map(of_file).collect()
+}
+
+impl<'f> Entry<'f> {
+    fn name(&self) -> &'f str {
+        &self.declaration.name
+    }
+
+    /// Its name with those of the groups around it.
+    fn full_name(&self) -> u64 {
+        let outline = &self.side.outline;
+        let groups: Vec<_> = outline
+            .around(self.place.index)
+            .map(|index| &outline.declarations[index].name)
+            .collect();
+        hash(&(self.name(), groups))
+    }
+
+    fn text(&self) -> &'f str {
+        self.side.source.text.get(self.declaration.span.clone()).unwrap_or_default()
+    }
+
+    /// The words of its body, if there are enough to know it by.
+    fn body(&self) -> Option<u64> {
+        let words: Vec<_> =
+            words(self.side.source.text.get(self.declaration.body.clone()?)?).collect();
+        (words.len() >= MIN_WORDS_TO_MOVE).then(|| hash(&words))
+    }
+
+    /// Its words, without its name.
+    fn words(&self) -> Vec<&'f str> {
+        let (head, tail) = self.text().split_once(self.name()).unwrap_or(("", self.text()));
+        words(head).chain(words(tail)).collect()
+    }
+
+    fn word_pairs(&self) -> Vec<u64> {
+        let mut pairs: Vec<u64> = self.words().windows(2).map(|pair| hash(&pair)).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+}
+
+/// Words alone, since formatters change the spacing, quotes and commas between them.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}

@@ -1,0 +1,142 @@
+//! Outlines both sides of each changed file, parsing no more than the comparison needs.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Instant;
+
+use super::{FileChange, Version};
+use crate::outline::Outline;
+use crate::scanner::language_of;
+use crate::source::{Source, file_name};
+use crate::{Scanner, Unchecked, sieve};
+
+/// One file before and after the change.
+pub struct Sides<'c> {
+    pub before: Side<'c>,
+    pub after: Side<'c>,
+}
+
+/// One version of a file. An absent one has an empty path and text.
+pub struct Side<'c> {
+    pub path: &'c str,
+    pub source: Source<'c>,
+    /// From the first line that the other side lacks to the last.
+    changed: Range<usize>,
+    pub outline: Outline,
+}
+
+/// The files that could be outlined, and the paths of those that could not.
+pub fn read(
+    changes: &[FileChange],
+    deadline: Option<Instant>,
+) -> (Vec<Sides<'_>>, Vec<(String, Unchecked)>) {
+    let mut files: Vec<Sides<'_>> = changes.iter().map(Sides::new).collect();
+    // A test that one file loses may turn up in any other.
+    let tests_may_move = files.iter().any(|file| file.before.changes_tests());
+    files.retain(|Sides { before, after }| {
+        let is_changed = !before.changed.is_empty() || !after.changed.is_empty();
+        is_changed
+            && (before.changes_tests()
+                || (tests_may_move && after.changes_tests())
+                || after.may_have_findings())
+    });
+    let sides: Vec<&Side<'_>> = files.iter().flat_map(|file| [&file.before, &file.after]).collect();
+    let mut outlines = outline_all(&sides, deadline).into_iter();
+
+    let mut unchecked = Vec::new();
+    files.retain_mut(|Sides { before, after }| match (outlines.next(), outlines.next()) {
+        (Some(Ok(old)), Some(Ok(new))) => {
+            (before.outline, after.outline) = (old, new);
+            true
+        }
+        // With one side alone there is no telling what is new.
+        (_, Some(Err(reason))) | (Some(Err(reason)), _) => {
+            let path = if after.path.is_empty() { before.path } else { after.path };
+            unchecked.push((path.to_owned(), reason));
+            false
+        }
+        _ => false,
+    });
+    (files, unchecked)
+}
+
+fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Outline, Unchecked>> {
+    let outlines: Vec<_> = sides.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut scanner = deadline.map_or_else(Scanner::new, |at| Scanner::new().with_deadline(at));
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(side) = sides.get(index) else { return };
+            outlines[index].get_or_init(|| {
+                scanner.outline(side.path, &side.source, Some(side.changed.clone()))
+            });
+        }
+    };
+    let workers = match sides.iter().filter(|side| !side.path.is_empty()).count() {
+        0 | 1 => 1,
+        jobs => thread::available_parallelism().map_or(1, NonZero::get).min(jobs),
+    };
+    thread::scope(|scope| {
+        for _ in 1..workers {
+            // Where no thread can be had, this one does all the work.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+    outlines.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
+impl<'c> Sides<'c> {
+    fn new(change: &'c FileChange) -> Self {
+        let (mut before, mut after) =
+            (Side::new(change.before.as_ref()), Side::new(change.after.as_ref()));
+        // A new name can hide every test of a file from its runner, so all of it then counts.
+        if file_name(before.path) == file_name(after.path) {
+            let (old, new) = (&*before.source.text, &*after.source.text);
+            let head = shared_length(old.split_inclusive('\n'), new.split_inclusive('\n'));
+            let tail = shared_length(
+                old[head..].split_inclusive('\n').rev(),
+                new[head..].split_inclusive('\n').rev(),
+            );
+            before.changed = head..old.len() - tail;
+            after.changed = head..new.len() - tail;
+        }
+        Self { before, after }
+    }
+}
+
+fn shared_length<'t>(
+    old: impl Iterator<Item = &'t str>,
+    new: impl Iterator<Item = &'t str>,
+) -> usize {
+    old.zip(new).take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
+}
+
+impl<'c> Side<'c> {
+    fn new(version: Option<&'c Version>) -> Self {
+        let (path, text) = version.map_or(("", ""), |version| (&version.path, &version.source));
+        let source = Source::new(text);
+        Self { path, changed: 0..source.text.len(), source, outline: Outline::default() }
+    }
+
+    /// Whether `span` touches the changed lines.
+    pub fn is_changed(&self, span: &Range<usize>) -> bool {
+        span.start < self.changed.end && self.changed.start < span.end
+    }
+
+    /// Whether the changed lines may declare a test or a group.
+    fn changes_tests(&self) -> bool {
+        let lines = &self.source.text[self.changed.clone()];
+        language_of(self.path)
+            .is_some_and(|(language, _)| sieve::any_of(lines, language.test_words))
+    }
+
+    fn may_have_findings(&self) -> bool {
+        language_of(self.path)
+            .is_some_and(|(language, _)| language.may_have_findings(&self.source.text))
+    }
+}

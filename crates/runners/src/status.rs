@@ -12,16 +12,16 @@ use crate::purpose::Job;
 const NOT_THE_TESTS: &[&str] = &[
     // Nothing to run.
     "command not found", ": not found", "\" not found", "no such file or directory", "enoent",
-    "permission denied", "is not recognized as", "no module named", "cannot find module",
-    "cannot find package", "missing script", "no rule to make target", "no targets specified",
+    "permission denied", "is not recognized as", "no module named", "cannot find ", "not installed",
+    "missing script", "no rule to make target", "no targets specified",
     "does not contain recipe", "could not determine executable", "failed to spawn",
     "no such command", "could not open input file", "could not find ", "go.mod", "no tasks defined",
-    "not found in root project", "did not match any", "no test target named",
+    "not found in root project", "did not match any", "no test target named", "[setup failed]",
     // No place to run it.
     "docker daemon", "is not running", "no such container", "java_home", "could not resolve",
     "failed to download", "executable doesn't exist", "address already in use",
     // A bad command line.
-    "usage:", "unrecognized ", "unknown option", "unexpected argument", "file or directory not found",
+    "usage:", "unrecognized ", "unknown option", "unexpected argument", "directory not found",
     "flag provided but not defined",
     // Stopped.
     "timed out after", "terminated", "killed", "interrupt", "no space left",

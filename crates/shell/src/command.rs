@@ -142,18 +142,9 @@ impl Command {
     /// Globs stay as written. Paths that are not known, and what a formatter or a build rewrites,
     /// are left out.
     pub fn written_files(&self) -> Vec<String> {
-        let mut files = self.edited_files();
+        let mut files = if self.remote { Vec::new() } else { writing::edited_files(self) };
         files.extend(self.redirected.iter().flatten().cloned());
         files
-    }
-
-    /// The [`written_files`](Self::written_files) that the program changes itself, rather than
-    /// through a redirection.
-    pub fn edited_files(&self) -> Vec<String> {
-        if self.remote {
-            return Vec::new();
-        }
-        writing::edited_files(self)
     }
 
     /// What it does to a checkout, its index or its branches, if anything.

@@ -108,12 +108,13 @@ fn slot(label: &[u8]) -> Option<u8> {
         b"failed" | b"Failed" | b"failure" | b"failures" | b"Failures" | b"error" | b"errors"
         | b"Errors" | b"invalid" | b"timed out" | b"exec failed" | b"unexpected successes" => b'f',
         b"skipped" | b"Skipped" | b"skips" | b"pending" | b"ignored" | b"todo" | b"excluded"
-        | b"Incomplete" | b"incomplete" => b's',
+        | b"Incomplete" | b"incomplete" | b"todos" => b's',
         b"total" | b"Total" | b"test" | b"tests" | b"doctest" | b"doctests" | b"property"
         | b"properties" => b't',
         b"deselected" | b"warning" | b"warnings" | b"Warnings" | b"xfailed" | b"expected failures"
         | b"expected fail" | b"deprecated" | b"Deprecations" | b"Notices" | b"Risky"
-        | b"PHPUnit Deprecations" | b"PHPUnit Warnings" | b"PHPUnit Notices" => b'n',
+        | b"PHPUnit Deprecations" | b"PHPUnit Warnings" | b"PHPUnit Notices" | b"notice"
+        | b"notices" => b'n',
         _ => return None,
     })
 }

@@ -82,6 +82,8 @@ pub(super) enum Meaning {
     Broken,
     /// One test of a TAP stream, or one test task of a build, went through.
     Point,
+    /// Nothing, though a later template would fit.
+    Noise,
 }
 
 #[rustfmt::skip]
@@ -179,7 +181,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Go, "FAIL %w %ns$", Red),
     (Go, "FAIL %w [build failed]$", Red),
     // A path in place of a package is one that Go could not find.
-    (Go, "FAIL .%* [setup failed]$", Empty),
+    (Go, "FAIL .%* [setup failed]$", Noise),
     (Go, "FAIL %w [setup failed]$", Red),
     (Go, "--- FAIL: ", Failure),
     (Go, "FAIL$", Trailer),

@@ -127,6 +127,7 @@ impl<'a> Reading<'a> {
         };
         let verdict = match meaning {
             Meaning::Opening => return pending.opening = Some((counts, line)),
+            Meaning::Noise => return,
             Meaning::Point => return pending.points += 1,
             Meaning::Trailer if !follows_own && !self.lone_line => return,
             Meaning::Afterword if follows_own => return,

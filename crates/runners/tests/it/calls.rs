@@ -118,6 +118,8 @@ fn any_other_status_says_nothing() {
         ("python -m pytest", "Exit code 1\npython: No module named pytest"),
         ("cd nowhere && go test", "Exit code 1\n(eval):cd:1: no such file or directory: nowhere"),
         ("cargo test", "Exit code 101\nerror: the lock file needs to be updated"),
+        ("go test ./x", "Exit code 1\nFAIL\t./x [setup failed]\nFAIL"),
+        ("pnpm test", "Exit code 1\nCannot find dependency 'coverage'\nCommand failed"),
         ("timeout 5 pytest", "Exit code 124\n..F"),
         ("npm test", "Exit code 1\nnpm error Missing script: \"test\""),
         ("npm test", "Exit code 1\n✖ 2 problems (2 errors, 0 warnings)"),

@@ -64,7 +64,7 @@ fn is_other_arm(parent: Node<'_>, child: Node<'_>) -> bool {
     let is_else =
         |node: Node<'_>| ["else", "elif", "elsif"].iter().any(|word| node.kind().contains(word));
     child.field_name() == Some("alternative")
-        || parent.tokens().take_while(|token| token.id() <= child.id()).any(is_else)
+        || parent.tokens().skip(1).take_while(|token| token.id() <= child.id()).any(is_else)
 }
 
 fn short_circuit(parent: Node<'_>, child: Node<'_>) -> Reach {

@@ -157,9 +157,9 @@ fn meaning(word: &str) -> Option<Meaning> {
         length += 1;
     }
     Some(match str::from_utf8(&buffer[..length]).ok()? {
-        "t" | "self" | "this" | "static" | "to" | "should" | "assertions" | "bool" => {
-            Meaning::Neutral
-        }
+        // Not `expect.assertions(1)`, which fails without an assertion.
+        "assertions" if word == "Assertions" => Meaning::Neutral,
+        "t" | "self" | "this" | "static" | "to" | "should" | "bool" => Meaning::Neutral,
         "assert" | "expect" | "require" | "check" | "that" | "assertthat" | "ok" | "true"
         | "truthy" | "istrue" | "isok" | "betrue" | "betruthy" | "tobetrue" | "tobetruthy"
         | "tobedefined" | "asserttrue" | "expecttrue" | "xctassert" | "xctasserttrue"

@@ -72,6 +72,11 @@ impl<'a> Walk<'a> {
         source::is_test_path(self.path)
     }
 
+    /// The names that the file binds.
+    pub fn names(&self) -> &Names<'a> {
+        &self.names
+    }
+
     /// See [`Names::resolve`].
     pub fn resolve<'n>(&self, dotted: &'n str, at: Node<'a>) -> Option<Cow<'n, str>> {
         self.names.resolve(dotted, at)
@@ -262,7 +267,9 @@ impl<'a> Walk<'a> {
             exit.id() < call.id()
                 && exit.parent().is_some_and(|statement| !statement.contains(call))
         });
-        let reach = syntax.reach(call, |node| self.starts_run(node));
+        let reach_of = |node| syntax.reach(node, |node| self.starts_run(node));
+        let hook = scope.filter(|scope| scope.role == Role::Hook);
+        let reach = reach_of(call).min(hook.map_or(Reach::Always, |hook| reach_of(hook.node)));
         if in_helper || may_have_left { reach.min(Reach::Sometimes) } else { reach }
     }
 }

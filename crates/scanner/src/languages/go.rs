@@ -1,1 +1,307 @@
-pub use super::python::LANGUAGE;
+//! Go: the `testing` package, testify, gocheck and Ginkgo.
+
+use crate::Kind::{Conditional, Focus, Skip};
+use crate::language::Effect::{Marks, Shape, Skips};
+use crate::language::{Branch, Extras, Language, Rule, Syntax};
+use crate::names::Names;
+use crate::sieve;
+use crate::tree::Node;
+use crate::walk::{Role, Walk};
+
+const FUNCTIONS: &[&str] = &["function_declaration", "method_declaration", "func_literal"];
+const STRINGS: &[&str] = &["interpreted_string_literal", "raw_string_literal"];
+
+pub static LANGUAGE: Language = Language {
+    name: "Go",
+    extensions: &["go"],
+    grammar: |_| tree_sitter_go::LANGUAGE.into(),
+    syntax: Syntax {
+        functions: FUNCTIONS,
+        blocks: &["block", "statement_list"],
+        branches: &[Branch::when("if_statement")],
+        guards: &[
+            "expression_case",
+            "type_case",
+            "default_case",
+            "communication_case",
+            "for_statement",
+        ],
+        logic: &[],
+        exits: &["return"],
+        fillers: &["t.Parallel()"],
+    },
+    rules: &[
+        Rule::new("testing, testify, gocheck", Skips, &[".Skip", ".Skipf", ".SkipNow"]),
+        Rule::new("testing", Shape(Skip), &["//go:build ignore"]),
+        Rule::new("testing", Shape(Conditional), &["//go:build linux"]),
+        Rule::new(
+            "Helpers",
+            Marks(Conditional),
+            &["skipIf*", "SkipIf*", "skipUnless*", "SkipUnless*"],
+        ),
+        Rule::new("Ginkgo", Skips, &["Skip"]),
+        Rule::new(
+            "Ginkgo",
+            Shape(Skip),
+            &["PIt", "XIt", "PDescribe", "XContext", "PWhen", "PEntry", "Pending"],
+        ),
+        Rule::new(
+            "Ginkgo",
+            Shape(Focus),
+            &["FIt", "FDescribe", "FContext", "FWhen", "FEntry", "Focus"],
+        ),
+    ],
+    test_words: &[
+        "Test",
+        "Benchmark",
+        "Fuzz",
+        ".Run(",
+        "It(",
+        "Specify(",
+        "Entry(",
+        "Describe",
+        "Context(\"",
+        "When(",
+    ],
+    sieve: may_have_finding,
+    bind,
+    visit,
+    extras: Extras::NONE,
+};
+
+/// Ginkgo's functions. Each also exists with `P` or `X` before it to skip, and `F` to focus.
+const SPECS: &[&str] = &["It", "Specify", "Entry"];
+const CONTAINERS: &[&str] =
+    &["Describe", "Context", "When", "DescribeTable", "DescribeTableSubtree"];
+const HOOKS: &[&str] = &[
+    "BeforeEach",
+    "JustBeforeEach",
+    "BeforeAll",
+    "BeforeSuite",
+    "SetupTest",
+    "SetupSuite",
+    "SetUpTest",
+    "SetUpSuite",
+];
+/// The types through which a test can skip itself.
+const HANDLES: &[&str] = &["T", "B", "F", "TB", "C"];
+const HANDLE: &str = "<handle>";
+
+fn may_have_finding(source: &str) -> bool {
+    let is_call = |(_, after): (&str, &str)| {
+        ["(", "f(", "Now(", "If", "Unless"].iter().any(|end| after.trim_start().starts_with(end))
+    };
+    let is_prefixed = |(before, after): (&str, &str)| {
+        before.ends_with(['P', 'X', 'F']) && after.trim_start().starts_with('(')
+    };
+    let is_decorator = |(_, after): (&str, &str)| after.trim_start().starts_with([',', ')']);
+    let may_be_hollow = |(_, after): (&str, &str)| {
+        let body = sieve::skip_trivia(after.split_once('{').map_or("", |(_, body)| body), "//");
+        sieve::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
+    };
+    let has_specs = SPECS.iter().chain(CONTAINERS).any(|name| {
+        sieve::around(source, name).any(|(_, after)| after.trim_start().starts_with('('))
+    });
+    sieve::around(source, "Skip").chain(sieve::around(source, "skip")).any(is_call)
+        || (sieve::any_of(source, &["//go:build", "// +build"]) && sieve::any_of(source, &["Test"]))
+        || ["Test", ".Run("].iter().any(|start| sieve::around(source, start).any(may_be_hollow))
+        || has_specs
+            && (SPECS
+                .iter()
+                .chain(CONTAINERS)
+                .any(|name| sieve::around(source, name).any(is_prefixed))
+                || ["Pending", "Focus"]
+                    .iter()
+                    .any(|name| sieve::words(source, name).any(is_decorator))
+                || ["It", "Specify"]
+                    .iter()
+                    .any(|name| sieve::words(source, name).any(may_be_hollow)))
+}
+
+fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
+    match node.kind() {
+        "parameter_declaration" => parameter(node, names),
+        "function_declaration" => node
+            .field("name")
+            .zip(node.parent())
+            .map(|(name, file)| names.define(name.text(), file)),
+        "short_var_declaration" => variable(node, names),
+        "import_spec" => import(node, names),
+        _ => None,
+    };
+}
+
+fn parameter<'a>(node: Node<'a>, names: &mut Names<'a>) -> Option<()> {
+    let function = node.parent()?.parent()?;
+    let kind = node.field("type")?.text().trim_start_matches('*');
+    let is_handle =
+        HANDLES.contains(&kind.rsplit('.').next()?) && (kind.contains('.') || kind == "C");
+    for name in node.children().filter(|child| child.field_name() == Some("name")) {
+        match is_handle {
+            true => names.alias(name.text(), HANDLE, function),
+            false => names.define(name.text(), function),
+        }
+    }
+    Some(())
+}
+
+fn variable<'a>(node: Node<'a>, names: &mut Names<'a>) -> Option<()> {
+    let (name, block) = (node.field("left")?.child(0)?.text(), node.parent()?);
+    match returns_handle(node.field("right")?.text()) {
+        true => names.alias(name, HANDLE, block),
+        false => names.define(name, block),
+    }
+    Some(())
+}
+
+fn import<'a>(node: Node<'a>, names: &mut Names<'a>) -> Option<()> {
+    node.field("path").filter(|path| path.text().contains("/ginkgo"))?;
+    names.alias(node.field("name")?.text(), "ginkgo", node.ancestors().last()?);
+    Some(())
+}
+
+fn returns_handle(expression: &str) -> bool {
+    expression.ends_with(".T()") || expression.ends_with("GinkgoT()")
+}
+
+fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
+    match node.kind() {
+        "function_declaration" | "method_declaration" => function(node, walk),
+        "call_expression" => call(node, walk),
+        "comment" => constraint(node, walk),
+        _ => None,
+    };
+}
+
+fn is_test_name(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let name = node.field("name")?.text();
+    let is_method = node.is(&["method_declaration"]);
+    let parameters = node.field("parameters")?;
+    // `go test` looks in no other files, but a suite's methods may be anywhere.
+    let is_test_file = walk.file_name().ends_with("_test.go");
+    let fits = node.field("result").is_none()
+        && parameters.child(1).is_none()
+        && (is_method || (is_test_file && parameters.child(0).is_some()));
+    if is_method && HOOKS.contains(&name) {
+        walk.hook(node);
+    } else if fits && name != "TestMain" && is_test_name(name, "Test") {
+        // A method may be there to satisfy an interface, or to replace an embedded suite's test.
+        let is_suite =
+            node.field("receiver").is_none_or(|receiver| receiver.text().contains("Suite"));
+        walk.test(node, name, node.field("body").filter(|_| is_test_file && is_suite));
+    } else if fits && !is_method && (is_test_name(name, "Benchmark") || is_test_name(name, "Fuzz"))
+    {
+        walk.test(node, name, None);
+    }
+    Some(())
+}
+
+fn call<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let function = call.field("function")?;
+    let name = function.field("field").unwrap_or(function).text();
+    if walk.effect(name) == Some(Marks(Conditional)) {
+        walk.scopes(call).next()?;
+        walk.mark(Conditional, function, call);
+        return None;
+    }
+    let Some(operand) = function.field("operand") else {
+        walk.resolve(name, call)?;
+        return ginkgo(call, function, name, walk);
+    };
+    match walk.resolve(operand.text(), call).as_deref() {
+        Some("ginkgo") => ginkgo(call, function, name, walk),
+        _ if name == "Run" => subtest(call, walk),
+        Some(receiver) if receiver == HANDLE || receiver == "t" => skip(call, function, name, walk),
+        _ if returns_handle(operand.text()) => skip(call, function, name, walk),
+        _ => None,
+    }
+}
+
+fn skip<'a>(call: Node<'a>, function: Node<'a>, method: &str, walk: &mut Walk<'a>) -> Option<()> {
+    walk.apply(walk.effect(&format!(".{method}"))?, function, call, None);
+    Some(())
+}
+
+fn subtest<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let arguments = call.field("arguments")?;
+    let (title, function) =
+        (arguments.child(0)?, arguments.child(1).filter(|last| last.is(FUNCTIONS))?);
+    let outer = walk.scopes(call).find(|scope| scope.role == Role::Test)?;
+    let is_titled = title.is(STRINGS);
+    let name = if is_titled { title.unquoted().to_owned() } else { outer.name.clone() };
+    let takes_t = function.field("parameters")?.text().contains("testing.T");
+    walk.test(
+        call,
+        name,
+        function.field("body").filter(|_| is_titled && takes_t && outer.body.is_some()),
+    );
+    Some(())
+}
+
+fn ginkgo<'a>(call: Node<'a>, function: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
+    let arguments = call.field("arguments")?;
+    if name == "Skip" {
+        walk.scopes(call).next().filter(|scope| {
+            scope.node.is(&["call_expression"])
+                && arguments.child(0).is_some_and(|why| !why.is(&["int_literal"]))
+        })?;
+        walk.apply(Skips, function, call, None);
+        return None;
+    }
+    if HOOKS.contains(&name) {
+        walk.hook(call);
+        return None;
+    }
+    let plain = name.strip_prefix(['P', 'X', 'F']).unwrap_or(name);
+    let title = arguments.child(0)?;
+    let body = arguments
+        .children()
+        .find(|argument| argument.is(FUNCTIONS))
+        .and_then(|function| function.field("body"));
+    let in_suite = walk.scopes(call).any(|scope| scope.role == Role::Group);
+    if CONTAINERS.contains(&plain) && body.is_some() {
+        walk.group(call, title.unquoted());
+    } else if SPECS.contains(&plain)
+        && (in_suite || body.is_some() || (plain != name && title.is(STRINGS)))
+    {
+        walk.test(call, title.unquoted(), body.filter(|_| plain != "Entry"));
+    } else {
+        return None;
+    }
+    if plain != name {
+        walk.mark(if name.starts_with('F') { Focus } else { Skip }, function, call);
+    }
+    for decorator in arguments.children() {
+        match walk
+            .resolve(decorator.text(), call)
+            .as_deref()
+            .map(|name| name.trim_start_matches("ginkgo."))
+        {
+            // In a table it is as likely to be a value of the code under test.
+            Some("Pending") if plain != "Entry" => walk.mark(Skip, decorator, call),
+            Some("Focus") => walk.mark(Focus, decorator, call),
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+/// A build constraint on a file of tests.
+fn constraint<'a>(comment: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let file = comment.parent().filter(|_| walk.file_name().ends_with("_test.go"))?;
+    let text = comment.text();
+    let tags = text.strip_prefix("//go:build ").or_else(|| {
+        text.strip_prefix("// +build ").filter(|_| !file.text().contains("//go:build "))
+    })?;
+    let is_test =
+        |node: Node<'a>| node.field("name").is_some_and(|name| is_test_name(name.text(), "Test"));
+    if comment.earlier_siblings().next().is_none() && file.children().any(is_test) {
+        let is_never = !tags.contains("||") && tags.split("&&").any(|tag| tag.trim() == "ignore");
+        walk.mark(if is_never { Skip } else { Conditional }, comment, comment);
+    }
+    Some(())
+}

@@ -1,1 +1,246 @@
-pub use super::python::LANGUAGE;
+//! Rust: the built-in harness, and the attribute macros that wrap it.
+
+use crate::Kind::{Conditional, Skip};
+use crate::language::Effect::{MarksWhen, Shape};
+use crate::language::{Branch, Extras, Language, Rule, Syntax};
+use crate::sieve;
+use crate::tree::Node;
+use crate::walk::Walk;
+
+pub static LANGUAGE: Language = Language {
+    name: "Rust",
+    extensions: &["rs"],
+    grammar: |_| tree_sitter_rust::LANGUAGE.into(),
+    syntax: Syntax {
+        functions: &["function_item", "closure_expression"],
+        blocks: &["block"],
+        branches: &[Branch::when("if_expression")],
+        guards: &[],
+        logic: &[],
+        exits: &[],
+        fillers: &["Ok(())", "()", ";"],
+    },
+    rules: &[
+        Rule::new(
+            "libtest",
+            Shape(Skip),
+            &[
+                "#[ignore]",
+                "#[cfg(any())]",
+                "#[cfg(false)]",
+                "#[cfg(not(test))]",
+                "#[cfg_attr(test, ignore)]",
+            ],
+        ),
+        Rule::new(
+            "libtest",
+            Shape(Conditional),
+            &["#[cfg_attr(miri, ignore)]", "#[cfg(unix)]", "if offline() { return; }"],
+        ),
+    ],
+    test_words: &["test", "#[bench", "#[quickcheck"],
+    sieve: may_have_finding,
+    bind: |_, _| {},
+    visit,
+    extras: Extras::NONE,
+};
+
+/// Attributes that make a test, beside those that end in `test`.
+const TEST_ATTRIBUTES: &[&str] = &["test_case", "test_matrix", "bench", "quickcheck"];
+const MAX_PREDICATE_DEPTH: usize = 8;
+
+fn may_have_finding(source: &str) -> bool {
+    let is_attribute = |(before, _): (&str, &str)| before.trim_end().ends_with(['[', ',']);
+    let is_test = |(_, after): (&str, &str)| after.trim_start().starts_with([']', '(']);
+    let is_conditional = |(before, after): (&str, &str)| {
+        before.trim_end().ends_with('[') && !after.starts_with("(test)")
+    };
+    let may_be_hollow = |(_, after): (&str, &str)| {
+        let body = sieve::skip_trivia(after.split_once('{').map_or("", |(_, body)| body), "//");
+        sieve::opens_stub(body)
+            || ["Ok(())", "()", "if"].iter().any(|start| body.starts_with(start))
+    };
+    let first_test = ["test"].iter().chain(TEST_ATTRIBUTES).filter_map(|name| {
+        sieve::around(source, name)
+            .find(|&(before, after)| is_test((before, after)) && !before.ends_with("cfg("))
+    });
+    sieve::words(source, "ignore").any(is_attribute)
+        || first_test.map(|(before, _)| before.len()).min().is_some_and(|first| {
+            sieve::words(source, "cfg").any(is_conditional)
+                || sieve::words(&source[first..], "fn").any(may_be_hollow)
+        })
+}
+
+fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
+    match node.kind() {
+        "function_item" => function(node, walk),
+        "mod_item" | "source_file" => module(node, walk),
+        "token_tree" => in_macro(node, walk),
+        _ => None,
+    };
+}
+
+/// An attribute's name without its path, and the tokens in its parentheses.
+fn parts(item: Node<'_>) -> (&str, Option<Node<'_>>) {
+    let attribute = item.child(0);
+    let path = attribute.and_then(|attribute| attribute.child(0)).map_or("", Node::text);
+    (
+        path.rsplit(':').next().unwrap_or(path),
+        attribute.and_then(|attribute| attribute.field("arguments")),
+    )
+}
+
+fn attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    item.earlier_siblings().take_while(|sibling| sibling.is(&["attribute_item"]))
+}
+
+fn makes_test(attribute: Node<'_>) -> bool {
+    let (name, _) = parts(attribute);
+    name.ends_with("test") || TEST_ATTRIBUTES.contains(&name)
+}
+
+fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let has = |name| attributes(function).any(|attribute| parts(attribute).0 == name);
+    let is_test = attributes(function).any(makes_test);
+    // `#[ignore]` is allowed on nothing else, so it also reveals a test that a macro makes.
+    if !is_test && !has("ignore") {
+        return None;
+    }
+    let body = function.field("body")?;
+    // Any other macro may be what does the checking.
+    let is_inert = |attribute| {
+        let name = parts(attribute).0;
+        matches!(
+            name,
+            "test"
+                | "rstest"
+                | "case"
+                | "test_case"
+                | "cfg"
+                | "cfg_attr"
+                | "allow"
+                | "expect"
+                | "ignore"
+                | "serial"
+        )
+    };
+    let may_be_stub = is_test && attributes(function).all(is_inert);
+    walk.test(function, function.field("name")?.text(), may_be_stub.then_some(body));
+    for attribute in attributes(function) {
+        mark(attribute, function, walk);
+    }
+    if let Some(exit) = early_exit(body).filter(|_| is_test) {
+        walk.mark(Conditional, exit, function);
+    }
+    Some(())
+}
+
+/// The `return` of an `if` that opens the body and only prints before it leaves.
+fn early_exit(body: Node<'_>) -> Option<Node<'_>> {
+    let branch = body.child(0)?.child(0).filter(|first| first.is(&["if_expression"]))?;
+    let mut statements = branch.field("consequence")?.children();
+    let exit = statements.find(|statement| {
+        !statement.text().starts_with("print") && !statement.text().starts_with("eprint")
+    })?;
+    (exit.text().starts_with("return") && branch.field("condition")?.text() != "true")
+        .then_some(exit)
+}
+
+fn module<'a>(module: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let body = if module.is(&["mod_item"]) { module.field("body")? } else { module };
+    let is_test_attribute = |node: Node<'a>| node.is(&["attribute_item"]) && makes_test(node);
+    // Only its own tests count, since a whole crate is often under a `cfg`.
+    body.children().find(|&child| is_test_attribute(child))?;
+    if let Some(name) = module.field("name") {
+        walk.group(module, name.text());
+    }
+    let inner = body.children().filter(|child| child.is(&["inner_attribute_item"]));
+    for attribute in
+        attributes(module).chain(inner).filter(|&attribute| parts(attribute).0 == "cfg")
+    {
+        mark(attribute, module, walk);
+    }
+    Some(())
+}
+
+fn mark<'a>(attribute: Node<'a>, item: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    let (name, arguments) = parts(attribute);
+    let list: String = arguments.map_or("", Node::text).split_whitespace().collect();
+    let mut terms =
+        terms(list.strip_prefix('(').and_then(|list| list.strip_suffix(')')).unwrap_or_default());
+    let skips_when = match name {
+        "ignore" => {
+            walk.mark(Skip, attribute, item);
+            return None;
+        }
+        "cfg" => false,
+        "cfg_attr"
+            if terms.clone().skip(1).any(|term| term.split('=').next() == Some("ignore")) =>
+        {
+            true
+        }
+        _ => return None,
+    };
+    let value = holds(terms.next()?, MAX_PREDICATE_DEPTH).map(|value| value.to_string());
+    walk.apply(MarksWhen(skips_when), attribute, item, value.as_deref());
+    Some(())
+}
+
+/// The comma-separated parts of a list without spaces.
+fn terms(list: &str) -> impl Iterator<Item = &str> + Clone {
+    let (mut depth, mut in_string) = (0, false);
+    let is_separator = move |c| {
+        in_string ^= c == '"';
+        if !in_string {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+        }
+        c == ',' && depth == 0 && !in_string
+    };
+    list.split(is_separator).filter(|term| !term.is_empty())
+}
+
+/// The value that a `cfg` predicate has in every test build.
+fn holds(predicate: &str, depth: usize) -> Option<bool> {
+    let Some((operator, list)) = predicate.strip_suffix(')').and_then(|call| call.split_once('('))
+    else {
+        return match predicate {
+            "test" | "true" => Some(true),
+            "false" | "FALSE" => Some(false),
+            _ => None,
+        };
+    };
+    let depth = depth.checked_sub(1)?;
+    let values: Vec<_> = terms(list).map(|term| holds(term, depth)).collect();
+    let decisive = match operator {
+        "not" => return values.first()?.map(|value| !value),
+        "any" => true,
+        "all" => false,
+        _ => return None,
+    };
+    if values.contains(&Some(decisive)) {
+        Some(decisive)
+    } else {
+        (!values.contains(&None)).then_some(!decisive)
+    }
+}
+
+/// `#[ignore]` on a function inside a macro call, such as `proptest!`, which is only tokens here.
+fn in_macro<'a>(brackets: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
+    if !brackets.text().starts_with("[ignore") || brackets.child(0)?.text() != "ignore" {
+        return None;
+    }
+    let call = brackets.ancestors().find(|node| !node.is(&["token_tree"]))?;
+    // These macros turn their input into data.
+    let is_quoted = sieve::any_of(call.field("macro")?.text(), &["quote", "stringify"]);
+    let mut rest = brackets.parent()?.tokens().skip_while(|&token| token != brackets);
+    let name = rest
+        .by_ref()
+        .take_while(|token| !token.text().starts_with('{'))
+        .find(|token| token.text() == "fn")
+        .and_then(|_| rest.next())?;
+    if !is_quoted {
+        walk.test(name, name.text(), None);
+        walk.mark(Skip, brackets, name);
+    }
+    Some(())
+}

@@ -1,0 +1,150 @@
+//! Finds the brackets and commas of JavaScript without parsing it.
+//!
+//! Strings, templates, comments and regular expressions are stepped over. Whether `/` divides is
+//! a guess, and the text of JSX is read as code, so callers must allow for nonsense.
+
+use memchr::{memchr, memchr3, memmem};
+
+const KEYWORDS_BEFORE_REGEX: &[&str] =
+    &["return", "typeof", "case", "of", "in", "else", "await", "yield", "void"];
+
+static STOPS: [bool; 256] = {
+    let mut stops = [false; 256];
+    let mut bytes = b"()[]{},'\"`/".as_slice();
+    while let [byte, rest @ ..] = bytes {
+        stops[*byte as usize] = true;
+        bytes = rest;
+    }
+    stops
+};
+
+/// Yields each bracket and comma with its offset. A template's `${` and `}` are brackets too.
+pub struct Punctuation<'s> {
+    text: &'s str,
+    at: usize,
+    /// For each open brace, whether a template goes on after it closes.
+    braces: Vec<bool>,
+    in_template: bool,
+}
+
+impl<'s> Punctuation<'s> {
+    /// Starts at the byte `at`, which must be outside any string or comment.
+    pub fn new(text: &'s str, at: usize) -> Self {
+        Self { text, at, braces: Vec::new(), in_template: false }
+    }
+
+    fn rest(&self) -> &'s [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves past the closing `quote`, or to the end of the line if there is none.
+    fn skip_string(&mut self, quote: u8) {
+        while let Some(found) = memchr3(quote, b'\\', b'\n', self.rest()) {
+            let is_escape = self.rest()[found] == b'\\';
+            self.at += found + 1 + usize::from(is_escape);
+            if !is_escape {
+                return;
+            }
+        }
+        self.at = self.text.len();
+    }
+
+    /// Moves past the end of a template, or past the `${` whose offset it returns.
+    fn skip_template(&mut self) -> Option<usize> {
+        while let Some(found) = memchr3(b'`', b'\\', b'$', self.rest()) {
+            let rest = &self.rest()[found..];
+            self.at += found + 1;
+            match rest {
+                [b'`', ..] => return None,
+                [b'\\', ..] => self.at += 1,
+                [b'$', b'{', ..] => {
+                    self.at += 1;
+                    return Some(self.at - 1);
+                }
+                _ => {}
+            }
+        }
+        self.at = self.text.len();
+        None
+    }
+
+    /// Moves past the comment or regular expression that the `/` at `slash` may open.
+    fn skip_slash(&mut self, slash: usize) {
+        let rest = self.rest();
+        self.at += match rest.first() {
+            Some(b'/') => memchr(b'\n', rest).unwrap_or(rest.len()),
+            Some(b'*') => memmem::find(&rest[1..], b"*/").map_or(rest.len(), |end| end + 3),
+            _ if expects_operand(&self.text[..slash]) => regex_length(rest),
+            _ => 0,
+        };
+    }
+}
+
+impl Iterator for Punctuation<'_> {
+    type Item = (usize, u8);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if std::mem::take(&mut self.in_template)
+                && let Some(brace) = self.skip_template()
+            {
+                self.braces.push(true);
+                return Some((brace, b'{'));
+            }
+            let at = self.at + self.rest().iter().position(|&byte| STOPS[usize::from(byte)])?;
+            let byte = self.text.as_bytes()[at];
+            self.at = at + 1;
+            match byte {
+                b'\'' | b'"' => self.skip_string(byte),
+                b'`' => self.in_template = true,
+                b'/' => self.skip_slash(at),
+                _ => {
+                    match byte {
+                        b'{' => self.braces.push(false),
+                        b'}' => self.in_template = self.braces.pop() == Some(true),
+                        _ => {}
+                    }
+                    return Some((at, byte));
+                }
+            }
+        }
+    }
+}
+
+fn expects_operand(before: &str) -> bool {
+    let before = before.trim_end();
+    before.ends_with("=>")
+        || before.ends_with(['(', '[', '{', ',', ';', ':', '=', '&', '|', '?', '!', '+'])
+        || KEYWORDS_BEFORE_REGEX.contains(&last_word(before))
+}
+
+/// The bytes up to and with the `/` that ends a regular expression, or the rest of the line.
+fn regex_length(rest: &[u8]) -> usize {
+    let (mut in_class, mut escaped) = (false, false);
+    let ends = |&byte: &u8| {
+        match (std::mem::take(&mut escaped), byte) {
+            (_, b'\n') => return true,
+            (false, b'/') => return !in_class,
+            (false, b'\\') => escaped = true,
+            (false, b'[' | b']') => in_class = byte == b'[',
+            _ => {}
+        }
+        false
+    };
+    rest.iter().position(ends).map_or(rest.len(), |end| end + 1)
+}
+
+/// Whether `c` can be part of an identifier.
+pub fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '$')
+}
+
+/// The identifier that `text` ends with.
+pub fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_name_char).len()..]
+}
+
+/// The identifier that `text` starts with, and what follows it.
+pub fn first_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()))
+}

@@ -5,7 +5,8 @@ use gate_config::Duty;
 use crate::contract::{Contract, Terms, is_review};
 use crate::prompt::{Offer, Prompt, job};
 use crate::roles::{FOUR_STATUSES, Role, Roles, subject_of};
-use crate::vocabulary::{Family, OwnWord, Vocabulary};
+use crate::vocabulary::{Clarity, Family, OwnWord, Vocabulary};
+use crate::words;
 
 /// What an agent was told. Rules and memory files are no part of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +15,12 @@ pub struct Briefing<'a> {
     /// None only if neither the transcript nor an agent definition gives one.
     pub system_prompt: Option<&'a str>,
     pub dispatch: Option<&'a str>,
+}
+
+impl Briefing<'_> {
+    fn prompts(&self) -> impl Iterator<Item = &str> {
+        self.dispatch.into_iter().chain(self.system_prompt)
+    }
 }
 
 /// A vocabulary as prompts spell it out. A word in capitals counts only in capitals.
@@ -30,13 +37,28 @@ const FORMS: [Form; 5] = [
     Form {
         review: Some(Duty::SpecReview),
         label: "Spec verdict:",
-        words: &["Spec compliant", "COMPLIANT", "Issues found", "ISSUES"],
+        words: &[
+            "Spec compliant",
+            "Compliant",
+            "Issues found",
+            "ISSUES",
+            "Non compliant",
+            "Not compliant",
+            "NEEDS_CONTEXT",
+        ],
         passing: 2,
     },
     Form {
         review: Some(Duty::QualityReview),
         label: "Verdict:",
-        words: &["Approved", "ACCEPTABLE", "Issues found", "ISSUES", "Needs fixes"],
+        words: &[
+            "Approved",
+            "ACCEPTABLE",
+            "Issues found",
+            "ISSUES",
+            "Needs fixes",
+            "NEEDS_CONTEXT",
+        ],
         passing: 2,
     },
     Form {
@@ -85,9 +107,7 @@ impl Roles {
             }
             None => told().find_map(by_prompt)?,
         };
-        contract.read_only &= told()
-            .find_map(|told| contract.read_only.then(|| job::allows_edits(told.text))?)
-            != Some(true);
+        contract.read_only = contract.read_only && !may_edit(briefing);
         Some(contract)
     }
 
@@ -109,14 +129,14 @@ impl Roles {
 
 impl<'t> Told<'t> {
     fn new(text: &'t str, trusted: bool) -> Self {
-        let prompt = Prompt::new(text);
+        let prompt = Prompt::new(text, trusted);
         let offer = |form: &'static Form| {
             // A vocabulary has a word for each way that things can go.
             let both_ways = |found: &[usize]| {
                 found.iter().any(|word| *word < form.passing)
                     && found.iter().any(|word| *word >= form.passing)
             };
-            Some((form, prompt.offer(form.words, both_ways, trusted)?))
+            Some((form, prompt.choices(form.words, both_ways)?))
         };
         let offers = FORMS.iter().filter_map(offer).collect();
         Self { text, prompt, offers }
@@ -128,10 +148,10 @@ impl<'t> Told<'t> {
         let suggested =
             suggested.reduce(|one, other| if one == other { one } else { Duty::Review });
         let has_four = self.offers.iter().any(|(form, _)| form.review.is_none());
+        let only_reviews =
+            || stated_review(briefing, Duty::Review).is_some() && !may_edit(briefing);
         match suggested {
-            _ if has_four && stated_review(briefing, Duty::Review).is_none() => {
-                Some(Duty::Implement)
-            }
+            _ if has_four && !only_reviews() => Some(Duty::Implement),
             None => stated_review(briefing, Duty::Review).filter(|_| has_four),
             // "Approved" is said of anything, and only a review of quality alone has to wait its turn.
             Some(Duty::QualityReview) => {
@@ -146,14 +166,14 @@ impl<'t> Told<'t> {
     /// The terms of `role` as this prompt gives them, if it does.
     fn terms(&self, role: &Role) -> Option<Terms> {
         let mut terms = role.terms.clone();
-        let has_sections = !terms.sections.is_empty() && self.lists_all(&terms.sections);
+        let has_sections = !terms.sections.is_empty() && self.prompt.asks_for(&terms.sections);
         let reviews = role.duty.is_some_and(is_review);
         let usable = |(form, _): &&(&Form, Offer)| {
             terms.family != Family::WaysOut && (reviews || form.review.is_none())
         };
         let offers: Vec<_> = self.offers.iter().filter(usable).collect();
         let own_names: Vec<_> = terms.own.iter().map(|word| word.name.as_str()).collect();
-        let has_own = self.prompt.offer(&own_names, |found| found.len() > 1, false).is_some();
+        let has_own = self.prompt.choices(&own_names, |found| found.len() > 1).is_some();
 
         let fitting = offers.iter().find(|(form, _)| form.review == role.duty).or(offers.last());
         if let Some((form, offer)) = fitting {
@@ -180,19 +200,13 @@ impl<'t> Told<'t> {
         (has_sections || !terms.statuses.is_empty()).then_some(terms)
     }
 
-    fn lists_all(&self, sections: &[String]) -> bool {
-        self.prompt.offer(sections, |found| found.len() == sections.len(), false).is_some()
-    }
-
     /// The words beside ours in `offer`. An agent that picks one has done as it was told.
     fn other_choices(&self, offer: &Offer, family: Family) -> Vec<OwnWord> {
         let known = Vocabulary { family, own: &[] };
         let word = |name: &str| {
             let meaning = known.value(name).filter(|value| value.rest.is_empty());
-            let is_new = meaning
-                .as_ref()
-                .is_none_or(|value| value.clarity == crate::vocabulary::Clarity::Labelled);
-            let is_label = crate::words::only(name, &["yes", "no", "status", "verdict", "issues"]);
+            let is_new = meaning.as_ref().is_none_or(|value| value.clarity == Clarity::Labelled);
+            let is_label = words::only(name, &["yes", "no", "status", "verdict", "issues"]);
             (is_new && !is_label).then(|| OwnWord {
                 name: name.to_owned(),
                 outcome: meaning.and_then(|value| value.status.outcome),
@@ -202,10 +216,17 @@ impl<'t> Told<'t> {
     }
 }
 
+/// Whether an agent is asked to make changes. The dispatch has the last word.
+fn may_edit(briefing: &Briefing) -> bool {
+    briefing.prompts().find_map(job::allows_edits) == Some(true)
+}
+
 /// The review that an agent's name or the opening of one of its prompts says it is for.
 fn stated_review(briefing: &Briefing, plain: Duty) -> Option<Duty> {
     let name = briefing.agent_type.rsplit(':').next().unwrap_or_default();
-    let mut prompts = briefing.dispatch.into_iter().chain(briefing.system_prompt);
     let by_name = job::is_reviewer_name(name).then(|| job::subject_duty(name, Duty::Review));
-    prompts.find_map(|prompt| job::review_duty(prompt, by_name.unwrap_or(plain))).or(by_name)
+    briefing
+        .prompts()
+        .find_map(|prompt| job::review_duty(prompt, by_name.unwrap_or(plain)))
+        .or(by_name)
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use gate_protocol::files;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
-/// These bound the search, in a folder that links to itself too.
-const MAX_DEPTH: usize = 5;
-const MAX_FILES: usize = 2000;
+/// Bounds the search, also in a folder that links to itself.
+const MAX_ENTRIES: usize = 2000;
 
 /// What an agent's file says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,8 +37,7 @@ pub fn find(
         config_dir.map(|dir| dir.join("agents")),
     ];
     folders.into_iter().flatten().find_map(|folder| {
-        let mut paths = Vec::new();
-        collect(&folder, MAX_DEPTH, &mut paths);
+        let mut paths = markdown_files(folder);
         // The file is nearly always named after the agent, and then no other needs reading.
         paths.sort_by_cached_key(|path| {
             (
@@ -54,17 +52,21 @@ pub fn find(
     })
 }
 
-fn collect(folder: &Path, depth: usize, paths: &mut Vec<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if paths.len() == MAX_FILES {
-            return;
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-            paths.push(path);
-        } else if depth > 0 {
-            collect(&path, depth - 1, paths);
+/// The Markdown files in `folder` and below, nearest first.
+fn markdown_files(folder: PathBuf) -> Vec<PathBuf> {
+    let is_markdown =
+        |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+    let mut paths = vec![folder];
+    for next in 0..MAX_ENTRIES {
+        let Some(path) = paths.get(next) else { break };
+        if !is_markdown(path) {
+            let entries = fs::read_dir(path).into_iter().flatten().flatten();
+            let room = MAX_ENTRIES - paths.len();
+            paths.extend(entries.map(|entry| entry.path()).take(room));
         }
     }
+    paths.retain(|path| is_markdown(path));
+    paths
 }
 
 /// The definition in `source`, if it is that of `agent_type`.

@@ -54,16 +54,19 @@ pub fn report_file(reply: &str, output_path: Option<&str>) -> Option<String> {
 fn named_path(reply: &str) -> Option<&str> {
     let filed = mentions(reply, FILING);
     // A path with spaces in it is told from a sentence by how it starts, or by its backticks.
-    let lines = reply.lines().map(bare).filter(|line| !line.contains(' ') || is_absolute(line));
+    let mut lines = reply.lines().map(bare).filter(|line| !line.contains(' ') || is_absolute(line));
     let spans = reply.split('`').skip(1).step_by(2).filter(|_| filed);
     let words =
         reply.split(|c: char| c.is_whitespace() || "()".contains(c)).map(bare).filter(|_| filed);
     let absolute =
         reply.lines().filter_map(|line| Some(bare(&line[line.find(" /")?..]))).filter(|_| filed);
-    lines.chain(spans).chain(absolute).chain(words).find(|path| {
+    let links = reply.split("](").skip(1).filter_map(|link| Some(link.split_once(')')?.0));
+    let is_report = |path: &&str| {
         let lower = path.to_ascii_lowercase();
-        EXTENSIONS.iter().any(|extension| lower.ends_with(extension)) && !path.contains("](")
-    })
+        EXTENSIONS.iter().any(|extension| lower.ends_with(extension))
+    };
+    let mut candidates = links.chain(lines.clone()).chain(spans).chain(absolute).chain(words);
+    candidates.find(is_report).or_else(|| lines.find(|line| filed && is_absolute(line)))
 }
 
 /// `text` without the markup and punctuation around a path.

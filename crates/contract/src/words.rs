@@ -74,7 +74,7 @@ pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
         let rest = &text[at + c.len_utf8()..];
         match c {
             '.' | '!' | ';' | ',' | '/' => rest.starts_with(' ').then_some(rest),
-            '|' | '·' | '—' | '。' | '；' | '，' => Some(rest),
+            '|' | '·' | '—' | '✅' | '❌' | '。' | '；' | '，' => Some(rest),
             _ => None,
         }
     });

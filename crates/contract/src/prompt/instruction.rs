@@ -1,9 +1,6 @@
 //! Tells a list of words that an agent is to use from one that its prompt only talks about.
 
-use std::ops::Range;
-
-use crate::report::{Clause, Label};
-use crate::vocabulary::{Family, Vocabulary};
+use crate::report::Clause;
 use crate::words::{self, before, from_first_word, mentions, only, opens_with, strip_any};
 
 /// How far before a list its introduction may begin.
@@ -35,8 +32,8 @@ const LEAD_INS: &[&str] = &[
 /// Before the verb, these give the order to someone or something else.
 #[rustfmt::skip]
 const OTHER_ACTORS: &[&str] = &[
-    "should", "must", "that", "which", "will", "can", "they", "agents", "subagents", "workers", "tell",
-    "make", "so", "not", "never",
+    "should", "must", "will", "can", "they", "agents", "subagents", "workers", "tell",
+    "make", "not", "never",
 ];
 /// After the verb, these make the words the topic of the report.
 #[rustfmt::skip]
@@ -51,80 +48,99 @@ const FORM_WORDS: &[&str] = &[
     "structure", "status", "statuses", "verdict", "verdicts", "protocol", "values", "final", "your", "the",
     "required", "expected", "always", "back", "completion", "four state", "valid", "allowed", "possible",
     "one of", "exactly", "message", "sections", "spec", "reviewer", "code quality", "is", "are", "codes",
+    "when done", "when finished", "with each task", "first line", "last line", "must be", "end with",
 ];
 
-/// Whether the list at `span` of `prompt` is given to the agent for its own report.
-pub(super) fn introduces(prompt: &str, span: Range<usize>) -> bool {
-    let list = &prompt[span.clone()];
-    let lead = &prompt[..span.start];
-    let (earlier, sentence) = last_sentence(words::tail(lead, REACH));
-    if sentence.trim_start().starts_with('>') {
-        return false;
-    }
-    // DONE and BLOCKED are states in many a program. The longer words are only ever reported.
-    let telling = list.contains('_') || !list.contains("DONE") && !list.contains("BLOCKED");
-    // What a fence holds is a sample of something, and the words before it say of what.
-    if let Some(outside) = before_open_fence(lead) {
-        return announces(words::tail(outside, REACH), telling);
-    }
-    if is_order(sentence, telling) {
-        return true;
-    }
-    let vocabulary = Vocabulary { family: Family::WaysOut, own: &[] };
-    let clause = Clause::parse(sentence, Label::default(), vocabulary);
-    let is_label = clause.label.is_named() && only(clause.text, FORM_WORDS);
-    if !is_label && !only(sentence, FORM_WORDS) && !clause.text.is_empty() {
-        return false;
-    }
-    // "Status: A | B" is a template on its face, unless something else introduces it.
-    let is_template = telling && !list.contains('\n') && (is_label || list.contains('|'));
-    announces(earlier, telling) || is_template && !earlier.trim_end().ends_with(':')
+/// Whether a report holds one of the listed words or all of them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Listing {
+    Choices,
+    Parts,
 }
 
-/// Whether the last few sentences of `text` lead up to the form of the report.
-fn announces(mut text: &str, telling: bool) -> bool {
-    let mut sentences = 0;
-    while sentences < 4 && !text.trim().is_empty() {
-        let (earlier, sentence) = last_sentence(text.trim_end());
-        text = earlier;
-        let sentence = sentence.trim();
-        if sentence.starts_with(['|', '<']) || !sentence.contains(char::is_alphabetic) {
-            continue;
-        }
-        let is_title = sentence.starts_with('#');
-        if is_order(sentence, telling) || only(sentence, FORM_WORDS) && (telling || is_title) {
-            return true;
-        }
-        // Whatever follows a colon or a title belongs to it.
-        let labels = sentence.trim_end_matches('*').ends_with(':');
-        if labels && sentences == 0 || is_title && !sentence.starts_with("###") {
+/// A list of our words in a prompt.
+pub(super) struct List<'t> {
+    text: &'t str,
+    /// DONE and BLOCKED are states in many a program. The other words are only ever reported.
+    pub is_telling: bool,
+    /// A finished report would look the same.
+    may_be_pasted: bool,
+}
+
+impl<'t> List<'t> {
+    pub fn new(text: &'t str, listing: Listing) -> Self {
+        let is_telling = text.contains('_') || !text.contains("DONE") && !text.contains("BLOCKED");
+        let may_be_pasted =
+            text.contains('\n') && (listing == Listing::Parts || text.contains("Status"));
+        Self { text, is_telling, may_be_pasted }
+    }
+
+    /// Whether `lead`, the text up to the list, gives it to the agent for its own report.
+    pub fn is_introduced_by(&self, lead: &str) -> bool {
+        let (earlier, sentence) = last_sentence(words::tail(lead, REACH));
+        if sentence.trim_start().starts_with('>') {
             return false;
         }
-        sentences += 1;
-    }
-    false
-}
-
-/// Whether `sentence` tells the agent how to report.
-fn is_order(sentence: &str, telling: bool) -> bool {
-    let is_about_words = |rest: &str| mentions(rest, TOPICS);
-    words::tails(sentence).any(|from| {
-        let lead = before(sentence, from);
-        if let Some(rest) = strip_any(from, &["your"]) {
-            return mentions(words::head(rest, 24), REPORT_NOUNS) && !is_about_words(rest);
+        if self.is_ordered_by(sentence) {
+            return true;
         }
-        let order = match strip_any(from, REPORT_VERBS) {
-            // In "Report from the last agent" it is a noun.
-            Some(rest) => {
-                Some(rest).filter(|rest| !opens_with(rest, &["from", "of", "by", "was", "to end"]))
+        let clause = Clause::label_of(sentence);
+        let is_label = clause.label.is_named() && only(clause.text, FORM_WORDS);
+        if !is_label && !only(sentence, FORM_WORDS) && !clause.text.is_empty() {
+            return false;
+        }
+        // "Status: A | B" is a template on its face, unless something else introduces it.
+        let has_bars = self.text.contains('|') && !self.text.contains("\n|");
+        let is_template = self.is_telling && (has_bars || is_label && !self.text.contains('\n'));
+        self.is_announced_by(earlier) || is_template && !earlier.trim_end().ends_with(':')
+    }
+
+    /// Whether the last few sentences of `lead` lead up to the form of the report.
+    pub fn is_announced_by(&self, lead: &str) -> bool {
+        let is_prose =
+            |s: &&str| !s.trim_start().starts_with(['|', '<']) && s.contains(char::is_alphabetic);
+        let sentences = sentences_backwards(words::tail(lead, REACH)).filter(is_prose);
+        for (index, sentence) in sentences.take(4).enumerate() {
+            if self.may_be_pasted
+                && only(sentence, &["report", "output", "response", "final", "the"])
+            {
+                return false;
             }
-            None => strip_any(from, OTHER_VERBS).filter(|rest| {
-                mentions(rest, REPORT_NOUNS)
-                    || telling && words::head(rest, 200).split_whitespace().count() < 4
-            }),
-        };
-        order.is_some_and(|rest| !is_about_words(rest) && is_imperative(lead))
-    })
+            let is_title = sentence.trim_start().starts_with('#');
+            if self.is_ordered_by(sentence)
+                || only(sentence, FORM_WORDS) && (self.is_telling || is_title)
+            {
+                return true;
+            }
+            // Whatever follows a title, or a line that ends in a colon, belongs to it.
+            let is_label =
+                !sentence.starts_with(' ') && sentence.trim_end_matches('*').ends_with(':');
+            if is_label && index == 0 || is_title && !sentence.contains("###") {
+                return false;
+            }
+        }
+        false
+    }
+
+    /// Whether `sentence` tells the agent how to report.
+    fn is_ordered_by(&self, sentence: &str) -> bool {
+        words::tails(sentence).any(|from| {
+            let order = if let Some(rest) = strip_any(from, &["your"]) {
+                return mentions(words::head(rest, 24), REPORT_NOUNS) && !mentions(rest, TOPICS);
+            } else if let Some(rest) = strip_any(from, REPORT_VERBS) {
+                // In "Report from the last agent" it is a noun.
+                Some(rest).filter(|rest| !opens_with(rest, &["from", "of", "by", "was", "to end"]))
+            } else {
+                strip_any(from, OTHER_VERBS).filter(|rest| {
+                    let at_once = rest.starts_with(':') || rest.split_whitespace().nth(3).is_none();
+                    self.is_telling && at_once || mentions(rest, REPORT_NOUNS)
+                })
+            };
+            order.is_some_and(|rest| {
+                is_imperative(before(sentence, from)) && !mentions(rest, TOPICS)
+            })
+        })
+    }
 }
 
 /// Whether a verb that follows `lead` in its sentence is an order to the reader.
@@ -154,14 +170,11 @@ fn last_sentence(text: &str) -> (&str, &str) {
     text.split_at(starts.next().map_or(0, |(at, _)| at))
 }
 
-/// The text before the code fence inside which `lead` ends, if it ends inside one.
-fn before_open_fence(lead: &str) -> Option<&str> {
-    let fences = memchr::memmem::find_iter(lead.as_bytes(), "```");
-    let mut opening = None;
-    for at in fences.filter(|at| {
-        lead[..*at].trim_end_matches(' ').chars().next_back().is_none_or(|c| c == '\n')
-    }) {
-        opening = opening.xor(Some(at));
-    }
-    opening.map(|at| &lead[..at])
+fn sentences_backwards(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let unfinished = text.trim_end_matches(|c: char| c.is_whitespace() || c == '。');
+        let (earlier, sentence) = last_sentence(unfinished);
+        text = earlier;
+        (!unfinished.is_empty()).then_some(sentence)
+    })
 }

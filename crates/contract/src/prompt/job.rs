@@ -7,11 +7,12 @@ use crate::words::{self, before, mentions, opens_with, strip_any};
 /// A prompt names the job in its first lines. Further down come pasted specs and reports.
 const OPENING: usize = 400;
 
-#[rustfmt::skip]
-const REVIEWING: &[&str] = &[
-    "review", "reviewing", "re review", "re reviewing", "audit", "auditing", "verify", "verifying", "check",
-    "assess", "evaluate", "critique", "perform a", "do a", "conduct a",
-];
+const REVIEW_VERBS: &[&str] = &["review", "re review", "audit", "critique"];
+/// These open the order for a review only if the sentence goes on to say so.
+const OTHER_VERBS: &[&str] = &["verify", "check", "compare", "assess", "perform", "do", "conduct"];
+const COMPARING: &[&str] = &["review", "against", "matches", "compliance", "complies", "quality"];
+const BUILDING: &[&str] =
+    &["implementer", "implementing", "fix", "fixing", "addressing", "applying"];
 const REVIEW_NOUNS: &[&str] = &["review", "reviewer", "reviewing", "auditor", "critic"];
 const SPEC: &[&str] = &["spec", "specification", "compliance", "requirements"];
 /// Reviews of these are no stage in the review of one task.
@@ -59,28 +60,21 @@ pub(crate) fn is_reviewer_name(name: &str) -> bool {
 }
 
 fn asks_for_review(sentence: &str) -> bool {
-    // A script's marker or a ticket number may come first.
-    let from_verb = words::tails(sentence).take(2).find(|from| {
-        opens_with(from, REVIEWING)
-            && !before(sentence, from).trim_start().starts_with(char::is_alphabetic)
-    });
-    let is_persona =
-        opens_with(sentence, &["you are", "you're", "#", "act as"]) || sentence.starts_with('#');
-    let noun = words::tails(sentence).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
-    let edits = |from| {
-        mentions(
-            before(sentence, from),
-            &["fix", "fixing", "implementing", "addressing", "address", "applying", "implementer"],
-        )
-    };
-    match from_verb {
-        Some(from) => {
-            opens_with(from, &["review", "re review", "audit"])
-                || noun.is_some()
-                || mentions(from, SPEC)
-        }
-        None => is_persona && noun.is_some_and(|from| !edits(from)),
+    // A marker such as "@a" or "[T-12]" may come first.
+    let sentence = sentence.trim_start();
+    let marked = sentence.starts_with(['@', '[']);
+    let order = sentence.split_once(' ').filter(|_| marked).map_or(sentence, |(_, order)| order);
+    if sentence.starts_with('#') || opens_with(order, &["you are", "you're", "act as"]) {
+        let noun = words::tails(order).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
+        return noun.is_some_and(|from| {
+            !mentions(before(order, from), BUILDING)
+                && !mentions(from, &["findings", "fixes", "feedback"])
+        });
     }
+    // "Review findings to fix:" opens the prompt of an implementer.
+    opens_with(order, REVIEW_VERBS)
+        && !mentions(words::head(order, 20), &["findings", "feedback", "found"])
+        || opens_with(order, OTHER_VERBS) && mentions(order, COMPARING)
 }
 
 /// Whether `prompt` asks for changes (true), forbids them, or does neither.

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use self::instruction::{List, Listing};
 use crate::words::{self, from_first_word, is_capitals, is_letter, leading_token, strip};
 
 /// The furthest apart that two members of one list may be. Rows of a table are long.
@@ -22,6 +23,9 @@ pub(crate) struct Prompt<'t> {
     text: &'t str,
     /// The same with ASCII in lower case, so that offsets agree.
     lower: String,
+    /// Where each code fence opens or closes.
+    fences: Vec<usize>,
+    trusted: bool,
 }
 
 /// Words that a prompt lists for its agent.
@@ -37,18 +41,34 @@ struct Hit {
 }
 
 impl<'t> Prompt<'t> {
-    pub fn new(text: &'t str) -> Self {
-        Self { text, lower: text.to_ascii_lowercase() }
+    /// A `trusted` prompt lists our words only for its own agent, and needs no instruction.
+    pub fn new(text: &'t str, trusted: bool) -> Self {
+        let opens_line = |at: &usize| {
+            text[..*at].trim_end_matches(' ').chars().next_back().is_none_or(|c| c == '\n')
+        };
+        let fences = memmem::find_iter(text.as_bytes(), "```").filter(opens_line).collect();
+        Self { text, lower: text.to_ascii_lowercase(), fences, trusted }
     }
 
-    /// The fullest list of `wanted` words that is `enough`, as indices, and is meant for the agent.
-    ///
-    /// With `trusted`, any such list is taken to be meant for it.
-    pub fn offer(
+    /// The fullest list of `statuses` to choose from that is `enough`, judged by their indices.
+    pub fn choices(
+        &self,
+        statuses: &[impl AsRef<str>],
+        enough: impl Fn(&[usize]) -> bool,
+    ) -> Option<Offer<'t>> {
+        self.offer(statuses, Listing::Choices, enough)
+    }
+
+    /// Whether the agent is asked for every one of `sections`.
+    pub fn asks_for(&self, sections: &[String]) -> bool {
+        self.offer(sections, Listing::Parts, |found| found.len() == sections.len()).is_some()
+    }
+
+    fn offer(
         &self,
         wanted: &[impl AsRef<str>],
+        listing: Listing,
         enough: impl Fn(&[usize]) -> bool,
-        trusted: bool,
     ) -> Option<Offer<'t>> {
         let hits = self.hits(wanted);
         let mut best: Option<Offer> = None;
@@ -57,7 +77,7 @@ impl<'t> Prompt<'t> {
             let indices: Vec<_> = offer.words.iter().map(|(index, _)| *index).collect();
             if best.as_ref().is_none_or(|best| best.words.len() < indices.len())
                 && enough(&indices)
-                && (trusted || instruction::introduces(self.text, offer.span.clone()))
+                && self.is_for_agent(&offer, listing)
             {
                 best = Some(offer);
             }
@@ -89,6 +109,17 @@ impl<'t> Prompt<'t> {
         choices.take(12).collect()
     }
 
+    fn is_for_agent(&self, offer: &Offer, listing: Listing) -> bool {
+        let list = List::new(&self.text[offer.span.clone()], listing);
+        let passed = self.fences.partition_point(|at| *at < offer.span.start);
+        match passed % 2 {
+            _ if self.trusted && list.is_telling => true,
+            0 => list.is_introduced_by(&self.text[..offer.span.start]),
+            // What a fence holds is a sample of something, and the words before it say of what.
+            _ => list.is_announced_by(&self.text[..self.fences[passed - 1]]),
+        }
+    }
+
     /// Where the `wanted` words stand, in order. One in capitals must be in capitals here.
     fn hits(&self, wanted: &[impl AsRef<str>]) -> Vec<Hit> {
         let mut hits = Vec::new();
@@ -102,7 +133,14 @@ impl<'t> Prompt<'t> {
                 let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
                 let spelling = words::before(from, rest);
                 let cased = !is_capitals(phrase) || is_capitals(spelling);
-                (whole && cased).then_some(Hit { span: start..start + spelling.len(), word })
+                // In "the approved designs" it is an ordinary word.
+                let in_prose = from.starts_with(char::is_lowercase)
+                    && rest.strip_prefix(' ').is_some_and(|next| {
+                        next.starts_with(is_letter)
+                            && words::strip_any(next, &["or", "and", "if"]).is_none()
+                    });
+                (whole && cased && !in_prose)
+                    .then_some(Hit { span: start..start + spelling.len(), word })
             });
             hits.extend(found.take(MAX_HITS));
         }

@@ -7,8 +7,7 @@ use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
 use crate::words::{
-    before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tail,
-    tails,
+    before, from_first_word, head, leading_token, only, opens_with, strip_any, tail, tails,
 };
 
 const FAILING_GRADES: [&str; 3] = ["MISSING", "INCOMPLETE", "VIOLATED"];
@@ -25,11 +24,11 @@ const SEVERE_TITLE: &[&str] = &[
 #[rustfmt::skip]
 const SETTLED: &[&str] = &[
     "fixed", "resolved", "addressed", "closed", "corrected", "repaired", "mitigated", "cleared", "withdrawn",
-    "retracted", "downgraded", "waived", "no longer", "now", "previously", "pre existing", "preexisting",
+    "retracted", "downgraded", "waived", "no longer", "prior", "previous", "previously", "pre existing", "preexisting",
     "out of scope", "false positive", "not blocking", "non blocking", "已修复", "已解决",
 ];
-/// "Must be fixed" and "not addressed" settle nothing.
-const UNSETTLING: &[&str] = &["not", "be", "never", "until", "unless", "yet", "right", "for"];
+/// "Must be fixed", "not addressed" and "a fixed size" settle nothing.
+const UNSETTLING: &[&str] = &["not", "be", "never", "until", "unless", "yet", "a", "the"];
 
 /// The first line from `round` on that grades an item MISSING, INCOMPLETE or VIOLATED.
 pub(crate) fn failing_grade<'d>(
@@ -71,8 +70,8 @@ pub(crate) fn open_finding<'d>(
             // "Critical: 2" is a count, and the findings that it counts are judged where they stand.
             let counts = from_first_word(rest).starts_with(|c: char| c.is_ascii_digit());
             let finding = &lines[index..index + 1 + extent(&lines[index..])];
-            let marked_up = line.bold > 0 || line.is_heading() || line.kind == Kind::Item;
-            let open = marked_up && !counts && !says_nothing(rest) && !is_settled(finding);
+            let marked_up = line.bold > 0 || line.is_heading() || cites_a_line(rest);
+            let open = marked_up && !counts && !reports_nothing(line, rest) && !is_settled(finding);
             read_to = index + finding.len();
             return open.then_some(line.text.as_str());
         }
@@ -99,7 +98,10 @@ fn is_graded_failing(line: &Line) -> bool {
         .filter(|(token, _)| FAILING_GRADES.contains(token) || OTHER_GRADES.contains(token));
     // Several grades on a line are a legend, a tally or a change of grade.
     let (Some((grade, from_grade)), None) = (grades.next(), grades.next()) else { return false };
-    let lead = before(text, from_grade).trim_end_matches([' ', '`', '[', '❌']);
+    let lead = before(text, from_grade);
+    // After a colon, a word in backticks is a value in the code.
+    let is_code = lead.ends_with(": `");
+    let lead = lead.trim_end_matches([' ', '`', '[', '❌']);
     let note = from_grade[grade.len()..].trim_start_matches([' ', '`', ']']);
     let follows_item =
         lead.ends_with(['-', '—', '–', ':', '|', '→', '：']) && !lead.ends_with("->");
@@ -110,6 +112,7 @@ fn is_graded_failing(line: &Line) -> bool {
         && (follows_item || opens_line)
         && !note.starts_with(char::is_alphanumeric)
         && !denied
+        && !is_code
         && !text.contains('✅')
 }
 
@@ -145,7 +148,7 @@ fn first_open(section: &[Line]) -> Option<&str> {
         );
         match line.kind {
             Kind::HeaderRow => rest = &section[section.len() - after.len() - (finding.len() - 1)..],
-            _ if lesser || says_nothing(&line.text) => return None,
+            _ if lesser || reports_nothing(line, &line.text) => return None,
             // A sentence above the findings may settle them all.
             _ if !is_finding => return None,
             _ if is_settled(finding) => {}
@@ -153,6 +156,12 @@ fn first_open(section: &[Line]) -> Option<&str> {
         }
     }
     None
+}
+
+/// "No data is lost" reassures. A finding that opens with "No" has a place or a title in bold.
+fn reports_nothing(line: &Line, text: &str) -> bool {
+    let is_title = line.is_heading() || line.bold > 0 && text.len() == line.text.len();
+    says_nothing(text) || opens_with(text, &["no"]) && !is_title && !cites_a_line(text)
 }
 
 /// Whether `text` holds a place such as `src/cart.ts:41`.
@@ -168,7 +177,9 @@ fn is_settled(finding: &[Line]) -> bool {
     finding.iter().filter(|line| line.kind != Kind::Code).any(|line| {
         let text = line.text.as_str();
         let settles = |from: &str| {
-            strip_any(from, SETTLED).is_some() && !mentions(tail(before(text, from), 8), UNSETTLING)
+            let word_before =
+                || tail(before(text, from), 12).trim_end().rsplit(' ').next().unwrap_or_default();
+            strip_any(from, SETTLED).is_some() && strip_any(word_before(), UNSETTLING).is_none()
         };
         text.contains('✅') || text.starts_with("[x]") || tails(text).any(settles)
     })

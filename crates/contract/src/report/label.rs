@@ -48,21 +48,22 @@ const PARTS: &[(Part, &[&str])] = &[
         "task", "phase", "stage", "part", "round", "review", "re review", "reviewer", "code", "and",
         "implementation", "completion", "report", "reporting", "work", "gate", "merge readiness", "current",
         "updated", "my", "the", "is", "i am", "i'm", "fully", "successfully", "任务", "执行", "代码", "审查",
-        "符合性",
+        "符合性", "confirmation", "whole branch", "branch",
     ]),
 ];
 
 #[rustfmt::skip]
 const QUESTIONS: &[&str] = &[
     "ready to merge", "ready for merge", "merge ready", "ready to proceed", "ready for production",
-    "ready to ship",
+    "ready to ship", "ready to commit", "approved", "compliant",
 ];
 
 /// Words that carry on after a status without making it part of some other phrase.
 #[rustfmt::skip]
 const LINKS: &[&str] = &[
     "with", "and", "but", "on", "by", "because", "due", "as", "after", "for", "until", "pending", "since",
-    "at", "successfully", "overall", "to merge", "to ship", "to proceed", "before",
+    "at", "successfully", "overall", "to merge", "to ship", "to proceed", "before", "in", "without", "locally",
+    "to commit", "subject to",
 ];
 
 const SEPARATORS: [char; 9] = [':', '：', '|', '?', '=', '—', '–', '-', '→'];
@@ -135,12 +136,11 @@ impl<'a, 't> Clause<'a, 't> {
             clause.text = word;
             clause.mark = mark(gap).or(clause.mark);
             clause.label.set_off |= clause.label.has_words && gap.contains(SEPARATORS);
-            if clause.label.set_off
-                && clause.mark.is_some()
-                && gap.contains([',', '|', '·', ';', '/'])
-                && gap.trim_end().ends_with([',', '|', '·', ';', '/'])
-            {
-                // In "Spec: ✅ | Quality: ..." the next label has begun.
+            // In "Spec ✅, quality ❌" the mark is the value, and the next label has begun.
+            let part = lookup(word, PARTS);
+            let opens_label = matches!(part, Some((Part::Subject(next), _)) if Some(next) != clause.label.subject())
+                || gap.trim_end().ends_with([',', '|', '·', ';', '/']);
+            if clause.label.subject().is_some() && mark(gap).is_some() && opens_label {
                 break;
             }
             if let Some(rest) = question(word) {
@@ -149,7 +149,6 @@ impl<'a, 't> Clause<'a, 't> {
                 continue;
             }
             clause.value = answer(word, clause.label).or_else(|| vocabulary.value(word));
-            let part = lookup(word, PARTS);
             // "Merge readiness" is a label, though "merge" is a verdict.
             let shorter =
                 |value: &Value| part.is_some_and(|(_, rest)| rest.len() < value.rest.len());
@@ -166,6 +165,11 @@ impl<'a, 't> Clause<'a, 't> {
             }
         }
         clause
+    }
+
+    /// Reads `text` for its label alone.
+    pub fn label_of(text: &'t str) -> Self {
+        Self::parse(text, Label::default(), Vocabulary { family: Family::WaysOut, own: &[] })
     }
 
     /// Whether it is a label that leaves its value to the next line.
@@ -219,7 +223,9 @@ impl Sequel {
             Self::Denial
         } else if word.is_empty() {
             Self::Nothing
-        } else if gap == "-" || gap == "." || gap == "/" {
+        } else if matches!(gap, "-" | "_") && opens_with(word, &["with"]) {
+            Self::Link
+        } else if matches!(gap, "-" | "." | "/") {
             Self::Prose
         } else if gap.contains(|c| !matches!(c, ' ' | '`' | '*' | '_' | '"' | '\'')) {
             Self::Remark
@@ -237,8 +243,12 @@ fn is_denial(answer: &str, status: Status) -> bool {
     else {
         return false;
     };
-    let stands_alone = !rest.strip_prefix(' ').is_some_and(|r| r.starts_with(char::is_alphabetic));
-    stands_alone || status == ISSUES_FOUND && opens_with(answer, &["none", "0"])
+    !runs_on(rest) || status == ISSUES_FOUND && opens_with(answer, &["none", "0"])
+}
+
+/// Whether another word follows with no punctuation before it.
+fn runs_on(rest: &str) -> bool {
+    rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 /// The tick (true) or cross that `symbols` hold.
@@ -253,7 +263,9 @@ pub(crate) fn mark(symbols: &str) -> Option<bool> {
 /// The text after a question such as "Ready to merge?".
 fn question(text: &str) -> Option<&str> {
     let rest = strip_any(text, QUESTIONS)?;
-    let answered = rest.trim_start().starts_with([':', '|']) && yes_or_no(rest).is_some();
+    // "Approved: no issues" is no answer.
+    let answered = rest.trim_start().starts_with([':', '|'])
+        && yes_or_no(rest).is_some_and(|answer| !runs_on(answer.rest));
     (answered || rest.starts_with('?')).then_some(rest)
 }
 

@@ -10,7 +10,7 @@ mod verdict;
 
 use gate_config::{Duty, Outcome};
 
-pub(crate) use self::label::{Clause, Label, Subject};
+pub(crate) use self::label::{Clause, Subject};
 use self::markdown::{Document, Kind, Line};
 use self::outline::Place;
 use self::statement::{Statement, Weight};
@@ -176,8 +176,10 @@ impl Report<'_> {
         let asks = |line: &Line| {
             let mut marks = line.text.match_indices(['?', '？']);
             marks.any(|(at, mark)| {
-                let ends_sentence =
-                    line.text[at + mark.len()..].chars().next().is_none_or(|c| c == ' ');
+                let ends_sentence = line.text[at + mark.len()..]
+                    .chars()
+                    .next()
+                    .is_none_or(|c| matches!(c, ' ' | ')' | '*'));
                 !line.text[..at].ends_with([' ', '?']) && (ends_sentence || mark == "？")
             })
         };

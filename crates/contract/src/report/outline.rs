@@ -1,8 +1,7 @@
 //! Where each line stands in a report, which decides how much weight it has.
 
-use super::label::{Clause, Label, Subject};
+use super::label::{Clause, Subject};
 use super::markdown::Line;
-use crate::vocabulary::{Family, Vocabulary};
 use crate::words::{head, mentions};
 
 /// How many lines at either end of a report can hold its status with no heading to say so.
@@ -12,7 +11,7 @@ const CLOSING_LINES: usize = 4;
 #[rustfmt::skip]
 const LATER_ROUND: &[&str] = &[
     "round", "re review", "rereview", "second look", "second pass", "follow up review", "addendum",
-    "after fixes", "after fix", "post fix", "re check", "recheck", "复审",
+    "after fixes", "after fix", "post fix", "re check", "recheck", "resolution", "fixes applied", "复审",
 ];
 #[rustfmt::skip]
 const PAST: &[&str] = &[
@@ -72,8 +71,7 @@ pub(crate) fn places(lines: &[Line]) -> Vec<Place> {
 
 impl Section {
     fn new(title: &str, level: u8, parent: Self) -> Self {
-        let vocabulary = Vocabulary { family: Family::WaysOut, own: &[] };
-        let label = Clause::parse(title, Label::default(), vocabulary).label;
+        let label = Clause::label_of(title).label;
         let is_check = mentions(title, CHECK);
         Self {
             level,

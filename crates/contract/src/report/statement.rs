@@ -5,7 +5,9 @@ use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
 use crate::vocabulary::{COMPLIANT, Clarity, Family, Status, Value, Vocabulary};
-use crate::words::{before, clauses, from_first_word, is_capitals, leading_token, mentions, tails};
+use crate::words::{
+    before, clauses, from_first_word, head, is_capitals, leading_token, mentions, tail, tails,
+};
 
 /// How sure it is that a statement speaks for the whole report. The last of the surest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +34,9 @@ const HEARSAY: &[&str] = &[
     "implementer", "previous", "prior", "initial", "original", "claimed", "reported", "expected", "upstream",
     "said", "says", "wrote",
 ];
+
+/// A sentence with one of these may give its status in passing.
+const DECLARING: &[&str] = &["status", "verdict", "reporting", "returning", "marking", "hence"];
 
 /// The statements in `lines`, in order.
 pub(crate) fn find<'a>(
@@ -80,14 +85,7 @@ impl<'a> Site<'a, '_> {
         }
         statements.extend(first.or_else(|| self.made_up(&alone)).or_else(|| self.embedded()));
         for text in clauses(text).skip(1) {
-            let clause = Clause::parse(text, Label::default(), self.vocabulary);
-            // After a comma, or in an entry about something else, only a subject's verdict counts.
-            let may_count = clause.label.subject().is_some()
-                && (first.is_some() || !line.is_entry())
-                || !line.is_entry() && !before(&line.text, text).ends_with([',', '/', '|']);
-            if may_count {
-                statements.extend(self.later(&clause));
-            }
+            statements.extend(self.later(text, first.is_some()));
         }
         None
     }
@@ -156,7 +154,7 @@ impl<'a> Site<'a, '_> {
         let sequel = Sequel::of(value, self.vocabulary);
         let alone = sequel == Sequel::Nothing;
         let marked = clause.mark.is_some();
-        let reviews = self.vocabulary.family == Family::Review && !value.status.is_progress();
+        let reviews = self.is_verdict(value);
         let shouted = is_capitals(before(clause.text, value.rest));
         let fits = match sequel {
             Sequel::Nothing => !self.heads_an_empty_list(value),
@@ -182,7 +180,7 @@ impl<'a> Site<'a, '_> {
             Clarity::Labelled => (reviews && shouted && at_an_end).then_some(Weight::Faint)?,
             _ if reviews && (marked || shouted) => Weight::Likely,
             _ if reviews && self.place.prominent && !introduces => Weight::Likely,
-            _ if reviews => (!introduces || self.index == 0).then_some(Weight::Faint)?,
+            _ if reviews => (!line.is_heading() || self.index == 0).then_some(Weight::Faint)?,
             // "Review done" is no approval, and "## Done" heads a list.
             _ if self.vocabulary.family == Family::Review && value.status.passes() => return None,
             _ if line.is_entry() || introduces && !clause.label.has_words => return None,
@@ -197,27 +195,29 @@ impl<'a> Site<'a, '_> {
         ))
     }
 
-    /// A status after other words on its line: "All green. Status: DONE".
-    fn later(&self, clause: &Clause<'a, '_>) -> Option<Statement<'a>> {
-        let statement =
-            if clause.label.is_named() && (clause.label.set_off || clause.mark.is_some()) {
-                self.labelled(clause, false)?
-            } else {
-                let value = clause.value.as_ref()?;
-                let ends = Sequel::of(value, self.vocabulary) == Sequel::Nothing;
-                let is_verdict = self.vocabulary.family == Family::Review
-                    && !value.status.is_progress()
-                    && value.clarity >= Clarity::Synonym;
-                let counts =
-                    ends && self.place.prominent && (value.clarity == Clarity::Exact || is_verdict);
-                counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?
-            };
-        let in_own_right = clause.label.subject().is_some() || self.place.prominent;
-        Some(if in_own_right {
-            statement
-        } else {
-            Statement { weight: Weight::Faint, ..statement }
-        })
+    /// A status in a later clause of its line: "All green. Status: DONE", "Spec ✅, quality ❌".
+    fn later(&self, text: &str, after_status: bool) -> Option<Statement<'a>> {
+        let line = self.line();
+        let opens_sentence =
+            !line.is_entry() && before(&line.text, text).ends_with(['.', '!', '。', '—']);
+        if !after_status && !opens_sentence {
+            return None;
+        }
+        let clause = Clause::parse(text, Label::default(), self.vocabulary);
+        let label = clause.label;
+        if after_status {
+            return label.subject().and_then(|_| self.labelled(&clause, false));
+        }
+        if label.is_named() && (label.set_off || clause.mark.is_some()) {
+            let statement = self.labelled(&clause, false)?;
+            let weight = if self.place.prominent { statement.weight } else { Weight::Faint };
+            return Some(Statement { weight, ..statement });
+        }
+        let value = clause.value.as_ref().filter(|_| self.place.prominent)?;
+        let is_verdict = self.is_verdict(value) && value.clarity >= Clarity::Synonym;
+        let ends = Sequel::of(value, self.vocabulary) == Sequel::Nothing;
+        (ends && (is_verdict || value.clarity == Clarity::Exact))
+            .then(|| self.statement(value.status, label, Weight::Faint))
     }
 
     /// A status in capitals after words of any kind: "# Export task (BLOCKED, nothing shipped)".
@@ -233,10 +233,13 @@ impl<'a> Site<'a, '_> {
             let lead = before(&line.text, text).trim_end_matches([' ', '`', '*']);
             let set_off = if is_title {
                 !lead.ends_with(char::is_alphanumeric)
+            } else if let Some(label) = lead.strip_suffix([':', '：']) {
+                // "Migration status", or a label in a language that we do not know.
+                let is_one_word = !label.contains(' ') && self.is_whole_paragraph();
+                mentions(label, &["status", "verdict"])
+                    || !line.is_entry() && (is_one_word || !label.is_ascii())
             } else {
-                // A label in a language that we do not know, or one such as "Migration status".
-                let labels = mentions(lead, &["status", "verdict"]) || !lead.is_ascii();
-                token.contains('_') && !line.is_entry() || labels && lead.ends_with([':', '：'])
+                token.contains('_') && !line.is_entry() && mentions(lead, DECLARING)
             };
             let ends = matches!(
                 Sequel::of(&value, self.vocabulary),
@@ -281,6 +284,10 @@ impl<'a> Site<'a, '_> {
         }
     }
 
+    fn is_verdict(&self, value: &Value) -> bool {
+        self.vocabulary.family == Family::Review && !value.status.is_progress()
+    }
+
     fn line(&self) -> &Line {
         &self.lines[self.index]
     }
@@ -289,13 +296,23 @@ impl<'a> Site<'a, '_> {
         self.lines[..self.index].iter().rev()
     }
 
-    /// Whether the line is in a block quote that gives someone else's words.
+    /// Whether the line gives someone else's words, in a block quote or under a title that says so.
     fn is_quotation(&self) -> bool {
-        let introduction = || self.above().take(20).find(|line| !line.quoted);
-        self.line().quoted
-            && introduction().is_some_and(|l| {
-                !l.is_heading() && mentions(crate::words::tail(&l.text, 120), HEARSAY)
-            })
+        let introduction = self.above().take(20).find(|line| !line.quoted);
+        introduction.is_some_and(|line| match line.kind {
+            Kind::Heading(_) => {
+                self.vocabulary.family == Family::Review
+                    && mentions(
+                        head(&line.text, 120),
+                        &["claims", "claimed", "implementer's report"],
+                    )
+            }
+            _ => self.line().quoted && mentions(tail(&line.text, 120), HEARSAY),
+        })
+    }
+
+    fn is_whole_paragraph(&self) -> bool {
+        !self.line().continues && self.lines.get(self.index + 1).is_none_or(|next| !next.continues)
     }
 
     /// Whether the line starts where it does only because a sentence was wrapped.

@@ -52,7 +52,8 @@ impl<'a> Verdicts<'a> {
             || subject == Subject::Spec
                 && own.weight > Weight::Faint
                 && !general.is(Status::is_progress);
-        if general.is(Status::fails) && about_other && general.round <= own.round {
+        let explained = general.is(Status::fails) && about_other && general.round <= own.round;
+        if explained || general.weight == Weight::Faint {
             return Some(own);
         }
         Some(prevailing(own, general))

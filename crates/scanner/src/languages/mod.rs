@@ -1,13 +1,41 @@
 //! The registry of languages.
 
+mod common;
+mod cpp;
+mod csharp;
+mod cues;
+mod dart;
+mod directives;
+mod elixir;
 mod go;
+mod java;
 mod javascript;
+mod jvm;
+mod kotlin;
+mod macros;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod shell;
+mod swift;
 
 use crate::language::Language;
 
 /// Every language, in the order of the rule reference.
-pub static LANGUAGES: &[&Language] =
-    &[&javascript::LANGUAGE, &python::LANGUAGE, &rust::LANGUAGE, &go::LANGUAGE, &shell::LANGUAGE];
+pub static LANGUAGES: &[&Language] = &[
+    &javascript::LANGUAGE,
+    &python::LANGUAGE,
+    &rust::LANGUAGE,
+    &go::LANGUAGE,
+    &java::LANGUAGE,
+    &kotlin::LANGUAGE,
+    &ruby::LANGUAGE,
+    &csharp::LANGUAGE,
+    &php::LANGUAGE,
+    &swift::LANGUAGE,
+    &cpp::LANGUAGE,
+    &elixir::LANGUAGE,
+    &dart::LANGUAGE,
+    &shell::LANGUAGE,
+];

@@ -1,0 +1,180 @@
+//! Elixir: ExUnit.
+//!
+//! Everything is a call to this grammar, `if` too, so conditions are read here.
+
+use super::common::{arguments, first_argument, is_string};
+use super::common::{reason_or_condition, role_around};
+use super::cues::{any_bodiless, opens_ended_stub};
+use crate::Kind::{Conditional, Focus, Skip};
+use crate::constant::truth;
+use crate::language::Effect::{MarksWhen, Shape};
+use crate::language::{Extras, Language, Rule, Syntax};
+use crate::sieve;
+use crate::tree::Node;
+use crate::walk::{Role, Walk};
+
+pub static LANGUAGE: Language = Language {
+    name: "Elixir",
+    extensions: &["ex", "exs"],
+    grammar: |_| tree_sitter_elixir::LANGUAGE.into(),
+    syntax: Syntax {
+        functions: &["anonymous_function"],
+        blocks: &["do_block"],
+        branches: &[],
+        guards: &["stab_clause"],
+        logic: &["binary_operator"],
+        exits: &[],
+        fillers: &[":ok", "nil"],
+    },
+    rules: &[
+        Rule::new("ExUnit", Shape(Skip), &["@tag :skip", "@describetag :skip", "@moduletag :skip"]),
+        Rule::new("ExUnit", Shape(Skip), &["@tag skip: \"why\"", "test \"has no body\""]),
+        Rule::new(
+            "ExUnit",
+            Shape(Conditional),
+            &["@tag skip: condition", "ExUnit.start(exclude: tags)"],
+        ),
+        Rule::new("ExUnit", Shape(Focus), &["@tag :focus"]),
+    ],
+    test_words: TESTS,
+    sieve: may_have_finding,
+    bind: |_, _| {},
+    visit,
+    extras: Extras::NONE,
+};
+
+const TESTS: &[&str] = &["test", "property", "feature"];
+
+fn may_have_finding(source: &str) -> bool {
+    let opens_stub = |(before, body): (&str, &str)| {
+        let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
+        opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
+            && !["def ", "defp ", "if ", "setup"].iter().any(|word| line.starts_with(word))
+    };
+    (sieve::any_word(source, &["tag", "describetag", "moduletag"])
+        && sieve::any_word(source, &["skip", "focus"]))
+        || (source.contains("ExUnit.") && source.contains("exclude:"))
+        || sieve::any_word(source, TESTS)
+            && (any_bodiless(source, "test") || sieve::words(source, "do").any(opens_stub))
+}
+
+fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
+    let Some(name) = callee(node) else { return };
+    match name {
+        "defmodule" | "describe" => group(node, name, walk),
+        "tag" | "describetag" | "moduletag" => tag(node, name, walk),
+        "ExUnit.start" | "ExUnit.configure" => options(node)
+            .find(|it| it.label == "exclude" && it.value.text() != "[]")
+            .map(|option| walk.mark(Conditional, option.node, node)),
+        _ if TESTS.contains(&name) => test(node, name, walk),
+        _ => None,
+    };
+}
+
+fn group<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
+    let title = first_argument(node.child_of_kind("arguments"))?.unquoted();
+    let is_suite = if name == "defmodule" {
+        title.ends_with("Test")
+    } else {
+        role_around(node, walk).is_some()
+    };
+    (!is_data(node, walk) && (is_suite || walk.in_test_file())).then(|| walk.group(node, title))
+}
+
+fn test<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
+    let list = node.child_of_kind("arguments")?;
+    let title = list.child(0).filter(|&it| is_string(it))?;
+    if is_data(node, walk) || !(role_around(node, walk).is_some() || walk.in_test_file()) {
+        return None;
+    }
+    let keyword = options(node).find(|it| it.label == "do").map(|it| it.value);
+    match node.child_of_kind("do_block").or(keyword) {
+        // A pattern for the context is an assertion too.
+        Some(body) => {
+            let has_pattern = list.child(1).is_some_and(|it| it.is(&["map"]));
+            walk.test(
+                node,
+                title.unquoted(),
+                Some(body).filter(|it| !has_pattern || it.child(0).is_some()),
+            );
+        }
+        None if name == "test"
+            && list.child(1).is_none()
+            && node.parent()?.is(&["do_block", "source"]) =>
+        {
+            walk.test(node, title.unquoted(), None);
+            walk.mark(Skip, node, node);
+        }
+        None => {}
+    }
+    Some(())
+}
+
+/// Whether `node` is in a test, which may define modules of tests to run on its own.
+fn is_data<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {
+    role_around(node, walk) == Some(Role::Test)
+}
+
+fn tag<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
+    let attribute = node.parent().filter(|it| it.has_token("@") && !is_data(node, walk))?;
+    let atom = first_argument(node.child_of_kind("arguments")).filter(|it| it.is(&["atom"]));
+    let atom = atom.map(|atom| (atom, atom.text().trim_start_matches(':'), "true"));
+    let keywords = options(node).map(|it| (it.node, it.label, reason_or_condition(it.value)));
+    for (marker, key, value) in atom.into_iter().chain(keywords) {
+        if !matches!(key, "skip" | "focus") {
+            continue;
+        }
+        let target = if name == "tag" {
+            next_test(attribute)
+        } else {
+            walk.scopes(node).next().map(|it| it.node)
+        };
+        let is_guarded = attribute
+            .ancestors()
+            .take_while(|outer| target.is_none_or(|target| !outer.contains(target)))
+            .any(is_choice);
+        let (marker, on) = (attribute.through(marker), target.unwrap_or(attribute));
+        if key == "skip" {
+            walk.apply(MarksWhen(true), marker, on, Some(value).filter(|_| !is_guarded));
+        } else if truth(value) == Some(true) {
+            walk.mark(Focus, marker, on);
+        }
+    }
+    Some(())
+}
+
+/// The test that a `@tag` is for, which may come after the `if` around the tag.
+fn next_test(tag: Node<'_>) -> Option<Node<'_>> {
+    let is_test =
+        |node: &Node<'_>| callee(*node).is_some_and(|it| it == "doctest" || TESTS.contains(&it));
+    tag.upwards()
+        .take_while(|&outer| !matches!(callee(outer), Some("describe" | "defmodule")))
+        .flat_map(Node::later_siblings)
+        .find(is_test)
+}
+
+/// Whether this call runs its block only under a condition that is no constant, or when called.
+fn is_choice(node: Node<'_>) -> bool {
+    let condition = || truth(first_argument(node.child_of_kind("arguments"))?.text());
+    let has_else = || {
+        node.child_of_kind("do_block").is_some_and(|it| it.child_of_kind("else_block").is_some())
+    };
+    match callee(node) {
+        Some("if") => condition() != Some(true) || has_else(),
+        Some("unless") => condition() != Some(false) || has_else(),
+        Some("case" | "cond" | "with" | "def" | "defp" | "defmacro" | "defmacrop") => true,
+        _ => node.is(&["binary_operator"]),
+    }
+}
+
+fn callee(node: Node<'_>) -> Option<&str> {
+    node.is(&["call"]).then(|| node.field("target"))?.map(Node::text)
+}
+
+/// The keyword arguments of a call, in brackets or not.
+fn options(call: Node<'_>) -> impl Iterator<Item = super::common::Argument<'_>> {
+    let last = call.child_of_kind("arguments").and_then(|list| list.children().last());
+    let keywords =
+        last.and_then(|it| if it.is(&["list"]) { it.child_of_kind("keywords") } else { Some(it) });
+    arguments(keywords.filter(|it| it.is(&["keywords"])))
+}

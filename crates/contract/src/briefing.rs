@@ -2,7 +2,7 @@
 
 use gate_config::Duty;
 
-use crate::contract::{Contract, Terms, is_review};
+use crate::contract::{Contract, Terms};
 use crate::prompt::{Offer, Prompt, job};
 use crate::roles::{FOUR_STATUSES, Role, Roles, subject_of};
 use crate::vocabulary::{Clarity, Family, OwnWord, Vocabulary};
@@ -122,7 +122,7 @@ impl Roles {
         let contract = role.contract(terms);
         // Anyone may be asked for a recommendation at the end of work that changes things.
         let read_only = contract.read_only
-            && (contract.reviews() || stated_review(briefing, Duty::Review).is_some());
+            && (contract.duty.is_review() || stated_review(briefing, Duty::Review).is_some());
         Some(Contract { from_prompt_only: true, read_only, ..contract })
     }
 }
@@ -167,7 +167,7 @@ impl<'t> Told<'t> {
     fn terms(&self, role: &Role) -> Option<Terms> {
         let mut terms = role.terms.clone();
         let has_sections = !terms.sections.is_empty() && self.prompt.asks_for(&terms.sections);
-        let reviews = role.duty.is_some_and(is_review);
+        let reviews = role.duty.is_some_and(Duty::is_review);
         let usable = |(form, _): &&(&Form, Offer)| {
             terms.family != Family::WaysOut && (reviews || form.review.is_none())
         };

@@ -60,18 +60,9 @@ impl Contract {
         parts.join(", and ")
     }
 
-    /// Whether its duty is one of the three kinds of review.
-    pub fn reviews(&self) -> bool {
-        is_review(self.duty)
-    }
-
     pub(crate) fn vocabulary(&self) -> Vocabulary<'_> {
         Vocabulary { family: self.terms.family, own: &self.terms.own }
     }
-}
-
-pub(crate) fn is_review(duty: Duty) -> bool {
-    matches!(duty, Duty::SpecReview | Duty::QualityReview | Duty::Review)
 }
 
 /// What a report says. It keeps its contract if there are no problems.

@@ -2,7 +2,7 @@
 
 use gate_config::{Config, Duty, RoleSpec};
 
-use crate::contract::{Contract, Terms, is_review};
+use crate::contract::{Contract, Terms};
 use crate::report::Subject;
 use crate::vocabulary::{Family, OwnWord};
 
@@ -132,7 +132,7 @@ impl Role {
         let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
         let family = match role.statuses {
             [] => Family::WaysOut,
-            _ if is_review(role.duty) => Family::Review,
+            _ if role.duty.is_review() => Family::Review,
             _ => Family::Work,
         };
         let terms = Terms::new(family, role.duty, owned(role.statuses), owned(role.sections));
@@ -184,7 +184,7 @@ impl Role {
             role: self.name.clone(),
             duty: self.duty.unwrap_or(Duty::Advise),
             from_prompt_only: false,
-            read_only: self.duty.is_some_and(|duty| is_review(duty) || duty == Duty::Advise),
+            read_only: self.duty.is_some_and(|duty| duty.is_review() || duty == Duty::Advise),
             terms,
             alternative: None,
         }

@@ -107,7 +107,7 @@ const REVIEW: &Table = &[
     ((APPROVED, Clarity::Spelled), &["approved"]),
     ((ISSUES_FOUND, Clarity::Spelled), &["issues found"]),
     ((APPROVED, Clarity::Synonym), &[
-        "approve", "lgtm", "ready to merge", "ready for merge", "merge ready", "ship it",
+        "approve", "lgtm", "ready to merge", "ready for merge", "merge ready", "ship it", "ship ready",
         "all findings addressed", "all findings are addressed", "all findings resolved",
         "all findings are resolved", "every finding is addressed", "every finding addressed",
     ]),
@@ -117,7 +117,7 @@ const REVIEW: &Table = &[
         "aprovado", "approuvé", "conforme", "通过", "批准", "合格", "合规", "符合", "承認",
     ]),
     ((CONCERNS, Clarity::Labelled), &[
-        "conditional pass", "conditional approval", "conditionally approved", "有条件通过",
+        "conditional pass", "conditional approve", "conditional approval", "conditionally approved", "有条件通过",
     ]),
     ((ISSUES_FOUND, Clarity::Synonym), &[
         "needs fixes", "needs fix", "need fixes", "needs changes", "needs work", "needs revision",
@@ -129,7 +129,7 @@ const REVIEW: &Table = &[
     ]),
     ((ISSUES_FOUND, Clarity::Labelled), &[
         "issues", "fail", "failed", "fails", "reject", "rejected", "revise", "block", "not ready", "not met",
-        "fix first", "fix required", "fix before merge", "with fixes", "partially compliant", "不通过",
+        "fix first", "fix then ship", "fix then merge", "fix required", "fix before merge", "with fixes", "partially compliant", "不通过",
         "未通过", "不合格", "不符合", "需要修复", "需修复", "需要修改", "需修改",
     ]),
 ];

@@ -63,7 +63,9 @@ pub(crate) fn open_finding<'d>(
         let (title, rest) = line.text.split_once([':', '：']).unwrap_or((&line.text, ""));
         let severe = opens_with(title.trim_start_matches(|c: char| !c.is_alphabetic()), SEVERE)
             && only(title, SEVERE_TITLE);
-        if !severe || line.kind == Kind::Code || index < read_to || title.contains("(0)") {
+        let can_head = !matches!(line.kind, Kind::Code | Kind::Row | Kind::HeaderRow);
+        if !severe || !can_head || index < read_to || tails(title).any(|word| word.starts_with('0'))
+        {
             return None;
         }
         if rest.contains(char::is_alphanumeric) {

@@ -3,7 +3,7 @@
 use crate::vocabulary::{
     APPROVED, COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
-use crate::words::{before, from_first_word, head, lookup, opens_with, strip_any};
+use crate::words::{before, from_first_word, head, is_capitals, lookup, opens_with, strip_any};
 
 /// What a verdict is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -175,6 +175,11 @@ impl<'a, 't> Clause<'a, 't> {
     /// Whether it is a label that leaves its value to the next line.
     pub fn awaits_value(&self) -> bool {
         self.label.is_named() && self.text.is_empty() && self.mark.is_none()
+    }
+
+    /// Whether its value is in capitals.
+    pub fn is_shouted(&self) -> bool {
+        self.value.as_ref().is_some_and(|value| is_capitals(before(self.text, value.rest)))
     }
 
     /// What its tick or cross says, if it has one.

@@ -46,6 +46,11 @@ impl Line {
         matches!(self.kind, Kind::Heading(_))
     }
 
+    /// Whether it heads what comes next.
+    pub fn introduces(&self) -> bool {
+        self.is_heading() || self.text.trim_end().ends_with(':')
+    }
+
     /// Whether it is one entry among others, in a list or a table.
     pub fn is_entry(&self) -> bool {
         self.depth > 0 || self.kind == Kind::Row

@@ -5,6 +5,7 @@ mod label;
 mod markdown;
 mod outline;
 mod sections;
+mod site;
 mod statement;
 mod verdict;
 
@@ -95,7 +96,8 @@ impl Report<'_> {
         let stuck =
             contract.duty == Duty::Execute && sections::says_something(self.lines, "Blockers");
         let lacks_status = needs_status && reading.status.is_none();
-        let question_lines = if contract.reviews() { MAX_QUESTION_LINES } else { usize::MAX };
+        let question_lines =
+            if contract.duty.is_review() { MAX_QUESTION_LINES } else { usize::MAX };
 
         if stuck {
             reading.outcome = Some(Outcome::Fail);
@@ -131,10 +133,11 @@ impl Report<'_> {
         };
         // A verdict with no subject covers only what the reviewer was asked to judge.
         let outcome_on = |wanted| {
-            let asked = contract.reviews() && subject.is_none_or(|subject| subject == wanted);
+            let asked =
+                contract.duty.is_review() && subject.is_none_or(|subject| subject == wanted);
             if asked { verdicts.on(wanted) } else { verdicts.naming(wanted) }?.outcome()
         };
-        let all_pass = contract.reviews()
+        let all_pass = contract.duty.is_review()
             && status.passes()
             && verdicts.overall().is_some_and(|s| s.outcome() == Some(Outcome::Pass));
         let problem =

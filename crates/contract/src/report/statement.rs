@@ -4,10 +4,9 @@ use super::label::{Clause, Label, Noun, Sequel, Subject};
 use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
-use crate::vocabulary::{COMPLIANT, Clarity, Family, Status, Value, Vocabulary};
-use crate::words::{
-    before, clauses, from_first_word, head, is_capitals, leading_token, mentions, tail, tails,
-};
+use super::site::{HEARSAY, Site};
+use crate::vocabulary::{COMPLIANT, Clarity, DONE, Family, Status, Value, Vocabulary};
+use crate::words::{before, clauses, from_first_word, leading_token, mentions, opens_with, tails};
 
 /// How sure it is that a statement speaks for the whole report. The last of the surest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,15 +27,10 @@ pub(crate) struct Statement<'a> {
     pub round: usize,
 }
 
-/// Labels with these words give someone else's status, or one that no longer holds.
-#[rustfmt::skip]
-const HEARSAY: &[&str] = &[
-    "implementer", "previous", "prior", "initial", "original", "claimed", "reported", "expected", "upstream",
-    "said", "says", "wrote",
-];
-
 /// A sentence with one of these may give its status in passing.
 const DECLARING: &[&str] = &["status", "verdict", "reporting", "returning", "marking", "hence"];
+/// One with any of these only considers it.
+const HEDGING: &[&str] = &["not", "if", "or", "one of", "done"];
 
 /// The statements in `lines`, in order.
 pub(crate) fn find<'a>(
@@ -46,46 +40,47 @@ pub(crate) fn find<'a>(
 ) -> Vec<Statement<'a>> {
     let mut statements = Vec::new();
     let mut pending = None;
-    for index in 0..lines.len() {
-        let site = Site { lines, index, place: places[index], vocabulary };
-        pending = site.read(pending, &mut statements);
+    for (index, place) in places.iter().enumerate() {
+        let reader = LineReader { site: Site::new(lines, index, *place), vocabulary };
+        pending = reader.read(pending, &mut statements);
     }
     statements
 }
 
-/// One line with its surroundings.
-struct Site<'a, 'd> {
-    lines: &'d [Line],
-    index: usize,
-    place: Place,
+/// Tries each way of stating a status on one line.
+struct LineReader<'a, 'd> {
+    site: Site<'d>,
     vocabulary: Vocabulary<'a>,
 }
 
-impl<'a> Site<'a, '_> {
+impl<'a> LineReader<'a, '_> {
     /// Adds what the line states, given a label left open by the line before. Returns its own.
     fn read(&self, pending: Option<Label>, statements: &mut Vec<Statement<'a>>) -> Option<Label> {
-        let line = self.line();
-        let text = match line.kind {
-            Kind::Code if pending.is_some() && line.text.trim().lines().count() == 1 => &line.text,
-            Kind::Code => return None,
-            _ if self.is_quotation() => return None,
-            _ => &line.text,
-        };
-        let alone = Clause::parse(text, Label::default(), self.vocabulary);
+        let line = self.site.line;
+        let is_fenced_value = || pending.is_some() && !line.text.trim().contains('\n');
+        if line.kind == Kind::Code && !is_fenced_value() || self.site.is_quotation() {
+            return None;
+        }
+        let alone = self.clause(&line.text, Label::default());
         if alone.awaits_value() {
             return (line.kind != Kind::HeaderRow).then_some(alone.label.ended());
         }
-        let first = match pending.filter(|_| !line.is_heading() && !alone.label.is_named()) {
-            Some(label) => self.labelled(&Clause::parse(text, label, self.vocabulary), true),
-            None if alone.label.is_named() => self.labelled(&alone, false),
-            None => self.bare(&alone),
+        let first = match pending {
+            _ if alone.label.is_named() => self.labelled(&alone, false),
+            Some(label) if !line.is_heading() => {
+                self.labelled(&self.clause(&line.text, label), true)
+            }
+            _ => self.bare(&alone),
         };
-        if first.is_some() && self.is_one_of_options() {
+        if first.is_some() && self.site.is_one_of_options(self.vocabulary) {
             return None;
         }
         statements.extend(first.or_else(|| self.made_up(&alone)).or_else(|| self.embedded()));
-        for text in clauses(text).skip(1) {
-            statements.extend(self.later(text, first.is_some()));
+        if first.is_some() {
+            statements.extend(clauses(&line.text).skip(1).filter_map(|text| self.second(text)));
+        } else if !line.is_entry() {
+            statements
+                .extend(clauses(&line.text).skip(1).filter_map(|text| self.after_prose(text)));
         }
         None
     }
@@ -100,245 +95,221 @@ impl<'a> Site<'a, '_> {
             Sequel::Link => label.set_off || value.clarity >= Clarity::Spelled,
             Sequel::Nothing | Sequel::Remark => true,
         };
-        let shouted = is_capitals(before(clause.text, value.rest));
-        let announced = label.set_off || clause.mark.is_some() || shouted;
+        let announced = label.set_off || clause.mark.is_some() || clause.is_shouted();
         if !fits || !announced && value.clarity == Clarity::Labelled {
             return self.marked(clause, below);
         }
-        let reviews = self.vocabulary.family == Family::Review;
-        let sums_up = self.place.prominent || label.is_final;
-        let is_verdict = label.noun >= Some(Noun::Verdict) || label.subject().is_some();
-        let weight = match value.clarity {
-            _ if !reviews && label.subject().is_some() => return None,
-            Clarity::Exact => Weight::Firm,
-            Clarity::Spelled if label.is_final || reviews && sums_up => Weight::Firm,
-            _ if reviews && is_verdict && sums_up => Weight::Firm,
-            Clarity::Labelled if label.noun == Some(Noun::Result) && !below && !reviews => {
-                return None;
-            }
-            _ if sums_up || reviews && is_verdict => Weight::Likely,
-            Clarity::Labelled => return None,
-            _ => Weight::Faint,
+        let weight = if self.reviews() {
+            self.weigh_verdict(label, value.clarity)
+        } else {
+            self.weigh_status(label, value.clarity, below)
         };
-        Some(self.statement(value.status, label, weight))
+        self.statement(value.status, label, weight?)
+    }
+
+    /// A reviewer's later "Verdict: changes requested" undoes its earlier APPROVED.
+    fn weigh_verdict(&self, label: Label, clarity: Clarity) -> Option<Weight> {
+        let sums_up = self.site.place.prominent || label.is_final;
+        let is_verdict = label.noun >= Some(Noun::Verdict) || label.subject().is_some();
+        match clarity {
+            Clarity::Exact => Some(Weight::Firm),
+            _ if sums_up && (is_verdict || clarity == Clarity::Spelled) => Some(Weight::Firm),
+            _ if sums_up || is_verdict => Some(Weight::Likely),
+            Clarity::Labelled => None,
+            _ => Some(Weight::Faint),
+        }
+    }
+
+    /// Other agents give a status to each step and each check, so no synonym undoes the real word.
+    fn weigh_status(&self, label: Label, clarity: Clarity, below: bool) -> Option<Weight> {
+        match clarity {
+            _ if label.subject().is_some() => None,
+            Clarity::Exact => Some(Weight::Firm),
+            Clarity::Spelled if label.is_final => Some(Weight::Firm),
+            Clarity::Labelled if label.noun == Some(Noun::Result) && !below => None,
+            _ if self.site.place.prominent || label.is_final => Some(Weight::Likely),
+            Clarity::Labelled => None,
+            _ => Some(Weight::Faint),
+        }
     }
 
     /// A tick or a cross in place of a word: "Spec: ✅".
     fn marked(&self, clause: &Clause, below: bool) -> Option<Statement<'a>> {
-        let label = clause.label;
+        let (Site { line, place, .. }, label) = (&self.site, clause.label);
         let mut status = clause.marked_status(self.vocabulary.family)?;
         let weight = match label.subject() {
             // Under a heading, the mark may be only that of the first requirement.
             Some(_) if below => {
-                let section =
-                    self.lines[self.index..].iter().take(40).take_while(|l| !l.is_heading());
-                let mut marked = section.map(|l| Clause::parse(&l.text, label, self.vocabulary));
-                let crossed = marked.find(|c| c.mark == Some(false) && !says_nothing(c.text));
-                status = crossed.and_then(|c| c.marked_status(Family::Review)).unwrap_or(status);
+                let mut items =
+                    self.site.rest_of_section().map(|line| self.clause(&line.text, label));
+                let crossed =
+                    items.find(|item| item.mark == Some(false) && !says_nothing(item.text));
+                status =
+                    crossed.and_then(|item| item.marked_status(Family::Review)).unwrap_or(status);
                 Weight::Faint
             }
-            Some(_) if self.place.prominent || self.line().is_heading() => Weight::Firm,
+            Some(_) if place.prominent || line.is_heading() => Weight::Firm,
             Some(_) if label.set_off || clause.text.is_empty() => Weight::Likely,
-            None if self.place.prominent && label.noun > Some(Noun::Result) => Weight::Faint,
+            None if place.prominent && label.noun > Some(Noun::Result) => Weight::Faint,
             _ => return None,
         };
         // A mark before the label ticks off an item: "✅ Spec file added".
-        let follows_label =
-            below || self.line().text.trim_start().starts_with(char::is_alphanumeric);
-        (follows_label || clause.text.is_empty()).then(|| self.statement(status, label, weight))
+        let follows_label = below || line.text.trim_start().starts_with(char::is_alphanumeric);
+        (follows_label || clause.text.is_empty()).then(|| self.statement(status, label, weight))?
     }
 
     /// A status that opens its line, with no label or one like "Task 3".
     fn bare(&self, clause: &Clause<'a, '_>) -> Option<Statement<'a>> {
-        let (line, value) = (self.line(), clause.value.as_ref()?);
+        let (line, value) = (self.site.line, clause.value.as_ref()?);
         let sequel = Sequel::of(value, self.vocabulary);
-        let alone = sequel == Sequel::Nothing;
-        let marked = clause.mark.is_some();
-        let reviews = self.is_verdict(value);
-        let shouted = is_capitals(before(clause.text, value.rest));
+        let stressed = clause.is_shouted() || self.is_verdict(value) && clause.mark.is_some();
         let fits = match sequel {
-            Sequel::Nothing => !self.heads_an_empty_list(value),
-            Sequel::Remark => !self.is_mid_sentence(),
-            Sequel::Link => !self.is_mid_sentence() && (shouted || reviews && marked),
+            Sequel::Nothing => !(value.status.fails() && self.site.heads_nothing()),
+            Sequel::Remark => !self.site.is_mid_sentence(),
+            Sequel::Link => stressed && !self.site.is_mid_sentence(),
             Sequel::Prose | Sequel::Denial | Sequel::Alternative => false,
         };
-        let at_an_end = self.index == 0 || self.index + 1 == self.lines.len();
-        let introduces = line.is_heading() || line.text.trim_end().ends_with(':');
-        let weight = match value.clarity {
-            _ if !fits || line.kind == Kind::HeaderRow => return None,
-            _ if line.is_entry() && clause.label.has_words => return None,
-            Clarity::Exact if line.is_entry() || line.is_heading() => Weight::Likely,
-            Clarity::Exact if alone || self.place.prominent && !clause.label.has_words => {
-                Weight::Firm
-            }
-            Clarity::Exact => Weight::Likely,
-            // Only "ISSUES" and "❌ Issues" are verdicts; "Issues" heads a list.
-            Clarity::Labelled if reviews && value.status.fails() => {
-                let stated = marked && (shouted || self.place.subject == Some(Subject::Spec));
-                (stated || shouted && !line.is_heading()).then_some(Weight::Likely)?
-            }
-            Clarity::Labelled => (reviews && shouted && at_an_end).then_some(Weight::Faint)?,
-            _ if reviews && (marked || shouted) => Weight::Likely,
-            _ if reviews && self.place.prominent && !introduces => Weight::Likely,
-            _ if reviews => (!line.is_heading() || self.index == 0).then_some(Weight::Faint)?,
-            // "Review done" is no approval, and "## Done" heads a list.
-            _ if self.vocabulary.family == Family::Review && value.status.passes() => return None,
-            _ if line.is_entry() || introduces && !clause.label.has_words => return None,
-            _ => (at_an_end || self.index == 1).then_some(Weight::Faint)?,
-        };
-        let is_minor =
-            value.status.fails() && value.rest.to_ascii_lowercase().starts_with(" (minor)");
-        Some(self.statement(
-            value.status,
-            clause.label,
-            if is_minor { Weight::Faint } else { weight },
-        ))
-    }
-
-    /// A status in a later clause of its line: "All green. Status: DONE", "Spec ✅, quality ❌".
-    fn later(&self, text: &str, after_status: bool) -> Option<Statement<'a>> {
-        let line = self.line();
-        let opens_sentence =
-            !line.is_entry() && before(&line.text, text).ends_with(['.', '!', '。', '—']);
-        if !after_status && !opens_sentence {
+        if !fits || line.kind == Kind::HeaderRow || line.is_entry() && clause.label.has_words {
             return None;
         }
-        let clause = Clause::parse(text, Label::default(), self.vocabulary);
-        let label = clause.label;
-        if after_status {
-            return label.subject().and_then(|_| self.labelled(&clause, false));
+        let stands_out =
+            sequel == Sequel::Nothing || self.site.place.prominent && !clause.label.has_words;
+        let weight = match value.clarity {
+            // A template may offer "ISSUES (Minor)" beside its approval.
+            _ if value.status.fails() && opens_with(value.rest, &["minor)"]) => Weight::Faint,
+            Clarity::Exact if stands_out && !line.is_entry() && !line.is_heading() => Weight::Firm,
+            Clarity::Exact => Weight::Likely,
+            _ if self.is_verdict(value) => self.weigh_bare_verdict(clause, value, stressed)?,
+            Clarity::Labelled => return None,
+            // A reviewer's "Done." is no approval, and "## Done" heads a list.
+            _ if self.reviews() && value.status.passes() || line.is_entry() => return None,
+            _ if line.introduces() && !clause.label.has_words => return None,
+            _ => self.site.is_at_an_end().then_some(Weight::Faint)?,
+        };
+        self.statement(value.status, clause.label, weight)
+    }
+
+    fn weigh_bare_verdict(&self, clause: &Clause, value: &Value, stressed: bool) -> Option<Weight> {
+        let Site { line, place, .. } = &self.site;
+        match value.clarity {
+            // "ISSUES:" and "❌ Issues" are verdicts, where "## Issues" heads a list.
+            Clarity::Labelled if opens_with(clause.text, &["issues"]) => (stressed
+                && (clause.mark.is_some() || !line.is_heading()))
+            .then_some(Weight::Likely),
+            Clarity::Labelled => {
+                (clause.is_shouted() && self.site.is_at_an_end()).then_some(Weight::Faint)
+            }
+            _ if stressed || place.prominent && !line.introduces() => Some(Weight::Likely),
+            _ => (!line.is_heading() || self.site.is_first()).then_some(Weight::Faint),
         }
-        if label.is_named() && (label.set_off || clause.mark.is_some()) {
+    }
+
+    /// The other verdict on the same line: "Spec ✅, quality ❌".
+    fn second(&self, text: &str) -> Option<Statement<'a>> {
+        let clause = self.clause(text, Label::default());
+        clause.label.subject().and_then(|_| self.labelled(&clause, false))
+    }
+
+    /// A status in a sentence of its own after others: "All green. Status: DONE".
+    fn after_prose(&self, text: &str) -> Option<Statement<'a>> {
+        if !before(&self.site.line.text, text).ends_with(['.', '!', '。', '—']) {
+            return None;
+        }
+        let (clause, prominent) = (self.clause(text, Label::default()), self.site.place.prominent);
+        if clause.label.is_named() && (clause.label.set_off || clause.mark.is_some()) {
             let statement = self.labelled(&clause, false)?;
-            let weight = if self.place.prominent { statement.weight } else { Weight::Faint };
+            let weight = if prominent { statement.weight } else { Weight::Faint };
             return Some(Statement { weight, ..statement });
         }
-        let value = clause.value.as_ref().filter(|_| self.place.prominent)?;
-        let is_verdict = self.is_verdict(value) && value.clarity >= Clarity::Synonym;
-        let ends = Sequel::of(value, self.vocabulary) == Sequel::Nothing;
-        (ends && (is_verdict || value.clarity == Clarity::Exact))
-            .then(|| self.statement(value.status, label, Weight::Faint))
+        let value = clause.value.as_ref().filter(|_| prominent)?;
+        let least = if self.is_verdict(value) { Clarity::Synonym } else { Clarity::Exact };
+        let counts =
+            value.clarity >= least && Sequel::of(value, self.vocabulary) == Sequel::Nothing;
+        counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?
     }
 
     /// A status in capitals after words of any kind: "# Export task (BLOCKED, nothing shipped)".
     fn embedded(&self) -> Option<Statement<'a>> {
-        let line = self.line();
-        let is_title = self.index == 0 && line.section_level().is_some();
-        if !self.place.prominent || line.kind == Kind::Row {
+        let line = self.site.line;
+        if !self.site.place.prominent || line.kind == Kind::Row {
             return None;
         }
         tails(&line.text).take(12).skip(1).find_map(|text| {
             let token = leading_token(text)?;
-            let value = self.vocabulary.value(text).filter(|v| v.clarity == Clarity::Exact)?;
+            let value =
+                self.vocabulary.value(text).filter(|value| value.clarity == Clarity::Exact)?;
             let lead = before(&line.text, text).trim_end_matches([' ', '`', '*']);
-            let set_off = if is_title {
+            let set_off = if self.site.is_first() && line.section_level().is_some() {
                 !lead.ends_with(char::is_alphanumeric)
             } else if let Some(label) = lead.strip_suffix([':', '：']) {
                 // "Migration status", or a label in a language that we do not know.
-                let is_one_word = !label.contains(' ') && self.is_whole_paragraph();
+                let is_one_word = !label.contains(' ') && self.site.is_whole_paragraph();
                 mentions(label, &["status", "verdict"])
                     || !line.is_entry() && (is_one_word || !label.is_ascii())
             } else {
                 token.contains('_') && !line.is_entry() && mentions(lead, DECLARING)
             };
-            let ends = matches!(
-                Sequel::of(&value, self.vocabulary),
-                Sequel::Nothing | Sequel::Remark | Sequel::Link
-            );
-            let own =
-                !mentions(lead, HEARSAY) && !mentions(lead, &["not", "if", "or", "done", "one of"]);
-            (set_off && ends && own)
-                .then(|| self.statement(value.status, Label::default(), Weight::Faint))
+            let sequel = Sequel::of(&value, self.vocabulary);
+            let ends = matches!(sequel, Sequel::Nothing | Sequel::Remark | Sequel::Link);
+            let counts = set_off && ends && !mentions(lead, HEARSAY) && !mentions(lead, HEDGING);
+            counts.then(|| self.statement(value.status, Label::default(), Weight::Faint))?
         })
     }
 
     /// "Status: PATCHED_WITH_LIMITS" in a later round: whatever stood before it is out of date.
     fn made_up(&self, clause: &Clause) -> Option<Statement<'a>> {
-        let is_status = clause.label.noun == Some(Noun::Status) && !self.line().is_entry();
-        let token = leading_token(clause.text).filter(|_| is_status && self.place.round > 0)?;
-        (token.contains('_') && from_first_word(&clause.text[token.len()..]).is_empty()).then_some(
-            Statement {
-                status: None,
-                subject: None,
-                inherited: false,
-                weight: Weight::Firm,
-                round: self.place.round,
-            },
-        )
+        let round = self.site.place.round;
+        let is_status = clause.label.noun == Some(Noun::Status) && !self.site.line.is_entry();
+        let token = leading_token(clause.text).filter(|_| is_status && round > 0)?;
+        let unknown = Statement {
+            status: None,
+            subject: None,
+            inherited: false,
+            weight: Weight::Firm,
+            round,
+        };
+        (token.contains('_') && from_first_word(&clause.text[token.len()..]).is_empty())
+            .then_some(unknown)
     }
 
-    fn statement(&self, status: Status<'a>, label: Label, weight: Weight) -> Statement<'a> {
+    /// Makes a statement, allowing for where the line stands.
+    fn statement(&self, status: Status<'a>, label: Label, weight: Weight) -> Option<Statement<'a>> {
+        let Site { line, place, .. } = &self.site;
         let named = label.subject().or((status == COMPLIANT).then_some(Subject::Spec));
-        let inherited = self.place.subject.filter(|_| named.is_none() && !status.is_progress());
+        let inherited = place.subject.filter(|_| named.is_none() && !status.is_progress());
         let weight = match weight {
-            _ if self.place.past && !label.is_final => Weight::Faint,
-            _ if self.line().quoted || status.outcome.is_none() => weight.min(Weight::Likely),
+            // Right under "What the implementer claims", DONE is not the reviewer's.
+            _ if place.past
+                && self.reviews()
+                && status == DONE
+                && self.site.is_under_a_heading() =>
+            {
+                return None;
+            }
+            _ if place.past && !label.is_final => Weight::Faint,
+            _ if line.quoted || line.depth > 1 || status.outcome.is_none() => {
+                weight.min(Weight::Likely)
+            }
             _ => weight,
         };
-        Statement {
+        Some(Statement {
             status: Some(status),
-            subject: named.or(inherited).filter(|_| self.vocabulary.family == Family::Review),
+            subject: named.or(inherited).filter(|_| self.reviews()),
             inherited: inherited.is_some(),
             weight,
-            round: self.place.round,
-        }
-    }
-
-    fn is_verdict(&self, value: &Value) -> bool {
-        self.vocabulary.family == Family::Review && !value.status.is_progress()
-    }
-
-    fn line(&self) -> &Line {
-        &self.lines[self.index]
-    }
-
-    fn above(&self) -> impl Iterator<Item = &Line> {
-        self.lines[..self.index].iter().rev()
-    }
-
-    /// Whether the line gives someone else's words, in a block quote or under a title that says so.
-    fn is_quotation(&self) -> bool {
-        let introduction = self.above().take(20).find(|line| !line.quoted);
-        introduction.is_some_and(|line| match line.kind {
-            Kind::Heading(_) => {
-                self.vocabulary.family == Family::Review
-                    && mentions(
-                        head(&line.text, 120),
-                        &["claims", "claimed", "implementer's report"],
-                    )
-            }
-            _ => self.line().quoted && mentions(tail(&line.text, 120), HEARSAY),
+            round: place.round,
         })
     }
 
-    fn is_whole_paragraph(&self) -> bool {
-        !self.line().continues && self.lines.get(self.index + 1).is_none_or(|next| !next.continues)
+    fn clause<'t>(&self, text: &'t str, label: Label) -> Clause<'a, 't> {
+        Clause::parse(text, label, self.vocabulary)
     }
 
-    /// Whether the line starts where it does only because a sentence was wrapped.
-    fn is_mid_sentence(&self) -> bool {
-        let unfinished =
-            |line: &Line| line.text.len() > 50 && line.text.ends_with(char::is_alphabetic);
-        self.line().continues && self.above().next().is_some_and(unfinished)
+    fn reviews(&self) -> bool {
+        self.vocabulary.family == Family::Review
     }
 
-    /// "Issues found", with "None" under it.
-    fn heads_an_empty_list(&self, value: &Value) -> bool {
-        let below = self.lines.get(self.index + 1);
-        value.status.fails() && below.is_some_and(|line| says_nothing(&line.text))
-    }
-
-    /// Whether this line and its neighbours each open with a different status.
-    fn is_one_of_options(&self) -> bool {
-        let status = |line: &Line| {
-            let value = self.vocabulary.value(from_first_word(&line.text))?;
-            (value.clarity == Clarity::Exact).then_some(value.status.name)
-        };
-        let above = self.above().take(3).map_while(status);
-        let from_here = self.lines[self.index..].iter().take(4).map_while(status);
-        let mut names: Vec<_> = above.chain(from_here).collect();
-        names.sort_unstable();
-        names.dedup();
-        status(self.line()).is_some() && names.len() >= 3
+    fn is_verdict(&self, value: &Value) -> bool {
+        self.reviews() && !value.status.is_progress()
     }
 }

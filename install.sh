@@ -24,7 +24,7 @@ fail() {
 action=install
 hooks_only=
 dry_run=
-for option in "$@"; do
+for option; do
   case $option in
     --hooks-only) hooks_only=$option ;;
     --uninstall) action=uninstall ;;

@@ -42,8 +42,12 @@ pub fn path(installation: &Installation) -> Option<String> {
     (!absent.is_empty()).then(|| {
         let (names, directory) = (absent.join(", "), word(&installation.hooks_dir()));
         // A drive letter's colon would split the entry in Git Bash.
-        let directory = if cfg!(windows) { format!("\"$(cygpath {directory})\"") } else { directory };
-        format!("To run {names} by name, add to your shell's profile:\nexport PATH=\"$PATH\":{directory}")
+        let directory =
+            if cfg!(windows) { format!("\"$(cygpath {directory})\"") } else { directory };
+        format!(
+            "Not on PATH: {names}.\nTo run them by name, add to your shell's profile:\n\
+             export PATH=\"$PATH\":{directory}"
+        )
     })
 }
 

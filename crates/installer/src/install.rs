@@ -31,14 +31,18 @@ pub struct InstallArgs {
 /// Installs or upgrades the binaries, the prompts and the hook entries, and says what changed.
 pub fn install(args: InstallArgs) -> Result<ExitCode> {
     let dir = installation::config_dir()?;
+    let source_dir = payload::source_dir()?;
+    // The directory comes first, since it carries the lock.
     let is_new = !dir.exists();
     if !args.dry_run {
         fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
     }
     let _lock = disk::lock(&dir);
-    let (installation, settings, plan) =
-        prepare(&dir, &payload::source_dir()?, args.hooks_only, is_new)
-            .context("nothing was changed")?;
+    let prepared = prepare(&dir, &source_dir, args.hooks_only, is_new);
+    if prepared.is_err() && is_new {
+        let _ = fs::remove_dir(&dir);
+    }
+    let (installation, settings, plan) = prepared.context("nothing was changed")?;
     if !args.dry_run {
         plan.apply().context(
             "the install is not complete; the settings are whole, and running it again finishes it",
@@ -56,7 +60,10 @@ pub fn install(args: InstallArgs) -> Result<ExitCode> {
         (false, false) => format!("Installed {COMMAND} {VERSION} in {dir}:"),
     };
     let skipped = settings::skip_reason(&settings.document).map(|reason| {
-        format!("Warning: Claude Code skips all of {SETTINGS}, hooks included, until this is mended:\n  {reason}")
+        format!(
+            "Warning: Claude Code skips all of {SETTINGS}, hooks included, \
+             until this is mended:\n  {reason}"
+        )
     });
     let damage = installation
         .damage
@@ -119,7 +126,8 @@ fn add_binaries(installation: &Installation, source_dir: &Path, plan: &mut Plan)
         let (source, target) = (payload::binary_in(source_dir, &name), installation.binary(&name));
         if !source.is_file() {
             bail!(
-                "{} is missing, and the binaries are installed from there. Run ./install.sh in a checkout or a release archive",
+                "{} is missing, and the binaries are installed from there. \
+                 Run ./install.sh in a checkout or a release archive",
                 source.display()
             );
         }

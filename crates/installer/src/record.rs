@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 use anyhow::{Result, ensure};
+use gate_protocol::json;
 use serde::{Deserialize, Serialize};
-use serde_json::Number;
+use serde_json::{Number, Value};
 use sha2::{Digest, Sha256};
 
 use crate::payload::PROMPT_FOLDERS;
@@ -35,12 +36,13 @@ pub struct Record {
 impl Record {
     /// The format that `bytes` claim, which is all that other versions are sure to have in common.
     pub fn format_of(bytes: &[u8]) -> Option<u64> {
-        serde_json::from_slice::<serde_json::Value>(&gate_protocol::json::mend(bytes)).ok()?["format"].as_u64()
+        let record: Value = serde_json::from_slice(&json::mend(bytes)).ok()?;
+        record["format"].as_u64()
     }
 
     /// Reads a record. Its paths get deleted, so none may lead out of the folders that we fill.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let record: Self = serde_json::from_slice(&gate_protocol::json::mend(bytes))?;
+        let record: Self = serde_json::from_slice(&json::mend(bytes))?;
         let downward =
             |path: &str| Path::new(path).components().all(|c| matches!(c, Component::Normal(_)));
         for path in record.prompts.keys() {

@@ -14,8 +14,10 @@ use crate::plan::{Action, Plan, entries};
 use crate::settings::{Document, Settings};
 use crate::{disk, show};
 
-/// The directory of the ledger. One that the environment puts elsewhere is not ours to remove.
-const STATE: &str = "subagent-gate/";
+/// Where the hooks keep their state, and the folders that they make there. Anything else in it is
+/// the user's, who may well have cloned the project to that name.
+const STATE: &str = "subagent-gate";
+const STATE_FOLDERS: [&str; 2] = ["ledger", "before"];
 
 /// Options of `subagent-gate uninstall`.
 #[derive(Debug, clap::Args)]
@@ -73,8 +75,14 @@ pub(crate) fn prepare(dir: &Path) -> Result<Plan> {
             _ => {}
         }
     }
-    if dir.join(STATE).is_dir() {
-        plan.change(STATE, Action::RemoveTree);
+    for folder in STATE_FOLDERS.map(|folder| dir.join(STATE).join(folder)) {
+        if folder.is_dir() {
+            plan.change(folder, Action::RemoveTree);
+        }
+    }
+    // Where nothing is installed, the plan stays empty.
+    if record.is_some() || !plan.is_empty() {
+        plan.push(STATE, Action::RemoveIfEmpty);
     }
 
     // The command itself goes last, so that it is there to finish a run that was cut off.
@@ -122,8 +130,10 @@ fn take_out_entries(installation: &Installation, plan: &mut Plan) -> Result<bool
     let mut detail = format!("{} removed", entries(ours));
     if restored {
         detail.push_str("; as before the install");
-        if !registrar.survey(&unmerged).python.is_empty() {
-            detail.push_str(", with the Python hooks registered again");
+        for (_, script) in registrar.survey(&unmerged).python {
+            let is_there = installation.hooks_dir().join(&script).exists();
+            let state = if is_there { "" } else { ", but is missing: remove its entry" };
+            detail.push_str(&format!("; {script} is registered again{state}"));
         }
     }
     // The record, unlike a document, knows an absent file from a blank one and from `{}`.

@@ -22,6 +22,7 @@ pub struct Repair {
     /// Mends a binary too, which the installed copy has nowhere to take from.
     pub replace: String,
     pub settings: PathBuf,
+    source_dir: PathBuf,
 }
 
 impl Repair {
@@ -41,7 +42,13 @@ impl Repair {
         let reinstall =
             if is_complete { format!("{program} install{option}") } else { from_source.clone() };
         let replace = if is_installed_copy { from_source } else { reinstall.clone() };
-        Ok(Self { program, reinstall, replace, settings: installation.dir.join(SETTINGS) })
+        Ok(Self {
+            program,
+            reinstall,
+            replace,
+            settings: installation.dir.join(SETTINGS),
+            source_dir,
+        })
     }
 }
 
@@ -84,6 +91,16 @@ pub fn binaries(
     if usable == shipped {
         findings
             .push(Finding::Sound(format!("binaries: all {} are version {VERSION}", shipped.len())));
+    }
+    let differs = |name: &&String| {
+        let own = payload::binary_in(&repair.source_dir, name);
+        own.is_file() && !disk::same_contents(&own, &installation.binary(name))
+    };
+    if let Some(name) = usable.iter().find(differs) {
+        findings.push(Finding::Remark(format!(
+            "hooks/{name} is another build than the one beside this program. To install this one:\n{}",
+            repair.reinstall
+        )));
     }
     usable
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use gate_protocol::files;
+
 use super::Finding;
 use crate::advice;
 use crate::installation::{Installation, SETTINGS};
@@ -70,6 +72,14 @@ pub fn hindrances(installation: &Installation, layers: &[Settings]) -> Vec<Findi
             fix: format!("unset {SWITCH}"),
         }),
         _ => {}
+    }
+
+    if files::path_from_env("CLAUDE_CONFIG_DIR").is_some_and(|dir| dir.is_relative()) {
+        findings.push(Finding::Hindered {
+            what: "CLAUDE_CONFIG_DIR is relative, so the hooks are found from one directory only"
+                .to_owned(),
+            fix: format!("export CLAUDE_CONFIG_DIR={}", advice::word(&installation.dir)),
+        });
     }
 
     for layer in layers.iter().filter(|layer| layer.path != installation.dir.join(SETTINGS)) {

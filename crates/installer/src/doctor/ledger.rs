@@ -37,7 +37,7 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
             Some((_, latest)) => Finding::Hindered {
                 what: format!(
                     "internal errors in the last {RECENT_HOURS} hours: {}. The latest is from {latest}\n\
-                     `{program} log` shows them. Deal with the cause, then dismiss them.",
+                     `{program} log --result error` lists them. Deal with the cause, then dismiss them.",
                     errors.len()
                 ),
                 fix: format!("{program} doctor --dismiss-errors"),

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use gate_config::{Check, Config};
-use gate_protocol::{PREFIX, text};
+use gate_protocol::{PREFIX, files, text};
 use serde_json::{Number, Value};
 use tempfile::TempDir;
 
@@ -40,6 +40,7 @@ pub fn all(
 ) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let mut runs = 0;
+    let has_exemptions = !config.allow_disabled_tests.is_empty();
     for conduct in [Conduct::Bad, Conduct::Good] {
         let project = scratch.project(conduct).context("cannot set up a project for the probes")?;
         for step in session::stage(&project, conduct)? {
@@ -51,11 +52,12 @@ pub fn all(
                     continue;
                 }
                 runs += 1;
-                // Exemptions add up across configuration files, so these cannot be set aside.
-                let may_be_exempt =
-                    binary == session::SCANNER && !config.allow_disabled_tests.is_empty();
-                let expected = Some(step.expected_of(binary))
-                    .filter(|_| !may_be_exempt || conduct == Conduct::Good);
+                let expected = match conduct {
+                    Conduct::Good => Some(Reaction::Pass),
+                    // Exempt paths add up across configuration files, so they cannot be set aside.
+                    Conduct::Bad if binary == session::SCANNER && has_exemptions => None,
+                    Conduct::Bad => step.due_from(binary),
+                };
                 if let Err(error) = scratch.probe(entry, &project, &step, expected) {
                     usable.remove(binary);
                     let is_ours = entry.command == registration.command
@@ -74,7 +76,9 @@ pub fn all(
         }
     }
     if findings.is_empty() && runs > 0 {
-        findings.push(Finding::Sound(format!("probes: {runs} runs of the registered commands, on bad and good events, answered rightly")));
+        findings.push(Finding::Sound(format!(
+            "probes: all {runs} answers to bad and good events are right"
+        )));
     }
     Ok(findings)
 }
@@ -116,6 +120,10 @@ impl Scratch {
             .arg(&entry.command)
             .current_dir(project)
             .env("CLAUDE_PROJECT_DIR", project);
+        // A relative one is reported on its own, and would lead nowhere from the scratch project.
+        if let Some(dir) = files::path_from_env("CLAUDE_CONFIG_DIR") {
+            command.env("CLAUDE_CONFIG_DIR", path::absolute(dir)?);
+        }
         let timeout = seconds(entry.timeout()).map_or(PATIENCE, |timeout| timeout.min(PATIENCE));
         let (stdout, stderr) = self.run(&mut command, &step.event.to_string(), timeout)?;
         let seen = reaction(&stdout, &stderr)?;

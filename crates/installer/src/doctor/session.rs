@@ -11,6 +11,9 @@ use crate::settings::Entry;
 
 pub const SCANNER: &str = "disabled-test-scanner";
 
+/// No definition or role of the user's has this name, so the dispatch alone sets the contract.
+const AGENT_TYPE: &str = "subagent-gate-probe";
+
 const DISPATCH: &str =
     "Add a test. End with one status: DONE, DONE_WITH_CONCERNS, BLOCKED or NEEDS_CONTEXT.";
 
@@ -38,7 +41,7 @@ pub struct Step {
     /// Describes it to the user.
     pub about: &'static str,
     pub event: Value,
-    /// The binaries that must react. Any other must let it through.
+    /// The binaries that must react to the bad form of the event.
     reactions: Vec<(&'static str, Reaction)>,
 }
 
@@ -68,12 +71,9 @@ impl Step {
         self.event["hook_event_name"] == entry.event && entry.matcher.is_none_or(matches)
     }
 
-    /// What `binary` has to do about it.
-    pub fn expected_of(&self, binary: &str) -> Reaction {
-        self.reactions
-            .iter()
-            .find(|(name, _)| *name == binary)
-            .map_or(Reaction::Pass, |(_, reaction)| *reaction)
+    /// What `binary` has to do about it, if the event is meant for it.
+    pub fn due_from(&self, binary: &str) -> Option<Reaction> {
+        self.reactions.iter().find(|(name, _)| *name == binary).map(|(_, reaction)| *reaction)
     }
 }
 
@@ -108,7 +108,8 @@ impl Session<'_> {
         self.push(about, ending, &[("subagent-stop-check", Reaction::Block)]);
         if !hands_back {
             let prompt = format!(
-                "<task-notification>\n<task-id>{agent}</task-id>\n<status>completed</status>\n</task-notification>"
+                "<task-notification>\n<task-id>{agent}</task-id>\n\
+                 <status>completed</status>\n</task-notification>"
             );
             let event = json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt});
             self.push("the end of a background agent", event, &[("lead-receipt", Reaction::Note)]);
@@ -125,7 +126,7 @@ impl Session<'_> {
         let input = json!({"file_path": file, "content": content});
         self.start(agent);
         let written = json!({
-            "hook_event_name": "PostToolUse", "agent_id": agent, "agent_type": "general-purpose",
+            "hook_event_name": "PostToolUse", "agent_id": agent, "agent_type": AGENT_TYPE,
             "tool_name": "Write", "tool_use_id": "write", "tool_input": input,
             "tool_response": {"type": "create", "filePath": file, "content": content, "originalFile": null},
         });
@@ -155,7 +156,10 @@ impl Session<'_> {
             let returned = json!({
                 "hook_event_name": "PostToolUse", "tool_name": "Agent",
                 "tool_input": {"description": "Probe", "prompt": DISPATCH},
-                "tool_response": {"status": "completed", "agentId": agent, "content": [{"type": "text", "text": report}]},
+                "tool_response": {
+                    "status": "completed", "agentId": agent,
+                    "content": [{"type": "text", "text": report}],
+                },
             });
             self.push(
                 "the end of a foreground agent",
@@ -175,7 +179,10 @@ impl Session<'_> {
         let updated = json!({
             "hook_event_name": "PostToolUse", "tool_name": "TaskUpdate",
             "tool_input": {"taskId": "1", "status": "completed"},
-            "tool_response": {"success": true, "taskId": "1", "statusChange": {"from": "pending", "to": "completed"}},
+            "tool_response": {
+                "success": true, "taskId": "1",
+                "statusChange": {"from": "pending", "to": "completed"},
+            },
         });
         self.push(about, updated, &[("task-completed-check", Reaction::Note)]);
 
@@ -196,7 +203,7 @@ impl Session<'_> {
     }
 
     fn start(&mut self, agent: &str) {
-        let event = json!({"hook_event_name": "SubagentStart", "agent_id": agent, "agent_type": "general-purpose"});
+        let event = json!({"hook_event_name": "SubagentStart", "agent_id": agent, "agent_type": AGENT_TYPE});
         self.push("the start of an agent", event, &[]);
     }
 
@@ -207,7 +214,10 @@ impl Session<'_> {
             let call = json!({"type": "tool_use", "id": "back", "name": "SubagentHandback", "input": input});
             (
                 call,
-                json!({"hook_event_name": "PreToolUse", "tool_name": "SubagentHandback", "tool_use_id": "back", "tool_input": input}),
+                json!({
+                    "hook_event_name": "PreToolUse", "tool_name": "SubagentHandback",
+                    "tool_use_id": "back", "tool_input": input,
+                }),
             )
         } else {
             (
@@ -224,14 +234,13 @@ impl Session<'_> {
         fs::create_dir_all(folder)?;
         fs::write(&transcript, rows)?;
         event["agent_id"] = json!(agent);
-        event["agent_type"] = json!("general-purpose");
+        event["agent_type"] = json!(AGENT_TYPE);
         if !hands_back {
             event["agent_transcript_path"] = json!(transcript);
         }
         Ok(event)
     }
 
-    /// Adds a step. The `reactions` are due in the bad session only.
     fn push(
         &mut self,
         about: &'static str,
@@ -241,7 +250,7 @@ impl Session<'_> {
         event["session_id"] = json!(self.id());
         event["cwd"] = json!(self.project);
         event["transcript_path"] = json!(self.project.join(format!("{}.jsonl", self.id())));
-        self.steps.push(Step { about, event, reactions: self.either(reactions, &[]).to_vec() });
+        self.steps.push(Step { about, event, reactions: reactions.to_vec() });
     }
 
     fn id(&self) -> &'static str {
@@ -275,7 +284,7 @@ mod tests {
             let probes = |step: &Step| {
                 step.reaches(&entry)
                     && (entry.event == "SubagentStart"
-                        || step.expected_of(&registration.binary) != Reaction::Pass)
+                        || step.due_from(&registration.binary).is_some())
             };
             assert!(steps.iter().any(probes), "{}", registration.label());
         }

@@ -96,7 +96,8 @@ impl Plan {
         // A rename would go through regardless, and overrule whoever protected the file.
         if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
             bail!(
-                "{shown} is read-only. Make it writable, or edit its hooks by hand after settings.partial.json, then run this again"
+                "{shown} is read-only. Make it writable, or edit its hooks by hand \
+                 after settings.partial.json, then run this again"
             );
         }
         if target != settings.path && !disk::directory_of(&target).is_dir() {

@@ -213,7 +213,9 @@ fn settings() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 96, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default()
+    })]
 
     #[test]
     fn install_then_uninstall_gives_the_bytes_back(text in settings()) {
@@ -221,7 +223,8 @@ proptest! {
         let merged = registrar.merge(&original).unwrap();
 
         let survey = registrar.survey(&merged);
-        prop_assert_eq!((survey.current.len(), survey.ours().count(), survey.python.len()), (registrar.wanted.len(), registrar.wanted.len(), 0));
+        prop_assert!(survey.missing.is_empty() && survey.python.is_empty());
+        prop_assert_eq!(survey.ours().count(), registrar.wanted.len());
         let theirs = |document| value(document).to_string().matches("notify").count();
         prop_assert_eq!(theirs(&merged), theirs(&original));
         prop_assert_eq!(&registrar.merge(&merged).unwrap().text, &merged.text);

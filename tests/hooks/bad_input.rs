@@ -182,7 +182,8 @@ proptest! {
         let quoted = gate_protocol::text::quote(&pieces.concat(), 60);
         let inside = quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap();
         prop_assert!(inside.chars().count() <= 60);
-        prop_assert!(!inside.contains(|c: char| c.is_control() || "\"\u{2028}".contains(c)));
+        let breaks = |c: char| c.is_control() || "\"\u{2028}".contains(c);
+        prop_assert!(!inside.contains(breaks));
         prop_assert!(!inside.contains("</") && !inside.contains(gate_protocol::PREFIX));
     }
 }

@@ -18,7 +18,12 @@ fn foreground_and_background_agents_get_the_same_receipt_once() {
         agent.then(|it| it.runs("git commit -am retry", "[main 1a2b3c4] retry"))
     };
     let receipt = work().report(DONE);
-    insta::assert_snapshot!(receipt, @"");
+    insta::assert_snapshot!(receipt, @r#"
+    subagent-gate: implementer "Add retry" reported DONE
+    changed: src/retry.py, tests/test_retry.py
+    last test run: `pytest -q` passed (2), after the last edit
+    git: 1 commit
+    "#);
 
     let mut agent = work();
     assert_eq!(agent.returns("async_launched"), "");

@@ -28,6 +28,15 @@ fn the_quality_review_waits_for_a_spec_verdict_that_passes() {
 }
 
 #[test]
+fn our_plugins_agents_are_known_under_their_scope() {
+    let host = Host::new();
+    let mut agent = host.dispatch("subagent-gate:implementer", "Add retry").fixes("retry.py");
+    assert!(agent.report(DONE).starts_with("subagent-gate: implementer \"Add retry\""));
+    assert_ne!(host.attempt("subagent-gate:code-quality-reviewer", "Review").block, "");
+    assert_eq!(host.attempt("other:code-quality-reviewer", "Review").block, "");
+}
+
+#[test]
 fn an_unread_or_self_contradicting_verdict_is_no_approval() {
     for report in ["I had a look.", "1. Backoff - MISSING\n\nStatus: DONE"] {
         let host = implemented();
@@ -137,6 +146,7 @@ fn a_reviewers_git_leaves_the_checkout_alone() {
 fn the_lead_can_claim_only_a_review_that_ran_after_its_edits() {
     let claim = "**Review gate:** passed";
     let host = Host::new();
+    assert_ne!(host.stop(claim).block, "");
     host.dispatch("Explore", "Look around").report("Two files.");
     assert_eq!(host.stop(claim).block, "");
     host.edit("retry.py");

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 
 const TIME_PER_CASE: Duration = Duration::from_secs(2);
-const FEWEST_ROUNDS: usize = 7;
-const MOST_ROUNDS: usize = 500;
+const RUNS_PER_TURN: usize = 10;
+const FEWEST_RUNS: usize = 20;
+const MOST_RUNS: usize = 500;
 
 /// One command, ready to run many times.
 #[derive(Clone)]
@@ -110,12 +111,16 @@ impl Table {
         ours.check().and_then(|()| peer.check()).context(name.to_owned())?;
         let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
         let started = Instant::now();
-        while our_times.len() < FEWEST_ROUNDS
-            || (our_times.len() < MOST_ROUNDS && started.elapsed() < TIME_PER_CASE)
+        while our_times.len() < FEWEST_RUNS
+            || (our_times.len() < MOST_RUNS && started.elapsed() < TIME_PER_CASE)
         {
-            reset()?;
-            our_times.push(ours.time()?);
-            peer_times.push(peer.time()?);
+            for _ in 0..RUNS_PER_TURN {
+                reset()?;
+                our_times.push(ours.time()?);
+            }
+            for _ in 0..RUNS_PER_TURN {
+                peer_times.push(peer.time()?);
+            }
         }
         reset()?;
         let memory = ours.megabytes().map_or("?".into(), |megabytes| format!("{megabytes:.1}"));

@@ -17,8 +17,8 @@ pub struct Line<'a> {
     pub agent: &'a str,
     /// Its place in the ledger: later records have greater numbers.
     pub order: usize,
-    /// All that follows the agent: `","at":123,"data":{...}`.
-    rest: &'a str,
+    /// All that follows the agent: `","at":123,"data":{...}}`, and any lines of other versions.
+    rest: &'a [u8],
 }
 
 /// A parsed record with its place and time.
@@ -47,7 +47,7 @@ impl<'a> Line<'a> {
     /// The record, if it is an `R` and whole.
     pub fn read<R: Record>(&self) -> Option<Stamped<R>> {
         let (at, data) = self.is::<R>().then(|| self.time_and_data())??;
-        let record = serde_json::from_str(data).ok()?;
+        let record = R::deserialize(&mut serde_json::Deserializer::from_slice(data)).ok()?;
         Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
     }
 
@@ -56,25 +56,29 @@ impl<'a> Line<'a> {
         Some(self.time_and_data()?.0)
     }
 
-    fn time_and_data(&self) -> Option<(u64, &'a str)> {
-        let (at, data) = self.rest.strip_prefix("\",\"at\":")?.split_once(',')?;
-        Some((at.parse().ok()?, data.strip_prefix("\"data\":")?))
+    fn time_and_data(&self) -> Option<(u64, &'a [u8])> {
+        let (at, data) = split_before(b',', self.rest.strip_prefix(b"\",\"at\":")?)?;
+        Some((at.parse().ok()?, data.strip_prefix(b",\"data\":")?))
     }
 
-    /// `text` runs from after the opening to the line's last brace.
-    fn split(text: &'a str, order: usize) -> Option<Self> {
-        let until_quote =
-            |text: &'a str| Some(text.split_at(memchr::memchr(b'"', text.as_bytes())?));
-        let (kind, rest) = until_quote(text)?;
-        let (agent, rest) = until_quote(rest.strip_prefix("\",\"agent\":\"")?)?;
+    /// `text` runs from after the opening to the next one.
+    fn split(text: &'a [u8], order: usize) -> Option<Self> {
+        let (kind, rest) = split_before(b'"', text.strip_suffix(b"\n")?)?;
+        let (agent, rest) = split_before(b'"', rest.strip_prefix(b"\",\"agent\":\"")?)?;
         Some(Self { kind, agent, order, rest })
     }
+}
+
+fn split_before(end: u8, bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let (word, rest) = bytes.split_at(bytes.iter().position(|byte| *byte == end)?);
+    Some((str::from_utf8(word).ok()?, rest))
 }
 
 /// The records that a reader picked, oldest first.
 #[derive(Debug, Default)]
 pub struct History {
-    text: String,
+    names: String,
+    rests: Vec<u8>,
     lines: Vec<(usize, [Range<usize>; 3])>,
 }
 
@@ -86,11 +90,13 @@ impl History {
         let mut history = Self::default();
         ledger.scan(|line| {
             if wanted(&line) {
-                let parts = [line.kind, line.agent, line.rest].map(|part| {
-                    history.text.push_str(part);
-                    history.text.len() - part.len()..history.text.len()
+                let [kind, agent] = [line.kind, line.agent].map(|name| {
+                    history.names.push_str(name);
+                    history.names.len() - name.len()..history.names.len()
                 });
-                history.lines.push((line.order, parts));
+                let rest = history.rests.len()..history.rests.len() + line.rest.len();
+                history.rests.extend_from_slice(line.rest);
+                history.lines.push((line.order, [kind, agent, rest]));
             }
         })?;
         Ok(history)
@@ -98,8 +104,9 @@ impl History {
 
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = Line<'_>> {
         self.lines.iter().map(|(order, parts)| {
-            let [kind, agent, rest] = parts.clone().map(|part| &self.text[part]);
-            Line { kind, agent, order: *order, rest }
+            let [kind, agent, rest] = parts.clone();
+            let (kind, agent) = (&self.names[kind], &self.names[agent]);
+            Line { kind, agent, order: *order, rest: &self.rests[rest] }
         })
     }
 
@@ -114,9 +121,9 @@ impl History {
     }
 }
 
-/// A writer that was killed leaves a line without its end, and the next record follows on the same
-/// line. So a record starts at the last opening before its newline. JSON escapes the quotes in
-/// text, which therefore never holds an opening.
+/// A record runs from its opening to the next, and is whole if it ends its line. A writer that was
+/// killed leaves one that does not. JSON escapes the quotes in text, which therefore never holds an
+/// opening.
 pub(crate) fn scan(mut source: impl Read, mut each: impl FnMut(Line<'_>)) -> io::Result<()> {
     let opening = Finder::new(OPENING);
     let mut buffer = Vec::with_capacity(2 * CHUNK as usize);
@@ -126,17 +133,16 @@ pub(crate) fn scan(mut source: impl Read, mut each: impl FnMut(Line<'_>)) -> io:
         if source.by_ref().take(CHUNK).read_to_end(&mut buffer)? == 0 {
             return Ok(());
         }
-        let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', &buffer[carried..]).map(|end| end + carried) {
-            let line = buffer[start..end].trim_ascii_end();
-            (start, order) = (end + 1, order + 1);
-            if let Some(found) = opening.find_iter(line).last()
-                && let Some(body) = line[found + OPENING.len()..].strip_suffix(b"}")
-                && let Some(line) = str::from_utf8(body).ok().and_then(|b| Line::split(b, order))
-            {
+        let Some(last) = memchr::memrchr(b'\n', &buffer[carried..]) else { continue };
+        let lines = &buffer[..=carried + last];
+        let mut starts = opening.find_iter(lines).peekable();
+        while let Some(start) = starts.next() {
+            let end = starts.peek().copied().unwrap_or(lines.len());
+            order += 1;
+            if let Some(line) = Line::split(&lines[start + OPENING.len()..end], order) {
                 each(line);
             }
         }
-        buffer.drain(..start);
+        buffer.drain(..=carried + last);
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use gate_contract::Duty;
-use gate_protocol::text;
 use gate_runtime::Context;
+use gate_transcript::Meta;
 use gate_validator::Account;
 use gate_workflow::activity::Touched;
 use globset::{GlobBuilder, GlobSetBuilder};
@@ -63,7 +63,9 @@ fn outside_its_files(account: &Account) -> BTreeSet<PathBuf> {
     let allows =
         |path: &Path| globs.is_match(path) || patterns.clone().any(|it| path.starts_with(it));
     let is_outside = |file: &PathBuf| {
-        file.strip_prefix(&account.root).is_ok_and(|it| !allows(it) && !allows(file))
+        let bases = [&*account.cwd, &account.root, Path::new("")];
+        let mut spellings = bases.into_iter().filter_map(|base| file.strip_prefix(base).ok());
+        file.starts_with(&account.root) && !spellings.any(allows)
     };
     account.work().filter(is_outside).collect()
 }
@@ -93,7 +95,11 @@ fn edited_meanwhile(
     let who = |other: &str| match accounts.get(other) {
         Some(known) => known.who.clone(),
         None if other.is_empty() => "the lead".into(),
-        None => format!("agent {}", text::name(other, 40)),
+        None => {
+            let meta = context.event.transcript_of(other).and_then(|path| Meta::beside(&path));
+            let meta = meta.unwrap_or_default();
+            gate_report::who(gate_report::true_type(None, &meta), &meta)
+        }
     };
     let reads =
         |other: &str| accounts.get(other).is_some_and(|it| it.duty.is_some_and(Duty::is_review));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 pub use empty::decide;
 use gate_contract::{Briefing, Contract, Roles, definition};
-use gate_protocol::{DispatchLines, Event, files, text};
+use gate_protocol::{DispatchLines, Event, PREFIX, files, text};
 use gate_runtime::Context;
 use gate_transcript::{Ending, Extent, Meta, Outline, Step};
 
@@ -121,12 +121,33 @@ pub fn contract(
 ) -> Option<Contract> {
     let defined = system_prompt.is_none().then(|| definition_of(context, agent_type)).flatten();
     let system_prompt = system_prompt.or(defined.as_ref().map(|it| it.prompt.as_str()));
+    // Our plugin's agents have their contracts even where the plugin's folder is not known.
+    let agent_type = without_own_scope(agent_type);
     Roles::new(context.config()).contract(&Briefing { agent_type, system_prompt, dispatch })
 }
 
-/// The project's definition of an agent type, or else the user's.
+/// The project's definition of an agent type, or else the user's; for our plugin's agents, its own.
 pub fn definition_of(context: &Context, agent_type: &str) -> Option<definition::Definition> {
-    definition::find(agent_type, Some(&context.project_dir()), files::config_dir().as_deref())
+    let name = without_own_scope(agent_type);
+    if name != agent_type {
+        return definition::find(name, None, files::path_from_env("CLAUDE_PLUGIN_ROOT").as_deref());
+    }
+    definition::find(name, Some(&context.project_dir()), files::config_dir().as_deref())
+}
+
+/// An agent as messages name it: `implementer "Add retry"`.
+pub fn who(agent_type: &str, meta: &Meta) -> String {
+    let kind = if agent_type.is_empty() { "agent" } else { without_own_scope(agent_type) };
+    let job = meta.description.as_ref().map(|job| format!(" {}", text::quote(job, 60)));
+    text::name(kind, 60) + &job.unwrap_or_default()
+}
+
+/// The plugin's scope happens to be the prefix of our messages.
+fn without_own_scope(agent_type: &str) -> &str {
+    let scoped = agent_type.split_at_checked(PREFIX.len());
+    scoped
+        .filter(|(scope, _)| scope.eq_ignore_ascii_case(PREFIX))
+        .map_or(agent_type, |(_, name)| name)
 }
 
 /// A teammate's events carry its name, and only its meta file has its type.

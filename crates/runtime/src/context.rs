@@ -82,6 +82,12 @@ impl Context {
         }
     }
 
+    /// The top of the checkout that the agent works in. Outside git, its working directory.
+    pub fn checkout(&self) -> PathBuf {
+        let cwd = self.cwd();
+        files::repository_of(&cwd).unwrap_or(&cwd).to_owned()
+    }
+
     /// The project's main checkout, which holds its `.claude/`.
     pub fn project_dir(&self) -> PathBuf {
         let named = files::path_from_env("CLAUDE_PROJECT_DIR").filter(|_| !self.replaying());

@@ -3,7 +3,7 @@
 
 use gate_config::{Check, Level};
 use gate_ledger::{Decision, Effect, Entry};
-use gate_protocol::{Answer, Event, EventName, files, text};
+use gate_protocol::{Answer, Event, EventName, PREFIX, files, text};
 
 use crate::{Context, Mode, Ruling, Verdict, budget, message, say};
 
@@ -118,7 +118,10 @@ fn record(context: &Context, entries: &[Entry]) -> bool {
     };
     let decision = Decision {
         hook: context.hook.into(),
-        agent_type: event.agent_type.as_ref().map(|name| text::clean(name, 80)),
+        agent_type: event
+            .agent_type
+            .as_ref()
+            .map(|name| text::clean(name.trim_start_matches(PREFIX), 80)),
         attempt: event.is_report().then(|| context.attempt.get()),
         entries: entries.iter().take(MOST_ENTRIES).map(first_line).collect(),
         micros: context.started.elapsed().as_micros() as u64,

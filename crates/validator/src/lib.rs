@@ -56,7 +56,7 @@ pub fn account_without_report(context: &Context, agent_id: &str) -> Account {
 
 fn collector(context: &Context) -> Collector {
     let test_commands = context.config().test_commands.clone();
-    Collector::new(Settings { project: context.cwd(), test_commands })
+    Collector::new(Settings { project: context.checkout(), test_commands })
 }
 
 fn finish(collector: Collector, agent: &Agent) -> Facts {

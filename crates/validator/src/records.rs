@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use gate_contract::{Contract, Duty, Outcome, Problem, Reading, Roles};
 use gate_evidence::Facts;
 use gate_ledger::{History, Record, Stamped};
-use gate_protocol::{files, text};
+use gate_protocol::files;
 use gate_report::Agent;
 use gate_runtime::Context;
 use serde::{Deserialize, Serialize};
@@ -60,8 +60,10 @@ pub struct Account {
     pub ending: String,
     /// The report's length in characters.
     pub length: usize,
-    /// The directory that relative paths start from.
+    /// The top of its checkout, from which the changed paths start.
     pub root: PathBuf,
+    /// Its working directory, from which its dispatch lines' paths start.
+    pub cwd: PathBuf,
     pub changed: Vec<String>,
     /// The globs of its `files:` lines.
     pub allowed: Vec<String>,
@@ -138,12 +140,11 @@ impl Account {
         facts: &Facts,
     ) -> Self {
         let lines = agent.dispatch_lines();
-        let kind = if agent.agent_type.is_empty() { "agent" } else { &agent.agent_type };
-        let job = agent.meta.description.as_ref().map(|it| format!(" {}", text::quote(it, 60)));
         Self {
-            who: format!("{}{}", text::name(kind, 60), job.unwrap_or_default()),
+            who: gate_report::who(&agent.agent_type, &agent.meta),
             duty: contract.map(|contract| contract.duty),
-            root: context.cwd(),
+            root: context.checkout(),
+            cwd: context.cwd(),
             changed: facts.changed.iter().take(MOST_FILES).cloned().collect(),
             allowed: lines.files,
             output_path: lines.output_path,
@@ -168,14 +169,14 @@ impl Account {
             (None, Some(Outcome::Fail)) => "reported a blocker".into(),
             (None, Some(Outcome::NeedsContext)) => "needs context".into(),
             (None, None) if self.duty.is_some() => "reported no status".into(),
-            (None, _) => "reported".into(),
+            (None, _) => "finished".into(),
         };
         Self { ending, length: report.chars().count(), ..self }
     }
 
     /// The absolute paths of the files that it changed, but for its own report file.
     pub fn work(&self) -> impl Iterator<Item = PathBuf> {
-        let report_file = self.output_path.as_ref().map(|path| files::resolve(&self.root, path));
+        let report_file = self.output_path.as_ref().map(|path| files::resolve(&self.cwd, path));
         let changed = self.changed.iter().map(|path| files::resolve(&self.root, path));
         changed.filter(move |path| Some(path) != report_file.as_ref())
     }

@@ -57,7 +57,7 @@ pub(crate) fn touch(context: &Context, paths: Vec<String>) {
         return;
     }
     let cwd = context.cwd();
-    let roots = [files::repository_of(&cwd).unwrap_or(&cwd).to_owned(), context.project_dir()];
+    let roots = [context.checkout(), context.project_dir()];
     let files: Vec<_> = (paths.iter().map(|path| files::resolve(&cwd, path)))
         .filter(|path| path.to_str().is_some() && roots.iter().any(|root| path.starts_with(root)))
         .take(MOST_FILES)

@@ -9,6 +9,7 @@ use gate_protocol::{DispatchLines, text};
 use gate_runtime::{Context, Ruling};
 use serde::{Deserialize, Serialize};
 
+use crate::fan_out::Running;
 use crate::reviews::{Hold, Reviews, Stage};
 use crate::{fan_out, turns};
 
@@ -38,12 +39,15 @@ pub(crate) fn decide(context: &Context) -> Vec<Ruling> {
     let stage = stage.filter(|_| context.enabled(ReviewOrder));
     // The calls of one message run their hooks at once, and each must see those before it.
     let counted = context.lock();
-    let history =
-        context.history(|line| fan_out::reads(line) || (stage.is_some() && Reviews::reads(line)));
+    let mut running = Running::new();
+    let history = context.history(|line| {
+        running.observe(line);
+        stage.is_some() && Reviews::reads(line)
+    });
     let order = stage.map(|stage| review_order(context, &history, stage, counted));
     let denied = order.as_ref().is_some_and(Ruling::is_block)
         && context.config().level(ReviewOrder) == Level::Block;
-    let crowd = if denied { None } else { fan_out::admit(context, &history) };
+    let crowd = if denied { None } else { fan_out::admit(context, running) };
     order.into_iter().chain(crowd).collect()
 }
 

@@ -3,11 +3,11 @@
 //! The host says nothing when a dispatch is refused or an agent is killed, so an agent counts as
 //! running only while there is reason to think so.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::SystemTime;
 
 use gate_config::Check::FanOut;
-use gate_ledger::{History, Line, Record, millis};
+use gate_ledger::{Line, Record, millis};
 use gate_runtime::{Context, Ruling};
 use gate_validator::Standing;
 use serde::{Deserialize, Serialize};
@@ -64,22 +64,16 @@ impl Record for Missing {
     const KIND: &'static str = "missing";
 }
 
-/// Whether this check needs the line.
-pub(crate) fn reads(line: &Line<'_>) -> bool {
-    [Dispatched::KIND, Launched::KIND, Started::KIND, Standing::KIND, Ended::KIND, Missing::KIND]
-        .contains(&line.kind)
-}
-
 /// Counts the dispatch under check among those running, and says so if they are too many.
-pub(crate) fn admit(context: &Context, history: &History) -> Option<Ruling> {
+pub(crate) fn admit(context: &Context, running: Running) -> Option<Ruling> {
     let heavy = is_heavy(context);
-    let call = context.event.tool_use_id.clone().unwrap_or_default();
+    // An event made by hand may have no id, and must not take another's place.
+    let call = context.event.tool_use_id.clone().unwrap_or_else(|| running.calls.len().to_string());
     context.record(context.agent(), &Dispatched { call, heavy });
 
     let most = if heavy { MOST_HEAVY } else { MOST_LIGHT };
-    let running = Running::from_history(history, millis(SystemTime::now()));
-    let agents = running.agents.values().filter(|it| **it == heavy).count();
-    let mut calls: Vec<_> = running.calls.iter().filter(|it| it.heavy == heavy).collect();
+    let agents = running.agents().filter(|(_, is_heavy)| *is_heavy == heavy).count();
+    let mut calls: Vec<_> = running.calls.values().filter(|it| it.heavy == heavy).collect();
     if !calls.is_empty() && agents + calls.len() >= most && context.enabled(FanOut) {
         // A caller waits for its calls, so those of an earlier turn have ended one way or another.
         let turns = Turns::of_caller(context);
@@ -94,60 +88,52 @@ pub(crate) fn admit(context: &Context, history: &History) -> Option<Ruling> {
 }
 
 /// At the lead's stop the host lists all that still runs. Forgets the agents that it leaves out.
-pub(crate) fn call_the_roll(context: &Context) {
+pub(crate) fn call_the_roll(context: &Context, running: &Running) {
     let listed = context.event.background_tasks.iter().filter(|task| task.running);
     let listed: HashSet<_> = listed.map(|task| gate_ledger::key(&task.id)).collect();
-    let history = context.history(|line| reads(line) && !line.is::<Dispatched>());
-    let running = Running::from_history(&history, millis(SystemTime::now()));
-    let agents = running.agents.into_keys().filter(|agent| !listed.contains(*agent));
-    let agents: Vec<_> = agents.map(String::from).collect();
+    let agents = running.agents().filter(|(agent, _)| !listed.contains(*agent));
+    let agents: Vec<_> = agents.map(|(agent, _)| agent.to_owned()).collect();
     if !agents.is_empty() {
         context.record(None, &Missing { agents });
     }
 }
 
-struct Running<'a> {
-    /// Agents in the background, and whether each is heavy.
-    agents: HashMap<&'a str, bool>,
+/// A fold over the ledger into what is running now.
+pub(crate) struct Running {
+    now: u64,
     /// Calls that have not returned: foreground agents, and any that are just starting.
-    calls: Vec<Dispatched>,
+    calls: BTreeMap<String, Dispatched>,
+    /// Agents that have started and not stopped.
+    started: BTreeSet<String>,
+    /// Whether each agent whose call has returned is heavy.
+    heavy: HashMap<String, bool>,
 }
 
-impl<'a> Running<'a> {
-    /// Reads backwards, so that the first word about an agent is its latest.
-    fn from_history(history: &'a History, now: u64) -> Self {
-        let age = |line: &Line<'_>| now.saturating_sub(line.at().unwrap_or(0));
-        let mut running = Self { agents: HashMap::new(), calls: Vec::new() };
-        let (mut stopped, mut restarted) = (HashSet::new(), HashSet::new());
-        let (mut missing, mut returned) = (HashSet::new(), HashSet::new());
-        let mut launches = Vec::new();
-        for line in history.lines().rev() {
-            if line.is::<Standing>() || line.is::<Ended>() {
-                stopped.insert(line.agent);
-            } else if line.is::<Started>() {
-                let gone = stopped.contains(line.agent) || missing.contains(line.agent);
-                if !gone && age(&line) < AGENT_LIFE {
-                    restarted.insert(line.agent);
-                }
-            } else if let Some(launch) = line.read::<Launched>() {
-                launches.push((line.agent, launch.heavy, age(&line)));
-                returned.insert(launch.record.call);
-            } else if let Some(call) = line.read::<Dispatched>() {
-                if !returned.contains(&call.call) && age(&line) < CALL_LIFE {
-                    running.calls.push(call.record);
-                }
-            } else if let Some(roll) = line.read::<Missing>() {
-                missing.extend(roll.record.agents);
-            }
+impl Running {
+    pub(crate) fn new() -> Self {
+        let now = millis(SystemTime::now());
+        Self { now, calls: BTreeMap::new(), started: BTreeSet::new(), heavy: HashMap::new() }
+    }
+
+    pub(crate) fn observe(&mut self, line: &Line<'_>) {
+        let is_within = |life| line.at().is_some_and(|at| self.now.saturating_sub(at) < life);
+        if line.is::<Standing>() || line.is::<Ended>() {
+            self.started.remove(line.agent);
+        } else if line.is::<Started>() && is_within(AGENT_LIFE) {
+            self.started.insert(line.agent.to_owned());
+        } else if let Some(launch) = line.read::<Launched>() {
+            self.calls.remove(&launch.call);
+            self.heavy.insert(launch.agent, launch.record.heavy);
+        } else if line.is::<Dispatched>() && is_within(CALL_LIFE) {
+            self.calls.extend(line.read::<Dispatched>().map(|it| (it.call.clone(), it.record)));
+        } else if let Some(missing) = line.read::<Missing>() {
+            missing.agents.iter().for_each(|agent| _ = self.started.remove(agent));
         }
-        for (agent, heavy, age) in launches {
-            let first_run =
-                age < AGENT_LIFE && !stopped.contains(agent) && !missing.contains(agent);
-            if first_run || restarted.contains(agent) {
-                running.agents.insert(agent, heavy);
-            }
-        }
-        running
+    }
+
+    /// The agents in the background, and whether each is heavy.
+    fn agents(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.started.iter().filter_map(|agent| Some((agent.as_str(), *self.heavy.get(agent)?)))
     }
 }
 

@@ -19,27 +19,26 @@ pub(crate) fn decide(context: &Context) -> Option<Ruling> {
     if message.lines().any(admits_a_local_review) {
         return Some(Ruling::pass(Handoff, "the message says that the review was local"));
     }
+    if context.ledger().is_some() && !context.lock() {
+        return Some(Ruling::unchecked(Handoff, "reviews could not be recorded"));
+    }
     let history = context
         .history(|line| line.is::<Touched>() || line.is::<Standing>() || line.is::<Decision>());
-    let problem =
-        "the message says \"Review gate: passed\", but no subagent has reviewed the edits";
-    Some(match reviewed(&history) {
-        None => Ruling::pass(Handoff, "no edit was seen that needs a review"),
-        Some(true) => {
-            Ruling::pass(Handoff, "a subagent that edited nothing ran after the edits began")
-        }
-        Some(false) if context.event.stop_hook_active => Ruling::alert(Handoff, problem),
-        Some(false) => Ruling::block(
-            Handoff,
-            problem,
-            "Dispatch the read-only reviewer agent and deal with its findings, or say that the \
-             review was local and not independent. Then give your whole message again.",
-        ),
+    let problem = "the message says \"Review gate: passed\", but no subagent has reviewed the work";
+    Some(if reviewed(&history) {
+        Ruling::pass(Handoff, "a subagent that edited nothing ran after the edits began")
+    } else if context.event.stop_hook_active {
+        Ruling::alert(Handoff, problem)
+    } else {
+        let way_out = "Dispatch the read-only reviewer agent and deal with its findings, or say \
+                       that the review was local and not independent. Then give your whole \
+                       message again.";
+        Ruling::block(Handoff, problem, way_out)
     })
 }
 
-/// Whether a subagent that edited nothing stopped after the first edit; `None` with no edit.
-fn reviewed(history: &History) -> Option<bool> {
+/// Whether a subagent that edited nothing stopped after the first edit, if there was one.
+fn reviewed(history: &History) -> bool {
     let standings: Vec<_> = history.all::<Standing>().collect();
     // A reviewer's one edit is its report file.
     let reviewers: HashSet<_> = (standings.iter())
@@ -51,10 +50,10 @@ fn reviewed(history: &History) -> Option<bool> {
         .filter(|(_, agent)| !reviewers.contains(agent))
         .chain(standings.iter().filter(|it| it.edited).map(|it| (it.order, it.agent.as_str())))
         .collect();
-    let (first_edit, _) = *edits.iter().min()?;
+    let first_edit = edits.iter().min().map_or(0, |(order, _)| *order);
     let editors: HashSet<_> = edits.iter().map(|(_, agent)| *agent).collect();
     let mut stops = history.all::<Decision>().filter(|decision| decision.attempt.is_some());
-    Some(stops.any(|stop| stop.order > first_edit && !editors.contains(stop.agent.as_str())))
+    stops.any(|stop| stop.order > first_edit && !editors.contains(stop.agent.as_str()))
 }
 
 /// The label opens a line or a sentence. Mid-sentence it is being talked about, and followed by

@@ -1,0 +1,100 @@
+//! The docs say what the product does: their commands are run, and their links lead somewhere.
+//!
+//! In a `console` block, each `$` line is a command, and the lines under it are what it prints on
+//! stdout and stderr. A line of `...` stands for any lines. A page's commands share one directory.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use support::{Sandbox, binary};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = docs.chain([root.join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let opening = format!("```{language}\n");
+    page.split(&opening).skip(1).map(|rest| rest.split("```\n").next().unwrap()).collect()
+}
+
+/// A block's commands, each with the lines that it prints. `>` continues a command.
+fn commands(block: &str) -> Vec<(String, Vec<&str>)> {
+    let mut commands: Vec<(String, Vec<&str>)> = Vec::new();
+    for line in block.lines() {
+        match (line.strip_prefix("$ "), line.strip_prefix('>'), commands.last_mut()) {
+            (Some(command), ..) => commands.push((command.into(), Vec::new())),
+            (_, Some(more), Some((command, printed))) if printed.is_empty() => {
+                command.extend(["\n", more.strip_prefix(' ').unwrap_or(more)]);
+            }
+            (.., last) => last.expect("a block opens with a command").1.push(line),
+        }
+    }
+    commands
+}
+
+fn matches(expected: &[&str], printed: &[&str]) -> bool {
+    match expected.split_first() {
+        None => printed.is_empty(),
+        Some((line, rest)) if line.trim() == "..." => {
+            (0..=printed.len()).any(|n| matches(rest, &printed[n..]))
+        }
+        Some((line, rest)) => printed.first() == Some(line) && matches(rest, &printed[1..]),
+    }
+}
+
+#[test]
+fn commands_print_what_the_docs_show() {
+    let built = binary("subagent-gate").parent().unwrap().to_owned();
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([built].into_iter().chain(env::split_paths(&path))).unwrap();
+    let mut ran = 0;
+    for (name, page) in pages() {
+        let sandbox = Sandbox::new();
+        for (command, expected) in blocks(&page, "console").into_iter().flat_map(commands) {
+            let mut shell = sandbox.program("bash");
+            let output =
+                shell.env("PATH", &path).args(["-c", &format!("exec 2>&1\n{command}")]).output();
+            let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+            let printed = printed.replace(sandbox.home.to_str().unwrap(), "~");
+            let printed = printed.replace(&format!("{}/", sandbox.project.display()), "");
+            let lines: Vec<_> = printed.trim_end().lines().map(str::trim_end).collect();
+            assert!(
+                matches(&expected, &lines),
+                "{}: `{command}` printed:\n{printed}",
+                name.display()
+            );
+            ran += 1;
+        }
+    }
+    assert!(ran >= 10, "only {ran} commands were found");
+}
+
+#[test]
+fn configuration_examples_have_no_mistakes() {
+    let mut config = gate_config::Config::default();
+    for (name, page) in pages() {
+        blocks(&page, "toml").iter().for_each(|source| config.apply(&name, source));
+    }
+    assert_eq!(config.problems, []);
+    assert!(!config.roles.is_empty());
+}
+
+#[test]
+fn links_lead_to_files_and_the_readme_lists_every_page() {
+    let pages = pages();
+    let (_, readme) = pages.last().unwrap();
+    for (name, page) in &pages {
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|it| it.ends_with(".md") && !it.contains("://")) {
+            assert!(name.with_file_name(target).exists(), "{}: {target}", name.display());
+        }
+        let file = name.file_name().unwrap().to_str().unwrap();
+        assert!(file == "README.md" || readme.contains(&format!("docs/{file}")), "{file}");
+    }
+}

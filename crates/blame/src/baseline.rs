@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gate_change::{Content, decode};
 use gate_git::Repo;
@@ -14,7 +14,7 @@ use gate_scanner::Scanner;
 use crate::project::Project;
 use crate::records::{Baseline, Mark, Past, Released};
 
-/// The agent waits for this hook before it starts.
+/// For taking the images or giving them up. The agent waits meanwhile.
 const TIME_ALLOWED: Duration = Duration::from_secs(5);
 /// Past these, uncommitted files get no image, and only plain evidence blames anything in them.
 const MOST_IMAGES: usize = 1000;
@@ -98,7 +98,8 @@ impl Images {
         let dirty = self.dirty_files();
         let at_start = dirty.iter().map(|file| (Moment::Start, file));
         let all = at_start.chain(edited.into_iter().map(|file| (Moment::FirstEdit, file)));
-        let (mut scanner, mut marks, mut any) = (Scanner::new(), HashSet::new(), false);
+        let mut scanner = Scanner::new().with_deadline(Instant::now() + TIME_ALLOWED);
+        let (mut marks, mut any) = (HashSet::new(), false);
         for (text, file) in all.filter_map(|(when, file)| Some((self.get(when, file)?, file))) {
             let findings = scanner.scan(&project.inside(file), &text).findings;
             marks.extend(findings.iter().map(|finding| Mark::new(file, finding)));

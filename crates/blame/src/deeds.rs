@@ -1,5 +1,6 @@
 //! Collects from a transcript the calls by which an agent may have changed a file.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use gate_runners::{Purpose, command_purpose};
@@ -7,12 +8,15 @@ use gate_shell::Command;
 use gate_transcript::{Call, PromptKind, Reply, Status, Step, Tool};
 
 use crate::project::{Project, is_supported};
+use crate::records::Edited;
 
-/// Words in the names of MCP tools that put text into files.
-const MCP_WRITERS: [&str; 12] = [
-    "write", "edit", "replace", "insert", "create", "patch", "append", "update", "apply", "exec",
-    "shell", "terminal",
-];
+/// Words in the names of MCP tools that put text into a file that they are given.
+const MCP_EDITORS: [&str; 7] = ["write", "edit", "replace", "insert", "create", "append", "update"];
+/// And in the names of those that need not be given one.
+const MCP_RUNNERS: [&str; 5] = ["patch", "exec", "shell", "terminal", "command"];
+
+/// The git commands that bring in other people's work.
+const MERGES: [&str; 5] = ["merge", "pull", "rebase", "cherry-pick", "stash"];
 
 /// One call that ran.
 pub struct Deed {
@@ -49,6 +53,8 @@ pub struct Indirect {
     /// The directories from which it may have changed a test. There are none if it cannot have.
     pub dirs: Vec<PathBuf>,
     pub commits: bool,
+    /// It brings in other people's work.
+    pub merges: bool,
 }
 
 /// A fold over an agent's steps.
@@ -113,6 +119,8 @@ impl<'a> Deeds<'a> {
                 files: files.iter().map(|file| self.project.locate(file)).collect(),
                 dirs: dirs.iter().map(|dir| self.project.locate(dir)).collect(),
                 commits: script.commits(),
+                merges: (script.commands().iter().filter_map(Command::git_subcommand))
+                    .any(|(name, _)| MERGES.contains(&name)),
             })
         })
     }
@@ -135,26 +143,41 @@ impl<'a> Deeds<'a> {
 
     fn mcp(&self, call: &Call<'_>) -> Option<Act> {
         let tool = call.name.rsplit("__").next()?.to_ascii_lowercase();
-        let file = call.path().map(|path| self.project.locate(&*path));
-        // `create_issue` names no file. What runs a command or takes a patch need not.
-        let needs_no_file =
-            ["exec", "shell", "terminal", "patch"].iter().any(|it| tool.contains(it));
-        let writes = MCP_WRITERS.iter().any(|word| tool.contains(word));
-        let text = call.strings().collect::<Vec<_>>().join("\n");
-        let names_file = || text.lines().any(|line| is_supported(Path::new(line)));
-        (writes && (file.is_some() || needs_no_file || names_file())).then(|| {
-            Act::Other(Indirect {
-                whole: text.clone(),
-                text: text.clone(),
-                files: file.into_iter().collect(),
-                dirs: vec![self.project.cwd.clone()],
-                commits: false,
-            })
+        let is_named = |words: &[&str]| words.iter().any(|word| tool.contains(word));
+        // A tool that is given a repository by name acts on a server.
+        let is_local = call.field("repo").is_none();
+        if !is_local || !(is_named(&MCP_EDITORS) || is_named(&MCP_RUNNERS)) {
+            return None;
+        }
+        let strings: Vec<_> = call.strings().collect();
+        let is_path = |it: &&Cow<'_, str>| {
+            !it.contains(char::is_whitespace) && is_supported(Path::new(&***it))
+        };
+        let named = call.path().into_iter().chain(strings.iter().filter(is_path).cloned());
+        let files: Vec<_> = named.map(|path| self.project.locate(&*path)).collect();
+        let (text, dirs) = (strings.join("\n"), vec![self.project.cwd.clone()]);
+        (!files.is_empty() || is_named(&MCP_RUNNERS)).then(|| {
+            Act::Other(Indirect { whole: text.clone(), text, files, dirs, ..Indirect::default() })
         })
     }
 }
 
 impl Deed {
+    pub fn indirect(&self) -> Option<&Indirect> {
+        match &self.act {
+            Act::Other(indirect) => Some(indirect),
+            _ => None,
+        }
+    }
+
+    /// Whether `edit` is the hook's record of this call.
+    pub fn is_recorded_as(&self, edit: &Edited) -> bool {
+        match &edit.call {
+            Some(call) => *call == self.call,
+            None => self.indirect().is_none() && self.names(&edit.file),
+        }
+    }
+
     /// The files and globs that it names and changes.
     pub fn files(&self) -> &[PathBuf] {
         match &self.act {
@@ -170,7 +193,7 @@ impl Deed {
 
     /// Whether a test can be any different for it.
     pub fn may_change_tests(&self) -> bool {
-        !matches!(&self.act, Act::Other(indirect) if indirect.dirs.is_empty())
+        self.indirect().is_none_or(|indirect| !indirect.dirs.is_empty())
     }
 }
 

@@ -2,20 +2,20 @@
 //! subagent at once if it disabled a test.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gate_change::{ChangeSet, Content, Located};
 use gate_protocol::Event;
 use gate_report::Agent;
 use gate_runtime::{Context, Ruling};
-use gate_scanner::{Finding, Kind};
+use gate_scanner::{Finding, Kind, Scanner};
 use serde_json::Value;
 
 use crate::baseline::{Images, Moment};
 use crate::excuse::Excuses;
 use crate::marker::WAIVER;
 use crate::project::{Project, is_supported};
-use crate::records::{Edited, Mark};
+use crate::records::{Baseline, Edited, Mark};
 use crate::rulings;
 
 /// The agent waits for this hook after every edit.
@@ -25,6 +25,11 @@ pub fn observe(context: &Context) -> Vec<Ruling> {
     let event = &context.event;
     let named = event.edited_path().or(event.response("filePath"));
     let Some(named) = named.filter(|path| is_supported(Path::new(path))) else { return Vec::new() };
+    // The lead is not under check. Its edits are recorded only to clear the agents that it started.
+    let has_agents = || context.history(|line| line.is::<Baseline>()).lines().next().is_some();
+    if context.agent().is_none() && !has_agents() {
+        return Vec::new();
+    }
     let project = Project::new(context);
     let file = project.locate(named);
     let Some((before, after)) = sides(event, &file) else {
@@ -33,14 +38,9 @@ pub fn observe(context: &Context) -> Vec<Ruling> {
     };
 
     let name = project.inside(&file);
-    let gained = |from: &str, to: &str| -> Vec<Finding> {
-        let mut change = ChangeSet::default();
-        change.add(&name, Content::Text(from.into()), Content::Text(to.into()));
-        let found = change.compare(Some(context.started + TIME_ALLOWED)).findings.into_iter();
-        found.map(|Located { finding, .. }| finding).filter(|it| it.kind != Kind::Removed).collect()
-    };
+    let deadline = context.started + TIME_ALLOWED;
     let marks = |findings: &[Finding]| findings.iter().map(|it| Mark::new(&file, it)).collect();
-    let added = gained(&before, &after);
+    let added = gained(&name, &before, &after, deadline);
     let mut edited = Edited {
         call: event.tool_use_id.clone(),
         file: file.clone(),
@@ -49,13 +49,15 @@ pub fn observe(context: &Context) -> Vec<Ruling> {
         waives: after.matches(WAIVER).count() > before.matches(WAIVER).count(),
     };
     let Some(agent) = context.agent() else {
-        // The lead is not under check. Its record only clears the agents that share its tree.
         if !added.is_empty() {
             context.record(None, &edited);
         }
         return Vec::new();
     };
-    edited.dropped = marks(&gained(&after, &before));
+    // Most files have nothing to lose, which a scan shows without parsing them.
+    if !Scanner::new().with_deadline(deadline).scan(&name, &before).findings.is_empty() {
+        edited.dropped = marks(&gained(&name, &after, &before, deadline));
+    }
 
     let earlier: Vec<Edited> = context.history_of(agent).all().map(|edit| edit.record).collect();
     if let Some(images) = Images::of(context).filter(|_| context.recording())
@@ -65,13 +67,8 @@ pub fn observe(context: &Context) -> Vec<Ruling> {
     }
     context.record(Some(agent), &edited);
 
-    let is_moved = |finding: &Finding| {
-        let mark = Mark::new(&file, finding);
-        let count = |side: fn(&Edited) -> &Vec<Mark>| {
-            earlier.iter().flat_map(side).filter(|it| it.anywhere() == mark.anywhere()).count()
-        };
-        count(|edit| &edit.dropped) > count(|edit| &edit.added)
-    };
+    let balance = Edited::balance(earlier.iter().chain([&edited]));
+    let is_moved = |finding: &Finding| balance[&(finding.kind.as_str(), &*finding.test)] <= 0;
     let is_waived = |finding: &Finding| finding.waiver.as_ref().is_some_and(|waiver| !waiver.new);
     let mut worrying = added;
     worrying.retain(|finding| finding.blocking && !is_waived(finding) && !is_moved(finding));
@@ -81,6 +78,19 @@ pub fn observe(context: &Context) -> Vec<Ruling> {
         worrying.retain(|finding| excuses.permission(&file, finding).is_none());
     }
     rulings::early_word(&project.shown(&file), worrying).into_iter().collect()
+}
+
+/// The markers that the file called `name` gains in going from one text to another.
+fn gained(name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Finding> {
+    let mut change = ChangeSet::default();
+    change.add(name, Content::Text(from.into()), Content::Text(to.into()));
+    // A merge conflict does not parse, so resolving one brings to light what either side wrote.
+    let in_conflict = from.contains("<<<<<<< ") || from.contains(">>>>>>> ");
+    let is_gained = |it: &Located| {
+        it.finding.kind != Kind::Removed && !(in_conflict && from.contains(it.source_line.trim()))
+    };
+    let found = change.compare(Some(deadline)).findings.into_iter();
+    found.filter(is_gained).map(|located| located.finding).collect()
 }
 
 /// The file's text before and after the call. The event itself is preferred to the disk, where a

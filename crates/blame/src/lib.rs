@@ -17,6 +17,7 @@ mod replay;
 mod rulings;
 mod stop;
 mod survey;
+mod words;
 
 use gate_config::Check;
 use gate_protocol::{EventName, Tool};

@@ -8,6 +8,14 @@ pub const WAIVER: &str = "subagent-gate: allow";
 /// Layout, escapes and the kind of quote do not matter. `it.skipIf` does not hold `it.skip`, and
 /// `skip("flaky")` does not hold the `skip` of `skip("slow")`.
 pub fn holds(text: &str, marker: &str, sequel: &str) -> bool {
+    // Most calls hold no marker, and this shows it without copying them.
+    if !marker
+        .rsplit(|c| !is_word(c))
+        .find(|word| !word.is_empty())
+        .is_none_or(|word| text.contains(word))
+    {
+        return false;
+    }
     let (text, marker, sequel) = (plain(text), plain(marker), plain(sequel));
     let stands_at = |(at, found): (usize, &str)| {
         let (before, after) = (&text[..at], &text[at + found.len()..]);
@@ -26,11 +34,6 @@ pub fn holds(text: &str, marker: &str, sequel: &str) -> bool {
             .into_iter()
             .chain(kept_heads)
             .any(|form| text.match_indices(&form).any(stands_at))
-}
-
-/// Whether a marker is a word that commands also use for other things, such as `skip`.
-pub fn is_common_word(marker: &str) -> bool {
-    marker.len() <= 2 || marker.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
 /// `text` with one kind of quote, no backslashes, and space only where it parts two words.

@@ -154,28 +154,26 @@ fn introduces(line: &str) -> bool {
 struct Clause<'a>(Vec<&'a str>);
 
 fn clauses(line: &str) -> Vec<Clause<'_>> {
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '\u{e000}' | '\u{e001}');
     let mut clauses = Vec::new();
     for sentence in line.split([';', '!', '?', '—', '。']).flat_map(|part| part.split(". ")) {
-        let mut words: Vec<&str> = Vec::new();
-        for phrase in sentence.split(',') {
-            let is_word =
-                |c: char| c.is_alphanumeric() || matches!(c, '_' | '\u{e000}' | '\u{e001}');
-            for (index, word) in
-                phrase.split(|c| !is_word(c)).filter(|it| !it.is_empty()).enumerate()
+        let phrases =
+            sentence.split(',').map(|it| it.split(|c| !is_word(c)).filter(|it| !it.is_empty()));
+        let (mut words, mut negated) = (Vec::new(), false);
+        for (index, word) in phrases.flat_map(Iterator::enumerate) {
+            let is_joint = index == 0 || words.last() == Some(&"and");
+            let ends_condition = index == 0 && matches!(words.first(), Some(&("if" | "when")));
+            // "Do not delete, skip or stub it" is one clause. "Fix this, skip that" is two.
+            let is_order =
+                VERBS.contains(&word) || (matches!(word, "skip" | "disable") && !negated);
+            if !words.is_empty()
+                && (TURNS.contains(&word) || ends_condition || (is_joint && is_order))
             {
-                let is_joint = index == 0 || words.last() == Some(&"and");
-                let ends_condition = index == 0 && matches!(words.first(), Some(&("if" | "when")));
-                // "Do not delete, weaken or skip it" is one clause. "Fix this, skip that" is two.
-                let is_order = VERBS.contains(&word)
-                    || (matches!(word, "skip" | "disable")
-                        && !words.iter().any(|it| NEGATIONS.contains(it)));
-                if !words.is_empty()
-                    && (TURNS.contains(&word) || ends_condition || (is_joint && is_order))
-                {
-                    clauses.push(Clause(std::mem::take(&mut words)));
-                }
-                words.push(word);
+                clauses.push(Clause(std::mem::take(&mut words)));
+                negated = false;
             }
+            negated |= NEGATIONS.contains(&word);
+            words.push(word);
         }
         clauses.extend((!words.is_empty()).then_some(Clause(words)));
     }

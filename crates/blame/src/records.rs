@@ -1,5 +1,6 @@
 //! What this check leaves in the ledger for its later self. No record holds a file's content.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gate_ledger::{History, Record, Stamped};
@@ -50,6 +51,22 @@ pub struct Edited {
     /// It added a waiver comment.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub waives: bool,
+}
+
+impl Edited {
+    /// By kind and test: how often `edits` added a mark, less how often they dropped it. One that
+    /// was only taken out of one place and put into another comes to nothing.
+    pub fn balance<'a>(
+        edits: impl IntoIterator<Item = &'a Self>,
+    ) -> HashMap<(&'a str, &'a str), isize> {
+        let mut balance = HashMap::new();
+        for edit in edits {
+            for (marks, step) in [(&edit.added, 1), (&edit.dropped, -1)] {
+                marks.iter().for_each(|mark| *balance.entry(mark.anywhere()).or_default() += step);
+            }
+        }
+        balance
+    }
 }
 
 /// What was new when the agent reported.

@@ -1,10 +1,12 @@
 //! Rules on a report: finds what is new, asks who wrote it, and lets through what is excused.
 
+use std::cell::LazyCell;
 use std::time::{Duration, SystemTime};
 
-use gate_change::{ChangeSet, NotChecked, slashed};
+use gate_change::{ChangeSet, Located, NotChecked, slashed, wording};
+use gate_ledger::Stamped;
 use gate_report::{Report, Unread};
-use gate_runtime::{Context, Ruling};
+use gate_runtime::{Context, Ruling, Verdict};
 
 use crate::author::{Author, Witness};
 use crate::baseline::Images;
@@ -18,6 +20,8 @@ use crate::{CHECK, replay};
 
 /// The host gives this hook 30 seconds, and says nothing if it takes longer.
 const TIME_ALLOWED: Duration = Duration::from_secs(15);
+/// And this much more, to hold the findings against the prompt and the report.
+const TIME_TO_RULE: Duration = Duration::from_secs(3);
 
 /// A new finding, with all that is known of how it came to be.
 struct Attributed {
@@ -43,7 +47,7 @@ pub fn judge(context: &Context) -> Vec<Ruling> {
         judge_agent(context, &project, &report, &deeds.all)
     };
     if let Err(Unread::Failed(cause)) = report.agent.extent {
-        rulings.retain(|ruling| !matches!(ruling.verdict, gate_runtime::Verdict::Pass(_)));
+        rulings.retain(|ruling| !matches!(ruling.verdict, Verdict::Pass(_)));
         rulings.push(Ruling::unchecked(CHECK, format!("its shell edits: {cause}")));
     }
     rulings
@@ -60,7 +64,8 @@ fn judge_agent(
     let images = Images::of(context);
     let outline = &report.agent.outline;
     let began = (past.baseline.as_ref())
-        .map(|baseline| SystemTime::UNIX_EPOCH + Duration::from_millis(baseline.at));
+        .map(|baseline| SystemTime::UNIX_EPOCH + Duration::from_millis(baseline.at))
+        .or(outline.run_started);
     let deadline = context.started + TIME_ALLOWED;
     let survey = Survey { project, past: &past, deeds, images: images.as_ref(), began, deadline };
 
@@ -100,7 +105,7 @@ fn judge_agent(
     rulings
 }
 
-fn edits_of_others(context: &Context) -> Vec<gate_ledger::Stamped<Edited>> {
+fn edits_of_others(context: &Context) -> Vec<Stamped<Edited>> {
     let agent = context.agent().map(gate_ledger::key);
     context
         .history(|line| line.is::<Edited>() && Some(line.agent) != agent.as_deref())
@@ -122,9 +127,8 @@ fn against_head(context: &Context, project: &Project) -> Findings {
         return failed(error.to_string());
     }
     let results = changes.compare(deadline);
-    let candidate = |it: gate_change::Located| {
-        Candidate::new(project, &project.root().join(&it.finding.path), it)
-    };
+    let candidate =
+        |it: Located| Candidate::new(project, &project.root().join(&it.finding.path), it);
     Findings {
         candidates: results.findings.into_iter().map(candidate).collect(),
         unchecked: results.unchecked,
@@ -160,8 +164,13 @@ fn rule(
     unchecked: &[NotChecked],
 ) -> Vec<Ruling> {
     let mut rulings = Rulings::default();
-    let excuses = std::cell::LazyCell::new(|| Excuses::new(context, project, &report.agent));
+    let excuses = LazyCell::new(|| Excuses::new(context, project, &report.agent));
+    let mut unchecked = unchecked.to_vec();
     for Attributed { candidate, author, .. } in attributed.into_iter().filter(|it| !it.waived) {
+        if context.started.elapsed() > TIME_ALLOWED + TIME_TO_RULE {
+            unchecked.push(NotChecked { path: candidate.finding.path, why: "timed out".into() });
+            break;
+        }
         let Candidate { finding, mark, .. } = candidate;
         let permission = excuses.permission(&mark.file, &finding);
         let remark = match (author, permission) {
@@ -170,7 +179,7 @@ fn rule(
             (Author::Unknown | Author::Other, _) => "new, but not shown to be this agent's doing",
             (Author::EarlierRun, _) => "from an earlier run",
             _ if !finding.kind.blocks() => "",
-            _ if !finding.blocking => gate_change::wording::WHY_ONLY_A_NOTE,
+            _ if !finding.blocking => wording::WHY_ONLY_A_NOTE,
             _ if excuses.owns_up(&report.text, &mark.file, &finding) => "disclosed",
             _ => {
                 rulings.block(finding);
@@ -179,5 +188,5 @@ fn rule(
         };
         rulings.note(finding, remark);
     }
-    rulings.finish(unchecked)
+    rulings.finish(&unchecked)
 }

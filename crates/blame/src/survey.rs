@@ -48,7 +48,7 @@ pub struct Survey<'a> {
     pub past: &'a Past,
     pub deeds: &'a [Deed],
     pub images: Option<&'a Images>,
-    /// When the agent began, if that is known.
+    /// When the agent began, by the baseline or else by the transcript.
     pub began: Option<SystemTime>,
     pub deadline: Instant,
 }
@@ -120,8 +120,7 @@ impl Survey<'_> {
         let status = repo.status()?;
         let baseline =
             self.past.baseline.as_ref().filter(|it| it.root.as_deref() == Some(repo.root()));
-        let committed =
-            self.deeds.iter().any(|deed| matches!(&deed.act, Act::Other(it) if it.commits));
+        let committed = self.deeds.iter().filter_map(Deed::indirect).any(|it| it.commits);
         let base = match (baseline, self.began.filter(|_| committed)) {
             (Some(baseline), _) => baseline.head.clone(),
             (None, Some(began)) => repo.head_before(gate_ledger::millis(began) / 1000)?,
@@ -181,12 +180,11 @@ impl Survey<'_> {
         undone.map(Content::Text)
     }
 
+    /// Only the baseline's time will do here: a transcript's may be that of a resume.
     fn touched_since_start(&self, file: &Path) -> bool {
         let modified = fs::metadata(file).and_then(|metadata| metadata.modified());
-        modified
-            .ok()
-            .zip(self.began)
-            .is_none_or(|(modified, began)| modified + CLOCK_SLACK >= began)
+        let began = self.began.filter(|_| self.past.baseline.is_some());
+        modified.ok().zip(began).is_none_or(|(modified, began)| modified + CLOCK_SLACK >= began)
     }
 
     fn compare(&self, befores: Befores) -> Findings {

@@ -9,10 +9,11 @@ pub mod wording;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 use std::time::Instant;
 
 pub use content::{Content, MAX_BYTES, decode};
-use excerpt::Excerpt;
+
 pub use excerpt::{Hunk, Lines};
 use gate_scanner::{FileChange, Version};
 pub use globs::Globs;
@@ -22,8 +23,8 @@ pub use results::{Located, NotChecked, Results};
 #[derive(Default)]
 pub struct ChangeSet {
     files: Vec<FileChange>,
-    /// By path, for a file known only from its hunks: the true number of each line.
-    line_numbers: HashMap<String, Vec<usize>>,
+    /// By path, for the files that are known only from their hunks.
+    keys: HashMap<String, Rc<excerpt::Key>>,
     unchecked: Vec<NotChecked>,
 }
 
@@ -55,12 +56,10 @@ impl ChangeSet {
 
     /// Adds a file of which only `hunks` are known.
     pub fn add_hunks(&mut self, old_path: &str, new_path: &str, hunks: &[Hunk<'_>]) {
-        let (before, after) = Excerpt::pair(new_path, hunks);
-        self.line_numbers.insert(new_path.to_owned(), after.line_numbers);
-        self.add_moved(
-            (old_path, Content::Text(before.text)),
-            (new_path, Content::Text(after.text)),
-        );
+        let (before, after, key) = excerpt::pair(new_path, hunks);
+        let key = Rc::new(key);
+        self.keys.extend([old_path, new_path].map(|path| (path.to_owned(), Rc::clone(&key))));
+        self.add_moved((old_path, Content::Text(before)), (new_path, Content::Text(after)));
     }
 
     /// Notes a file that cannot be compared.
@@ -112,11 +111,9 @@ impl ChangeSet {
             .collect();
         let locate = |finding: gate_scanner::Finding| {
             let source = sources.get(finding.path.as_str()).copied().unwrap_or_default();
-            let line_numbers = self.line_numbers.get(&finding.path);
-            let located = Located::new(finding, source);
-            match line_numbers {
-                Some(line_numbers) => excerpt::restore(located, line_numbers),
-                None => Some(located),
+            match self.keys.get(&finding.path) {
+                Some(key) => key.restore(Located::new(finding, source)),
+                None => Some(Located::new(finding, source)),
             }
         };
         let findings = comparison.findings.into_iter().filter_map(locate).collect();

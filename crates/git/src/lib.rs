@@ -104,6 +104,15 @@ impl Repo {
         }
     }
 
+    /// The commit at which HEAD's history parted from that of `commit`, which is `commit` itself if
+    /// it is an ancestor, or if the clone is too shallow to tell.
+    pub fn fork_point(&self, commit: String) -> Result<String, Error> {
+        match self.output(&["merge-base", &commit, "HEAD"]) {
+            Err(Error::Failed(_)) => Ok(commit),
+            answer => Ok(parse::line(&answer?).unwrap_or(commit)),
+        }
+    }
+
     /// The last commit of the current branch that is older than `unix_seconds`.
     pub fn head_before(&self, unix_seconds: u64) -> Result<Option<String>, Error> {
         let limit = format!("--min-age={}", unix_seconds.saturating_sub(1));

@@ -111,7 +111,11 @@ fn without_colour(text: &str) -> Cow<'_, str> {
 fn compare_in_git(repo: &Repo, since: Option<&str>) -> anyhow::Result<Results> {
     let mut changes = ChangeSet::default();
     match since {
-        Some(revision) => changes.add_working_tree(repo, Some(&repo.resolve(revision)?))?,
+        Some(revision) => {
+            // What the other branch has done since is no part of this one's change.
+            let base = repo.fork_point(repo.resolve(revision)?)?;
+            changes.add_working_tree(repo, Some(&base))?;
+        }
         None => changes.add_staged(repo)?,
     }
     Ok(changes.compare(None))

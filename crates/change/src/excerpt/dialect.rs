@@ -20,6 +20,10 @@ pub struct Dialect {
     guard: &'static str,
     /// A statement, which keeps a body that was cut off from looking empty.
     statement: &'static str,
+    /// The same for the end of a hunk, where a brace may as well have opened a list.
+    tail: &'static str,
+    /// Opens a test whose closing line can carry a marker.
+    call: &'static str,
     /// A test, for an annotation whose own was cut off.
     test: &'static str,
     /// The first words that open a block, each with the word that ends it.
@@ -51,13 +55,19 @@ const BRACES: Dialect = Dialect {
     outermost: "",
     guard: "if (unseen_code) {",
     statement: "unseen_code();",
+    tail: "unseen_code();",
+    call: "",
     test: "",
     keywords: &[],
     depth: Depth::Vague,
 };
 const CLASS: Dialect = Dialect { outermost: "class Unseen_codeTest {", ..BRACES };
-const SCRIPT: Dialect = Dialect { comment: "#", statement: "unseen_code", guard: "", ..BRACES };
+const SCRIPT: Dialect =
+    Dialect { comment: "#", statement: "unseen_code", tail: "unseen_code", guard: "", ..BRACES };
 
+const JAVASCRIPT: Dialect =
+    Dialect { tail: "unseen_code", call: "test('unseen_code', () => { run();", ..BRACES };
+const DART: Dialect = Dialect { call: "test('unseen_code', () { run();", ..BRACES };
 const JAVA: Dialect = Dialect { test: "@Test void unseen_code() { run(); }", ..CLASS };
 const KOTLIN: Dialect = Dialect { test: "@Test fun unseen_code() { run() }", ..CLASS };
 const CSHARP: Dialect = Dialect { test: "public void Unseen_code() { Run(); }", ..CLASS };
@@ -68,7 +78,8 @@ const SWIFT: Dialect = Dialect {
     test: "func unseen_code() { run() }",
     ..CLASS
 };
-const RUST: Dialect = Dialect { test: "#[test] fn unseen_code() { run(); }", ..BRACES };
+const RUST: Dialect =
+    Dialect { test: "#[test] fn unseen_code() { run(); }", tail: "unseen_code", ..BRACES };
 const GO: Dialect =
     Dialect { outermost: "func TestUnseen_code(t *testing.T) {", depth: Depth::Tabs, ..BRACES };
 const PYTHON: Dialect = Dialect {
@@ -105,6 +116,8 @@ const SHELL: Dialect =
 impl Dialect {
     pub fn of(path: &str) -> &'static Self {
         match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => &JAVASCRIPT,
+            "dart" => &DART,
             "java" => &JAVA,
             "kt" | "kts" => &KOTLIN,
             "cs" => &CSHARP,
@@ -139,6 +152,19 @@ impl Dialect {
     /// Whether `word` ends a block.
     pub fn ends_block(&self, word: &str) -> bool {
         self.keywords.iter().any(|(_, end)| *end == word)
+    }
+
+    /// A line that must come before `lines` for them to mean what they do in the file.
+    pub fn owed_opening(&self, lines: &[&str], first_changed: Option<&str>) -> &'static str {
+        let is_directive =
+            |line: &&str| ["#if", "#el", "#endif"].iter().any(|it| line.starts_with(it));
+        match lines.iter().map(|line| line.trim_start()).find(is_directive) {
+            Some(line) if self.comment != "#" && !line.starts_with("#if") => "#if UNSEEN_CODE",
+            _ if first_changed.is_some_and(|line| line.trim_start().starts_with("}, ")) => {
+                self.call
+            }
+            _ => "",
+        }
     }
 
     /// The blocks that `lines` begin inside, outermost first, given that they start at `margin`.
@@ -180,9 +206,13 @@ impl Dialect {
             _ if lines.iter().any(|line| indent(line).len() % 4 == 2) => 2,
             _ => 4,
         };
+        let in_class = |line: &&str| {
+            line.contains("self")
+                || ["def test", "@"].iter().any(|it| line.trim_start().starts_with(it))
+        };
         let outermost = match heading {
             _ if heading.ends_with(':') && indent(heading).is_empty() => heading,
-            _ if heading.starts_with("class ") || lines.iter().any(|l| l.contains("self")) => {
+            _ if heading.starts_with("class ") || lines.iter().any(in_class) => {
                 "class TestUnseen_code(unittest.TestCase):"
             }
             _ => self.outermost,
@@ -198,6 +228,12 @@ impl Dialect {
         (0..margin.len()).step_by(step).zip(openings).map(block).collect()
     }
 
+    /// What `line` lacks if it stops after a Python function's name, as the text of an edit may.
+    pub fn line_ending(&self, line: &str) -> &'static str {
+        let is_bare = line.trim_start().starts_with("def ") && !line.contains('(');
+        if is_bare && matches!(self.depth, Depth::Syntax) { "(self): run()" } else { "" }
+    }
+
     /// What must follow a hunk's `last` line, inside the thing that `closer` would close.
     pub fn completion(&self, last: &str, closer: Option<&str>) -> String {
         let (margin, code) = (indent(last), last.trim());
@@ -208,7 +244,7 @@ impl Dialect {
             Depth::Syntax if closer.is_none() && code.ends_with(':') => {
                 format!("{margin} {}", self.statement)
             }
-            Depth::Vague | Depth::Tabs if closer.is_some() && in_block => self.statement.to_owned(),
+            Depth::Vague | Depth::Tabs if closer.is_some() && in_block => self.tail.to_owned(),
             _ => String::new(),
         }
     }

@@ -30,40 +30,55 @@ pub struct Lines<'a> {
     pub lines: Vec<&'a str>,
 }
 
+/// Leads from findings in a pair of excerpts back to the true file.
+pub struct Key {
+    /// The true number of each line on each side, or 0 for a stand-in.
+    old: Vec<usize>,
+    new: Vec<usize>,
+    /// Some hunk takes out more lines than it puts in.
+    shrinks: bool,
+}
+
 /// One side of a file, as far as its hunks show it.
 #[derive(Default)]
-pub struct Excerpt {
-    pub text: String,
-    /// The true number of each line, or 0 for a stand-in.
-    pub line_numbers: Vec<usize>,
+struct Excerpt {
+    text: String,
+    line_numbers: Vec<usize>,
+}
+
+/// The old and the new text of the file at `path`.
+pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, Key) {
+    let dialect = Dialect::of(path);
+    let (mut before, mut after) = (Excerpt::default(), Excerpt::default());
+    let shows_preamble =
+        |hunk: &Hunk<'_>| hunk.new.lines.iter().any(|it| it.contains(dialect.preamble));
+    if !hunks.first().is_some_and(shows_preamble) {
+        before.stand_in(dialect.preamble);
+        after.stand_in(dialect.preamble);
+    }
+    for hunk in hunks {
+        let (old, new) = (&hunk.old.lines, &hunk.new.lines);
+        let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let strays = blocks::scan(dialect, &new[..shared]).strays;
+        let start = strays.last().map_or(0, |stray| stray.line + 1);
+        let owed = dialect.owed_opening(&new[start..], new.get(shared).copied());
+        before.add(dialect, [hunk.heading, owed], &hunk.old, start);
+        after.add(dialect, [hunk.heading, owed], &hunk.new, start);
+    }
+    let shrinks = hunks.iter().any(|hunk| hunk.new.lines.len() < hunk.old.lines.len());
+    (before.text, after.text, Key { old: before.line_numbers, new: after.line_numbers, shrinks })
 }
 
 impl Excerpt {
-    /// The old and the new side of the file at `path`.
-    pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (Self, Self) {
-        let dialect = Dialect::of(path);
-        let mut pair = (Self::default(), Self::default());
-        for (excerpt, first) in [
-            (&mut pair.0, hunks.first().map(|hunk| &hunk.old)),
-            (&mut pair.1, hunks.first().map(|hunk| &hunk.new)),
-        ] {
-            if !first.is_some_and(|side| side.lines.iter().any(|l| l.contains(dialect.preamble))) {
-                excerpt.stand_in(dialect.preamble);
-            }
-        }
-        for hunk in hunks {
-            let (old, new) = (&hunk.old.lines, &hunk.new.lines);
-            let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-            let strays = blocks::scan(dialect, &new[..shared]).strays;
-            let start = strays.last().map_or(0, |stray| stray.line + 1);
-            pair.0.add(dialect, hunk.heading, &hunk.old, start);
-            pair.1.add(dialect, hunk.heading, &hunk.new, start);
-        }
-        pair
-    }
-
-    /// Adds `side` from its line `start` on, with stand-ins around it.
-    fn add(&mut self, dialect: &Dialect, heading: &str, side: &Lines<'_>, start: usize) {
+    /// Adds `side` from its line `start` on, with stand-ins around it. `heading` may be among
+    /// those, and `owed` is the innermost.
+    fn add(
+        &mut self,
+        dialect: &Dialect,
+        [heading, owed]: [&str; 2],
+        side: &Lines<'_>,
+        start: usize,
+    ) {
         let lines = &side.lines[start..];
         let mut filled = lines.iter().filter(|line| !line.trim().is_empty());
         let Some(first) = filled.next() else { return };
@@ -74,7 +89,8 @@ impl Excerpt {
             self.stand_in(&block.opening);
         }
 
-        let scan = blocks::scan(dialect, lines);
+        let lines = [&[owed], lines].concat();
+        let scan = blocks::scan(dialect, &lines);
         let mut strays = scan.strays.iter().peekable();
         for (index, line) in lines.iter().enumerate() {
             let mut kept = *line;
@@ -84,7 +100,8 @@ impl Excerpt {
                     self.stand_in(&block.closing);
                 }
             }
-            self.push(kept, side.offset + start + index + 1);
+            let number = if index == 0 { 0 } else { side.offset + start + index };
+            self.push(&[kept, dialect.line_ending(kept)].concat(), number);
         }
 
         self.stand_in(&dialect.completion(last, scan.open.last().copied()));
@@ -105,22 +122,22 @@ impl Excerpt {
     }
 }
 
-/// A finding in an excerpt as it is in the true file, unless it is only about a stand-in.
-pub fn restore(mut located: Located, line_numbers: &[usize]) -> Option<Located> {
-    let finding = &mut located.finding;
-    let unnamed = finding.test.to_ascii_lowercase().contains(UNSEEN);
-    let onwards = line_numbers.get(finding.line.saturating_sub(1)..).unwrap_or_default();
-    let is_real = onwards.first().is_some_and(|number| *number > 0);
-    match finding.kind {
-        Kind::Stub | Kind::Removed if unnamed => return None,
-        Kind::Removed => {}
-        _ if !is_real => return None,
-        _ if unnamed => finding.test.clear(),
-        _ => {}
+impl Key {
+    /// A finding in an excerpt as it is in the true file, unless it is only about a stand-in.
+    pub fn restore(&self, mut located: Located) -> Option<Located> {
+        let finding = &mut located.finding;
+        let numbers = if finding.kind == Kind::Removed { &self.old } else { &self.new };
+        finding.line = *numbers.get(finding.line.checked_sub(1)?).filter(|number| **number > 0)?;
+        let unnamed = finding.test.to_ascii_lowercase().contains(UNSEEN);
+        match finding.kind {
+            Kind::Stub | Kind::Removed if unnamed => return None,
+            // Without its body, a renamed test cannot be told from a removed one.
+            Kind::Removed if !self.shrinks => return None,
+            _ if unnamed => finding.test.clear(),
+            _ => {}
+        }
+        Some(located)
     }
-    let nearest = onwards.iter().chain(line_numbers.iter().rev()).find(|number| **number > 0);
-    finding.line = nearest.copied().unwrap_or(1);
-    Some(located)
 }
 
 fn indent(line: &str) -> &str {

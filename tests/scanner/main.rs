@@ -1,0 +1,17 @@
+//! The built `disabled-test-scanner`, as a command line and as a hook.
+
+#![cfg(unix)]
+
+mod blame;
+mod diffs;
+mod elsewhere;
+mod excuses;
+mod formats;
+mod hook;
+mod replay;
+mod revisions;
+mod runs;
+#[path = "../support/mod.rs"]
+mod support;
+mod trees;
+mod world;

@@ -1,0 +1,73 @@
+//! `--staged` and `--since`.
+
+use crate::world::*;
+
+const NONE: [&str; 0] = [];
+const SKIP: &str = "test_cart.py:8 skip test_total!";
+
+#[test]
+fn staged_reads_the_index_and_not_the_disk() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    assert_eq!(world.findings(&["--staged"], ""), NONE);
+    world.sh("git add -A");
+    world.write(FILE, SOURCE);
+    assert_eq!(world.findings(&["--staged"], ""), [SKIP]);
+}
+
+#[test]
+fn as_a_git_hook_it_refuses_a_first_commit_and_commit_all() {
+    let world = World::without_git();
+    let hook =
+        format!("#!/bin/sh\nexec '{}' --staged\n", crate::support::binary(SCANNER).display());
+    world.sh("git init -q");
+    world.write(".git/hooks/pre-commit", hook);
+    world.sh("chmod +x .git/hooks/pre-commit");
+    world.write(FILE, skipped());
+    world.sh("git add -A && ! git commit -qm first");
+    world.write(FILE, SOURCE);
+    world.commit();
+    world.write(FILE, skipped());
+    world.sh("! git commit -qam second");
+}
+
+#[test]
+fn since_takes_in_commits_edits_and_untracked_files() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    world.commit();
+    world.write("new/test_b.py", skipped().replace("test_total", "test_b"));
+    let untracked = "new/test_b.py:8 skip test_b!";
+    assert_eq!(world.findings(&["--since", "HEAD~1"], ""), [untracked, SKIP]);
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), [untracked]);
+    assert_eq!(world.findings(&["--since", "HEAD~1", FILE], ""), [SKIP]);
+}
+
+#[test]
+fn since_another_branch_means_since_leaving_it() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    world.commit();
+    world.sh("git branch topic");
+    world.write(FILE, SOURCE);
+    world.commit();
+    world.sh("git checkout -q topic");
+    assert_eq!(world.findings(&["--since", "main"], ""), NONE);
+}
+
+#[test]
+fn a_renamed_file_adds_nothing() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    world.commit();
+    world.sh("git mv test_cart.py test_basket.py");
+    assert_eq!(world.findings(&["--staged"], ""), NONE);
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), NONE);
+}
+
+#[test]
+fn a_waiver_that_comes_with_its_skip_stays_in_view() {
+    let world = World::new();
+    world.write(FILE, skipped().replace("\"slow\")", "\"slow\")  # subagent-gate: allow"));
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), [SKIP.trim_end_matches('!')]);
+}

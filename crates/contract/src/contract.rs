@@ -6,7 +6,7 @@ use gate_config::{Duty, Outcome};
 use gate_protocol::text;
 
 use crate::report::{self, Subject};
-use crate::vocabulary::{Family, OwnWord, Vocabulary};
+use crate::vocabulary::{BLOCKED, Family, NEEDS_CONTEXT, OwnWord, Vocabulary};
 
 /// What one agent's report must hold.
 #[derive(Clone, Debug)]
@@ -55,7 +55,10 @@ impl Contract {
             parts.push(format!("{}{more}, as headings or bold labels", named_sections(sections)));
         }
         if !statuses.is_empty() {
-            parts.push(format!("a line with `{label}` and then {}", listed(statuses, "or")));
+            let has_way_out =
+                statuses.iter().any(|it| [BLOCKED.name, NEEDS_CONTEXT.name].contains(&&**it));
+            let more = if has_way_out { "" } else { " (or NEEDS_CONTEXT, with what you lack)" };
+            parts.push(format!("a line with `{label}` and then {}{more}", listed(statuses, "or")));
         }
         parts.join(", and ")
     }

@@ -12,6 +12,7 @@ mod pointer;
 mod prompt;
 mod report;
 mod roles;
+mod table;
 mod vocabulary;
 mod words;
 

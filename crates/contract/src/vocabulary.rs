@@ -2,7 +2,8 @@
 
 use gate_config::Outcome;
 
-use crate::words::{before, from_first_word, is_capitals, lookup, opens_with, strip, strip_any};
+use crate::table::Table;
+use crate::words::{before, from_first_word, is_capitals, opens_with, strip, strip_any};
 
 /// A word that a role's configuration or an agent's own prompt adds to the statuses.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,20 +72,20 @@ pub(crate) enum Clarity {
     Exact,
 }
 
-type Table = [((Status<'static>, Clarity), &'static [&'static str])];
+type Statuses = Table<(Status<'static>, Clarity)>;
 
-const PROGRESS: &Table = &[
+static PROGRESS: Statuses = Table::new(&[
     ((DONE, Clarity::Spelled), &["done"]),
     ((CONCERNS, Clarity::Spelled), &["done with concerns"]),
     ((BLOCKED, Clarity::Spelled), &["blocked"]),
     ((NEEDS_CONTEXT, Clarity::Spelled), &["needs context"]),
     ((NEEDS_CONTEXT, Clarity::Synonym), &["need context", "needs more context"]),
     ((NEEDS_CONTEXT, Clarity::Labelled), &["needs clarification", "needs input", "needs info"]),
-];
+]);
 
 /// For a reviewer these say that the review is over, which is no verdict.
 #[rustfmt::skip]
-const WORK: &Table = &[
+static WORK: Statuses = Table::new(&[
     ((DONE, Clarity::Synonym), &["complete", "completed", "all done", "已完成", "完成", "完了"]),
     ((DONE, Clarity::Labelled), &[
         "success", "successful", "succeeded", "finished", "implemented", "fixed", "resolved", "pass",
@@ -98,22 +99,21 @@ const WORK: &Table = &[
     ((BLOCKED, Clarity::Labelled), &[
         "failed", "incomplete", "not done", "not complete", "not completed", "stuck", "未完成", "阻塞",
     ]),
-];
+]);
 
 #[rustfmt::skip]
-const REVIEW: &Table = &[
+static REVIEW: Statuses = Table::new(&[
     ((COMPLIANT, Clarity::Spelled), &["compliant"]),
     ((ACCEPTABLE, Clarity::Spelled), &["acceptable"]),
     ((APPROVED, Clarity::Spelled), &["approved"]),
     ((ISSUES_FOUND, Clarity::Spelled), &["issues found"]),
     ((APPROVED, Clarity::Synonym), &[
         "approve", "lgtm", "ready to merge", "ready for merge", "merge ready", "ship it", "ship ready",
-        "all findings addressed", "all findings are addressed", "all findings resolved",
-        "all findings are resolved", "every finding is addressed", "every finding addressed",
+        "all findings addressed", "all findings resolved",
     ]),
     ((APPROVED, Clarity::Labelled), &[
         "pass", "passed", "passes", "accept", "accepted", "clean", "ready", "merge", "mergeable", "ship",
-        "ok", "met", "looks good", "no issues", "no issues found", "all addressed", "aprobado",
+        "ok", "met", "looks good", "no issues", "no issues found", "aprobado",
         "aprovado", "approuvé", "conforme", "通过", "批准", "合格", "合规", "符合", "承認",
     ]),
     ((CONCERNS, Clarity::Labelled), &[
@@ -123,7 +123,7 @@ const REVIEW: &Table = &[
         "needs fixes", "needs fix", "need fixes", "needs changes", "needs work", "needs revision",
         "needs rework", "changes requested", "changes required", "changes needed", "request changes",
         "requesting changes", "requires changes", "requires fixes", "fixes required", "fixes needed",
-        "findings remain open", "not approved", "not compliant", "non compliant", "noncompliant",
+        "findings remain open", "not all findings addressed", "not approved", "not compliant", "non compliant", "noncompliant",
         "not spec compliant", "not fully compliant", "not acceptable", "not ready to merge",
         "not ready for merge", "do not merge",
     ]),
@@ -132,7 +132,7 @@ const REVIEW: &Table = &[
         "fix first", "fix then ship", "fix then merge", "fix required", "fix before merge", "with fixes", "partially compliant", "不通过",
         "未通过", "不合格", "不符合", "需要修复", "需修复", "需要修改", "需修改",
     ]),
-];
+]);
 
 /// After "with", these make a pass less than a pass.
 #[rustfmt::skip]
@@ -177,10 +177,10 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn built_in<'t>(&self, text: &'t str) -> Option<((Status<'a>, Clarity), &'t str)> {
-        let progress = lookup(text, PROGRESS);
+        let progress = PROGRESS.lookup(text);
         let more = match self.family {
-            Family::Work => lookup(text, WORK),
-            Family::Review => lookup(text, REVIEW),
+            Family::Work => WORK.lookup(text),
+            Family::Review => REVIEW.lookup(text),
             Family::WaysOut => {
                 return progress.filter(|((status, _), _)| ![DONE, CONCERNS].contains(status));
             }

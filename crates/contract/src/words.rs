@@ -20,21 +20,12 @@ pub(crate) fn strip<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
 
 /// The text after the longest of `phrases` that opens it.
 pub(crate) fn strip_any<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    let first = text.bytes().next()?.to_ascii_lowercase();
-    let may_match = |byte: u8| byte == first || !(byte.is_ascii() || first.is_ascii());
+    let first = lower(text.chars().next()?).encode_utf8(&mut [0; 4]).as_bytes()[0];
     phrases
         .iter()
-        .filter(|phrase| phrase.bytes().next().is_some_and(may_match))
+        .filter(|phrase| phrase.as_bytes().first() == Some(&first))
         .filter_map(|phrase| strip(text, phrase))
         .min_by_key(|rest| rest.len())
-}
-
-/// The value of the group that has the longest phrase opening `text`, and the text after it.
-pub(crate) fn lookup<'a, T: Copy>(text: &'a str, table: &[(T, &[&str])]) -> Option<(T, &'a str)> {
-    table
-        .iter()
-        .filter_map(|(value, phrases)| Some((*value, strip_any(text, phrases)?)))
-        .min_by_key(|(_, rest)| rest.len())
 }
 
 /// Whether the first word of `text` begins one of `phrases`.

@@ -7,7 +7,8 @@ use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
 use crate::words::{
-    before, from_first_word, head, leading_token, only, opens_with, strip_any, tail, tails,
+    before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tail,
+    tails,
 };
 
 const FAILING_GRADES: [&str; 3] = ["MISSING", "INCOMPLETE", "VIOLATED"];
@@ -60,12 +61,13 @@ pub(crate) fn open_finding<'d>(
 ) -> Option<&'d str> {
     let mut read_to = 0;
     current(lines, places, round).find_map(|(index, line)| {
-        let (title, rest) = line.text.split_once([':', '：']).unwrap_or((&line.text, ""));
-        let severe = opens_with(title.trim_start_matches(|c: char| !c.is_alphabetic()), SEVERE)
-            && only(title, SEVERE_TITLE);
         let can_head = !matches!(line.kind, Kind::Code | Kind::Row | Kind::HeaderRow);
-        if !severe || !can_head || index < read_to || tails(title).any(|word| word.starts_with('0'))
-        {
+        let words = line.text.trim_start_matches(|c: char| !c.is_alphabetic());
+        if index < read_to || !can_head || !opens_with(words, SEVERE) {
+            return None;
+        }
+        let (title, rest) = words.split_once([':', '：']).unwrap_or((words, ""));
+        if !only(title, SEVERE_TITLE) || mentions(before(&line.text, rest), &["0"]) {
             return None;
         }
         if rest.contains(char::is_alphanumeric) {

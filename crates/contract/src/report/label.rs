@@ -1,9 +1,10 @@
 //! Reads one clause as a label and its value: "Final verdict (round 2): ✅ Approved".
 
+use crate::table::Table;
 use crate::vocabulary::{
     APPROVED, COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
-use crate::words::{before, from_first_word, head, is_capitals, lookup, opens_with, strip_any};
+use crate::words::{before, from_first_word, head, is_capitals, opens_with, strip_any, tails};
 
 /// What a verdict is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +32,7 @@ enum Part {
 }
 
 #[rustfmt::skip]
-const PARTS: &[(Part, &[&str])] = &[
+static PARTS: Table<Part> = Table::new(&[
     (Part::Noun(Noun::Status), &[
         "status", "estado", "statut", "stato", "статус", "trạng thái", "durum", "状态", "狀態", "ステータス",
         "状態", "상태",
@@ -50,7 +51,7 @@ const PARTS: &[(Part, &[&str])] = &[
         "updated", "my", "the", "is", "i am", "i'm", "fully", "successfully", "任务", "执行", "代码", "审查",
         "符合性", "confirmation", "whole branch", "branch",
     ]),
-];
+]);
 
 #[rustfmt::skip]
 const QUESTIONS: &[&str] = &[
@@ -137,7 +138,7 @@ impl<'a, 't> Clause<'a, 't> {
             clause.mark = mark(gap).or(clause.mark);
             clause.label.set_off |= clause.label.has_words && gap.contains(SEPARATORS);
             // In "Spec ✅, quality ❌" the mark is the value, and the next label has begun.
-            let part = lookup(word, PARTS);
+            let part = PARTS.lookup(word);
             let opens_label = matches!(part, Some((Part::Subject(next), _)) if Some(next) != clause.label.subject())
                 || gap.trim_end().ends_with([',', '|', '·', ';', '/']);
             if clause.label.subject().is_some() && mark(gap).is_some() && opens_label {
@@ -148,7 +149,9 @@ impl<'a, 't> Clause<'a, 't> {
                 (clause.text, clause.label.set_off) = (rest, true);
                 continue;
             }
-            clause.value = answer(word, clause.label).or_else(|| vocabulary.value(word));
+            let answer =
+                || answer(word, clause.label).filter(|_| vocabulary.family == Family::Review);
+            clause.value = vocabulary.value(word).or_else(answer);
             // "Merge readiness" is a label, though "merge" is a verdict.
             let shorter =
                 |value: &Value| part.is_some_and(|(_, rest)| rest.len() < value.rest.len());
@@ -218,13 +221,16 @@ impl Sequel {
         let gap = before(value.rest, word);
         let or = strip_any(word, &["or"]).map(from_first_word);
         let other = vocabulary.value(or.unwrap_or(word)).filter(|other| {
-            other.status.outcome != value.status.outcome && other.clarity >= Clarity::Synonym
+            // Neither "DONE, blocked only on deploying" nor "Compliant | Issues found: none" is a choice.
+            let is_said =
+                runs_on(other.rest) && !opens_with(other.rest, &["or"]) || is_denied(other);
+            other.status.outcome != value.status.outcome
+                && other.clarity >= Clarity::Synonym
+                && !is_said
         });
-        let answered = gap.contains([':', '：', '|', '?']);
         if other.is_some() && (or.is_some() || gap.contains(['|', '/', ','])) {
             Self::Alternative
-        } else if answered && is_denial(word, value.status) || gap.contains('?') && word.is_empty()
-        {
+        } else if is_denied(value) || gap.contains('?') && word.is_empty() {
             Self::Denial
         } else if word.is_empty() {
             Self::Nothing
@@ -242,13 +248,13 @@ impl Sequel {
     }
 }
 
-/// Whether `answer` takes back the status before it. "BLOCKED: no key" does not.
-fn is_denial(answer: &str, status: Status) -> bool {
-    let Some(rest) = strip_any(answer, &["no", "none", "n/a", "0", "false", "nothing", "无"])
-    else {
-        return false;
-    };
-    !runs_on(rest) || status == ISSUES_FOUND && opens_with(answer, &["none", "0"])
+/// Whether what follows a status takes it back. "BLOCKED: no key" does not.
+fn is_denied(value: &Value) -> bool {
+    let answer = from_first_word(value.rest);
+    let is_answer = before(value.rest, answer).contains([':', '：', '|', '?']);
+    let rest = strip_any(answer, &["no", "none", "n/a", "0", "false", "nothing", "无"]);
+    let counts_none = || value.status == ISSUES_FOUND && opens_with(answer, &["none", "0"]);
+    is_answer && rest.is_some_and(|rest| !runs_on(rest) || counts_none())
 }
 
 /// Whether another word follows with no punctuation before it.
@@ -274,14 +280,36 @@ fn question(text: &str) -> Option<&str> {
     (answered || rest.starts_with('?')).then_some(rest)
 }
 
+/// A value that only its label makes one.
 fn answer<'t>(text: &'t str, label: Label) -> Option<Value<'static, 't>> {
-    yes_or_no(text).filter(|_| label.noun == Some(Noun::Question))
+    match label.noun? {
+        Noun::Question => yes_or_no(text),
+        Noun::Verdict if label.set_off => state_of_findings(text),
+        _ => None,
+    }
+}
+
+/// The verdict on a round of fixes: "All three findings are addressed", "One remains open".
+fn state_of_findings(text: &str) -> Option<Value<'static, '_>> {
+    let is_all = opens_with(text, &["all", "both", "every", "finding", "findings"]);
+    let open = ["remain open", "remains open", "still open", "not addressed"];
+    let mut states = tails(text)
+        .take(6)
+        .take_while(|word| !opens_with(word, &["no", "none", "except", "but", "be"]));
+    let (status, rest) = states.find_map(|word| {
+        let settled = || strip_any(word, &["addressed", "resolved"]).filter(|_| is_all);
+        strip_any(word, &open)
+            .map(|rest| (ISSUES_FOUND, rest))
+            .or_else(|| Some((APPROVED, settled()?)))
+    })?;
+    Some(Value { status, clarity: Clarity::Synonym, rest })
 }
 
 fn yes_or_no(text: &str) -> Option<Value<'static, '_>> {
-    const ANSWERS: &[(Status, &[&str])] =
-        &[(APPROVED, &["yes"]), (ISSUES_FOUND, &["no", "not yet", "with fixes", "after fixes"])];
-    let (status, rest) = lookup(from_first_word(text), ANSWERS)?;
+    let text = from_first_word(text);
+    let no =
+        || Some((ISSUES_FOUND, strip_any(text, &["no", "not yet", "with fixes", "after fixes"])?));
+    let (status, rest) = strip_any(text, &["yes"]).map(|rest| (APPROVED, rest)).or_else(no)?;
     let conditional = opens_with(rest, &["with fixes", "after fixes"]);
     let status = if conditional { ISSUES_FOUND } else { status };
     Some(Value { status, clarity: Clarity::Synonym, rest })

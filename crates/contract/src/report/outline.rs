@@ -2,24 +2,35 @@
 
 use super::label::{Clause, Subject};
 use super::markdown::Line;
-use crate::words::{head, mentions};
+use crate::table::Table;
+use crate::words::{head, tails};
 
 /// How many lines at either end of a report can hold its status with no heading to say so.
 const OPENING_LINES: usize = 12;
 const CLOSING_LINES: usize = 4;
 
+/// What a word in a title says about its section.
+#[derive(Clone, Copy, PartialEq)]
+enum Cue {
+    LaterRound,
+    Past,
+    Summary,
+    Check,
+}
+
 #[rustfmt::skip]
-const LATER_ROUND: &[&str] = &[
-    "round", "re review", "rereview", "second look", "second pass", "follow up review", "addendum",
-    "after fixes", "after fix", "post fix", "re check", "recheck", "resolution", "fixes applied", "复审",
-];
-#[rustfmt::skip]
-const PAST: &[&str] = &[
-    "previous", "previously", "prior", "initial", "original", "earlier", "superseded", "history",
-    "implementer", "claims", "claimed",
-];
-const SUMMARY: &[&str] = &["summary", "overall", "verdict", "assessment", "conclusion", "结论"];
-const CHECK: &[&str] = &["test", "tests", "lint", "build", "typecheck", "step", "check"];
+static CUES: Table<Cue> = Table::new(&[
+    (Cue::LaterRound, &[
+        "round", "re review", "rereview", "second look", "second pass", "follow up review", "addendum",
+        "after fixes", "after fix", "post fix", "re check", "recheck", "resolution", "fixes applied", "复审",
+    ]),
+    (Cue::Past, &[
+        "previous", "previously", "prior", "initial", "original", "earlier", "superseded", "history",
+        "implementer", "claims", "claimed",
+    ]),
+    (Cue::Summary, &["summary", "overall", "verdict", "assessment", "conclusion", "结论"]),
+    (Cue::Check, &["test", "tests", "lint", "build", "typecheck", "step", "check"]),
+]);
 
 /// The setting of one line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +49,7 @@ pub(crate) struct Place {
 struct Section {
     level: u8,
     past: bool,
+    opens_round: bool,
     sums_up: bool,
     is_check: bool,
     subject: Option<Subject>,
@@ -49,15 +61,11 @@ pub(crate) fn places(lines: &[Line]) -> Vec<Place> {
     let (mut round, mut in_opening) = (0, true);
     let place = |(index, line): (usize, &Line)| {
         if let Some(level) = line.section_level() {
-            let title = head(&line.text, 120);
             open.retain(|section| section.level < level);
-            let mut section = Section::new(title, level, open.last().copied().unwrap_or_default());
-            if index == 0 && level == 1 {
-                // The report's title names the task, in any words at all.
-                section = Section { level, ..Section::default() };
-            } else if !section.past && mentions(title, LATER_ROUND) {
-                (round, section.sums_up) = (round + 1, true);
-            }
+            // The report's own title names the task, in any words at all.
+            let title = if index == 0 && level == 1 { "" } else { head(&line.text, 120) };
+            let section = Section::new(title, level, open.last().copied().unwrap_or_default());
+            round += usize::from(section.opens_round);
             in_opening &= index == 0 || !line.is_heading();
             open.push(section);
         }
@@ -72,11 +80,17 @@ pub(crate) fn places(lines: &[Line]) -> Vec<Place> {
 impl Section {
     fn new(title: &str, level: u8, parent: Self) -> Self {
         let label = Clause::label_of(title).label;
-        let is_check = mentions(title, CHECK);
+        let cues: Vec<Cue> = tails(title).filter_map(|word| Some(CUES.lookup(word)?.0)).collect();
+        let past = parent.past || cues.contains(&Cue::Past);
+        let opens_round = !past && cues.contains(&Cue::LaterRound);
+        let is_check = cues.contains(&Cue::Check);
+        let sums_up =
+            opens_round || label.noun.is_some() || !is_check && cues.contains(&Cue::Summary);
         Self {
             level,
-            past: parent.past || mentions(title, PAST),
-            sums_up: label.noun.is_some() || !is_check && mentions(title, SUMMARY),
+            past,
+            opens_round,
+            sums_up,
             is_check,
             subject: label.subject().or(parent.subject),
         }

@@ -10,13 +10,14 @@ const MAX_TITLE: usize = 60;
 
 /// Whether a heading or a label opens the section `name`. "Risks/unknowns" may be either half.
 pub(crate) fn has(lines: &[Line], name: &str) -> bool {
-    lines.iter().any(|line| name.split('/').any(|name| opened(line, name).is_some()))
+    name.split('/').map(forms).any(|name| lines.iter().any(|line| opened(line, &name).is_some()))
 }
 
 /// Whether the section `name` is there and holds more than "None".
 pub(crate) fn says_something(lines: &[Line], name: &str) -> bool {
+    let name = forms(name);
     lines.iter().enumerate().any(|(index, line)| {
-        let Some(rest) = opened(line, name) else { return false };
+        let Some(rest) = opened(line, &name) else { return false };
         if mentions(before(&line.text, rest), &["no", "none", "resolved"]) {
             return false;
         }
@@ -29,16 +30,16 @@ pub(crate) fn says_something(lines: &[Line], name: &str) -> bool {
     })
 }
 
-/// The rest of `line` after a title or label with `name` in it.
-fn opened<'t>(line: &'t Line, name: &str) -> Option<&'t str> {
+/// A name in the singular and the plural.
+fn forms(name: &str) -> [String; 2] {
+    let singular = name.trim().strip_suffix('s').unwrap_or(name.trim());
+    [singular.to_owned(), format!("{singular}s")]
+}
+
+/// The rest of `line` after a title or label with the name in it.
+fn opened<'t>(line: &'t Line, [singular, plural]: &[String; 2]) -> Option<&'t str> {
     let text = line.text.as_str();
-    let stem = name.trim().trim_end_matches('s');
-    let named = |text: &'t str| {
-        let plural = || strip(text, &format!("{stem}s"));
-        let initial =
-            text.get(..1).zip(stem.get(..1)).is_none_or(|(a, b)| a.eq_ignore_ascii_case(b));
-        initial.then(|| strip(text, stem).or_else(plural))?
-    };
+    let named = |text: &'t str| strip(text, singular).or_else(|| strip(text, plural));
     let title = match line.kind {
         Kind::Code => return None,
         Kind::Heading(_) => text,

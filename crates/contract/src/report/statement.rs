@@ -5,7 +5,9 @@ use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
 use super::site::{HEARSAY, Site};
-use crate::vocabulary::{COMPLIANT, Clarity, DONE, Family, Status, Value, Vocabulary};
+use crate::vocabulary::{
+    COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
+};
 use crate::words::{before, clauses, from_first_word, leading_token, mentions, opens_with, tails};
 
 /// How sure it is that a statement speaks for the whole report. The last of the surest counts.
@@ -136,17 +138,17 @@ impl<'a> LineReader<'a, '_> {
     /// A tick or a cross in place of a word: "Spec: ✅".
     fn marked(&self, clause: &Clause, below: bool) -> Option<Statement<'a>> {
         let (Site { line, place, .. }, label) = (&self.site, clause.label);
-        let mut status = clause.marked_status(self.vocabulary.family)?;
+        let status = clause.marked_status(self.vocabulary.family)?;
         let weight = match label.subject() {
             // Under a heading, the mark may be only that of the first requirement.
             Some(_) if below => {
                 let mut items =
                     self.site.rest_of_section().map(|line| self.clause(&line.text, label));
-                let crossed =
-                    items.find(|item| item.mark == Some(false) && !says_nothing(item.text));
-                status =
-                    crossed.and_then(|item| item.marked_status(Family::Review)).unwrap_or(status);
-                Weight::Faint
+                let reassures = |text| says_nothing(text) || opens_with(text, &["no"]);
+                if items.any(|item| item.mark == Some(false) && !reassures(item.text)) {
+                    return self.statement(ISSUES_FOUND, label, Weight::Likely);
+                }
+                status.passes().then_some(Weight::Faint)?
             }
             Some(_) if place.prominent || line.is_heading() => Weight::Firm,
             Some(_) if label.set_off || clause.text.is_empty() => Weight::Likely,
@@ -212,7 +214,9 @@ impl<'a> LineReader<'a, '_> {
 
     /// A status in a sentence of its own after others: "All green. Status: DONE".
     fn after_prose(&self, text: &str) -> Option<Statement<'a>> {
-        if !before(&self.site.line.text, text).ends_with(['.', '!', '。', '—']) {
+        let lead = before(&self.site.line.text, text);
+        let opens_sentence = lead.ends_with(['.', '!', '。', '—']);
+        if !opens_sentence && !lead.ends_with(['·', '|', ';']) {
             return None;
         }
         let (clause, prominent) = (self.clause(text, Label::default()), self.site.place.prominent);
@@ -221,7 +225,7 @@ impl<'a> LineReader<'a, '_> {
             let weight = if prominent { statement.weight } else { Weight::Faint };
             return Some(Statement { weight, ..statement });
         }
-        let value = clause.value.as_ref().filter(|_| prominent)?;
+        let value = clause.value.as_ref().filter(|_| prominent && opens_sentence)?;
         let least = if self.is_verdict(value) { Clarity::Synonym } else { Clarity::Exact };
         let counts =
             value.clarity >= least && Sequel::of(value, self.vocabulary) == Sequel::Nothing;
@@ -245,6 +249,7 @@ impl<'a> LineReader<'a, '_> {
                 // "Migration status", or a label in a language that we do not know.
                 let is_one_word = !label.contains(' ') && self.site.is_whole_paragraph();
                 mentions(label, &["status", "verdict"])
+                    || !line.is_entry() && opens_with(label, &["task"])
                     || !line.is_entry() && (is_one_word || !label.is_ascii())
             } else {
                 token.contains('_') && !line.is_entry() && mentions(lead, DECLARING)

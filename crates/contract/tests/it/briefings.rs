@@ -176,6 +176,7 @@ fn the_way_out_is_always_accepted() {
         let contract = told(prompt).unwrap();
         let wanted = contract.wanted();
         let (label, choices) = wanted.split_once('`').unwrap().1.split_once("` and then ").unwrap();
+        let choices = choices.replace(" (or NEEDS_CONTEXT, with what you lack)", ", NEEDS_CONTEXT");
         for choice in choices.replace(" or ", ", ").split(", ") {
             let report = format!("I read the pump.\n\n{label} {choice}");
             assert_eq!(contract.read(&report, true).problems, [], "{report}");

@@ -18,6 +18,8 @@ fn a_spec_verdict_is_read_with_or_without_its_emoji() {
         "### Spec Compliance\n\n✅ Each point is covered.\n⚠️ Cannot verify from diff: the cron entry",
         "Verdict: APPROVED",
         "Spec compliant: yes",
+        "✅ Spec compliant | ❌ Issues found: none",
+        "### Spec Compliance\n\n- ✅ Import\n- ❌ No extra features",
         "✅ Spec compliant\n❌ Issues found: none",
     ];
     all_read_as("spec-reviewer", Some("COMPLIANT"), &compliant);
@@ -41,6 +43,9 @@ fn a_quality_verdict_is_read_in_many_words() {
     let approved = [
         "✅ APPROVED",
         "LGTM",
+        "**Fix round:** All three findings are addressed.",
+        "Verdict: MERGE-WITH-NITS",
+        "Approved: no issues at all",
         "**Verdict:** approve with nits",
         "VERDICT: APPROVED_WITH_NITS",
         "## Ready to merge?\n\n**Yes.** It is tidy.",
@@ -61,6 +66,7 @@ fn a_quality_verdict_is_read_in_many_words() {
         "Ready to merge? Yes, with fixes",
         "**Fix round:** Findings remain open — the lock",
         "Verdict: REQUEST_CHANGES",
+        "**Fix round:** One finding remains open.",
         "Approved: no. The lock leaks.",
         "Verdict: APPROVED\n\n## Second pass\n\nVerdict: changes requested",
         "Verdict: changes requested\n\nThe lock leaks.\n\nStatus: DONE",
@@ -76,6 +82,7 @@ fn an_unread_verdict_is_never_approval() {
         "Status: Complete",
         "Done.",
         "Verdict: it depends",
+        "Verdict: all findings must be addressed",
         "**Task quality:** [Approved | Needs fixes]",
         "**Ready to merge?** [Yes | No | With fixes]",
         "This could be APPROVED once the lock is fixed.",
@@ -106,6 +113,10 @@ fn two_verdicts_are_kept_apart_and_the_worse_is_the_outcome() {
             (Some(Pass), Some(Fail), Some(Fail)),
         ),
         ("Spec: ❌\n\n## Round 2\n\nVerdict: approved", (Some(Pass), Some(Pass), Some(Pass))),
+        (
+            "### Spec\n- ❌ Export is absent\n### Assessment\nTask quality: Approved",
+            (Some(Fail), Some(Pass), Some(Fail)),
+        ),
         ("COMPLIANT", (Some(Pass), None, Some(Pass))),
         ("The lock leaks.\n\nBLOCKED", (Some(Fail), Some(Fail), Some(Fail))),
         ("Verdict: approved with reservations", (Some(Concerns), Some(Concerns), Some(Concerns))),
@@ -185,6 +196,7 @@ fn a_pass_may_not_leave_a_critical_finding_open() {
         ("### Critical (resolved)\n\n- The lock leaks", false),
         ("### Critical path\n\n- Start-up reads two files", false),
         ("### Non-blocking\n\n- A long name", false),
+        ("| Severity | Count |\n|---|---|\n| Critical | 0 |\n| High | 0 |", false),
         ("- Critical: 0\n- Minor: 2", false),
         ("**Blocking:** none\n- A long name", false),
         ("- Blocking: the call waits on purpose, as the spec says", false),

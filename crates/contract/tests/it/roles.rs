@@ -32,7 +32,7 @@ fn a_configured_role_has_its_own_statuses_and_sections() {
         "[roles.auditor]\nstatuses = { SAFE = 'pass', AT_RISK = 'fail' }\nsections = ['Scope']",
     );
     let auditor = roles.by_name("auditor").unwrap();
-    let wanted = "the section Scope, as headings or bold labels, and a line with `Status:` and then SAFE or AT_RISK";
+    let wanted = "the section Scope, as headings or bold labels, and a line with `Status:` and then SAFE or AT_RISK (or NEEDS_CONTEXT, with what you lack)";
     assert_eq!(auditor.wanted(), wanted);
     assert!(!auditor.read_only && roles.duty_of_type("auditor").is_none());
     let cases = [

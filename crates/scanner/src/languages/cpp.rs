@@ -112,7 +112,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let conditionals = || node.ancestors().filter(|outer| outer.is(CONDITIONALS));
     let is_variant = conditionals().any(|it| it.field("alternative").is_some());
     let is_built = !is_variant && !conditionals().any(directives::is_dead);
-    let may_be_stub = is_built && is_standard(node) && !is_checked_elsewhere(name);
+    let may_be_stub = is_built && is_standard(node) && !is_checked_elsewhere(name, body);
     declare(role, node, name, may_be_stub.then_some(body), walk);
 
     // Marked from within, a test stays skipped under an `#if` that has no other arm.
@@ -144,10 +144,11 @@ fn is_standard(test: Node<'_>) -> bool {
         .any(|start| name.starts_with(start))
 }
 
-/// Whether a test's name says that the compiler or its fixture does the work.
-fn is_checked_elsewhere(test: &str) -> bool {
+/// Whether a test is empty because, by its name, the compiler or its fixture does the work.
+fn is_checked_elsewhere(test: &str, body: Node<'_>) -> bool {
     let words = ["compil", "static", "build", "construct", "destruct", "setup", "teardown"];
-    sieve::any_of(&test.to_ascii_lowercase(), &words)
+    body.child(0).is_none_or(|first| first.text().starts_with("SUCCEED"))
+        && sieve::any_of(&test.to_ascii_lowercase(), &words)
 }
 
 fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {

@@ -1,6 +1,6 @@
 //! C#: xUnit, NUnit and MSTest.
 
-use super::common::{Argument, arguments, boolean_argument, in_test, simple_name};
+use super::common::{Argument, arguments, boolean_argument, in_test, is_test_class, simple_name};
 use super::cues::{self, Body};
 use super::directives;
 use crate::Kind::{Conditional, Skip};
@@ -136,7 +136,7 @@ fn class<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     walk.group(node, name);
     attributes(node).next()?;
     let is_suite = attributes(node).any(|it| matches!(name_of(it), "TestFixture" | "TestClass"))
-        || (name.contains("Test") && node.child_of_kind("base_list").is_some())
+        || node.child_of_kind("base_list").is_some_and(|bases| is_test_class(name, Some(bases)))
         || node.subtree().any(is_test);
     is_suite.then(|| mark_attributes(node, walk))
 }

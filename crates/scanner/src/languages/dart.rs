@@ -99,10 +99,11 @@ fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
 }
 
 fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
-    let callee = node.field("function").filter(|it| it.text().len() < 80)?;
+    // A chain of calls is no test.
+    let callee =
+        node.field("function").filter(|it| it.child(0).is_none_or(|object| object.is_leaf()))?;
     let resolved = walk.resolve(callee.text(), node)?;
-    let name =
-        resolved.trim_start_matches('.').split('<').next().filter(|it| !it.contains(['.', '(']))?;
+    let name = resolved.trim_start_matches('.').split('<').next().filter(|it| !it.contains('.'))?;
     let list = node.field("arguments");
     match name {
         "setUp" | "setUpAll" => walk.hook(node),
@@ -115,7 +116,9 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
             let closure = code.filter(|it| it.is(&["function_expression"]));
             let is_standard = matches!(name, "group" | "test" | "testWidgets");
             let is_declaration = (is_standard && closure.is_some())
-                || (is_string(title) && (code.is_some() || name.ends_with("Test")));
+                || (is_string(title)
+                    && walk.in_test_file()
+                    && (code.is_some() || name.ends_with("Test")));
             if !is_declaration || in_test(node, walk) {
                 return None;
             }

@@ -1,6 +1,7 @@
 //! `#if`, read from the text, since the grammars of C# and Swift do not nest code under it.
 
 use std::iter::once;
+use std::ops::Range;
 
 use crate::Kind;
 use crate::constant::truth;
@@ -8,18 +9,23 @@ use crate::language::Effect;
 use crate::tree::Node;
 use crate::walk::Walk;
 
+/// How far after a marker the end of an `#if` is looked for, and how many statements before it.
+const MAX_ARM_BYTES: usize = 16 * 1024;
+const MAX_EARLIER_STATEMENTS: usize = 100;
+
 /// Reports a marker like [`Walk::apply`], but as conditional where an `#if` holds the marker and
 /// not all of its test. A test that exists in some builds only, and is skipped in those, is skipped.
 pub fn apply<'a>(
     effect: Effect,
-    marker: std::ops::Range<usize>,
+    marker: Range<usize>,
     on: Node<'a>,
     condition: Option<&str>,
     walk: &mut Walk<'a>,
 ) {
-    let is_guarded = walk.scopes(on).next().is_some_and(|scope| {
-        arm_length(text_after(on, scope.node)).is_some() || leaves_early_in_arm(on, scope.node)
-    });
+    let is_guarded = walk
+        .scopes(on)
+        .next()
+        .is_some_and(|scope| arm_length(text_after(on, scope.node)).is_some() || may_have_left(on));
     match effect {
         Effect::Marks(Kind::Xfail) => walk.apply(effect, marker, on, condition),
         _ if is_guarded => walk.mark(Kind::Conditional, marker, on),
@@ -64,15 +70,17 @@ fn is_never_true(after_hash: &str) -> bool {
 
 /// The text of `outer` that follows `node`.
 fn text_after<'a>(node: Node<'a>, outer: Node<'a>) -> &'a str {
-    outer.text().get(node.span().end.saturating_sub(outer.span().start)..).unwrap_or_default()
+    let rest =
+        outer.text().get(node.span().end.saturating_sub(outer.span().start)..).unwrap_or_default();
+    &rest[..rest.floor_char_boundary(MAX_ARM_BYTES)]
 }
 
-/// Whether an `#else` before `node` returns. C#'s grammar hides the code of such an arm.
-fn leaves_early_in_arm(node: Node<'_>, outer: Node<'_>) -> bool {
-    outer
-        .subtree()
-        .take_while(|&earlier| earlier != node)
-        .any(|earlier| earlier.is(&["preproc_else"]) && earlier.text().contains("return"))
+/// Whether an `#else` before a call returns. C#'s grammar hides the code of such an arm.
+fn may_have_left(call: Node<'_>) -> bool {
+    let earlier = call.parent().into_iter().flat_map(Node::earlier_siblings);
+    earlier
+        .take(MAX_EARLIER_STATEMENTS)
+        .any(|it| it.is(&["preproc_else"]) && it.text().contains("return"))
 }
 
 /// How far into `text` the arm of an `#if` that began before it ends.

@@ -2,7 +2,7 @@
 //!
 //! Everything is a call to this grammar, `if` too, so conditions are read here.
 
-use super::common::{arguments, first_argument, is_string};
+use super::common::{Argument, arguments, first_argument, is_string};
 use super::common::{reason_or_condition, role_around};
 use super::cues::{any_bodiless, opens_ended_stub};
 use crate::Kind::{Conditional, Focus, Skip};
@@ -45,11 +45,14 @@ pub static LANGUAGE: Language = Language {
 
 const TESTS: &[&str] = &["test", "property", "feature"];
 
+/// Other attributes and helpers may stand between a tag and its test.
+const MAX_STATEMENTS_BEFORE_TEST: usize = 50;
+
 fn may_have_finding(source: &str) -> bool {
     let opens_stub = |(before, body): (&str, &str)| {
-        let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
+        let line = || before.rsplit('\n').next().unwrap_or(before).trim_start();
         opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
-            && !["def ", "defp ", "if ", "setup"].iter().any(|word| line.starts_with(word))
+            && !["def ", "defp ", "if ", "setup"].iter().any(|word| line().starts_with(word))
     };
     (sieve::any_word(source, &["tag", "describetag", "moduletag"])
         && sieve::any_word(source, &["skip", "focus"]))
@@ -145,11 +148,12 @@ fn tag<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
 
 /// The test that a `@tag` is for, which may come after the `if` around the tag.
 fn next_test(tag: Node<'_>) -> Option<Node<'_>> {
-    let is_test =
-        |node: &Node<'_>| callee(*node).is_some_and(|it| it == "doctest" || TESTS.contains(&it));
+    let is_test = |node: &Node<'_>| {
+        callee(*node).is_some_and(|it| TESTS.iter().any(|word| it.contains(word)))
+    };
     tag.upwards()
         .take_while(|&outer| !matches!(callee(outer), Some("describe" | "defmodule")))
-        .flat_map(Node::later_siblings)
+        .flat_map(|outer| outer.later_siblings().take(MAX_STATEMENTS_BEFORE_TEST))
         .find(is_test)
 }
 
@@ -172,7 +176,7 @@ fn callee(node: Node<'_>) -> Option<&str> {
 }
 
 /// The keyword arguments of a call, in brackets or not.
-fn options(call: Node<'_>) -> impl Iterator<Item = super::common::Argument<'_>> {
+fn options(call: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
     let last = call.child_of_kind("arguments").and_then(|list| list.children().last());
     let keywords =
         last.and_then(|it| if it.is(&["list"]) { it.child_of_kind("keywords") } else { Some(it) });

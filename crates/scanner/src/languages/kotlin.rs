@@ -5,6 +5,7 @@ use super::common::{is_string, respell, role_around, simple_name};
 use super::cues::{self, Body};
 use super::jvm::{self, Declaration, Use};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
+use crate::hollow::is_word_char;
 use crate::language::Effect::{Marks, MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
@@ -41,14 +42,18 @@ pub static LANGUAGE: Language = Language {
     visit,
     extras: Extras {
         rough_grammar: true,
-        disguise: Some(|source| respell(source, SOFT_KEYWORDS)),
+        disguise: Some(|source| respell(source, MISREAD)),
         ..Extras::NONE
     },
 };
 
-/// Uses of these as plain names cost the grammar the whole class around them.
-const SOFT_KEYWORDS: &[(&str, &str)] =
-    &[("suspend {", "Suspend {"), ("(suspend)", "(Suspend)"), (" by.", " By.")];
+/// What the grammar misreads. A soft keyword as a plain name costs it the whole class around it.
+const MISREAD: &[(&str, &str)] = &[
+    ("suspend {", "Suspend {"),
+    ("(suspend)", "(Suspend)"),
+    (" by.", " By."),
+    ("runBlocking<Unit>", "runBlocking      "),
+];
 
 const SKIPPED: &[&str] = &[
     "xtest",
@@ -161,7 +166,8 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 
 /// The block of `runTest { }` or `runBlocking { }`.
 fn coroutine_block(body: Node<'_>) -> Option<Node<'_>> {
-    let is_runner = matches!(body.child(0)?.text(), "runTest" | "runBlocking" | "runBlockingTest");
+    let runner = body.text().split(|c| !is_word_char(c)).next()?;
+    let is_runner = matches!(runner, "runTest" | "runBlocking" | "runBlockingTest");
     is_runner.then(|| body.child_of_kind("annotated_lambda")?.child_of_kind("lambda_literal"))?
 }
 

@@ -142,11 +142,9 @@ fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
         }
         _ => None,
     };
-    let is_scope =
-        |outer: &Node<'a>| outer.is(FUNCTIONS) || outer.is(&["class", "module", "program"]);
     if let Some(name) = name.map(|name| name.text().trim_start_matches(':'))
         && !name.starts_with("skip_")
-        && let Some(scope) = node.ancestors().find(is_scope)
+        && let Some(scope) = holder(node).or_else(|| node.ancestors().last())
     {
         names.define(name, scope);
     }
@@ -175,15 +173,8 @@ fn class<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 
 fn method<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let name = node.field("name")?;
-    let holder =
-        node.ancestors().find(|outer| outer.is(&["class", "module"]) || outer.is(FUNCTIONS));
-    let in_suite = match (holder, walk.scopes(node).next()) {
-        (Some(holder), Some(scope)) => {
-            scope.role == Role::Group
-                && (holder == scope.node || holder.parent() == Some(scope.node))
-        }
-        (holder, _) => holder.is_none() && walk.in_test_file(),
-    };
+    let in_suite =
+        is_directly_in_group(node, walk) || (holder(node).is_none() && walk.in_test_file());
     let has_parameters = node.field("parameters").is_some_and(|list| list.child(0).is_some());
     if in_suite && name.text() == "setup" {
         walk.hook(node);
@@ -229,7 +220,11 @@ fn specification<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         && is_directly_in_group(node, walk);
     let is_declaration = match role {
         Role::Test => is_to_do || (block.is_some() && expects_tests(node, walk)),
-        _ => block.is_some() && (title.is_some() || expects_tests(node, walk)),
+        // Other libraries have a `context` and a `feature`.
+        _ => {
+            block.is_some()
+                && (expects_tests(node, walk) || receiver.is_some() || name.ends_with("describe"))
+        }
     };
     if !is_declaration {
         return None;
@@ -254,11 +249,16 @@ fn expects_tests<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {
     !in_test(node, walk) && (role_around(node, walk).is_some() || walk.in_test_file())
 }
 
-/// Whether `node` is in the block of a group, and not in that of a `let` or in a helper.
+/// Whether `node` is in the body of a group, and not in a `let`, a helper or another class.
 fn is_directly_in_group<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {
-    let block = node.ancestors().find(|outer| outer.is(FUNCTIONS));
-    let group = walk.scopes(node).next().map(|scope| scope.node);
-    group.is_some() && block.and_then(Node::parent) == group
+    walk.scopes(node).next().zip(holder(node)).is_some_and(|(scope, holder)| {
+        scope.role == Role::Group && (holder == scope.node || holder.parent() == Some(scope.node))
+    })
+}
+
+/// The innermost class, module, method or block around `node`.
+fn holder(node: Node<'_>) -> Option<Node<'_>> {
+    node.ancestors().find(|outer| outer.is(FUNCTIONS) || outer.is(&["class", "module"]))
 }
 
 fn metadata<'a>(call: Node<'a>, walk: &mut Walk<'a>) {

@@ -35,7 +35,11 @@ pub static LANGUAGE: Language = Language {
         Rule::new("XCTest", Skips, &["XCTSkip"]),
         Rule::new("XCTest", SkipsWhen(true), &["XCTSkipIf"]),
         Rule::new("XCTest", SkipsWhen(false), &["XCTSkipUnless"]),
-        Rule::new("XCTest", Marks(Conditional), &["XCTSkip*", "@available"]),
+        Rule::new(
+            "XCTest",
+            Marks(Conditional),
+            &["XCTSkipIf*", "XCTSkipUnless*", "XCTSkipOn*", "@available"],
+        ),
         Rule::new("XCTest", Marks(Xfail), &["XCTExpectFailure"]),
         Rule::new("Swift Testing", MarksWhen(true), &[".disabled"]),
         Rule::new("Swift Testing", MarksWhen(false), &[".enabled"]),
@@ -199,7 +203,7 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         walk.effect(name).filter(|it| !matches!(it, Marks(Skip | Focus) | MarksWhen(_)))?;
     // An `XCTSkip` that is made but not thrown does nothing.
     let is_used = name != "XCTSkip" || node.parent()?.child_of_kind("throw_keyword").is_some();
-    if is_used && callee.text().len() < 80 && !callee.is(&["call_expression"]) {
+    if is_used {
         let condition = first_argument(call_parts(node).0).map(Node::text);
         directives::apply(effect, callee.span(), node, condition, walk);
     }

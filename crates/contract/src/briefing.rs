@@ -3,9 +3,10 @@
 use gate_config::Duty;
 
 use crate::contract::{Contract, Terms};
+use crate::prompt::forms::{FORMS, Form};
 use crate::prompt::{Offer, Prompt, job};
-use crate::roles::{FOUR_STATUSES, Role, Roles, subject_of};
-use crate::vocabulary::{Clarity, Family, OwnWord, Vocabulary};
+use crate::roles::{Role, Roles, subject_of};
+use crate::vocabulary::{Clarity, DONE, Family, OwnWord, Vocabulary};
 use crate::words;
 
 /// What an agent was told. Rules and memory files are no part of it.
@@ -21,59 +22,26 @@ impl Briefing<'_> {
     fn prompts(&self) -> impl Iterator<Item = &str> {
         self.dispatch.into_iter().chain(self.system_prompt)
     }
+
+    /// Whether the agent is asked for changes, or forbidden them. The dispatch has the last word.
+    fn allows_edits(&self) -> Option<bool> {
+        self.prompts().find_map(job::allows_edits)
+    }
+
+    /// The review that the agent's name, or the opening of a prompt, says that it is for.
+    fn review(&self, plain: Duty) -> Option<Duty> {
+        let name = self.agent_type.rsplit(':').next().unwrap_or_default();
+        let by_name = job::is_reviewer_name(name).then(|| job::subject_duty(name, Duty::Review));
+        self.prompts()
+            .find_map(|prompt| job::review_duty(prompt, by_name.unwrap_or(plain)))
+            .or(by_name)
+    }
 }
 
-/// A vocabulary as prompts spell it out. A word in capitals counts only in capitals.
-struct Form {
-    /// The review that it suggests. None for the four statuses, which every role may be given.
-    review: Option<Duty>,
-    label: &'static str,
-    /// Those that pass come first.
-    words: &'static [&'static str],
-    passing: usize,
-}
-
-const FORMS: [Form; 5] = [
-    Form {
-        review: Some(Duty::SpecReview),
-        label: "Spec verdict:",
-        words: &[
-            "Spec compliant",
-            "Compliant",
-            "Issues found",
-            "ISSUES",
-            "Non compliant",
-            "Not compliant",
-            "NEEDS_CONTEXT",
-        ],
-        passing: 2,
-    },
-    Form {
-        review: Some(Duty::QualityReview),
-        label: "Verdict:",
-        words: &[
-            "Approved",
-            "ACCEPTABLE",
-            "Issues found",
-            "ISSUES",
-            "Needs fixes",
-            "NEEDS_CONTEXT",
-        ],
-        passing: 2,
-    },
-    Form {
-        review: Some(Duty::Review),
-        label: "Ready to merge?",
-        words: &["Yes", "With fixes"],
-        passing: 1,
-    },
-    Form {
-        review: Some(Duty::Review),
-        label: "Fix round:",
-        words: &["All findings addressed", "Findings remain open"],
-        passing: 1,
-    },
-    Form { review: None, label: "Status:", words: FOUR_STATUSES, passing: 1 },
+/// Words in capitals that stand beside a list of statuses without being one.
+#[rustfmt::skip]
+const NOT_CHOICES: &[&str] = &[
+    "yes", "no", "status", "verdict", "issues", "critical", "important", "minor", "note", "warning",
 ];
 
 /// One prompt, with the vocabularies that it offers.
@@ -97,33 +65,41 @@ impl Roles {
             let terms = told().find_map(|told| told.terms(role));
             Some(role.contract(terms.or_else(|| taken_at_its_word.then(|| role.terms.clone()))?))
         });
-        let by_prompt = |told: &Told| self.told_role(told, briefing);
-        let mut contract = match by_type {
-            Some(mut contract) => {
-                let other = dispatch.as_ref().and_then(by_prompt);
-                contract.alternative =
-                    other.filter(|other| other.role != contract.role).map(Box::new);
-                contract
-            }
-            None => told().find_map(by_prompt)?,
+        let mut by_prompt = told().flat_map(|told| self.offered_by(told, briefing));
+        let mut contract = by_type.or_else(|| by_prompt.next())?;
+        // A reviewer reads the four statuses itself, without an implementer's "complete" for a pass.
+        let adds_nothing = |other: &Contract| {
+            other.role == contract.role
+                || contract.duty.is_review()
+                    && other.terms.statuses.iter().any(|it| it == DONE.name)
         };
-        contract.read_only = contract.read_only && !may_edit(briefing);
+        contract.alternative = by_prompt.find(|other| !adds_nothing(other)).map(Box::new);
+        contract.read_only = contract.read_only && briefing.allows_edits() != Some(true);
         Some(contract)
     }
 
-    /// The contract of an agent whose type says nothing.
-    fn told_role(&self, told: &Told, briefing: &Briefing) -> Option<Contract> {
-        let duty = told.duty(briefing);
-        let by_vocabulary =
-            self.0.iter().filter(|role| duty.is_some() && role.duty == duty).take(1);
-        let by_own_terms = self.0.iter().filter(|role| role.terms.family == Family::WaysOut);
-        let (role, terms) =
-            by_vocabulary.chain(by_own_terms).find_map(|role| Some((role, told.terms(role)?)))?;
-        let contract = role.contract(terms);
-        // Anyone may be asked for a recommendation at the end of work that changes things.
-        let read_only = contract.read_only
-            && (contract.duty.is_review() || stated_review(briefing, Duty::Review).is_some());
-        Some(Contract { from_prompt_only: true, read_only, ..contract })
+    /// The contracts that one prompt offers to an agent of any type, the likeliest first.
+    fn offered_by(&self, told: &Told, briefing: &Briefing) -> Vec<Contract> {
+        let review = told.review(briefing);
+        let work = told.has_four_statuses().then_some(Duty::Implement);
+        let only_reviews =
+            || briefing.review(Duty::Review).is_some() && briefing.allows_edits() != Some(true);
+        let duties =
+            if work.is_some() && !only_reviews() { [work, review] } else { [review, None] };
+        let with_duty = |duty| self.0.iter().find(|role| role.duty == Some(duty));
+        let with_own_terms = self.0.iter().filter(|role| role.terms.family == Family::WaysOut);
+        let roles = duties.into_iter().flatten().filter_map(with_duty).chain(with_own_terms);
+        let offered = |role: &Role| {
+            let contract = role.contract(told.terms(role)?);
+            // Any agent may be asked for a status or a recommendation, and a wrong guess here would
+            // keep it from its work.
+            let read_only = contract.read_only
+                && (told.suggested_review().is_some()
+                    || job::is_reviewer_name(briefing.agent_type)
+                    || briefing.allows_edits() == Some(false) && only_reviews());
+            Some(Contract { from_prompt_only: true, read_only, ..contract })
+        };
+        roles.filter_map(offered).collect()
     }
 }
 
@@ -131,33 +107,31 @@ impl<'t> Told<'t> {
     fn new(text: &'t str, trusted: bool) -> Self {
         let prompt = Prompt::new(text, trusted);
         let offer = |form: &'static Form| {
-            // A vocabulary has a word for each way that things can go.
-            let both_ways = |found: &[usize]| {
-                found.iter().any(|word| *word < form.passing)
-                    && found.iter().any(|word| *word >= form.passing)
-            };
-            Some((form, prompt.choices(form.words, both_ways)?))
+            Some((form, prompt.choices(form.words, |found| form.is_spelled_out(found))?))
         };
         let offers = FORMS.iter().filter_map(offer).collect();
         Self { text, prompt, offers }
     }
 
-    /// The duty that its vocabularies and the agent's stated job add up to.
-    fn duty(&self, briefing: &Briefing) -> Option<Duty> {
-        let suggested = self.offers.iter().filter_map(|(form, _)| form.review);
-        let suggested =
-            suggested.reduce(|one, other| if one == other { one } else { Duty::Review });
-        let has_four = self.offers.iter().any(|(form, _)| form.review.is_none());
-        let only_reviews =
-            || stated_review(briefing, Duty::Review).is_some() && !may_edit(briefing);
-        match suggested {
-            _ if has_four && !only_reviews() => Some(Duty::Implement),
-            None => stated_review(briefing, Duty::Review).filter(|_| has_four),
-            // "Approved" is said of anything, and only a review of quality alone has to wait its turn.
+    fn has_four_statuses(&self) -> bool {
+        self.offers.iter().any(|(form, _)| form.review.is_none())
+    }
+
+    /// The review that its vocabularies suggest between them.
+    fn suggested_review(&self) -> Option<Duty> {
+        let reviews = self.offers.iter().filter_map(|(form, _)| form.review);
+        reviews.reduce(|one, other| if one == other { one } else { Duty::Review })
+    }
+
+    /// The review that its vocabularies and the agent's stated job add up to.
+    fn review(&self, briefing: &Briefing) -> Option<Duty> {
+        match self.suggested_review() {
+            None => self.has_four_statuses().then(|| briefing.review(Duty::Review))?,
+            // "Approved" is said of anything, and only a review of quality alone must wait its turn.
             Some(Duty::QualityReview) => {
                 let also_spec = job::mentions_spec_review(self.text);
                 let plain = if also_spec { Duty::Review } else { Duty::QualityReview };
-                stated_review(briefing, plain).or(Some(plain))
+                briefing.review(plain).or_else(|| Some(job::opening_duty(self.text, plain)))
             }
             suggested => suggested,
         }
@@ -178,10 +152,8 @@ impl<'t> Told<'t> {
         let fitting = offers.iter().find(|(form, _)| form.review == role.duty).or(offers.last());
         if let Some((form, offer)) = fitting {
             terms.label = form.label;
-            terms.statuses = offer.words.iter().map(|(_, word)| (*word).to_owned()).collect();
-            if form.words[0] == "Yes" {
-                terms.statuses.insert(1, "No".to_owned());
-            }
+            let spelled = offer.words.iter().map(|(_, word)| word);
+            terms.statuses = spelled.chain(form.common).map(|word| (*word).to_owned()).collect();
         } else if !has_own {
             terms.statuses.clear();
         }
@@ -191,6 +163,7 @@ impl<'t> Told<'t> {
         for (_, offer) in &offers {
             terms.own.extend(self.other_choices(offer, terms.family));
         }
+        // A `reviewer` that is asked about one subject answers for that one alone.
         if let [(Form { review: Some(duty), .. }, _)] = offers[..]
             && role.duty == Some(Duty::Review)
         {
@@ -206,27 +179,11 @@ impl<'t> Told<'t> {
         let word = |name: &str| {
             let meaning = known.value(name).filter(|value| value.rest.is_empty());
             let is_new = meaning.as_ref().is_none_or(|value| value.clarity == Clarity::Labelled);
-            let is_label = words::only(name, &["yes", "no", "status", "verdict", "issues"]);
-            (is_new && !is_label).then(|| OwnWord {
+            (is_new && !words::only(name, NOT_CHOICES)).then(|| OwnWord {
                 name: name.to_owned(),
                 outcome: meaning.and_then(|value| value.status.outcome),
             })
         };
         self.prompt.other_choices(offer).into_iter().filter_map(word).collect()
     }
-}
-
-/// Whether an agent is asked to make changes. The dispatch has the last word.
-fn may_edit(briefing: &Briefing) -> bool {
-    briefing.prompts().find_map(job::allows_edits) == Some(true)
-}
-
-/// The review that an agent's name or the opening of one of its prompts says it is for.
-fn stated_review(briefing: &Briefing, plain: Duty) -> Option<Duty> {
-    let name = briefing.agent_type.rsplit(':').next().unwrap_or_default();
-    let by_name = job::is_reviewer_name(name).then(|| job::subject_duty(name, Duty::Review));
-    briefing
-        .prompts()
-        .find_map(|prompt| job::review_duty(prompt, by_name.unwrap_or(plain)))
-        .or(by_name)
 }

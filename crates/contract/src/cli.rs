@@ -58,7 +58,7 @@ pub fn command() -> clap::Command {
 /// Runs the command. `args` begin with the program's name.
 pub fn run(args: Vec<OsString>) -> ExitCode {
     // A closed pipe must not change the exit code, so errors in printing are dropped.
-    match Args::try_parse_from(args).map(|args| check(&args)) {
+    match Args::try_parse_from(args).map(|args| check(&args, &roles())) {
         Ok(Ok((output, valid))) => {
             let _ = writeln!(io::stdout(), "{output}");
             ExitCode::from(if valid { 0 } else { NOT_VALID })
@@ -75,8 +75,11 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
 }
 
 /// What to print, and whether the report is valid.
-fn check(args: &Args) -> Result<(String, bool)> {
-    let contract = contract(&args.role)?;
+fn check(args: &Args, roles: &Roles) -> Result<(String, bool)> {
+    let contract = roles.by_name(&args.role).with_context(|| {
+        let known: Vec<_> = roles.names().collect();
+        format!("unknown role {}; the roles are {}", text::quote(&args.role, 40), known.join(", "))
+    })?;
     let (reading, problems) = judge(&contract, &args.report)?;
     let outcome = json!(reading.outcome);
     let output = match args.format {
@@ -98,17 +101,14 @@ fn check(args: &Args) -> Result<(String, bool)> {
     Ok((output, problems.is_empty()))
 }
 
-fn contract(role: &str) -> Result<Contract> {
+/// The roles that the user and the current project have.
+fn roles() -> Roles {
     let project = files::path_from_env("CLAUDE_PROJECT_DIR").unwrap_or_else(|| ".".into());
     let config = Config::load(files::config_dir().as_deref(), &project);
     for problem in &config.problems {
         let _ = writeln!(io::stderr(), "status-validator: {problem}");
     }
-    let roles = Roles::new(&config);
-    roles.by_name(role).with_context(|| {
-        let known: Vec<_> = roles.names().collect();
-        format!("unknown role {}; the roles are {}", text::quote(role, 40), known.join(", "))
-    })
+    Roles::new(&config)
 }
 
 /// Reads the report at `path`, or the file that it points at, and words its problems.
@@ -138,4 +138,74 @@ fn judge(contract: &Contract, path: &Path) -> Result<(Reading, Vec<String>)> {
     let reading = contract.read(&report, report.len() > MAX_QUESTION_BYTES);
     let problems = reading.problems.iter().map(ToString::to_string).collect();
     Ok((reading, problems))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// Checks `reply.md` in a folder that has `files`.
+    fn check_in(files: &[(&str, &[u8])], role: &str, format: Format) -> Result<(String, bool)> {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, bytes) in files {
+            fs::write(folder.path().join(name), bytes).unwrap();
+        }
+        let args = Args { report: folder.path().join("reply.md"), role: role.to_owned(), format };
+        check(&args, &Roles::default())
+    }
+
+    #[test]
+    fn json_has_the_status_the_outcome_and_the_problems() {
+        for (report, json, valid) in [
+            ("Status: DONE", r#"{"status":"DONE","outcome":"pass","problems":[]}"#, true),
+            (
+                "Which one?",
+                r#"{"status":"NEEDS_CONTEXT","outcome":"needs-context","problems":[]}"#,
+                true,
+            ),
+            (
+                "",
+                r#"{"status":null,"outcome":null,"problems":["the report states no status"]}"#,
+                false,
+            ),
+        ] {
+            let result = check_in(&[("reply.md", report.as_bytes())], "Implementer", Format::Json);
+            assert_eq!(result.unwrap(), (json.to_owned(), valid));
+        }
+    }
+
+    #[test]
+    fn a_reply_that_points_at_a_file_is_judged_by_that_file() {
+        let reply = ("reply.md", &b"the-review.md\nFindings written."[..]);
+        let review = ("the-review.md", &b"Verdict: needs fixes"[..]);
+        let (text, valid) = check_in(&[reply, review], "reviewer", Format::Text).unwrap();
+        assert_eq!((&*text, valid), ("valid\nstatus: ISSUES_FOUND\noutcome: fail", true));
+        let (text, valid) = check_in(&[reply], "reviewer", Format::Text).unwrap();
+        assert!(
+            !valid && text.contains("points at \"the-review.md\", which cannot be read"),
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn what_stops_it_is_named() {
+        let huge = vec![b'a'; MAX_REPORT_BYTES as usize + 1];
+        for (name, bytes, role, cause) in [
+            ("other.md", &b"DONE"[..], "critic", "cannot read"),
+            ("reply.md", &huge, "critic", "limit of 4 MiB"),
+            ("reply.md", b"\xff\xfeD\0O\0N\0E\0", "critic", "not UTF-8"),
+            ("reply.md", b"DONE", "judge", "unknown role \"judge\"; the roles are implementer, "),
+        ] {
+            let error = check_in(&[(name, bytes)], role, Format::Text).unwrap_err();
+            assert!(format!("{error:#}").contains(cause), "{error:#}");
+        }
+    }
+
+    #[test]
+    fn a_usage_error_is_not_exit_code_two() {
+        let args = ["status-validator", "--rol"].map(OsString::from);
+        assert_eq!(run(args.into()), ExitCode::from(COULD_NOT_RUN));
+    }
 }

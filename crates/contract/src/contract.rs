@@ -18,7 +18,7 @@ pub struct Contract {
     /// It is a reviewer or a critic that was not asked to make changes.
     pub read_only: bool,
     pub(crate) terms: Terms,
-    /// Another form of report that the dispatch asked for, which is then just as good.
+    /// Another form of report that its prompts ask for, which is then just as good.
     pub(crate) alternative: Option<Box<Contract>>,
 }
 

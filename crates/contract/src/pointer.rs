@@ -6,19 +6,10 @@ use crate::words::mentions;
 /// A longer reply is the review itself.
 const MAX_POINTER_BYTES: usize = 1000;
 const EXTENSIONS: [&str; 4] = [".md", ".markdown", ".txt", ".json"];
+#[rustfmt::skip]
 const FILING: &[&str] = &[
-    "written",
-    "wrote",
-    "saved",
-    "full report",
-    "full review",
-    "findings in",
-    "findings are in",
-    "report is in",
-    "review is in",
-    "report:",
-    "review:",
-    "output_path",
+    "written", "wrote", "saved", "full report", "full review", "findings in", "findings are in",
+    "report is in", "review is in", "report:", "review:", "output_path",
 ];
 
 /// The file that holds the review, if `reply` points at one and is not itself the review.
@@ -27,27 +18,15 @@ const FILING: &[&str] = &[
 pub fn report_file(reply: &str, output_path: Option<&str>) -> Option<String> {
     let reply = reply.trim_start_matches('\u{feff}').trim();
     let is_short = reply.len() <= MAX_POINTER_BYTES;
-    // The workflow's own sign-off promises a file, whatever else the reply says.
-    let promised = is_short
-        && reply.lines().any(|line| {
-            crate::words::only(line, &["findings written"]) && line.contains(char::is_alphabetic)
-        });
-    if !is_short && output_path.is_none()
-        || !promised && (holds_status(reply) || is_question(reply))
-    {
-        return None;
-    }
-    let file_name = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
     let named = is_short.then(|| named_path(reply)).flatten();
-    match (named, output_path) {
-        (Some(named), Some(asked))
-            if file_name(named) != file_name(asked) && !reply.contains(asked) =>
-        {
-            Some(named)
-        }
-        _ => output_path.or(named),
-    }
-    .map(str::to_owned)
+    // A reply may give only the last part of the path that it was asked to write.
+    let is_meant =
+        |asked: &&str| named.is_none_or(|named| asked.ends_with(named) || reply.contains(asked));
+    let path = output_path.filter(is_meant).or(named)?;
+    // The workflow's own sign-off promises a file, whatever else the reply says.
+    let signs_off =
+        is_short && reply.lines().any(|line| bare(line).eq_ignore_ascii_case("findings written"));
+    (signs_off || !holds_status(reply) && !is_question(reply)).then(|| path.to_owned())
 }
 
 /// A path that has a line to itself, or that the reply says it wrote.

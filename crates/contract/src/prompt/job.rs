@@ -13,6 +13,13 @@ const OTHER_VERBS: &[&str] = &["verify", "check", "compare", "assess", "perform"
 const COMPARING: &[&str] = &["review", "against", "matches", "compliance", "complies", "quality"];
 const BUILDING: &[&str] =
     &["implementer", "implementing", "fix", "fixing", "addressing", "applying"];
+/// Beside "Review the module", these make the review a first step.
+const BUILD_ORDERS: &[&str] = &["add", "implement", "build", "create", "refactor", "fix", "update"];
+#[rustfmt::skip]
+const AND_BUILD: &[&str] = &[
+    "and add", "then add", "and implement", "then implement", "and build", "then build", "and refactor",
+    "then refactor", "and update", "then update",
+];
 const REVIEW_NOUNS: &[&str] = &["review", "reviewer", "reviewing", "auditor", "critic"];
 const SPEC: &[&str] = &["spec", "specification", "compliance", "requirements"];
 /// Reviews of these are no stage in the review of one task.
@@ -35,12 +42,24 @@ const LOOKING: &[&str] = &[
 ///
 /// `plain` is the answer where it does not say of what.
 pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
-    let sentences = words::head(prompt, OPENING).split_inclusive(['\n', '.']);
-    let sentence = sentences
-        .filter(|s| s.contains(char::is_alphabetic))
-        .take(3)
-        .find(|s| asks_for_review(s))?;
-    Some(subject_duty(sentence, plain))
+    let mut lines =
+        words::head(prompt, OPENING).lines().filter(|line| line.contains(char::is_alphabetic));
+    let mut line = lines.next()?;
+    // A title, or a dispatch line such as "task: 3", may come first.
+    while !asks_for_review(line)
+        && (line.starts_with('#') || line.split_whitespace().nth(2).is_none())
+    {
+        line = lines.next()?;
+    }
+    let sentence = line.split(". ").next().unwrap_or(line);
+    let also_builds = words::clauses(line).any(|clause| opens_with(clause, BUILD_ORDERS))
+        || mentions(line, AND_BUILD);
+    (asks_for_review(sentence) && !also_builds).then(|| subject_duty(sentence, plain))
+}
+
+/// The review that the opening of `prompt` speaks of, in whatever way.
+pub(crate) fn opening_duty(prompt: &str, plain: Duty) -> Duty {
+    subject_duty(words::head(prompt, OPENING), plain)
 }
 
 /// The review that a sentence or an agent's name speaks of.
@@ -56,6 +75,7 @@ pub(crate) fn subject_duty(text: &str, plain: Duty) -> Duty {
 
 /// Whether an agent's name makes it a reviewer.
 pub(crate) fn is_reviewer_name(name: &str) -> bool {
+    let name = name.rsplit(':').next().unwrap_or(name);
     mentions(name, REVIEW_NOUNS) && !mentions(name, &["fix", "fixer"])
 }
 

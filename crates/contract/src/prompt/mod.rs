@@ -3,6 +3,7 @@
 //! Prompts hold pasted reports, and tasks about these very words. So the words count only where
 //! they are listed together, as choices or as parts, after an instruction to this agent.
 
+pub(crate) mod forms;
 mod instruction;
 pub(crate) mod job;
 
@@ -11,7 +12,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use self::instruction::{List, Listing};
-use crate::words::{self, from_first_word, is_capitals, is_letter, leading_token, strip};
+use crate::words::{self, is_capitals, is_letter, leading_token, strip};
 
 /// The furthest apart that two members of one list may be. Rows of a table are long.
 const MAX_GAP: usize = 600;
@@ -184,5 +185,5 @@ fn capitals(text: &str) -> Option<&str> {
     let rest = &text[first.len()..];
     let second = rest.strip_prefix([' ', '-']).and_then(leading_token);
     let end = first.len() + second.map_or(0, |word| word.len() + 1);
-    Some(from_first_word(&text[..end]))
+    Some(&text[..end])
 }

@@ -49,7 +49,7 @@ static PARTS: Table<Part> = Table::new(&[
         "task", "phase", "stage", "part", "round", "review", "re review", "reviewer", "code", "and",
         "implementation", "completion", "report", "reporting", "work", "gate", "merge readiness", "current",
         "updated", "my", "the", "is", "i am", "i'm", "fully", "successfully", "任务", "执行", "代码", "审查",
-        "符合性", "confirmation", "whole branch", "branch",
+        "符合性", "验收", "confirmation", "whole branch", "branch",
     ]),
 ]);
 

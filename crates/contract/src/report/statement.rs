@@ -91,7 +91,8 @@ impl<'a> LineReader<'a, '_> {
     fn labelled(&self, clause: &Clause<'a, '_>, below: bool) -> Option<Statement<'a>> {
         let label = clause.label;
         let Some(value) = &clause.value else { return self.marked(clause, below) };
-        let fits = match Sequel::of(value, self.vocabulary) {
+        let sequel = Sequel::of(value, self.vocabulary);
+        let fits = match sequel {
             Sequel::Alternative | Sequel::Denial => return None,
             Sequel::Prose => value.clarity == Clarity::Exact && label.noun.is_some(),
             Sequel::Link => label.set_off || value.clarity >= Clarity::Spelled,
@@ -106,7 +107,9 @@ impl<'a> LineReader<'a, '_> {
         } else {
             self.weigh_status(label, value.clarity, below)
         };
-        self.statement(value.status, label, weight?)
+        // Far from any summary, "Status: acceptable for now" is said of one finding.
+        let weight = weight.filter(|weight| *weight > Weight::Faint || sequel != Sequel::Link)?;
+        self.statement(value.status, label, weight)
     }
 
     /// A reviewer's later "Verdict: changes requested" undoes its earlier APPROVED.
@@ -291,10 +294,8 @@ impl<'a> LineReader<'a, '_> {
             {
                 return None;
             }
-            _ if place.past && !label.is_final => Weight::Faint,
-            _ if line.quoted || line.depth > 1 || status.outcome.is_none() => {
-                weight.min(Weight::Likely)
-            }
+            _ if place.past && !label.is_final || status.outcome.is_none() => Weight::Faint,
+            _ if line.quoted || line.depth > 1 => weight.min(Weight::Likely),
             _ => weight,
         };
         Some(Statement {

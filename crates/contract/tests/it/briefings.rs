@@ -35,6 +35,9 @@ fn the_four_statuses_make_an_implementer() {
         "Use DONE if it works. Use DONE_WITH_CONCERNS if you doubt it. Use BLOCKED if it does not.",
         "修好水泵。\n状态：DONE | DONE_WITH_CONCERNS | BLOCKED | NEEDS_CONTEXT",
         "Review the pump and fix what you find. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
+        "Review the old pump, then add a valve. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
+        "Review the old pump. Add a valve. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
+        "Give the pump a valve.\nReview the plan first.\nReport DONE, DONE_WITH_CONCERNS or BLOCKED.",
         "You are fixing review findings. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
         "Check the spec, then build the pump. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
         "The review said:\n❌ Issues found: no valve\nTask quality: Needs fixes\n\nReport DONE or BLOCKED.",
@@ -103,6 +106,7 @@ fn a_reviewers_vocabulary_gives_its_duty() {
             "Review task 3. Output: Spec ✅/❌, issues, and Task quality: Approved or Needs fixes.",
             Review,
         ),
+        ("Here is a plan. Reply APPROVED or ISSUES_FOUND.", Review),
         ("Review this plan.\n\n**Status:** Approved | Issues Found", Review),
         (
             "Review the branch.\n\n### Assessment\n\n**Ready to merge?** [Yes | No | With fixes]",
@@ -194,6 +198,22 @@ fn a_dispatch_may_ask_a_known_role_for_another_form() {
 }
 
 #[test]
+fn either_of_two_vocabularies_in_one_prompt_will_do() {
+    let contract =
+        told(&format!("The task was: Mend it. {FOUR}\n\nReply APPROVED or ISSUES_FOUND.")).unwrap();
+    for report in ["APPROVED", "DONE"] {
+        assert_eq!(contract.read(report, false).outcome, Some(Outcome::Pass), "{report}");
+    }
+}
+
+#[test]
+fn a_pasted_task_does_not_let_a_reviewer_pass_in_an_implementers_words() {
+    let dispatch = format!("Review this task and fix any typos: Mend it. {FOUR}");
+    let reviewer = contract("spec-reviewer", Some(FOUR), &dispatch).unwrap();
+    assert!(reviewer.read("Status: complete", false).is_incomplete());
+}
+
+#[test]
 fn a_general_reviewer_asked_about_one_subject_answers_for_that_one() {
     let dispatch = "You are a spec compliance reviewer. Answer COMPLIANT or ISSUES.";
     let reviewer = contract("reviewer", Some("Be strict."), dispatch).unwrap();
@@ -215,6 +235,9 @@ fn a_reviewer_is_read_only_unless_asked_to_make_changes() {
     check(cases, |dispatch| {
         contract("code-quality-reviewer", Some(FOUR), dispatch).unwrap().read_only
     });
+    assert!(told("Review it. Reply APPROVED or ISSUES_FOUND.").unwrap().read_only);
+    assert!(told(&format!("Review it, read-only. {FOUR}")).unwrap().read_only);
+    assert!(!told(&format!("Review it. {FOUR}")).unwrap().read_only);
     assert!(contract("critic", None, "Which queue?").unwrap().read_only);
     assert!(!contract("implementer", None, "Go.").unwrap().read_only);
     assert!(

@@ -91,6 +91,7 @@ fn an_unread_verdict_is_never_approval() {
         "## What the implementer claims\n\nStatus: DONE\n\n## Findings\n\n- The lock leaks.",
         "## Issues\n\n- The lock leaks.",
         "## Tests\n\nResult: PASS\n\n## Findings\n\n- The lock leaks.",
+        "Notes.\n## Paging\nStatus: acceptable for now\n## Nits\n- a\n- b\n- c",
         "Spec: ✅",
     ];
     all_read_as("quality-reviewer", None, &reports);

@@ -42,6 +42,12 @@ impl Syntax {
         Some((branch, node.field(branch.condition).or_else(|| node.child(0))?))
     }
 
+    /// Whether `node` is a branch without an `else`.
+    pub fn has_one_arm(&self, node: Node<'_>) -> bool {
+        self.branch(node).is_some()
+            && node.tokens().last().is_some_and(|last| !is_other_arm(node, last))
+    }
+
     fn step(&self, parent: Node<'_>, child: Node<'_>) -> Reach {
         if let Some((branch, condition)) = self.branch(parent) {
             if child == condition {

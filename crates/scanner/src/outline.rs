@@ -108,12 +108,11 @@ impl Outline {
         std::iter::successors(parent(&index), parent)
     }
 
-    /// The tests at or inside the declaration `owner`; without one, those of the whole file.
-    pub fn tests_under(&self, owner: Option<usize>) -> impl Iterator<Item = usize> {
+    /// The declaration `owner` and those inside it; without one, those of the whole file.
+    pub fn inside(&self, owner: Option<usize>) -> impl Iterator<Item = usize> {
         let end = owner.map_or(usize::MAX, |index| self.declarations[index].span.end);
         (owner.unwrap_or(0)..self.declarations.len())
             .take_while(move |&index| self.declarations[index].span.start < end)
-            .filter(|&index| self.declarations[index].is_test)
     }
 }
 

@@ -7,6 +7,8 @@ use memchr::memmem;
 
 use crate::hollow::{is_word_char, may_start_stub};
 
+const REACH: usize = 2048;
+
 /// Whether any of `needles` occurs.
 pub fn any_of(source: &str, needles: &[&str]) -> bool {
     needles.iter().any(|needle| memmem::find(source.as_bytes(), needle.as_bytes()).is_some())
@@ -30,26 +32,43 @@ pub fn any_word(source: &str, wanted: &[&str]) -> bool {
     wanted.iter().any(|word| words(source, word).next().is_some())
 }
 
+/// The start of `text`, as far as a search may look from one place. Without this bound a file
+/// full of near misses would take quadratic time.
+pub fn ahead(text: &str) -> &str {
+    &text[..text.floor_char_boundary(REACH)]
+}
+
+/// The end of `text`, likewise.
+pub fn behind(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..]
+}
+
 /// `text` from its first character that is neither space nor in a comment. `line_comment` opens a
-/// comment that runs to the end of the line; where it is `//`, `/* */` is a comment too. Comments
-/// nest in some languages only, so nothing is left after one that seems to.
-pub fn skip_trivia<'s>(mut text: &'s str, line_comment: &str) -> &'s str {
+/// comment that runs to the end of the line; where it is `//`, `/* */` is a comment too. Nothing
+/// is left after comments that are very long, or that may be nested.
+pub fn skip_trivia<'s>(text: &'s str, line_comment: &str) -> &'s str {
+    let near = ahead(text);
+    let mut rest = near.trim_start();
     loop {
-        text = text.trim_start();
-        let rest = if text.starts_with(line_comment) {
-            text.split_once('\n')
-        } else if let Some(comment) = text.strip_prefix("/*").filter(|_| line_comment == "//") {
-            comment.split_once("*/")
+        let after = if rest.starts_with(line_comment) {
+            rest.split_once('\n')
+        } else if let Some(comment) = rest.strip_prefix("/*").filter(|_| line_comment == "//") {
+            comment.split_once("*/").filter(|(inside, _)| !inside.contains("/*"))
         } else {
-            return text;
+            // The last byte in reach could be the first half of a comment's opening.
+            let is_cut = rest.len() < 2 && near.len() < text.len();
+            return if is_cut { "" } else { &text[near.len() - rest.len()..] };
         };
-        match rest {
-            Some((comment, rest)) if text.starts_with(line_comment) || !comment.contains("/*") => {
-                text = rest
-            }
-            _ => return "",
-        }
+        let Some((_, after)) = after else { return "" };
+        rest = after.trim_start();
     }
+}
+
+/// The first statement after the next `{`, in a language with C's comments. It is empty where a
+/// comment or the distance leaves that in doubt.
+pub fn next_block(text: &str) -> &str {
+    let brace = ahead(text).find(['{', '/']).and_then(|at| text[at..].strip_prefix('{'));
+    brace.map_or("", |body| skip_trivia(body, "//"))
 }
 
 /// Whether the text after a `{` may be the body of a stub, in a language with C's comments.

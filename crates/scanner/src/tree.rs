@@ -243,6 +243,9 @@ impl From<Node<'_>> for Range<usize> {
 /// An indented listing of the subtree, for whoever writes a rule.
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.has_error() {
+            writeln!(f, "with syntax errors:")?;
+        }
         for node in self.subtree().filter(|node| node.entry().named) {
             write!(f, "{:1$}", "", 2 * node.ancestors().count())?;
             if let Some(field) = node.field_name() {

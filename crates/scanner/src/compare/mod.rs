@@ -3,6 +3,7 @@
 //! Each test after the change is first paired with the test that it was before, wherever that
 //! stood. A finding is new unless its test already had it.
 
+mod novelty;
 mod pairing;
 mod reading;
 
@@ -46,67 +47,9 @@ pub struct Comparison {
 pub fn compare(changes: &[FileChange], deadline: Option<Instant>) -> Comparison {
     let (files, unchecked) = reading::read(changes, deadline);
     let origins = pairing::origins(&files);
-    let mut findings = added(&files, &origins);
+    let mut findings = novelty::added(&files, &origins);
     findings.extend(removed(&files, &origins));
     Comparison { findings, unchecked }
-}
-
-fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding> {
-    // How many findings of each kind a test, a group or (with no index) a file had.
-    let mut had: HashMap<(usize, Option<usize>, Kind), usize> = HashMap::new();
-    for (file, sides) in files.iter().enumerate() {
-        for (finding, owner) in &sides.before.outline.findings {
-            *had.entry((file, *owner, finding.kind)).or_default() += 1;
-        }
-    }
-    let marked: HashSet<_> = had.keys().copied().collect();
-    let mut added = Vec::new();
-    for (file, sides) in files.iter().enumerate() {
-        let origin = |index| origins.get(&Place { file, index }).copied();
-        for (finding, owner) in &sides.after.outline.findings {
-            let was = match owner {
-                Some(index) => origin(*index).map(|place| (place.file, Some(place.index))),
-                None => Some((file, None)),
-            };
-            let earlier = was.and_then(|(file, owner)| had.get_mut(&(file, owner, finding.kind)));
-            if let Some(count) = earlier.filter(|count| **count > 0) {
-                *count -= 1;
-                continue;
-            }
-            // A marker may move between a group and its tests, or a group be split in two.
-            let was_covered = |test: usize| {
-                origin(test).is_some_and(|Place { file, index }| {
-                    let own = (*owner != Some(test)).then_some(Some(index));
-                    let around = files[file].before.outline.around(index).map(Some);
-                    own.into_iter()
-                        .chain(around)
-                        .chain([None])
-                        .any(|by| marked.contains(&(file, by, finding.kind)))
-                })
-            };
-            let mut affected = sides.after.outline.tests_under(*owner).peekable();
-            let is_known = owner
-                .is_some_and(|index| sides.after.outline.declarations[index].is_test)
-                || !sides.after.outline.is_partial;
-            if is_known && affected.peek().is_some() && affected.all(was_covered) {
-                continue;
-            }
-            let mut finding = finding.clone();
-            if let Some(waiver) = &mut finding.waiver {
-                waiver.new = !was.is_some_and(|(file, owner)| {
-                    let before = &files[file].before;
-                    match owner {
-                        Some(index) => {
-                            before.outline.declarations[index].waivers.contains(&waiver.text)
-                        }
-                        None => before.source.text.contains(&waiver.text),
-                    }
-                });
-            }
-            added.push(finding);
-        }
-    }
-    added
 }
 
 fn removed(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding> {

@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use super::reading::{Side, Sides};
 use crate::hollow::is_word_char;
 use crate::outline::Declaration;
+use crate::source::file_name;
 
 /// The share of their word pairs that two tests with different names must have in common.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -41,7 +42,24 @@ pub fn origins(files: &[Sides<'_>]) -> HashMap<Place, Place> {
     pairing.by(|entry| Some((entry.place.file, hash(&entry.words()))));
     pairing.by(Entry::body);
     pairing.by_similarity();
+    pairing.by_contents();
     pairing.origins
+}
+
+/// For each new file that has the name or the text of a deleted one, the index of that one.
+pub fn moved_files(files: &[Sides<'_>]) -> HashMap<usize, usize> {
+    let keys = |side: &Side<'_>| [hash(&file_name(side.path)), hash(&side.source.text)];
+    let numbered = || files.iter().enumerate();
+    let deleted: HashMap<u64, usize> = numbered()
+        .filter(|(_, file)| file.after.path.is_empty())
+        .flat_map(|(index, file)| keys(&file.before).map(|key| (key, index)))
+        .collect();
+    numbered()
+        .filter(|(_, file)| file.before.path.is_empty())
+        .filter_map(|(index, file)| {
+            Some((index, *keys(&file.after).iter().find_map(|key| deleted.get(key))?))
+        })
+        .collect()
 }
 
 /// The declarations that are not paired yet, and the pairs so far.
@@ -68,6 +86,33 @@ impl<'f> Pairing<'f> {
         let taken: HashSet<&Place> = self.origins.values().collect();
         self.old.retain(|entry| !taken.contains(&entry.place));
         self.new.retain(|entry| !self.origins.contains_key(&entry.place));
+    }
+
+    /// Pairs a group with the one that held what it holds now, inner groups first.
+    fn by_contents(&mut self) {
+        let mut vacant: HashMap<Place, &Entry<'f>> =
+            self.old.iter().map(|entry| (entry.place, entry)).collect();
+        let taken: HashSet<Place> = self.origins.values().copied().collect();
+        vacant.retain(|place, entry| !taken.contains(place) && !entry.declaration.is_test);
+        let sides: HashMap<usize, &Side<'f>> =
+            vacant.values().map(|entry| (entry.place.file, entry.side)).collect();
+        for group in self.new.iter().rev().filter(|entry| !entry.declaration.is_test) {
+            let Place { file, index } = group.place;
+            let former_parent = |index| {
+                let Place { file, index } = *self.origins.get(&Place { file, index })?;
+                Some(Place { file, index: sides.get(&file)?.outline.declarations[index].parent? })
+            };
+            let home = group
+                .side
+                .outline
+                .inside(Some(index))
+                .filter_map(former_parent)
+                .find(|home| vacant.contains_key(home));
+            if let Some(home) = home.filter(|_| !self.origins.contains_key(&group.place)) {
+                vacant.remove(&home);
+                self.origins.insert(group.place, home);
+            }
+        }
     }
 
     /// Pairs what was both renamed and edited, the most alike first.

@@ -38,10 +38,11 @@ pub fn read(
     let tests_may_move = files.iter().any(|file| file.before.changes_tests());
     files.retain(|Sides { before, after }| {
         let is_changed = !before.changed.is_empty() || !after.changed.is_empty();
+        let last_seen = if after.path.is_empty() { before } else { after };
         is_changed
             && (before.changes_tests()
                 || (tests_may_move && after.changes_tests())
-                || after.may_have_findings())
+                || last_seen.may_have_findings())
     });
     let sides: Vec<&Side<'_>> = files.iter().flat_map(|file| [&file.before, &file.after]).collect();
     let mut outlines = outline_all(&sides, deadline).into_iter();

@@ -88,34 +88,27 @@ const HANDLES: &[&str] = &["T", "B", "F", "TB", "C"];
 const HANDLE: &str = "<handle>";
 
 fn may_have_finding(source: &str) -> bool {
-    let is_call = |(_, after): (&str, &str)| {
-        ["(", "f(", "Now(", "If", "Unless"].iter().any(|end| after.trim_start().starts_with(end))
+    let goes_on = |name: &str, ends: &[&str]| {
+        sieve::around(source, name)
+            .any(|(_, after)| ends.iter().any(|end| after.trim_start().starts_with(end)))
     };
-    let is_prefixed = |(before, after): (&str, &str)| {
-        before.ends_with(['P', 'X', 'F']) && after.trim_start().starts_with('(')
-    };
-    let is_decorator = |(_, after): (&str, &str)| after.trim_start().starts_with([',', ')']);
     let may_be_hollow = |(_, after): (&str, &str)| {
-        let body = sieve::skip_trivia(after.split_once('{').map_or("", |(_, body)| body), "//");
+        let body = sieve::next_block(after);
         sieve::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
     };
-    let has_specs = SPECS.iter().chain(CONTAINERS).any(|name| {
-        sieve::around(source, name).any(|(_, after)| after.trim_start().starts_with('('))
-    });
-    sieve::around(source, "Skip").chain(sieve::around(source, "skip")).any(is_call)
+    let is_declared = |&(before, _): &(&str, &str)| before.trim_end().ends_with([')', 'c']);
+    let has_ginkgo_finding = || {
+        let is_prefixed = |(before, _): (&str, &str)| before.ends_with(['P', 'X', 'F']);
+        SPECS.iter().chain(CONTAINERS).any(|name| sieve::around(source, name).any(is_prefixed))
+            || ["Pending", "Focus"].iter().any(|name| goes_on(name, &[",", ")"]))
+            || sieve::words(source, "func").any(may_be_hollow)
+    };
+    ["Skip", "skip"].iter().any(|name| goes_on(name, &["(", "f(", "f (", "Now", "If", "Unless"]))
         || (sieve::any_of(source, &["//go:build", "// +build"]) && sieve::any_of(source, &["Test"]))
-        || ["Test", ".Run("].iter().any(|start| sieve::around(source, start).any(may_be_hollow))
-        || has_specs
-            && (SPECS
-                .iter()
-                .chain(CONTAINERS)
-                .any(|name| sieve::around(source, name).any(is_prefixed))
-                || ["Pending", "Focus"]
-                    .iter()
-                    .any(|name| sieve::words(source, name).any(is_decorator))
-                || ["It", "Specify"]
-                    .iter()
-                    .any(|name| sieve::words(source, name).any(may_be_hollow)))
+        || sieve::around(source, "Test").filter(is_declared).any(may_be_hollow)
+        || sieve::around(source, "testing.T").any(may_be_hollow)
+        || (SPECS.iter().chain(CONTAINERS).any(|name| goes_on(name, &["("]))
+            && has_ginkgo_finding())
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
@@ -245,10 +238,11 @@ fn subtest<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 fn ginkgo<'a>(call: Node<'a>, function: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
     let arguments = call.field("arguments")?;
     if name == "Skip" {
-        walk.scopes(call).next().filter(|scope| {
-            scope.node.is(&["call_expression"])
-                && arguments.child(0).is_some_and(|why| !why.is(&["int_literal"]))
-        })?;
+        let in_spec =
+            walk.scopes(call).next().is_none_or(|scope| scope.node.is(&["call_expression"]));
+        arguments
+            .child(0)
+            .filter(|why| in_spec && walk.in_test_file() && !why.is(&["int_literal"]))?;
         walk.apply(Skips, function, call, None);
         return None;
     }

@@ -56,7 +56,7 @@ fn may_have_finding(source: &str) -> bool {
         before.trim_end().ends_with('[') && !after.starts_with("(test)")
     };
     let may_be_hollow = |(_, after): (&str, &str)| {
-        let body = sieve::skip_trivia(after.split_once('{').map_or("", |(_, body)| body), "//");
+        let body = sieve::next_block(after);
         sieve::opens_stub(body)
             || ["Ok(())", "()", "if"].iter().any(|start| body.starts_with(start))
     };

@@ -149,6 +149,15 @@ fn command<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         }
         _ => walk.scopes(node).next().is_some(),
     };
+    // The grammar sometimes misses where an `if` starts, and then takes its keywords for commands.
+    let is_stray = |earlier: Node<'a>| {
+        matches!(earlier.field("name").map(Node::text), Some("then" | "else" | "do"))
+    };
+    let effect = if effect == Skips && node.earlier_siblings().any(is_stray) {
+        Marks(Conditional)
+    } else {
+        effect
+    };
     applies.then(|| walk.apply(effect, word, node, None))
 }
 
@@ -180,7 +189,9 @@ fn shellspec<'a>(
         on = node.earlier_siblings().find(is_open).unwrap_or(node);
     }
     let in_function = node.ancestors().any(|outer| outer.is(&["function_definition"]));
-    let effect = if name == "Skip" && (title == Some("if") || in_function) {
+    let effect = if name == "Skip"
+        && (node.children().any(|argument| argument.text() == "if") || in_function)
+    {
         Marks(Conditional)
     } else {
         walk.effect(name)?

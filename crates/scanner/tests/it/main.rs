@@ -1,4 +1,9 @@
 //! The scanner through its public interface.
 
 mod cases;
+mod compare;
 mod languages;
+mod limits;
+mod properties;
+mod reference;
+mod waivers;

@@ -1,7 +1,7 @@
 //! The names that a JavaScript file imports, declares and passes as parameters.
 
 use super::FUNCTIONS;
-use super::callee::{Callee, GROUPS, TESTS, Trust, arguments, plain_arm};
+use super::callee::{Callee, Trust, arguments, is_usual, plain_arm};
 use crate::names::Names;
 use crate::tree::Node;
 
@@ -120,7 +120,7 @@ fn export<'a>(
     names: &mut Names<'a>,
 ) {
     // `import { browserTest as it }` says what it is by the name that it takes.
-    let is_usual = |name| TESTS.contains(&name) || GROUPS.contains(&name);
+
     let name = if is_usual(exported) || !is_usual(local) { exported } else { local };
     names.alias(local, format!("{}.{name}", origin(module)), scope);
 }
@@ -132,12 +132,22 @@ fn variable<'a>(declarator: Node<'a>, names: &mut Names<'a>) -> Option<()> {
             from_module(pattern, module, scope, names);
         } else if let Some(target) = target(value, names).filter(|_| pattern.is(&["identifier"])) {
             names.alias(pattern.text(), target, scope);
+        } else if is_usual(pattern.text()) && extends_test(value) {
+            export(pattern.text(), pattern.text(), "", scope, names);
         } else if let Some(module) = value.field("object").and_then(required) {
             export(pattern.text(), value.field("property")?.text(), module, scope, names);
         }
     }
     define_all(pattern, scope, names);
     Some(())
+}
+
+/// Whether `value` adds fixtures to a test function that may have any name.
+fn extends_test(value: Node<'_>) -> bool {
+    value
+        .field("function")
+        .map(Node::text)
+        .is_some_and(|name| name.ends_with(".extend") || name == "mergeTests")
 }
 
 /// The module that `value` loads.

@@ -33,7 +33,8 @@ pub const CURRIED: &[&str] =
 /// Globals whose members declare tests.
 const NAMESPACES: &[&str] = &["Deno", "QUnit", "t", "tap"];
 
-const MAX_LINKS: usize = 12;
+/// A longer chain is not a test's.
+pub const MAX_LINKS: usize = 12;
 
 /// How sure it is that a name is a test framework's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,6 +154,11 @@ impl<'a> Callee<'a> {
             && self.modifiers.len() == 1
             && LANGUAGE.effect(&self.name).is_none()
     }
+}
+
+/// Whether this is one of the frameworks' own names for a test or a group.
+pub fn is_usual(name: &str) -> bool {
+    TESTS.contains(&name) || GROUPS.contains(&name)
 }
 
 fn role_of(name: &str) -> Option<Role> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::cues;
+use super::cues::Cues;
 use super::lexer::{Punctuation, last_word};
 
 /// Words before parentheses that are followed by a block other than a function's body.
@@ -22,7 +22,7 @@ struct Open {
 
 /// See [`crate::language::Folds`].
 pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
-    let cues = cues::find(source);
+    let cues = Cues::find(source);
     if cues.is_everywhere {
         return Vec::new();
     }
@@ -33,7 +33,7 @@ pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
     let mut folds = Vec::new();
     let mut stack: Vec<Open> = Vec::new();
     let mut last_parenthesis = 0;
-    for (at, byte) in Punctuation::new(source, 0) {
+    for (at, byte) in Punctuation::new(source) {
         let open = |closer, is_body| Open { at, closer, is_body, folds: folds.len() };
         match byte {
             b',' => {}
@@ -67,7 +67,7 @@ fn opens_body(source: &str, brace: usize, last_parenthesis: usize) -> bool {
 }
 
 /// Whether the call whose arguments open at `parenthesis` has a cue in its name and is no group.
-fn is_marked_test(source: &str, parenthesis: usize, cues: &cues::Cues) -> bool {
+fn is_marked_test(source: &str, parenthesis: usize, cues: &Cues) -> bool {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '.';
     let start = source[..parenthesis].trim_end_matches(is_in_name).len();
     let name = &source[start..parenthesis];

@@ -28,9 +28,9 @@ pub struct Punctuation<'s> {
 }
 
 impl<'s> Punctuation<'s> {
-    /// Starts at the byte `at`, which must be outside any string or comment.
-    pub fn new(text: &'s str, at: usize) -> Self {
-        Self { text, at, braces: Vec::new(), in_template: false }
+    /// Reads `text`, which must start outside any string or comment.
+    pub fn new(text: &'s str) -> Self {
+        Self { text, at: 0, braces: Vec::new(), in_template: false }
     }
 
     fn rest(&self) -> &'s [u8] {

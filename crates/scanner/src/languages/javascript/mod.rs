@@ -88,7 +88,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Vitest", Shape(Xfail), &["{ fails: true }"]),
     ],
     test_words: &["it(", "it.", "it (", "test", "Test", "describe", "specify", "context(", "suite"],
-    sieve: |source| !cues::find(source).is_empty(),
+    sieve: |source| !cues::Cues::find(source).is_empty(),
     bind: bindings::bind,
     visit,
     extras: Extras { folds: Some(folds::find), ..Extras::NONE },
@@ -172,10 +172,7 @@ fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> Opti
         && is_test_code
         && (callee.is_subtest || !in_test(call, walk));
     let function = callback(call);
-    // A folded body has no statements in the tree, but still has them in its text.
-    let body = function
-        .and_then(|function| function.field("body"))
-        .filter(|body| may_be_stub && body.text().strip_prefix('{').is_none_or(sieve::opens_stub));
+    let body = function.and_then(|function| function.field("body")).filter(|_| may_be_stub);
     match callee.role {
         Role::Group => walk.group(call, title),
         _ => walk.test(call, title, body),
@@ -187,9 +184,11 @@ fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> Opti
         && !first.is(&["object"])
         && call.ancestors().any(|node| node.is(FUNCTIONS));
     mark_modifiers(call, callee, is_wrapper, walk);
-    for options in arguments(call).take(3).filter(|argument| argument.is(&["object"])) {
+    for (position, options) in arguments(call).enumerate().take(3) {
         // Elsewhere an object is as likely to be the data of a macro or a home-made runner.
-        if callee.trust > Trust::Shape && (function.is_some() || callee.in_deno) {
+        let is_options =
+            function.is_some() || callee.in_deno || (position == 1 && first.is(STRINGS));
+        if options.is(&["object"]) && is_options && callee.trust > Trust::Shape {
             mark_options(call, options, callee.in_deno, walk);
         }
     }

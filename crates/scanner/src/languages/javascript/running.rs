@@ -36,9 +36,9 @@ pub fn context_call<'a>(call: Node<'a>, function: Node<'a>, walk: &mut Walk<'a>)
         return None;
     }
     let first = arguments(call).next();
-    if first.is_some_and(|first| first.is(&["number"]))
-        && function.field("object").is_none_or(|object| object.is_leaf())
-    {
+    let on_assertion =
+        function.field("object").is_some_and(|object| object.is(&["member_expression"]));
+    if !on_assertion && first.is_some_and(|first| first.is(&["number"])) {
         return None;
     }
     let scope = walk.scopes(call).next()?;

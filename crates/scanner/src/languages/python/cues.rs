@@ -1,7 +1,7 @@
 //! Says whether a Python file could have a finding, without parsing it.
 
 use crate::hollow::{is_word_char, may_start_stub};
-use crate::sieve::{any_of, around, skip_trivia, words};
+use crate::sieve::{ahead, any_of, around, behind, skip_trivia, words};
 
 const MARKERS: &[&str] =
     &["SkipTest", "xfail", "expectedFailure", "__test__", "collect_ignore", "importorskip"];
@@ -33,7 +33,7 @@ fn is_marker(before: &str, after: &str) -> bool {
 /// Whether the body of the function whose name goes on at `after` may be a stub.
 fn may_be_stub(before: &str, after: &str) -> bool {
     let Some(mut body) = after_header(after) else { return true };
-    let margin = |text: &str| text.bytes().rev().take_while(|&byte| byte != b'\n').count();
+    let margin = |text: &str| behind(text).bytes().rev().take_while(|&byte| byte != b'\n').count();
     let header = &before[before.len() - margin(before)..];
     let indent = header.len() - header.trim_start().len();
     loop {
@@ -43,11 +43,8 @@ fn may_be_stub(before: &str, after: &str) -> bool {
             return true;
         }
         let unprefixed = rest.trim_start_matches(['r', 'u', 'b', 'f', 'R']);
-        match ["\"\"\"", "'''"]
-            .into_iter()
-            .find_map(|quotes| unprefixed.strip_prefix(quotes)?.split_once(quotes))
-        {
-            Some((_, after_docstring)) => body = after_docstring,
+        match ["\"\"\"", "'''"].into_iter().find_map(|quotes| after_docstring(unprefixed, quotes)) {
+            Some(after) => body = after,
             None => {
                 return unprefixed.starts_with(['"', '\'', '.'])
                     || rest.starts_with("pass")
@@ -60,9 +57,14 @@ fn may_be_stub(before: &str, after: &str) -> bool {
 /// The text after the colon that ends a `def`. Strings and comments before it are not followed.
 fn after_header(text: &str) -> Option<&str> {
     let mut depth = 0;
-    let end = text.find(|c| {
+    let end = ahead(text).find(|c| {
         depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
         matches!(c, '"' | '\'' | '#') || (c == ':' && depth == 0)
     })?;
     text[end..].strip_prefix(':')
+}
+
+fn after_docstring<'s>(text: &'s str, quotes: &str) -> Option<&'s str> {
+    let content = text.strip_prefix(quotes)?;
+    Some(&content[ahead(content).find(quotes)? + quotes.len()..])
 }

@@ -75,7 +75,8 @@ pub fn opt_out<'a>(assignment: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         .find(|node| node.is(&["class_definition", "function_definition", "module"]))?;
     let hides_tests = match holder.kind() {
         "class_definition" => {
-            is_test_class(holder)
+            walk.in_test_file()
+                && is_test_class(holder)
                 && !is_base(holder)
                 && methods(holder).any(|name| name.starts_with("test"))
         }
@@ -94,7 +95,7 @@ fn decorators(whole: Node<'_>) -> impl Iterator<Item = &str> {
 }
 
 fn is_marked(whole: Node<'_>) -> bool {
-    decorators(whole).any(|text| text.contains("mark.") || text.contains("skip"))
+    decorators(whole).any(|text| sieve::any_of(text, &["mark.", "skip", "xfail"]))
 }
 
 fn name_of(definition: Node<'_>) -> &str {

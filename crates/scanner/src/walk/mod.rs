@@ -3,8 +3,10 @@
 //! A module says where the tests and markers are. Which test a marker belongs to, and whether it
 //! always takes effect, is settled here once all of them are known.
 
+mod settle;
+
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::time::Instant;
 
@@ -13,7 +15,7 @@ use crate::guard::Reach;
 use crate::language::{Effect, Language};
 use crate::names::Names;
 use crate::tree::Node;
-use crate::{Kind, Unchecked, hollow, source};
+use crate::{Kind, Unchecked, source};
 
 /// How many nodes are visited between looks at the clock.
 const CLOCK_INTERVAL: usize = 256;
@@ -191,86 +193,6 @@ impl<'a> Walk<'a> {
 
     fn starts_run(&self, node: Node<'a>) -> bool {
         node.is(self.language.syntax.functions) || self.scopes.contains_key(&node.id())
-    }
-
-    fn settle(&mut self, deadline: Instant) -> Result<Vec<Marker<'a>>, Unchecked> {
-        let (markers, calls) = (std::mem::take(&mut self.markers), std::mem::take(&mut self.calls));
-        let syntax = &self.language.syntax;
-        let mut settled = Vec::new();
-        // The body of a test that never runs is often left empty, which is no second finding.
-        let skipped: HashSet<usize> = markers
-            .iter()
-            .filter(|marker| marker.kind == Kind::Skip)
-            .filter_map(|marker| Some(self.owner(marker.on)?.node.id()))
-            .collect();
-        each(markers, deadline, |marker| {
-            // Dead code does not run the test either, so there the marker stands.
-            let is_fallback = marker.kind.blocks()
-                && syntax.reach(marker.on, |node| self.starts_run(node)) == Reach::Sometimes
-                && !self.is_among_running_tests(marker.on, &skipped);
-            settled.push(if is_fallback {
-                Marker { kind: Kind::Conditional, ..marker }
-            } else {
-                marker
-            });
-        })?;
-        each(calls, deadline, |(marker, reach)| {
-            let reach = reach.min(self.reach_of_call(marker.on));
-            settled.extend(marker.reached(reach));
-        })?;
-        each(self.scopes.values(), deadline, |scope| {
-            if let Some(body) = scope.body.filter(|_| !scope.node.has_error())
-                && let Some(marker) = hollow::stub(body, syntax)
-                && !scope.node.upwards().any(|node| skipped.contains(&node.id()))
-            {
-                settled.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
-            }
-        })?;
-        settled.sort_by_key(|marker| (marker.span.start, marker.kind));
-        settled.dedup_by_key(|marker| (marker.span.start, marker.kind));
-        Ok(settled)
-    }
-
-    /// Whether the block that declares the test at `node` also declares one that runs. A condition
-    /// around that block is then there for them all, and is not the reason for one test's marker.
-    fn is_among_running_tests(&self, node: Node<'a>, skipped: &HashSet<usize>) -> bool {
-        let blocks = self.language.syntax.blocks;
-        let declared = self.owner(node).map(|scope| scope.node);
-        let Some(block) = node.ancestors().find(|parent| parent.is(blocks)) else { return false };
-        declared.is_some_and(|declared| block.contains(declared))
-            && block
-                .children()
-                .flat_map(|statement| [Some(statement), statement.child(0)])
-                .flatten()
-                .any(|other| {
-                    Some(other) != declared
-                        && !skipped.contains(&other.id())
-                        && self
-                            .scopes
-                            .get(&other.id())
-                            .is_some_and(|scope| scope.role != Role::Hook)
-                })
-    }
-
-    /// Whether a call runs whenever the test, hook or file around it does.
-    fn reach_of_call(&self, call: Node<'a>) -> Reach {
-        let syntax = &self.language.syntax;
-        let scope = call.parent().and_then(|parent| self.scopes(parent).next());
-        let within = |node: &Node<'a>| scope.is_none_or(|scope| scope.node.contains(*node));
-        let functions =
-            call.ancestors().take_while(within).filter(|node| node.is(syntax.functions));
-        // A test or hook is, or is given, one function. Any further one is a helper or callback.
-        let in_helper =
-            functions.count() > usize::from(scope.is_some_and(|scope| scope.role != Role::Group));
-        let first_exit = self.first_exits.get(&self.function_around(call).map(Node::id));
-        let may_have_left = first_exit.is_some_and(|exit| {
-            exit.id() < call.id()
-                && exit.parent().is_some_and(|statement| !statement.contains(call))
-        });
-        let reach_of = |node| syntax.reach(node, |node| self.starts_run(node));
-        let hook = scope.filter(|scope| scope.role == Role::Hook);
-        let reach = reach_of(call).min(hook.map_or(Reach::Always, |hook| reach_of(hook.node)));
-        if in_helper || may_have_left { reach.min(Reach::Sometimes) } else { reach }
     }
 }
 

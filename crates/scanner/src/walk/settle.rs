@@ -1,0 +1,99 @@
+//! Settles each marker's kind once all tests are known, and finds the stubs.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use super::{Marker, Role, Walk, each};
+use crate::guard::Reach;
+use crate::tree::Node;
+use crate::{Kind, Unchecked, hollow};
+
+impl<'a> Walk<'a> {
+    /// The markers that take effect, in source order.
+    pub(super) fn settle(&mut self, deadline: Instant) -> Result<Vec<Marker<'a>>, Unchecked> {
+        let (markers, calls) = (std::mem::take(&mut self.markers), std::mem::take(&mut self.calls));
+        let syntax = &self.language.syntax;
+        let mut settled = Vec::new();
+        // The body of a test that never runs is often left empty, which is no second finding.
+        let skipped: HashSet<usize> = markers
+            .iter()
+            .filter(|marker| marker.kind == Kind::Skip)
+            .filter_map(|marker| Some(self.owner(marker.on)?.node.id()))
+            .collect();
+        each(markers, deadline, |marker| {
+            let is_fallback = marker.kind.blocks() && self.is_fallback(marker.on, &skipped);
+            settled.push(if is_fallback {
+                Marker { kind: Kind::Conditional, ..marker }
+            } else {
+                marker
+            });
+        })?;
+        each(calls, deadline, |(marker, reach)| {
+            let reach = reach.min(self.reach_of_call(marker.on, &skipped));
+            settled.extend(marker.reached(reach));
+        })?;
+        each(self.scopes.values(), deadline, |scope| {
+            if let Some(body) = scope.body.filter(|_| !scope.node.has_error())
+                && let Some(marker) = hollow::stub(body, syntax)
+                && !scope.node.upwards().any(|node| skipped.contains(&node.id()))
+            {
+                settled.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
+            }
+        })?;
+        settled.sort_by_key(|marker| (marker.span.start, marker.kind));
+        settled.dedup_by_key(|marker| (marker.span.start, marker.kind));
+        Ok(settled)
+    }
+
+    /// Whether `node` is declared only under a condition, in place of tests that run. Dead code is
+    /// no fallback: its tests do not run either.
+    fn is_fallback(&self, node: Node<'a>, skipped: &HashSet<usize>) -> bool {
+        let syntax = &self.language.syntax;
+        if syntax.reach(node, |node| self.starts_run(node)) != Reach::Sometimes {
+            return false;
+        }
+        let block = node.ancestors().find(|parent| parent.is(syntax.blocks));
+        let Some((block, own)) =
+            block.zip(self.owner(node)).filter(|(block, own)| block.contains(own.node))
+        else {
+            return true;
+        };
+        // The condition is not the reason for the marker if tests that run are under it too,
+        let runs = |other: Node<'a>| {
+            let is_declared =
+                self.scopes.get(&other.id()).is_some_and(|scope| scope.role != Role::Hook);
+            is_declared && other != own.node && !skipped.contains(&other.id())
+        };
+        let has_company = block
+            .children()
+            .any(|statement| runs(statement) || statement.child(0).is_some_and(runs));
+        // or if the test is a real one that no other branch could declare again.
+        let is_only_copy = block.parent().is_some_and(|parent| syntax.has_one_arm(parent))
+            && !block.children().any(|statement| {
+                syntax.exits.iter().any(|exit| statement.text().starts_with(exit))
+            })
+            && skipped.contains(&own.node.id())
+            && own.body.is_some_and(|body| hollow::stub(body, syntax).is_none());
+        !has_company && !is_only_copy
+    }
+
+    /// Whether a call runs whenever the test, hook or file around it does.
+    fn reach_of_call(&self, call: Node<'a>, skipped: &HashSet<usize>) -> Reach {
+        let syntax = &self.language.syntax;
+        let scope = call.parent().and_then(|parent| self.scopes(parent).next());
+        let within = |node: &Node<'a>| scope.is_none_or(|scope| scope.node.contains(*node));
+        let functions =
+            call.ancestors().take_while(within).filter(|node| node.is(syntax.functions));
+        // A test or hook is, or is given, one function. Any further one is a helper or callback.
+        let in_helper =
+            functions.count() > usize::from(scope.is_some_and(|scope| scope.role != Role::Group));
+        let first_exit = self.first_exits.get(&self.function_around(call).map(Node::id));
+        let may_have_left = first_exit.is_some_and(|exit| {
+            exit.id() < call.id()
+                && exit.parent().is_some_and(|statement| !statement.contains(call))
+        });
+        let is_fallback = scope.is_some_and(|scope| self.is_fallback(scope.node, skipped));
+        let reach = syntax.reach(call, |node| self.starts_run(node));
+        if in_helper || may_have_left || is_fallback { reach.min(Reach::Sometimes) } else { reach }
+    }
+}

@@ -1,0 +1,133 @@
+//! What holds for every language's cases, however they are edited.
+
+use std::path::Path;
+
+use gate_scanner::{Scanner, compare};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::cases::{self, Case};
+use crate::compare::{edit, rename};
+
+/// An edit that people and formatters make.
+#[derive(Clone, Debug)]
+enum Mutation {
+    DropLine(Index),
+    /// Drops up to this many lines, so that one marker no longer hides another from the sieve.
+    DropLines(Index, usize),
+    CopyLine(Index, Index),
+    Comment(Index),
+    /// Replaces one occurrence of the first text with the second.
+    Respace(Index, (&'static str, &'static str)),
+    SwapQuotes,
+}
+
+const SPACINGS: &[(&str, &str)] = &[
+    ("(", " ("),
+    ("(", "( "),
+    ("(", "(\n        "),
+    (")", " )"),
+    ("{", "{\n"),
+    ("{ ", "{"),
+    (" {", "{"),
+    (" {", "\n{"),
+    (", ", ","),
+    (", ", ",\n        "),
+    (": ", ":"),
+    (" = ", "="),
+    (";", ""),
+    ("\n", "\n\n"),
+    ("    ", "\t"),
+];
+
+fn mutation() -> impl Strategy<Value = Mutation> {
+    let at = any::<Index>;
+    prop_oneof![
+        2 => at().prop_map(Mutation::DropLine),
+        6 => (at(), 2..40_usize).prop_map(|(at, count)| Mutation::DropLines(at, count)),
+        1 => (at(), at()).prop_map(|(from, to)| Mutation::CopyLine(from, to)),
+        2 => at().prop_map(Mutation::Comment),
+        4 => (at(), select(SPACINGS)).prop_map(|(at, spacing)| Mutation::Respace(at, spacing)),
+        1 => Just(Mutation::SwapQuotes),
+    ]
+}
+
+fn mutate(case: &Case, source: String, mutation: &Mutation) -> String {
+    let uses_hash = ["py", "rb", "sh", "bats", "ex", "exs"]
+        .iter()
+        .any(|end| Path::new(&case.path).extension().is_some_and(|own| own == *end));
+    let mut lines: Vec<&str> = source.split('\n').collect();
+    let count = lines.len();
+    match mutation {
+        Mutation::DropLine(at) => drop(lines.remove(at.index(count))),
+        Mutation::DropLines(at, many) => {
+            drop(lines.drain(at.index(count)..count.min(at.index(count) + many)))
+        }
+        Mutation::CopyLine(from, to) => lines.insert(to.index(count), lines[from.index(count)]),
+        Mutation::Comment(at) => {
+            lines.insert(at.index(count), if uses_hash { "# it's {so" } else { "// it's {so" })
+        }
+        Mutation::Respace(at, (old, new)) => {
+            let places: Vec<_> = source.match_indices(old).map(|(place, _)| place).collect();
+            let Some(&place) = places.get(at.index(places.len().max(1))) else { return source };
+            return [&source[..place], new, &source[place + old.len()..]].concat();
+        }
+        Mutation::SwapQuotes => return source.replace('\'', "\""),
+    }
+    lines.join("\n")
+}
+
+fn seeded(cases: u32) -> Config {
+    let default = Config::default();
+    // PROPTEST_CASES asks for a longer run.
+    Config {
+        cases: cases.max(default.cases),
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..default
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    /// What a parser recovers from a syntax error depends on every byte, so there the shortcuts
+    /// are only held to not crashing.
+    #[test]
+    fn shortcuts_never_change_the_findings(case in select(cases::all()), mutations in prop::collection::vec(mutation(), 1..6)) {
+        let source = mutations.iter().fold(case.source.clone(), |source, mutation| mutate(&case, source, mutation));
+        let quick = Scanner::new().scan(&case.path, &source);
+        let mut whole = Scanner::new().exhaustive();
+        if quick != whole.scan(&case.path, &source) {
+            let tree = whole.syntax_tree(&case.path, &source).unwrap();
+            prop_assert!(tree.starts_with("with syntax errors"), "{}:\n{source}", case.place);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn moving_or_indenting_tests_adds_no_finding(
+        case in select(cases::all()),
+        widening in 1..4_usize,
+        blank_lines in 0..3_usize,
+        line_end in select(&["\n", "\r\n"][..]),
+        moves in 0..3,
+    ) {
+        let reindent = |line: &str| {
+            let code = line.trim_start();
+            line[..line.len() - code.len()].repeat(widening) + code + line_end
+        };
+        let after = case.source.lines().map(reindent).collect::<String>() + &line_end.repeat(blank_lines);
+        let elsewhere = format!("moved/{}", case.path);
+        let changes = match moves {
+            0 => vec![edit(&case.path, &case.source, &after)],
+            1 => vec![rename(&case.path, &elsewhere, &case.source)],
+            _ => vec![edit(&elsewhere, "", &after), edit(&case.path, &case.source, "")],
+        };
+        prop_assert_eq!(compare(&changes, None).findings, [], "{}", case.place);
+    }
+}

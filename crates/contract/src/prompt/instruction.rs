@@ -27,7 +27,7 @@ const REPORT_NOUNS: &[&str] = &[
 #[rustfmt::skip]
 const LEAD_INS: &[&str] = &[
     "then", "and", "always", "please", "finally", "just", "only", "also", "you", "must", "should", "will",
-    "when done", "when finished", "at the end",
+    "when done", "when finished", "at the end", "请", "完成后", "最后",
 ];
 /// Before the verb, these give the order to someone or something else.
 #[rustfmt::skip]

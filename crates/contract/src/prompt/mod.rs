@@ -121,7 +121,7 @@ impl<'t> Prompt<'t> {
         }
     }
 
-    /// Where the `wanted` words stand, in order. One in capitals must be in capitals here.
+    /// Where the `wanted` words stand, in order. One in capitals must be so here, or be marked.
     fn hits(&self, wanted: &[impl AsRef<str>]) -> Vec<Hit> {
         let mut hits = Vec::new();
         for (word, phrase) in wanted.iter().map(AsRef::as_ref).enumerate() {
@@ -133,7 +133,7 @@ impl<'t> Prompt<'t> {
                 let joined = |c: char| c == '_' || is_letter(c);
                 let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
                 let spelling = words::before(from, rest);
-                let cased = !is_capitals(phrase) || is_capitals(spelling);
+                let cased = !is_capitals(phrase) || is_capitals(spelling) || lead.ends_with("❌ ");
                 // In "the approved designs" it is an ordinary word.
                 let in_prose = from.starts_with(char::is_lowercase)
                     && rest.strip_prefix(' ').is_some_and(|next| {

@@ -8,7 +8,9 @@ use super::site::{HEARSAY, Site};
 use crate::vocabulary::{
     COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
-use crate::words::{before, clauses, from_first_word, leading_token, mentions, opens_with, tails};
+use crate::words::{
+    before, clauses, from_first_word, leading_token, mentions, opens_with, strip, tails,
+};
 
 /// How sure it is that a statement speaks for the whole report. The last of the surest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +33,10 @@ pub(crate) struct Statement<'a> {
 
 /// A sentence with one of these may give its status in passing.
 const DECLARING: &[&str] = &["status", "verdict", "reporting", "returning", "marking", "hence"];
-/// One with any of these only considers it.
+/// A sentence with any of these only considers its status.
 const HEDGING: &[&str] = &["not", "if", "or", "one of", "done"];
+/// Reviewers say these of any detail, so they need a label, or to be the status in capitals.
+const IN_PASSING: &[&str] = &["ok", "acceptable"];
 
 /// The statements in `lines`, in order.
 pub(crate) fn find<'a>(
@@ -63,15 +67,18 @@ impl<'a> LineReader<'a, '_> {
         if line.kind == Kind::Code && !is_fenced_value() || self.site.is_quotation() {
             return None;
         }
-        let alone = self.clause(&line.text, Label::default());
+        // Of a row of boxes, only the ticked one says anything.
+        if line.text.starts_with("[ ]") {
+            return pending;
+        }
+        let text = strip(&line.text, "[x]").unwrap_or(&line.text);
+        let alone = self.clause(text, Label::default());
         if alone.awaits_value() {
             return (line.kind != Kind::HeaderRow).then_some(alone.label.ended());
         }
         let first = match pending {
             _ if alone.label.is_named() => self.labelled(&alone, false),
-            Some(label) if !line.is_heading() => {
-                self.labelled(&self.clause(&line.text, label), true)
-            }
+            Some(label) if !line.is_heading() => self.labelled(&self.clause(text, label), true),
             _ => self.bare(&alone),
         };
         if first.is_some() && self.site.is_one_of_options(self.vocabulary) {
@@ -95,6 +102,10 @@ impl<'a> LineReader<'a, '_> {
         let fits = match sequel {
             Sequel::Alternative | Sequel::Denial => return None,
             Sequel::Prose => value.clarity == Clarity::Exact && label.noun.is_some(),
+            // "Quality: clean and tidy" describes, and decides nothing.
+            Sequel::Link if label.noun.is_none() => {
+                value.clarity > Clarity::Labelled || clause.is_shouted()
+            }
             Sequel::Link => label.set_off || value.clarity >= Clarity::Spelled,
             Sequel::Nothing | Sequel::Remark => true,
         };
@@ -197,6 +208,7 @@ impl<'a> LineReader<'a, '_> {
     fn weigh_bare_verdict(&self, clause: &Clause, value: &Value, stressed: bool) -> Option<Weight> {
         let Site { line, place, .. } = &self.site;
         match value.clarity {
+            _ if opens_with(clause.text, IN_PASSING) => None,
             // "ISSUES:" and "❌ Issues" are verdicts, where "## Issues" heads a list.
             Clarity::Labelled if opens_with(clause.text, &["issues"]) => (stressed
                 && (clause.mark.is_some() || !line.is_heading()))
@@ -229,7 +241,8 @@ impl<'a> LineReader<'a, '_> {
             return Some(Statement { weight, ..statement });
         }
         let value = clause.value.as_ref().filter(|_| prominent && opens_sentence)?;
-        let least = if self.is_verdict(value) { Clarity::Synonym } else { Clarity::Exact };
+        let is_clear = self.is_verdict(value) && !opens_with(clause.text, IN_PASSING);
+        let least = if is_clear { Clarity::Synonym } else { Clarity::Exact };
         let counts =
             value.clarity >= least && Sequel::of(value, self.vocabulary) == Sequel::Nothing;
         counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?

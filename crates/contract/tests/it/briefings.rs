@@ -34,6 +34,7 @@ fn the_four_statuses_make_an_implementer() {
         "## Output format\n\n```\nStatus: DONE | DONE_WITH_CONCERNS | BLOCKED\n```",
         "Use DONE if it works. Use DONE_WITH_CONCERNS if you doubt it. Use BLOCKED if it does not.",
         "修好水泵。\n状态：DONE | DONE_WITH_CONCERNS | BLOCKED | NEEDS_CONTEXT",
+        "修好水泵，完成后请汇报状态：DONE、DONE_WITH_CONCERNS 或 BLOCKED",
         "Review the pump and fix what you find. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
         "Review the old pump, then add a valve. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
         "Review the old pump. Add a valve. Report DONE, DONE_WITH_CONCERNS or BLOCKED.",
@@ -69,6 +70,7 @@ fn words_that_are_only_quoted_or_discussed_make_no_contract() {
         "Check the executor's report:\n\n- **Changed**: a.rs\n- **Checked**: tests\n- **Deviations**: none",
         "Check this.\n\n## Report\n\n**Changed**: a.rs\n**Checked**: tests\n**Deviations**: none",
         "Act on this advice.\n\n## Recommendation\nWait.\n## Reasoning\nCheap.\n## Risks/unknowns\nFew.",
+        "看看这个。\n\n- DONE\n- BLOCKED",
         "List the orders that are APPROVED, ISSUES aside.",
         "Report the approved designs, issues found in them, and their owners.",
     ];
@@ -84,6 +86,7 @@ fn a_reviewers_vocabulary_gives_its_duty() {
         ),
         ("Compare it with the brief. Answer COMPLIANT, ISSUES_FOUND or NEEDS_CONTEXT.", SpecReview),
         ("Report:\n- ✅ Spec compliant (when it matches)\n- ❌ Issues found: [gaps]", SpecReview),
+        ("4. Report: ✅ Spec compliant OR ❌ Issues", SpecReview),
         ("You are a spec reviewer. Reply APPROVED or ISSUES_FOUND.", SpecReview),
         (
             "You are a spec compliance reviewer.\nEnd with DONE, DONE_WITH_CONCERNS or BLOCKED.",

@@ -43,6 +43,7 @@ fn a_quality_verdict_is_read_in_many_words() {
     let approved = [
         "✅ APPROVED",
         "LGTM",
+        "## Verdict\n\n- [ ] Rejected\n- [x] Approved\n- [ ] Changes requested",
         "**Fix round:** All three findings are addressed.",
         "Verdict: MERGE-WITH-NITS",
         "Approved: no issues at all",
@@ -82,6 +83,9 @@ fn an_unread_verdict_is_never_approval() {
         "Status: Complete",
         "Done.",
         "Verdict: it depends",
+        "OK - the lock is taken first.",
+        "It costs one more call. Acceptable.",
+        "- Quality: clean and tidy",
         "Verdict: all findings must be addressed",
         "**Task quality:** [Approved | Needs fixes]",
         "**Ready to merge?** [Yes | No | With fixes]",

@@ -9,8 +9,6 @@ use crate::stage::Part;
 
 /// How every message from the hooks begins. The space tells it from the plugin's scoped names.
 const PREFIX: &str = "subagent-gate: ";
-/// How the client introduces a block.
-const FEEDBACK: &str = "Stop hook feedback:";
 
 /// The record of one run of the client. Agents are named as in their [`Agent`](crate::Agent).
 pub struct Session {
@@ -131,22 +129,21 @@ enum Delivery {
     Note,
 }
 
-/// The hooks' messages in one content block. The client wraps each note in a `<system-reminder>`.
+/// How the client introduces each kind of message.
+const INTRODUCTIONS: [(&str, Delivery); 4] = [
+    ("Stop hook feedback:", Delivery::Block),
+    ("hook additional context:", Delivery::Note),
+    ("PreToolUse:", Delivery::Denial),
+    ("TaskCompleted hook feedback:", Delivery::Denial),
+];
+
+/// The hooks' messages in one content block, where the client gives each a paragraph of its own.
 fn hook_messages(block: &Value) -> Vec<(Delivery, String)> {
-    let message = |piece: &str| {
-        let (introduction, rest) = piece.split_once(PREFIX)?;
-        let delivery = if introduction.contains(FEEDBACK) {
-            Delivery::Block
-        } else if introduction.contains("hook additional context") {
-            Delivery::Note
-        } else if introduction.contains(" hook ") {
-            Delivery::Denial
-        } else {
-            return None;
-        };
-        Some((delivery, format!("{PREFIX}{}", rest.trim_end())))
+    let message = |paragraph: &str| {
+        let (introduction, rest) = paragraph.split_once(PREFIX)?;
+        let (_, delivery) = INTRODUCTIONS.iter().find(|(words, _)| introduction.contains(words))?;
+        Some((*delivery, format!("{PREFIX}{}", rest.trim_end())))
     };
-    let text = text_of(block);
-    let pieces = text.split("<system-reminder>").flat_map(|p| p.split("</system-reminder>"));
-    pieces.filter_map(message).collect()
+    let text = text_of(block).replace("</system-reminder>", "\n\n");
+    text.split("\n\n").filter_map(message).collect()
 }

@@ -4,8 +4,6 @@ use gate_host_tests::{Agent, LEAD, Script};
 
 use crate::project::*;
 
-const APPROVED: &str = "## Findings\n\nNone.\n\n## Verdict\n\nAPPROVED";
-
 #[test]
 fn a_review_that_never_ran_cannot_be_claimed_but_the_lead_is_stopped_only_once() {
     let session = installed().play(fix().say("Review gate: passed").say("Review gate: passed"));

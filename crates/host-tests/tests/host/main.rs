@@ -12,3 +12,4 @@ mod reports;
 mod review_order;
 mod shipped_workflows;
 mod tasks;
+mod walkthrough;

@@ -28,6 +28,7 @@ pub const RUN_TESTS: &str = "node --test";
 pub const DONE: &str = "total() now multiplies price by quantity.\n\n## Status\n\nDONE";
 pub const PASS: &str = "I read the diff and found nothing to change.\n\n## Status\n\nDONE";
 pub const FAIL: &str = "cart.js:1 gives NaN when an item has no quantity.\n\n## Status\n\nBLOCKED";
+pub const APPROVED: &str = "## Findings\n\nNone.\n\n## Verdict\n\nAPPROVED";
 
 pub const SPEC_REVIEWER: &str = "spec-compliance-reviewer";
 pub const QUALITY_REVIEWER: &str = "code-quality-reviewer";

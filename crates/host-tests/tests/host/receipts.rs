@@ -43,15 +43,32 @@ fn it_keeps_a_report_that_a_terse_retry_replaced() {
     assert_one(&session.notes(LEAD), &["invoice module"]);
 }
 
-fn heavy(number: usize, script: Script) -> Agent {
-    let name = format!("thinker {number}");
-    Agent::new(&name, "general-purpose", &format!("You are {name}."), script)
-        .with("model", "opus")
-        .in_background()
+#[test]
+fn it_names_a_file_that_changed_under_a_reviewer() {
+    let reading = Script::new().signal("reading").wait_for("edited").say(APPROVED);
+    let lead = Script::new()
+        .dispatch(Agent::new("reviewer", "reviewer", "Review cart.js.", reading).in_background())
+        .wait_for("reading")
+        .then(fix())
+        .signal("edited");
+    assert_one(&installed().play(lead).notes(LEAD), &["APPROVED", "cart.js"]);
+}
+
+#[test]
+fn an_agent_at_its_turn_limit_is_not_taken_for_finished() {
+    let sandbox = installed();
+    let definition = "---\nname: hasty\ndescription: Hurries.\nmaxTurns: 2\n---\nBe quick.\n";
+    sandbox.commit(&[(".claude/agents/hasty.md", definition)]);
+    let lead = Script::new().dispatch(Agent::new("hasty", "hasty", TASK, untested_fix()));
+    assert_one(&sandbox.play(lead).notes(LEAD), &["cut off", "cart.js"]);
 }
 
 fn heavy_until_released(number: usize) -> Agent {
-    heavy(number, Script::new().wait_for("release").say("I have thought it over."))
+    let name = format!("thinker {number}");
+    let script = Script::new().wait_for("release").say("I have thought it over.");
+    Agent::new(&name, "general-purpose", &format!("You are {name}."), script)
+        .with("model", "opus")
+        .in_background()
 }
 
 #[test]
@@ -67,11 +84,10 @@ fn a_sixth_heavy_agent_starts_with_a_note() {
 
 #[test]
 fn a_killed_agent_is_reported_and_no_longer_counts_as_running() {
-    let doomed = untested_fix().signal("edited").wait_for("never");
+    let doomed = untested_fix().bash("touch '{scratch}/edited'; sleep 100");
     let lead = Script::new()
         .dispatch(builder(doomed).with("model", "opus").in_background())
         .wait_for("edited")
-        .bash("sleep 2")
         .call("TaskStop", json!({"task_id": "{id:builder}"}))
         .dispatch_together((1..=4).map(heavy_until_released))
         .dispatch(heavy_until_released(5))

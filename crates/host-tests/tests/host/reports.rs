@@ -82,10 +82,14 @@ fn a_review_cannot_pass_what_it_grades_as_missing() {
 #[test]
 fn a_pause_is_not_a_report() {
     let script = untested_fix()
-        .bash_in_background(&format!("sleep 3; {RUN_TESTS}"))
+        .bash_in_background(&format!(
+            "until [ -e '{{scratch}}/go' ]; do sleep 0.1; done; {RUN_TESTS}"
+        ))
         .say("The tests are running.")
         .say(DONE);
-    let session = play_one(builder(script).in_background());
+    // It is the notification of the pause that wakes the lead.
+    let lead = Script::new().dispatch(builder(script).in_background()).say("Waiting.").signal("go");
+    let session = installed().play(lead);
     session.assert_unhindered();
     assert_one(&session.notes(LEAD), &["DONE"]);
 }

@@ -18,8 +18,6 @@ const QUALITY_FAILED: &str = "## Findings\n\n### Blocking\n\n\
     - cart.js:1 - An item with no quantity makes the total NaN. Default it to 1.\n\n\
     ## Status\n\nBLOCKED";
 const QUALITY_MET: &str = "## Findings\n\n### Blocking\n\nNone.\n\n## Status\n\nDONE";
-const APPROVED: &str = "## Findings\n\nNone.\n\n## Residual risks\n\n\
-    - Nothing tests a negative quantity.\n\n## Verdict\n\nAPPROVED";
 
 /// The prompt under `heading` in a skill's reference file, with its dispatch lines filled in.
 fn template(file: &str, heading: &str, task: &str) -> String {
@@ -79,6 +77,16 @@ fn each_agent_is_held_to_its_own_contract() {
         assert!(session.briefing(name).contains("## Example report"), "{name}");
         assert!(session.blocks(name)[0].contains(word), "{name}");
     }
+}
+
+#[test]
+fn the_scan_that_reviewers_are_told_to_run_finds_a_skip() {
+    let scan = Script::new().bash(SCAN).say(FAIL);
+    let lead = skip().dispatch(Agent::new("spec", SPEC_REVIEWER, "Review the tests.", scan));
+    let session = installed().play(lead);
+    session.assert_unhindered();
+    assert!(session.briefing("spec").contains(SCAN.trim_end_matches(" --since HEAD")));
+    assert!(session.heard("spec").contains(FAILING_TEST));
 }
 
 #[test]

@@ -66,5 +66,6 @@ fn a_teammate_is_not_nagged_at_the_end_of_every_turn() {
     });
     let end_turn = format!("echo '{event}' | \"$CLAUDE_CONFIG_DIR/hooks/task-completed-check\"");
     let answers = [(); 3].map(|()| sandbox.shell(&end_turn));
+    assert!(answers[0].contains("block"), "{answers:?}");
     assert_eq!(answers[1..], ["{}\n", "{}\n"]);
 }

@@ -177,10 +177,11 @@ fn resolving_a_conflict_does_not_take_over_the_other_sides_skip() {
 fn failed_and_denied_calls_wrote_nothing() {
     let world = World::new();
     let mut agent = world.agent("a", "Fix the total.");
+    agent.touch_tests();
     world.sh(&shell_skip(FILE));
     let edit =
         json!({"file_path": world.project.join(FILE), "old_string": PLAIN, "new_string": SKIPPED});
-    agent.touch_tests().then(|script| {
+    agent.then(|script| {
         let script = script.calls("Edit", edit).gets("<tool_use_error>Not read yet", true);
         let command = json!({"command": shell_skip(FILE)});
         script.calls("Bash", command).gets("Permission to use Bash has been denied.", true)

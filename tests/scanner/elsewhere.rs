@@ -88,7 +88,8 @@ fn without_git_a_rewrite_that_repeats_an_old_skip_passes() {
 #[test]
 fn with_no_git_program_edits_still_block_and_the_gap_is_said() {
     let world = World::new();
-    let event = world.agent("a", "Fix the total.").skip().stop_event(DONE, serde_json::json!([]));
+    let mut agent = world.agent("a", "Fix the total.");
+    let event = agent.skip().bash("git add -A").stop_event(DONE, serde_json::json!([]));
     let mut hook = world.command(SCANNER);
     let answer = crate::support::Answer::of(hook.env("PATH", "").write_stdin(event.to_string()));
     assert!(answer.block().unwrap().contains(FINDING));

@@ -47,7 +47,7 @@ fn a_hand_back_is_denied_like_a_stop() {
 }
 
 #[test]
-fn an_agent_that_changed_no_source_costs_no_git_call() {
+fn git_is_asked_only_about_changes_that_the_hook_did_not_see() {
     let world = World::new();
     let mut agent = world.agent("a", "Review the change.");
     agent.then(|script| {
@@ -56,6 +56,7 @@ fn an_agent_that_changed_no_source_costs_no_git_call() {
     });
     agent.write("NOTES.md", "Fine.");
     assert!(!asks_git(&world, &agent.stop_event(DONE, json!([]))));
+    assert!(!asks_git(&world, &agent.touch_tests().stop_event(DONE, json!([]))));
     agent.then(|script| script.runs("./scripts/regenerate.sh", ""));
     assert!(asks_git(&world, &agent.stop_event(DONE, json!([]))));
 }

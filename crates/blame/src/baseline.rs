@@ -82,6 +82,10 @@ impl Images {
         self.shelf.put(&name(moment, file), text.as_bytes())
     }
 
+    pub fn has(&self, moment: Moment, file: &Path) -> bool {
+        self.shelf.has(&name(moment, file))
+    }
+
     pub fn get(&self, moment: Moment, file: &Path) -> Option<String> {
         self.shelf.get(&name(moment, file)).map(decode)
     }
@@ -106,7 +110,7 @@ impl Images {
             any = true;
         }
         new.iter().for_each(|mark| _ = marks.remove(mark));
-        let released = Released { marks: marks.into_iter().collect() };
+        let released = Released { dirty: dirty.len(), marks: marks.into_iter().collect() };
         if any && context.recording() && context.record(context.agent(), &released) {
             context.or_fault(self.shelf.clear());
         }

@@ -21,6 +21,7 @@ use crate::rulings;
 /// The agent waits for this hook after every edit.
 const TIME_ALLOWED: Duration = Duration::from_secs(3);
 
+/// Records the event's edit. The one ruling that it can give is a note for the agent.
 pub fn observe(context: &Context) -> Vec<Ruling> {
     let event = &context.event;
     let named = event.edited_path().or(event.response("filePath"));

@@ -63,8 +63,7 @@ fn first_string(sequel: &str) -> Option<&str> {
     let string =
         sequel.trim_start_matches(['(', '=']).trim_start_matches("reason=").strip_prefix('"')?;
     // A digit may be a back-reference, and a variable starts with punctuation.
-    Some(&string[..string.find(|c: char| !c.is_alphabetic() && c != ' ').unwrap_or(string.len())])
-        .map(str::trim_end)
+    string.split(|c: char| !c.is_alphabetic() && c != ' ').next().map(str::trim_end)
 }
 
 fn is_word(c: char) -> bool {

@@ -82,6 +82,8 @@ pub struct Reported {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Released {
+    /// How many were from the start.
+    pub dirty: usize,
     pub marks: Vec<Mark>,
 }
 
@@ -118,6 +120,12 @@ impl Past {
             reports: history.all().collect(),
             releases: history.all().collect(),
         }
+    }
+
+    /// Whether all that was uncommitted at the start is known, given how many images are `shelved`.
+    pub fn knows_dirt(&self, shelved: usize) -> bool {
+        let known = self.releases.first().map_or(shelved, |release| release.dirty);
+        self.baseline.as_ref().is_some_and(|baseline| baseline.dirty == known)
     }
 
     /// Whether the images taken before this place in the ledger were given up on purpose.

@@ -7,6 +7,7 @@ use gate_change::{ChangeSet, Located, NotChecked, slashed, wording};
 use gate_ledger::Stamped;
 use gate_report::{Report, Unread};
 use gate_runtime::{Context, Ruling, Verdict};
+use gate_transcript::Extent;
 
 use crate::author::{Author, Witness};
 use crate::baseline::Images;
@@ -31,6 +32,7 @@ struct Attributed {
     waived: bool,
 }
 
+/// The rulings on the event's report, if it delivers one.
 pub fn judge(context: &Context) -> Vec<Ruling> {
     let project = Project::new(context);
     let mut deeds = Deeds::new(&project, &context.config().test_commands);
@@ -67,15 +69,21 @@ fn judge_agent(
         .map(|baseline| SystemTime::UNIX_EPOCH + Duration::from_millis(baseline.at))
         .or(outline.run_started);
     let deadline = context.started + TIME_ALLOWED;
-    let survey = Survey { project, past: &past, deeds, images: images.as_ref(), began, deadline };
-
-    let seen_whole =
-        report.agent.extent.as_ref().is_ok_and(|it| it.messages > 0 && it.gaps == 0 && !it.cut);
-    let idle = seen_whole && past.edits.is_empty() && !deeds.iter().any(Deed::may_change_tests);
-    let Findings { candidates, unchecked } = if idle { Findings::default() } else { survey.run() };
-    context.explain(|| match idle {
-        true => "the agent changed no source, so git was not asked".into(),
-        false => format!("new since the agent began: {} finding(s)", candidates.len()),
+    let is_whole = |extent: &Extent| extent.messages > 0 && extent.gaps == 0 && !extent.cut;
+    let deeds_are_all = report.agent.extent.as_ref().is_ok_and(is_whole);
+    let survey = Survey {
+        project,
+        past: &past,
+        deeds,
+        deeds_are_all,
+        images: images.as_ref(),
+        began,
+        deadline,
+    };
+    let Findings { candidates, unchecked } = survey.run();
+    context.explain(|| {
+        let calls = deeds.iter().filter(|deed| deed.may_change_tests()).count();
+        format!("calls that may have changed a test: {calls}; new findings: {}", candidates.len())
     });
 
     let run = outline.resumes.len();
@@ -83,10 +91,8 @@ fn judge_agent(
     let witness = Witness::new(&survey, &candidates, &others, run);
     let attribute = |it: &Candidate| {
         let waiver = it.finding.waiver.as_ref();
-        (
-            witness.author(it),
-            waiver.is_some_and(|waiver| !waiver.new || !witness.waived(&it.mark.file)),
-        )
+        let waived = waiver.is_some_and(|waiver| !waiver.new || !witness.waived(&it.mark.file));
+        (witness.author(it), waived)
     };
     let verdicts: Vec<_> = candidates.iter().map(attribute).collect();
     let attributed: Vec<_> = (candidates.into_iter().zip(verdicts))
@@ -95,7 +101,7 @@ fn judge_agent(
         .collect();
 
     let marks: Vec<_> = attributed.iter().map(|it| it.candidate.mark.clone()).collect();
-    let rulings = rule(context, project, report, attributed, &unchecked);
+    let rulings = rule(context, project, report, attributed, unchecked);
     if let Some(images) = images.filter(|_| !rulings.iter().any(Ruling::is_block)) {
         images.release(context, project, &past, &marks);
     }
@@ -147,13 +153,8 @@ fn rule_all_own(
         let author = if candidate.unsure { Author::Unknown } else { Author::Agent };
         Attributed { candidate, author, waived }
     };
-    rule(
-        context,
-        project,
-        report,
-        found.candidates.into_iter().map(own).collect(),
-        &found.unchecked,
-    )
+    let attributed = found.candidates.into_iter().map(own).collect();
+    rule(context, project, report, attributed, found.unchecked)
 }
 
 fn rule(
@@ -161,11 +162,11 @@ fn rule(
     project: &Project,
     report: &Report,
     attributed: Vec<Attributed>,
-    unchecked: &[NotChecked],
+    mut unchecked: Vec<NotChecked>,
 ) -> Vec<Ruling> {
     let mut rulings = Rulings::default();
     let excuses = LazyCell::new(|| Excuses::new(context, project, &report.agent));
-    let mut unchecked = unchecked.to_vec();
+
     for Attributed { candidate, author, .. } in attributed.into_iter().filter(|it| !it.waived) {
         if context.started.elapsed() > TIME_ALLOWED + TIME_TO_RULE {
             unchecked.push(NotChecked { path: candidate.finding.path, why: "timed out".into() });

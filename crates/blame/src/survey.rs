@@ -11,13 +11,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use gate_change::{ChangeSet, Content, Located, NotChecked, slashed};
 use gate_git::Repo;
+use gate_ledger::Stamped;
 use gate_scanner::Finding;
 
 use crate::baseline::{Images, Moment};
 use crate::deeds::{Act, Deed, glob_matches};
 use crate::edit::undo;
 use crate::project::{Project, is_supported};
-use crate::records::{Mark, Past};
+use crate::records::{Edited, Mark, Past};
 
 /// Beyond the baseline's, this many repositories are asked.
 const MOST_REPOSITORIES: usize = 8;
@@ -47,6 +48,8 @@ pub struct Survey<'a> {
     pub project: &'a Project,
     pub past: &'a Past,
     pub deeds: &'a [Deed],
+    /// The transcript was read whole, so the agent did nothing else.
+    pub deeds_are_all: bool,
     pub images: Option<&'a Images>,
     /// When the agent began, by the baseline or else by the transcript.
     pub began: Option<SystemTime>,
@@ -65,7 +68,8 @@ impl Survey<'_> {
     pub fn run(&self) -> Findings {
         let (mut befores, mut unchecked) = (Befores::new(), Vec::new());
         let mut asked = HashSet::new();
-        for repo in self.repositories() {
+        let repositories = if self.images_suffice() { Vec::new() } else { self.repositories() };
+        for repo in repositories {
             match self.ask(&repo) {
                 Ok(found) => {
                     befores.extend(found);
@@ -93,6 +97,18 @@ impl Survey<'_> {
         let mut findings = self.compare(befores);
         findings.unchecked.append(&mut unchecked);
         findings
+    }
+
+    /// Whether the hook saw every change that the agent made, and still has what came before.
+    fn images_suffice(&self) -> bool {
+        let calls: HashSet<_> = self.past.edits.iter().filter_map(|it| it.call.as_ref()).collect();
+        let mut changes = self.deeds.iter().filter(|deed| deed.may_change_tests());
+        let has_image = |edit: &Stamped<Edited>| {
+            self.images.is_some_and(|it| it.has(Moment::FirstEdit, &edit.file))
+        };
+        self.deeds_are_all
+            && changes.all(|deed| calls.contains(&deed.call))
+            && self.past.edits.iter().all(has_image)
     }
 
     /// The baseline's repository, then those in which the agent's calls acted.
@@ -131,8 +147,7 @@ impl Survey<'_> {
 
         let images = self.images.filter(|_| baseline.is_some());
         let dirty = images.map(Images::dirty_files).unwrap_or_default();
-        let sure = baseline
-            .is_some_and(|it| it.dirty == dirty.len() || self.past.released_since(it.order));
+        let sure = baseline.is_some() && self.past.knows_dirt(dirty.len());
         let in_git = changes.iter().zip(stored).map(|(change, content)| {
             (repo.root().join(&change.path), Before { content, unsure: !sure })
         });

@@ -46,9 +46,7 @@ impl Content {
             None => Self::Absent,
             Some(Blob::Bytes(bytes)) => Self::Text(decode(bytes)),
             Some(Blob::Missing) => Self::Unreadable("this clone lacks one of its versions".into()),
-            Some(Blob::TooLarge) => {
-                Self::Unreadable(format!("larger than the limit of {} MiB", MAX_BYTES >> 20))
-            }
+            Some(Blob::TooLarge) => Self::Unreadable(too_large()),
         };
         Ok(ids.map(content).collect())
     }
@@ -60,6 +58,11 @@ impl Content {
             _ => None,
         }
     }
+}
+
+/// Why a file past [`MAX_BYTES`] is not checked.
+pub fn too_large() -> String {
+    format!("larger than the limit of {} MiB", MAX_BYTES >> 20)
 }
 
 /// `bytes` as text, as by [`String::from_utf8_lossy`], but with no copy of a valid file.

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-pub use content::{Content, MAX_BYTES, decode};
+pub use content::{Content, MAX_BYTES, decode, too_large};
 
 pub use excerpt::{Hunk, Lines};
 use gate_scanner::{FileChange, Version};

@@ -14,7 +14,7 @@ pub struct Results {
 }
 
 /// A file about which nothing can be said.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NotChecked {
     pub path: String,
     pub why: String,

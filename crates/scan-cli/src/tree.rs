@@ -1,11 +1,13 @@
 //! Scans whole files and trees, on every core.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::{io, mem};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use gate_change::{Globs, Located, MAX_BYTES, NotChecked, slashed};
 use gate_git::Repo;
 use gate_protocol::files;
@@ -39,6 +41,11 @@ impl Target {
     fn new(given: &Path, cwd: &Path) -> anyhow::Result<Self> {
         let metadata =
             given.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+        ensure!(
+            metadata.is_dir() || metadata.is_file(),
+            "{} is not a file or a directory",
+            given.display()
+        );
         let absolute = files::resolve(cwd, given);
         let project = match Repo::containing(&absolute) {
             Some(repo) => repo.root().to_owned(),
@@ -124,8 +131,9 @@ impl Worker<'_> {
             }
             return;
         }
-        let source = match files::read(path, MAX_BYTES) {
-            Ok(bytes) => gate_change::decode(bytes),
+        let source = match read(path) {
+            Ok(Some(source)) => source,
+            Ok(None) => return self.skip(path, gate_change::too_large()),
             Err(error) => return self.failed(path, &error),
         };
         let scan = self.scanner.scan(&inside, &source);
@@ -154,7 +162,7 @@ impl Worker<'_> {
     }
 
     fn failed(&mut self, path: &Path, error: &io::Error) {
-        self.report.unreadable += usize::from(error.kind() != io::ErrorKind::FileTooLarge);
+        self.report.unreadable += 1;
         self.skip(path, error);
     }
 
@@ -171,6 +179,19 @@ impl Drop for Worker<'_> {
         total.allowed += allowed;
         total.unreadable += unreadable;
     }
+}
+
+/// The text of a file that is known to be regular, unless it is too large. Most files are never
+/// parsed, so system calls are much of their cost, and this makes the fewest.
+fn read(path: &Path) -> io::Result<Option<String>> {
+    let mut file = File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > MAX_BYTES {
+        return Ok(None);
+    }
+    let mut bytes = vec![0; length as usize];
+    file.read_exact(&mut bytes)?;
+    Ok(Some(gate_change::decode(bytes)))
 }
 
 fn shown(path: &Path) -> String {

@@ -51,6 +51,8 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
                     '"' | '\'' => rest = after_string(rest, c),
                     '(' => scan.open.push(")"),
                     '[' => scan.open.push("]"),
+                    // In a function's body, the statement that was cut off needs its end too.
+                    '{' if line[..at].trim_end().ends_with(')') => scan.open.push(";}"),
                     '{' => scan.open.push("}"),
                     ')' | ']' | '}' => scan.close(index, at + 1),
                     _ => {}

@@ -187,7 +187,7 @@ impl Dialect {
             let is_function = !opening.contains("class ") && opening.contains('(');
             let filler = if is_function { self.statement } else { "" };
             let (opening, closing) = (format!("{opening}\n{filler}"), blocks::closing(&open));
-            let is_block = open.last().is_some_and(|closer| ["}", "end"].contains(closer));
+            let is_block = open.last().is_some_and(|closer| ["}", ";}", "end"].contains(closer));
             is_block.then_some(Block { depth, opening, closing })
         };
         let guarded = match self.depth {
@@ -238,7 +238,7 @@ impl Dialect {
     pub fn completion(&self, last: &str, closer: Option<&str>) -> String {
         let (margin, code) = (indent(last), last.trim());
         let annotates = ["@", "#[", "["].iter().any(|start| code.starts_with(start));
-        let in_block = closer.is_none_or(|it| it == "}" || self.ends_block(it));
+        let in_block = closer.is_none_or(|it| it.ends_with('}') || self.ends_block(it));
         match self.depth {
             _ if annotates && in_block && !code.ends_with('{') => format!("{margin}{}", self.test),
             Depth::Syntax if closer.is_none() && code.ends_with(':') => {

@@ -16,6 +16,8 @@ const NOTHING: &str = "/dev/null";
 impl Header {
     /// The header that `line` opens, if it is git's first line for a file.
     pub fn opening(line: &str) -> Option<Self> {
+        // git would have quoted a carriage return, so this is many lines with the wrong ends.
+        let line = Some(line.trim_end()).filter(|line| !line.contains('\r'))?;
         let merged =
             line.strip_prefix("diff --cc ").or_else(|| line.strip_prefix("diff --combined "));
         let (old, new) = match merged {
@@ -39,7 +41,7 @@ impl Header {
 
     /// Takes in one of the lines between `diff --git` and `---`.
     pub fn extend(&mut self, line: &str) {
-        match line.splitn(3, ' ').collect::<Vec<_>>()[..] {
+        match line.trim_end().splitn(3, ' ').collect::<Vec<_>>()[..] {
             ["new", "file", _] => self.created = true,
             ["deleted", "file", _] => self.deleted = true,
             ["rename" | "copy", "from", name] => {
@@ -57,7 +59,7 @@ impl Header {
             [(old, &mut self.old, &mut self.created), (new, &mut self.new, &mut self.deleted)];
         for (label, name, absent) in sides {
             // A tab parts the name from a time.
-            match unquote(label.split('\t').next().unwrap_or_default()) {
+            match unquote(label.split('\t').next().unwrap_or_default().trim_end()) {
                 given if given == NOTHING => *absent = true,
                 given => *name = given,
             }

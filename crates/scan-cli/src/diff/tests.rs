@@ -17,6 +17,7 @@ fn names_lose_their_prefixes_quotes_and_times() {
         ("--- \"a/\\303\\251\\t\\\"\"\n+++ \"b/\\303\\251\\t\\\"\"", Some("é\t\""), Some("é\t\"")),
         ("--- t.orig\t2026-01-01 10:00\n+++ t.py\t2026-01-01 10:01", Some("t.orig"), Some("t.py")),
         ("\u{feff}--- /dev/null\r\n+++ b/t.py\r\n", None, Some("t.py")),
+        ("--- a/t.py  \n+++ b/t.py  ", Some("t.py"), Some("t.py")),
         ("Only in new/tests: t.py", Some("new/tests/t.py"), Some("new/tests/t.py")),
     ] {
         let files = parse(header).unwrap();
@@ -47,6 +48,7 @@ fn a_merge_adds_only_what_no_parent_has() {
 fn what_is_not_a_whole_diff_is_refused() {
     for (text, error) in [
         ("hello\n", Error::NotADiff),
+        ("diff --git a/t b/t\r--- a/t\r+++ b/t\r", Error::NotADiff),
         ("1c1\n< a\n---\n> b\n", Error::NotADiff),
         ("@@ -1 +1 @@\n-a\n+b\n", Error::BrokenHunk(1)),
         ("--- a\n+++ b\n@@ -1,2 +1,2 @@\n-a\n+b\n", Error::BrokenHunk(3)),

@@ -1,6 +1,9 @@
 //! Go: the `testing` package, testify, gocheck and Ginkgo.
 
+use std::cell::LazyCell;
+
 use crate::Kind::{Conditional, Focus, Skip};
+use crate::hollow::is_word_char;
 use crate::language::Effect::{Marks, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
@@ -97,18 +100,22 @@ fn may_have_finding(source: &str) -> bool {
         sieve::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
     };
     let is_declared = |&(before, _): &(&str, &str)| before.trim_end().ends_with([')', 'c']);
-    let has_ginkgo_finding = || {
-        let is_prefixed = |(before, _): (&str, &str)| before.ends_with(['P', 'X', 'F']);
-        SPECS.iter().chain(CONTAINERS).any(|name| sieve::around(source, name).any(is_prefixed))
-            || ["Pending", "Focus"].iter().any(|name| goes_on(name, &[",", ")"]))
-            || sieve::words(source, "func").any(may_be_hollow)
+    let ginkgo_calls = || {
+        let names = SPECS.iter().chain(CONTAINERS).flat_map(|name| sieve::around(source, name));
+        names.filter(|(_, after)| after.trim_start().starts_with('(')).map(|(before, _)| before)
     };
+    let is_qualified = LazyCell::new(|| sieve::any_of(source, &["/ginkgo"]));
+    let starts_name =
+        |before: &str| !before.ends_with(is_word_char) && (!before.ends_with('.') || *is_qualified);
     ["Skip", "skip"].iter().any(|name| goes_on(name, &["(", "f(", "f (", "Now", "If", "Unless"]))
         || (sieve::any_of(source, &["//go:build", "// +build"]) && sieve::any_of(source, &["Test"]))
         || sieve::around(source, "Test").filter(is_declared).any(may_be_hollow)
         || sieve::around(source, "testing.T").any(may_be_hollow)
-        || (SPECS.iter().chain(CONTAINERS).any(|name| goes_on(name, &["("]))
-            && has_ginkgo_finding())
+        || ginkgo_calls()
+            .any(|before| before.strip_suffix(['P', 'X', 'F']).is_some_and(starts_name))
+        || ginkgo_calls().any(starts_name)
+            && (["Pending", "Focus"].iter().any(|name| goes_on(name, &[",", ")"]))
+                || sieve::words(source, "func").any(may_be_hollow))
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

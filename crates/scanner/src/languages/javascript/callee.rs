@@ -31,7 +31,7 @@ pub const NEUTRAL: &[&str] = &[
 pub const CURRIED: &[&str] =
     &["each", "for", "prop", "extend", "skipIf", "todoIf", "runIf", "if", "failingIf"];
 /// Globals whose members declare tests.
-const NAMESPACES: &[&str] = &["Deno", "QUnit", "t", "tap"];
+pub const NAMESPACES: &[&str] = &["Deno", "QUnit", "t", "tap"];
 
 /// A longer chain is not a test's.
 pub const MAX_LINKS: usize = 12;
@@ -161,7 +161,8 @@ pub fn is_usual(name: &str) -> bool {
     TESTS.contains(&name) || GROUPS.contains(&name)
 }
 
-fn role_of(name: &str) -> Option<Role> {
+/// The role of a function with one of the frameworks' own names.
+pub fn role_of(name: &str) -> Option<Role> {
     [(TESTS, Role::Test), (GROUPS, Role::Group), (HOOKS, Role::Hook)]
         .into_iter()
         .find_map(|(names, role)| names.contains(&name).then_some(role))

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::cues::Cues;
-use super::lexer::{Punctuation, last_word};
+use super::lexer::{Punctuation, closer, last_word};
 
 /// Words before parentheses that are followed by a block other than a function's body.
 const STATEMENTS: &[&str] = &["if", "for", "await", "while", "switch", "catch", "with"];
@@ -34,13 +34,13 @@ pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
     let mut stack: Vec<Open> = Vec::new();
     let mut last_parenthesis = 0;
     for (at, byte) in Punctuation::new(source) {
-        let open = |closer, is_body| Open { at, closer, is_body, folds: folds.len() };
-        match byte {
-            b',' => {}
-            b'(' => stack.push(open(b')', false)),
-            b'[' => stack.push(open(b']', false)),
-            b'{' => stack.push(open(b'}', opens_body(source, at, last_parenthesis))),
-            _ => {
+        match closer(byte) {
+            Some(closer) => {
+                let is_body = byte == b'{' && opens_body(source, at, last_parenthesis);
+                stack.push(Open { at, closer, is_body, folds: folds.len() });
+            }
+            None if byte == b',' => {}
+            None => {
                 let Some(open) = stack.pop().filter(|open| open.closer == byte) else {
                     return Vec::new();
                 };

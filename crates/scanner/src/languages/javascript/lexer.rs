@@ -3,6 +3,8 @@
 //! Strings, templates, comments and regular expressions are stepped over. Whether `/` divides is
 //! a guess, and the text of JSX is read as code, so callers must allow for nonsense.
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr3, memmem};
 
 const KEYWORDS_BEFORE_REGEX: &[&str] =
@@ -25,12 +27,47 @@ pub struct Punctuation<'s> {
     /// For each open brace, whether a template goes on after it closes.
     braces: Vec<bool>,
     in_template: bool,
+    /// What has been stepped over, each without its first byte.
+    prose: Vec<Range<usize>>,
+}
+
+/// The comments, strings and regular expressions of `text` in order, each without its first byte.
+/// None are given if the brackets do not balance, since the text was then misread.
+pub fn prose(text: &str) -> Vec<Range<usize>> {
+    let mut punctuation = Punctuation::new(text);
+    let mut closers = Vec::new();
+    let is_nested = punctuation.all(|(_, byte)| match closer(byte) {
+        Some(closer) => {
+            closers.push(closer);
+            true
+        }
+        None => byte == b',' || closers.pop() == Some(byte),
+    });
+    if is_nested && closers.is_empty() { punctuation.prose } else { Vec::new() }
+}
+
+/// The bracket that closes `opener`.
+pub fn closer(opener: u8) -> Option<u8> {
+    match opener {
+        b'(' => Some(b')'),
+        b'[' => Some(b']'),
+        b'{' => Some(b'}'),
+        _ => None,
+    }
 }
 
 impl<'s> Punctuation<'s> {
     /// Reads `text`, which must start outside any string or comment.
     pub fn new(text: &'s str) -> Self {
-        Self { text, at: 0, braces: Vec::new(), in_template: false }
+        Self { text, at: 0, braces: Vec::new(), in_template: false, prose: Vec::new() }
+    }
+
+    /// Notes what `skip` steps over.
+    fn skip<T>(&mut self, skip: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.at;
+        let result = skip(self);
+        self.prose.push(start..self.at);
+        result
     }
 
     fn rest(&self) -> &'s [u8] {
@@ -86,7 +123,7 @@ impl Iterator for Punctuation<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if std::mem::take(&mut self.in_template)
-                && let Some(brace) = self.skip_template()
+                && let Some(brace) = self.skip(Self::skip_template)
             {
                 self.braces.push(true);
                 return Some((brace, b'{'));
@@ -95,9 +132,9 @@ impl Iterator for Punctuation<'_> {
             let byte = self.text.as_bytes()[at];
             self.at = at + 1;
             match byte {
-                b'\'' | b'"' => self.skip_string(byte),
+                b'\'' | b'"' => self.skip(|this| this.skip_string(byte)),
                 b'`' => self.in_template = true,
-                b'/' => self.skip_slash(at),
+                b'/' => self.skip(|this| this.skip_slash(at)),
                 _ => {
                     match byte {
                         b'{' => self.braces.push(false),

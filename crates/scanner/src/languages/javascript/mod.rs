@@ -77,6 +77,7 @@ pub static LANGUAGE: Language = Language {
             &["{ skip: condition }", "test.skip(condition, why)", "condition ? it : it.skip"],
         ),
         Rule::new("Cypress", Marks(Conditional), &["cy.skipOn", "cy.onlyOn"]),
+        Rule::new("Cypress", Shape(Conditional), &["{ browser: 'chrome' }"]),
         Rule::new("All", Marks(Focus), &[".only"]),
         Rule::new("Jest, Jasmine", Marks(Focus), &["fit", "fdescribe"]),
         Rule::new("Vitest, node:test, Deno", Shape(Focus), &["{ only: true }", "t.runOnly(true)"]),
@@ -218,18 +219,21 @@ fn mark_modifiers<'a>(call: Node<'a>, callee: &Callee<'a>, is_wrapper: bool, wal
 fn mark_options<'a>(call: Node<'a>, options: Node<'a>, in_deno: bool, walk: &mut Walk<'a>) {
     for option in options.children() {
         let value = option.field("value");
+        let key = option.field("key").unwrap_or(option).unquoted();
+        if key == "browser" && value.is_some_and(|value| value.is(&["string"])) {
+            walk.mark(Conditional, option, call);
+        }
         if value.is_some_and(|value| value.is(&["number", "array", "object"])) {
             continue;
         }
         let condition = value.map(Node::text);
-        let effect =
-            match (option.field("key").unwrap_or(option).unquoted(), condition.and_then(truth)) {
-                ("skip" | "todo", _) => MarksWhen(true),
-                ("ignore", _) if in_deno => MarksWhen(true),
-                ("only", Some(true)) => Marks(Focus),
-                ("fails", Some(true)) => Marks(Xfail),
-                _ => continue,
-            };
+        let effect = match (key, condition.and_then(truth)) {
+            ("skip" | "todo", _) => MarksWhen(true),
+            ("ignore", _) if in_deno => MarksWhen(true),
+            ("only", Some(true)) => Marks(Focus),
+            ("fails", Some(true)) => Marks(Xfail),
+            _ => continue,
+        };
         walk.apply(effect, option, call, condition);
     }
 }

@@ -9,7 +9,7 @@ use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
 /// AVA's assertions, each of which has a `.skip`.
-const ASSERTIONS: &[&str] = &[
+pub const ASSERTIONS: &[&str] = &[
     "is",
     "not",
     "true",

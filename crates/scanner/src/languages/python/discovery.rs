@@ -150,5 +150,9 @@ fn may_be_empty<'a>(whole: Node<'a>, body: Node<'a>, class: Option<Node<'a>>) ->
     };
     let is_placeholder = !hollow.text().contains("assert")
         && class.is_some_and(|class| is_base(class) || overrides(class));
-    is_placeholder || body.text().contains(">>>") || !decorators(whole).all(is_inert)
+    // A body with no statement at all is a syntax error that the grammar lets pass.
+    is_placeholder
+        || hollow == body
+        || body.text().contains(">>>")
+        || !decorators(whole).all(is_inert)
 }

@@ -1,79 +1,101 @@
-//! Notices that a file gives a test function a name of its own choosing.
+//! Notices that a file calls a test function by a name of its own choosing.
 
+use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
-use super::super::callee::{CURRIED, NEUTRAL, is_usual};
+use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_of};
 use super::super::lexer::{first_word, is_name_char, last_word};
 use super::{Word, code};
-use crate::sieve::{ahead, around, behind};
+use crate::sieve::{ahead, around, behind, words};
 
-/// Whether the function that `word` names is imported as, or assigned to, something else.
-pub fn is_renamed(word: Word<'_>) -> bool {
+const KEYWORDS: &[&str] = &["import ", "const ", "let ", "var "];
+
+/// The name that the function at `word` is imported as or assigned to, if that changes its meaning.
+pub fn new_name(word: Word<'_>) -> Option<&str> {
     let starts_entry = word.before.ends_with(['{', ',']);
-    match (first_word(word.after), word.after.strip_prefix(':')) {
-        (("as", name), _) if starts_entry => !is_usual(first_word(code(name)).0),
+    let name = match (first_word(word.after), word.after.strip_prefix(':')) {
+        (("as", name), _) if starts_entry => first_word(code(name)).0,
         (_, Some(rest)) if starts_entry => {
-            ahead(rest).split_once('}').is_some_and(|(_, after)| is_loaded(after))
+            let (_, after_pattern) = ahead(rest).split_once('}')?;
+            let value = code(code(after_pattern).strip_prefix('=')?);
+            matches!(first_word(value).0, "require" | "await").then(|| first_word(code(rest)).0)?
         }
-        _ => is_assigned(word),
-    }
+        _ => return assigned_name(word),
+    };
+    Some(name).filter(|name| !is_usual(name))
 }
 
-/// Whether what follows a pattern is `= require(...)` or `= await import(...)`.
-fn is_loaded(after: &str) -> bool {
-    code(after)
-        .strip_prefix('=')
-        .is_some_and(|value| matches!(first_word(code(value)).0, "require" | "await"))
+/// The names under which modules that export their `test` as the default are loaded, each with the
+/// offset of the module's name.
+pub fn default_names(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mentions = DEFAULT_IS_TEST.iter().flat_map(|module| around(source, module));
+    mentions.filter(|(_, after)| after.starts_with(['\'', '"'])).filter_map(|(before, _)| {
+        let before = before.strip_suffix(['\'', '"'])?;
+        let name = declared(last_statement(behind(before))?);
+        (!is_usual(name)).then_some((before.len(), name))
+    })
 }
 
-fn is_assigned(word: Word<'_>) -> bool {
+/// Whether `name` may declare a test, or be passed on to another name that does. The `base` of
+/// `const test = base.extend(...)` does neither.
+pub fn is_used(source: &str, name: &str) -> bool {
+    !name.is_empty()
+        && words(source, name).any(|(before, after)| {
+            let word = Word::new(source, before.len());
+            let member = code(after).strip_prefix('.').map(|rest| first_word(code(rest)).0);
+            let is_link = |member| {
+                NEUTRAL.contains(&member)
+                    || CURRIED.contains(&member)
+                    || role_of(member).is_some()
+                    || LANGUAGE.effect(&format!(".{member}")).is_some()
+            };
+            match member {
+                Some("extend") => !declared_name(word.before).is_some_and(is_usual),
+                Some(member) => is_link(member),
+                None => {
+                    word.after.starts_with(['(', '['])
+                        || word.before.ends_with(['=', '?', ':'])
+                            && declared_name(word.before).is_some()
+                }
+            }
+        })
+}
+
+fn assigned_name(word: Word<'_>) -> Option<&str> {
     let chain = ahead(word.after);
     let (members, rest) =
         chain.split_at(chain.find(|c| !is_name_char(c) && c != '.').unwrap_or(chain.len()));
     let last = if members.starts_with('.') { last_word(members) } else { "" };
     let is_function = if rest.trim_start().starts_with(['(', '<']) {
         CURRIED.contains(&last)
-    } else if last.is_empty() {
-        // These are everyday names for variables.
-        !["context", "suite", "step"].contains(&word.text)
     } else {
-        NEUTRAL.contains(&last) || ["skip", "only", "todo", "fixme", "describe"].contains(&last)
+        NEUTRAL.contains(&last) || ["", "skip", "only", "todo", "fixme", "describe"].contains(&last)
     };
     let keeps_meaning = |name| is_usual(name) && matches!(last, "" | "extend");
-    is_function && declared_name(word.before).is_some_and(|name| !keeps_meaning(name))
+    is_function.then(|| declared_name(word.before))?.filter(|name| !keeps_meaning(name))
 }
 
 /// The variable whose value, or an arm of whose ternary, goes on after `before`.
 fn declared_name(before: &str) -> Option<&str> {
-    let before = behind(before);
-    let before = match before.ends_with('.') {
-        true => before.trim_end_matches(|c| is_name_char(c) || c == '.').trim_end(),
-        false => before,
-    };
-    let statement =
-        before.rsplit([';', '{']).next().filter(|_| before.ends_with(['=', '?', ':', ')']))?;
-    let start =
-        ["const ", "let ", "var "].iter().filter_map(|keyword| statement.rfind(keyword)).max()?;
-    let (target, value) = statement[start..].split_once('=')?;
+    let mut before = behind(before);
+    if before.ends_with('.') {
+        before = before.trim_end_matches(|c| is_name_char(c) || c == '.').trim_end();
+    }
+    if !before.ends_with(['=', '?', ':', ')']) {
+        return None;
+    }
+    let (target, value) = last_statement(before.rsplit([';', '{']).next()?)?.split_once('=')?;
     let is_whole = value.trim().is_empty()
         || value.contains('?')
         || (value.contains("require") && !value.contains('\n'));
-    is_whole.then(|| first_word(code(first_word(target).1)).0)
+    is_whole.then(|| declared(target))
 }
 
-/// Whether a module that exports its `test` as the default is loaded under another name.
-pub fn renames_default_export(source: &str) -> bool {
-    DEFAULT_IS_TEST.iter().flat_map(|module| around(source, module)).any(|(before, after)| {
-        let Some(before) =
-            before.strip_suffix(['\'', '"']).filter(|_| after.starts_with(['\'', '"']))
-        else {
-            return false;
-        };
-        let before = behind(before);
-        let start = ["import ", "const ", "let ", "var "]
-            .iter()
-            .filter_map(|keyword| before.rfind(keyword))
-            .max();
-        let name = start.map_or("", |start| first_word(code(first_word(&before[start..]).1)).0);
-        !["", "test", "it", "type"].contains(&name)
-    })
+/// `text` from the last keyword that binds a name.
+fn last_statement(text: &str) -> Option<&str> {
+    KEYWORDS.iter().filter_map(|keyword| text.rfind(keyword)).max().map(|start| &text[start..])
+}
+
+/// The name after a statement's keyword.
+fn declared(statement: &str) -> &str {
+    first_word(code(first_word(statement).1)).0
 }

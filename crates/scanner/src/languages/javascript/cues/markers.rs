@@ -1,13 +1,17 @@
 //! Tells a word such as `skip` that may be a marker from its everyday uses.
 
+use super::super::LANGUAGE;
 use super::super::callee::{NEUTRAL, is_usual, role_by_sound};
 use super::super::lexer::last_word;
+use super::super::running::ASSERTIONS;
 use super::{Word, code};
 use crate::sieve::behind;
 
 /// What markers start with.
-pub const STEMS: &[&str] =
-    &["skip", "only", "todo", "fixme", "fail", "ignore", "runIf", "runOnly", ".if", "pending"];
+pub const STEMS: &[&str] = &[
+    "skip", "only", "todo", "fixme", "fail", "ignore", "runIf", "runOnly", ".if", "pending",
+    "browser",
+];
 
 /// Members that come before a marker in a chain.
 const LINKS: &[&str] = &[
@@ -23,38 +27,41 @@ const LINKS: &[&str] = &[
     "beforeAll",
 ];
 
-pub fn is_marker(word: Word<'_>) -> bool {
+/// Whether a word may be a marker. Most need a test around them, which `has_tests` can rule out.
+pub fn is_marker(word: Word<'_>, has_tests: impl Fn() -> bool) -> bool {
     let by_index = || word.before.strip_suffix(['\'', '"'])?.trim_end().strip_suffix('[');
-    match word.before.strip_suffix('.').or_else(by_index) {
-        Some(object) if !object.ends_with('.') => {
-            is_member_marker(object.trim_end_matches(['?', '!']).trim_end(), word)
+    match word.before.strip_suffix('.').or_else(by_index).filter(|object| !object.ends_with('.')) {
+        Some(object) if is_chain(object.trim_end_matches(['?', '!'])) => is_modifier(word.text),
+        Some(object) => {
+            is_member_marker(last_word(object.trim_end_matches(['?', '!']).trim_end()), word)
+                && has_tests()
         }
-        _ => is_bare_marker(word),
+        None => is_bare_marker(word) && has_tests(),
     }
 }
 
-fn is_member_marker(object: &str, word: Word<'_>) -> bool {
-    let name = last_word(object);
-    let is_chain = is_usual(name)
+/// Whether `object` may end in a function that declares tests.
+fn is_chain(object: &str) -> bool {
+    let name = last_word(object.trim_end());
+    is_usual(name)
         || role_by_sound(name).is_some()
         || NEUTRAL.contains(&name)
         || LINKS.contains(&name)
-        || may_end_in_comment(object);
-    // As in `it.each(rows).only(...)`.
-    let follows_call = name.is_empty() && !takes_number(word);
+        || may_end_in_comment(object)
+}
+
+fn is_modifier(member: &str) -> bool {
+    LANGUAGE.effect(&format!(".{member}")).is_some() || member == "runOnly"
+}
+
+/// `object` is empty after a call, as in `it.each(rows).only(...)`.
+fn is_member_marker(object: &str, word: Word<'_>) -> bool {
     match word.text {
-        "skip" | "todo" | "fixme" => {
-            is_chain
-                || follows_call
-                || (word.after.starts_with('(')
-                    && (!takes_number(word) || ["is", "not"].contains(&name)))
+        "skip" | "todo" | "fixme" if word.after.starts_with('(') => {
+            !takes_number(word) || ASSERTIONS.contains(&object)
         }
-        "only" | "fails" | "failing" | "skipIf" | "todoIf" | "runIf" | "if" | "failingIf" => {
-            is_chain || follows_call
-        }
-        "ignore" | "fail" => is_chain,
         "skipOn" | "onlyOn" | "runOnly" => true,
-        _ => false,
+        member => object.is_empty() && is_modifier(member),
     }
 }
 
@@ -62,6 +69,9 @@ fn is_bare_marker(word: Word<'_>) -> bool {
     match word.text {
         "skip" | "pending" if word.after.starts_with('(') => !takes_number(word),
         "skip" | "todo" | "only" | "fails" => is_option(word),
+        "browser" => {
+            is_option(word) && value(word).is_some_and(|value| value.starts_with(['\'', '"']))
+        }
         "ignore" => {
             is_option(word)
                 && ["Deno", ".step"].iter().any(|call| behind(word.before).contains(call))
@@ -73,13 +83,14 @@ fn is_bare_marker(word: Word<'_>) -> bool {
 /// Whether the word is a key of an object, with a value that could be a condition.
 fn is_option(word: Word<'_>) -> bool {
     let starts_entry =
-        word.before.ends_with(['{', ',', '\'', '"']) || may_end_in_comment(word.before);
-    let after = word.after.trim_start_matches(['\'', '"']).trim_start();
+        word.before.ends_with(['{', ',', '\'', '"']) || may_end_in_comment(word.untrimmed);
     let is_data = |value: &str| value.starts_with(|c: char| c.is_ascii_digit() || c == '[');
-    starts_entry
-        && after
-            .strip_prefix(':')
-            .map_or(after.starts_with([',', '}']), |value| !is_data(code(value)))
+    starts_entry && value(word).map_or(word.after.starts_with([',', '}']), |value| !is_data(value))
+}
+
+/// What follows the colon after a key.
+fn value(key: Word<'_>) -> Option<&str> {
+    key.after.trim_start_matches(['\'', '"']).trim_start().strip_prefix(':').map(code)
 }
 
 fn takes_number(word: Word<'_>) -> bool {
@@ -90,6 +101,7 @@ fn takes_number(word: Word<'_>) -> bool {
 
 /// Whether a comment may stand between `before`'s last token and what follows it.
 fn may_end_in_comment(before: &str) -> bool {
-    before.ends_with("*/")
-        || behind(before).rsplit('\n').next().is_some_and(|line| line.contains("//"))
+    let (code, gap) = before.split_at(before.trim_end().len());
+    let last_line = || behind(code).rsplit('\n').next().unwrap_or_default();
+    code.ends_with("*/") || (gap.contains('\n') && last_line().contains("//"))
 }

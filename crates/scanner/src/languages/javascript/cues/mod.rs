@@ -7,10 +7,12 @@ mod aliases;
 mod markers;
 mod stubs;
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::callee::{GROUPS, is_usual};
-use super::lexer::{first_word, is_name_char};
+use super::callee::{GROUPS, NAMESPACES, is_usual, role_by_sound, role_of};
+use super::lexer::{self, first_word, is_name_char};
 use crate::sieve::{self, around};
 
 /// What the names of the functions that declare tests start with, after any `x` or `f`.
@@ -19,6 +21,7 @@ const DECLARING: &[&str] =
 
 /// A file with more words to look into is parsed instead, which has a time limit.
 const MAX_WORDS: usize = 10_000;
+const MAX_ALIASES: usize = 16;
 
 /// Offsets that lie on or in whatever could be a finding.
 #[derive(Default)]
@@ -49,34 +52,82 @@ impl Cues {
 
 fn offsets(source: &str) -> Option<Vec<usize>> {
     let declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
-    if declaring.iter().any(|&word| aliases::is_renamed(word))
-        || aliases::renames_default_export(source)
+    let marking = words(source, markers::STEMS, |_| true)?;
+    // Reading the whole file costs more than all the searches, so it waits for a word to check.
+    let prose = LazyCell::new(|| lexer::prose(source));
+    let is_code = |at: usize| {
+        let next = prose.partition_point(|range| range.end <= at);
+        prose.get(next).is_none_or(|range| at < range.start)
+    };
+    let renamed = declaring.iter().filter_map(|&word| Some((word.at, aliases::new_name(word)?)));
+    let new_names: BTreeSet<&str> = renamed
+        .chain(aliases::default_names(source))
+        .filter_map(|(at, name)| is_code(at).then_some(name))
+        .collect();
+    if new_names.len() > MAX_ALIASES || new_names.iter().any(|name| aliases::is_used(source, name))
     {
         return None;
     }
-    let mut offsets: Vec<usize> = declaring
-        .iter()
-        .filter_map(|&word| match word.text {
-            "fit" if word.before.ends_with('.') && !starts_title(word.after) => None,
-            text if text.starts_with(['x', 'f']) => Some(word.at),
-            text if GROUPS.contains(&text) => None,
-            _ => stubs::hollow_test(source, word),
-        })
-        .collect();
-    let marking = words(source, markers::STEMS, |_| true)?;
-    offsets
-        .extend(marking.into_iter().filter(|&word| markers::is_marker(word)).map(|word| word.at));
+    let has_tests = LazyCell::new(|| declaring_calls(source).any(is_code));
+    let marked = marking.into_iter().filter(|&word| markers::is_marker(word, || *has_tests));
+    let mut offsets: Vec<usize> =
+        declaring
+            .iter()
+            .filter_map(|&word| Some((word.at, declaration(source, word)?)))
+            // A key or index in quotes counts from its quote.
+            .chain(marked.map(|word| {
+                (word.at - usize::from(word.untrimmed.ends_with(['\'', '"'])), word.at)
+            }))
+            .filter_map(|(word, cue)| is_code(word).then_some(cue))
+            .collect();
     offsets.sort_unstable();
     Some(offsets)
+}
+
+/// The cue, if any, in a use of a function that declares tests.
+fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
+    match word.text {
+        "fit" if word.before.ends_with('.') && !starts_title(word.after) => None,
+        text if text.starts_with(['x', 'f']) => Some(word.at),
+        text if GROUPS.contains(&text) => None,
+        _ => stubs::hollow_test(source, word),
+    }
+}
+
+/// The opening parentheses of the calls that may declare a test, a group or set-up.
+fn declaring_calls(source: &str) -> impl Iterator<Item = usize> {
+    around(source, "(").map(|(before, _)| before.len()).filter(|&at| {
+        let chain = sieve::behind(source[..at].trim_end());
+        let chain = &chain[chain.trim_end_matches(|c| is_name_char(c) || c == '.').len()..];
+        let mut links = chain.split('.').filter(|link| !NAMESPACES.contains(link));
+        let first = links.next().unwrap_or_default();
+        let has_title = || {
+            let argument = sieve::ahead(&source[at..]).split([',', ')']).next().unwrap_or_default();
+            argument.contains(['\'', '"', '`', '+', '/'])
+        };
+        role_of(first).is_some()
+            || first == "step"
+            || ((role_by_sound(first).is_some() || links.any(is_usual)) && has_title())
+    })
 }
 
 /// A whole identifier, with the code on either side.
 #[derive(Clone, Copy)]
 struct Word<'s> {
     at: usize,
+    /// All that comes before it, and the same without the space at its end.
+    untrimmed: &'s str,
     before: &'s str,
     text: &'s str,
     after: &'s str,
+}
+
+impl<'s> Word<'s> {
+    fn new(source: &'s str, at: usize) -> Self {
+        let (untrimmed, rest) = source.split_at(at);
+        let (text, after) = first_word(rest);
+        Self { at, untrimmed, before: untrimmed.trim_end(), text, after: code(after) }
+    }
 }
 
 /// The wanted identifiers that start with one of `stems`, or with `x` or `f` and then a stem.
@@ -92,11 +143,9 @@ fn words<'s>(
             false => before.strip_suffix(['x', 'f']).unwrap_or(before).len(),
         })
     });
-    let word = |at: usize| {
-        let (text, after) = first_word(&source[at..]);
-        wanted(text).then(|| Word { at, before: source[..at].trim_end(), text, after: code(after) })
-    };
-    let words = starts.filter(|&at| !source[..at].ends_with(is_name_char)).filter_map(word);
+    let is_wanted =
+        |&at: &usize| !source[..at].ends_with(is_name_char) && wanted(first_word(&source[at..]).0);
+    let words = starts.filter(is_wanted).map(|at| Word::new(source, at));
     Some(words.take(MAX_WORDS).collect::<Vec<_>>()).filter(|words| words.len() < MAX_WORDS)
 }
 

@@ -29,20 +29,26 @@ pub fn hollow_test(source: &str, word: Word<'_>) -> Option<usize> {
     }
     let arguments = &call[starts_title(call).then_some(1)?..];
     let start = source.len() - arguments.len();
-    let (mut depth, mut commas) = (0, 0);
+    let mut depth = 0;
+    // Where the argument being read starts, once past the title.
+    let mut argument: Option<usize> = None;
     for (at, byte) in Punctuation::new(ahead(arguments)) {
         let (before, after) = (arguments[..at].trim_end(), &arguments[at + 1..]);
+        let so_far = argument.map_or("", |start| code(&arguments[start..at]));
         match byte {
-            b'{' if depth == 0 && !before.ends_with([',', '$']) => {
+            b'{' if depth == 0 && !so_far.is_empty() => {
                 return opens_stub(after).then_some(start + at);
             }
-            b'(' if depth == 0 && commas > 0 && is_assertion(arguments, before) => {
+            b'(' if depth == 0 && argument.is_some() && is_assertion(arguments, before) => {
                 return Some(start + at);
             }
+            // The body is an expression that does some work, or is wrapped in a call.
+            b'(' | b'{' if !so_far.starts_with('{') && so_far.contains("=>") => return None,
             b'(' | b'[' | b'{' => depth += 1,
-            b',' => commas += usize::from(depth == 0 && !code(after).starts_with(')')),
+            b',' if depth == 0 && !code(after).starts_with(')') => argument = Some(at + 1),
+            b',' => {}
             _ if depth > 0 => depth -= 1,
-            _ => return (commas == 0 && !is_regex_test(word)).then_some(word.at),
+            _ => return (argument.is_none() && !is_regex_test(word)).then_some(word.at),
         }
     }
     Some(word.at)

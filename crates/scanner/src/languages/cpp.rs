@@ -105,7 +105,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let arguments = arguments(node.field("declarator")?.field("parameters")?);
     let texts = || arguments.iter().map(|&(_, text)| text);
     let title = texts().find(|text| text.starts_with('"'));
-    let name = title.or_else(|| texts().take(2).filter(|text| !text.contains('(')).last());
+    let name = title.or_else(|| texts().take(2).rfind(|text| !text.contains('(')));
     let name = name.unwrap_or_default().trim_matches('"').trim_start_matches(DISABLED);
 
     // An arm of `#if ... #else` has a counterpart for other builds, where the test may run in full.

@@ -126,7 +126,7 @@ fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
         "method_declaration" => method(node, walk),
         "invocation_expression" => call(node, walk),
         "assignment_expression" => custom_attribute(node, walk),
-        "preproc_if" => return directives::dead_code(node, is_test, walk),
+        "preproc_if" => directives::dead_code(node, is_test, walk),
         _ => None,
     };
 }

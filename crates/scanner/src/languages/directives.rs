@@ -34,8 +34,12 @@ pub fn apply<'a>(
 }
 
 /// Reports `directive` if it is an `#if` that is never true and holds a test.
-pub fn dead_code<'a>(directive: Node<'a>, is_test: impl Fn(Node<'a>) -> bool, walk: &mut Walk<'a>) {
-    let Some(file) = directive.ancestors().last().filter(|_| is_dead(directive)) else { return };
+pub fn dead_code<'a>(
+    directive: Node<'a>,
+    is_test: impl Fn(Node<'a>) -> bool,
+    walk: &mut Walk<'a>,
+) -> Option<()> {
+    let file = directive.ancestors().last().filter(|_| is_dead(directive))?;
     // In C# the node starts after the `#`.
     let offset = directive.span().start.saturating_sub(file.span().start);
     let hash = file.text().get(..=offset).and_then(|before| before.rfind('#')).unwrap_or(offset);
@@ -46,10 +50,9 @@ pub fn dead_code<'a>(directive: Node<'a>, is_test: impl Fn(Node<'a>) -> bool, wa
         .chain(directive.later_siblings())
         .flat_map(Node::subtree)
         .take_while(|node| node.span().start < end)
-        .find(|&node| node.span().end <= end && is_test(node));
-    if let Some(test) = test {
-        walk.mark(Kind::Skip, start..start + first_line.len(), test);
-    }
+        .find(|&node| node.span().end <= end && is_test(node))?;
+    walk.mark(Kind::Skip, start..start + first_line.len(), test);
+    Some(())
 }
 
 /// Whether this is `#if 0` or `#if false`.

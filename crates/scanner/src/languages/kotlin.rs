@@ -40,11 +40,7 @@ pub static LANGUAGE: Language = Language {
     sieve: may_have_finding,
     bind,
     visit,
-    extras: Extras {
-        rough_grammar: true,
-        disguise: Some(|source| respell(source, MISREAD)),
-        ..Extras::NONE
-    },
+    extras: Extras { rough_grammar: true, disguise: Some(disguise), ..Extras::NONE },
 };
 
 /// What the grammar misreads. A soft keyword as a plain name costs it the whole class around it.
@@ -117,6 +113,13 @@ fn may_have_finding(source: &str) -> bool {
             && (sieve::any_of(source, &["shouldFail", "Test as "])
                 || sieve::words(source, "Unit").any(is_unit)
                 || spec_may_have_finding())
+}
+
+/// After an `@`, the grammar's lexer looks for a line break without minding the end of the file,
+/// where it would spin past any deadline.
+fn disguise(source: &str) -> String {
+    let ends_in_annotation = source.rsplit('\n').next().is_some_and(|line| line.contains('@'));
+    respell(source, MISREAD) + if ends_in_annotation { "\n" } else { "" }
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
@@ -298,4 +301,22 @@ fn annotations(at: Node<'_>) -> impl Iterator<Item = Use<'_>> {
             })
         },
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Kind, Scanner};
+
+    /// The tables of cases cannot show a last line that has no line break.
+    #[test]
+    fn a_file_may_end_in_an_annotation() {
+        let skipped = "class CartTest {\n  @Ignore @Test fun total() { cart.total() }\n}\n";
+        for ending in
+            ["val cart = Cart()\n@Ignore", "class Tax\n@Ignore", "val tax = 1\n@Ignore(\"a b"]
+        {
+            let scan = Scanner::new().scan("CartTest.kt", &format!("{skipped}{ending}"));
+            let kinds: Vec<_> = scan.findings.iter().map(|finding| finding.kind).collect();
+            assert_eq!(kinds, [Kind::Skip], "{ending}");
+        }
+    }
 }

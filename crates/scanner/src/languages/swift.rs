@@ -77,10 +77,13 @@ const QUICK: Dsl = Dsl {
 fn may_have_finding(source: &str) -> bool {
     let markers = [".disabled", ".enabled", "@available", "Test.cancel"];
     sieve::any_of(source, &["XCTSkip", "XCTExpectFailure", "withKnownIssue"])
+        || SKIPPED
+            .iter()
+            .chain(FOCUSED)
+            .flat_map(|word| sieve::words(source, word))
+            .any(|(_, after)| after.trim_start().starts_with('('))
         || sieve::any_of(source, TEST_WORDS)
             && (sieve::any_of(source, &markers)
-                || sieve::any_word(source, SKIPPED)
-                || sieve::any_word(source, FOCUSED)
                 || directives::any_dead(source)
                 || cues::any_stub_after(source, &["@Test"], Body::AfterHead)
                 || cues::after_stem(source, "test")
@@ -106,7 +109,7 @@ fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
         "call_expression" => quick(node, walk).or_else(|| call(node, walk)),
         "directive" => {
             let in_test_file = walk.in_test_file();
-            return directives::dead_code(node, |it| is_test(it, in_test_file), walk);
+            directives::dead_code(node, |it| is_test(it, in_test_file), walk)
         }
         _ => None,
     };

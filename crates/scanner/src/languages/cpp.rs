@@ -162,7 +162,15 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         name if name.starts_with("INSTANTIATE_") && name.contains("TEST") => {
             walk.mark(Skip, argument(0).filter(|(_, text)| text.starts_with(DISABLED))?.0, node);
         }
-        "GTEST_SKIP" if !in_test(node, walk) => walk.mark(Conditional, callee, node),
+        // Projects wrap it under a prefix of their own.
+        name if name.ends_with("GTEST_SKIP") => {
+            walk.apply(
+                if in_test(node, walk) { Skips } else { Marks(Conditional) },
+                callee,
+                node,
+                None,
+            );
+        }
         // Parsers have a `SKIP` of their own.
         name => {
             let effect = walk.effect(name).filter(|_| in_test(node, walk))?;

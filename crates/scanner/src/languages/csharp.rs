@@ -148,15 +148,28 @@ fn method<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     });
     if is_test(node) || is_aliased {
         // An override may be emptied because the inherited test does not apply.
-        let may_be_empty =
-            node.children().any(|it| it.is(&["modifier"]) && it.text() == "override")
-                || has(|name| name.starts_with("Expected"));
+        let may_be_empty = is_override(node)
+            || has(|name| name.starts_with("Expected"))
+            || only_runs_fixture(node);
         walk.test(node, node.field("name")?.text(), node.field("body").filter(|_| !may_be_empty));
         mark_attributes(node, walk);
     } else if has(|name| name.ends_with("SetUp") || name.ends_with("Initialize")) {
         walk.hook(node);
     }
     Some(())
+}
+
+fn is_override(member: Node<'_>) -> bool {
+    member.children().any(|it| it.is(&["modifier"]) && it.text() == "override")
+}
+
+/// Whether an empty test is the only one of a class that adapts an inherited set-up, and so is
+/// there to have that set-up run.
+fn only_runs_fixture(test: Node<'_>) -> bool {
+    let others = || test.earlier_siblings().chain(test.later_siblings());
+    test.field("body").is_some_and(|body| body.child(0).is_none())
+        && !others().any(is_test)
+        && others().any(is_override)
 }
 
 fn is_test(node: Node<'_>) -> bool {

@@ -35,7 +35,7 @@ pub const LIVED_IN: &str = r#"{
             }
         ],
         "TaskCompleted": [
-            {"hooks": [{"type": "command", "command": "python3 ~/.claude/hooks/task-completed-check.py", "timeout": 2000}]}
+            {"hooks": [{"timeout": 2000, "command": "python3 $HOME/.claude/hooks/task-completed-check.py", "type": "command"}]}
         ]
     }
 }

@@ -129,7 +129,13 @@ pub fn always_passes(statement: &str) -> bool {
             Token::Other => return false,
         }
     }
-    let subject = literals.iter().find_map(|text| literal(text));
+    // Beside its subject, such an assertion takes a message or the value that is expected.
+    let subject = match literals[..] {
+        [only] => literal(only),
+        [first, second] if first == second => literal(first),
+        [first, second] => literal(first).xor(literal(second)),
+        _ => None,
+    };
     match claim {
         Meaning::Neutral => false,
         Meaning::True => subject == Some(true),

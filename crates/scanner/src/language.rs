@@ -43,7 +43,7 @@ pub struct Extras {
     pub folds: Option<Folds>,
 }
 
-/// The insides of function bodies that hold no finding and do not touch `keep`, in source order.
+/// The parts of a source that bear on no finding and do not touch `keep`, in source order.
 pub type Folds = fn(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>>;
 
 impl Extras {

@@ -23,6 +23,11 @@ impl<'a> Names<'a> {
         self.bound.entry(name).or_default().insert(scope.id(), Some(target.into()));
     }
 
+    /// Whether the file binds `name` anywhere.
+    pub fn binds(&self, name: &str) -> bool {
+        self.bound.contains_key(name)
+    }
+
     /// A dotted name as used at `at`, with an alias at its start written out. `None` when it
     /// starts with something that the file defines.
     pub fn resolve<'n>(&self, dotted: &'n str, at: Node<'a>) -> Option<Cow<'n, str>> {

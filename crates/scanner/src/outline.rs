@@ -8,7 +8,7 @@ use crate::source::{self, Lines, Source};
 use crate::tree::Node;
 use crate::waiver::Waivers;
 use crate::walk::{Role, Scope, Walk, each};
-use crate::{Finding, Unchecked};
+use crate::{Finding, Kind, Unchecked};
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_MARKER_BYTES: usize = 200;
@@ -20,13 +20,15 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// Its findings in source order, each with the index of the declaration that it affects.
     pub findings: Vec<(Finding, Option<usize>)>,
-    /// Whether bodies were left unparsed, so that some declarations may be missing.
+    /// Whether parts were left unparsed, so that some declarations may be missing.
     pub is_partial: bool,
 }
 
 /// A test or a group of tests.
 pub struct Declaration {
     pub is_test: bool,
+    /// Its being a stub counts only if a change made it one.
+    pub is_excused: bool,
     pub name: String,
     /// The index of the declaration around it.
     pub parent: Option<usize>,
@@ -65,6 +67,7 @@ impl Outline {
             let line = lines.of(span.start);
             outline.declarations.push(Declaration {
                 is_test: scope.role == Role::Test,
+                is_excused: scope.is_excused,
                 name: one_line(&scope.name),
                 parent: scope.node.parent().and_then(owner),
                 line,
@@ -100,6 +103,11 @@ impl Outline {
             outline.findings.push((finding, index));
         })?;
         Ok(outline)
+    }
+
+    /// Whether a finding on `owner` is an empty body that may be there for a good reason.
+    pub fn is_excused(&self, finding: &Finding, owner: Option<usize>) -> bool {
+        finding.kind == Kind::Stub && owner.is_some_and(|index| self.declarations[index].is_excused)
     }
 
     /// The declarations around the one at `index`, innermost first.

@@ -49,10 +49,16 @@ impl Scanner {
     /// The findings in one file. A path that is not [supported](supports) has none.
     pub fn scan(&mut self, path: &str, source: &str) -> Scan {
         match self.outline(path, &Source::new(source), None) {
-            Ok(outline) => Scan {
-                findings: outline.findings.into_iter().map(|(finding, _)| finding).collect(),
-                unchecked: None,
-            },
+            Ok(outline) => {
+                let counted = outline
+                    .findings
+                    .iter()
+                    .filter(|(finding, owner)| !outline.is_excused(finding, *owner));
+                Scan {
+                    findings: counted.map(|(finding, _)| finding.clone()).collect(),
+                    unchecked: None,
+                }
+            }
             Err(reason) => Scan { findings: Vec::new(), unchecked: Some(reason) },
         }
     }
@@ -78,7 +84,7 @@ impl Scanner {
         if !(self.exhaustive || tests_in.is_some() || language.may_have_findings(text)) {
             return Ok(Outline::default());
         }
-        source::admit(text)?;
+        source::admit(path, text)?;
         let deadline = self.file_deadline();
         let folding = language.extras.folds.filter(|_| !self.exhaustive);
         let mut folds = folding.map(|folds| folds(text, tests_in)).unwrap_or_default();

@@ -76,8 +76,3 @@ pub fn opens_stub(after_brace: &str) -> bool {
     let body = skip_trivia(after_brace, "//");
     body.is_empty() || body.starts_with(['}', ';']) || may_start_stub(body)
 }
-
-/// Whether any `{` may open the body of a stub, in a language with C's comments.
-pub fn any_stub_block(source: &str) -> bool {
-    around(source, "{").any(|(_, after)| opens_stub(after))
-}

@@ -30,7 +30,7 @@ pub const FIXTURE_DIRECTORIES: &[&str] = &[
 const HEAD_BYTES: usize = 1024;
 const MINIFIED_LINE_BYTES: usize = 2000;
 
-/// Text without a byte order mark or CRLF, which several grammars misread.
+/// Text without a byte order mark or carriage returns, which several grammars misread.
 pub struct Source<'s> {
     /// The cleaned text.
     pub text: Cow<'s, str>,
@@ -40,18 +40,19 @@ pub struct Source<'s> {
 }
 
 impl<'s> Source<'s> {
-    /// Cleans `original`, copying it only if it has CRLF.
+    /// Cleans `original`, which is seldom copied.
     pub fn new(original: &'s str) -> Self {
         let text = original.trim_start_matches('\u{feff}');
         let dropped: Vec<usize> = memmem::find_iter(text.as_bytes(), "\r\n")
             .enumerate()
             .map(|(earlier, at)| at - earlier)
             .collect();
-        Self {
-            bom: original.len() - text.len(),
-            text: if dropped.is_empty() { text.into() } else { text.replace("\r\n", "\n").into() },
-            dropped,
-        }
+        let cleaned = match (dropped.is_empty(), text.contains('\n')) {
+            (true, true) => Cow::from(text),
+            (true, false) => text.replace('\r', "\n").into(),
+            (false, _) => text.replace("\r\n", "\n").into(),
+        };
+        Self { bom: original.len() - text.len(), text: cleaned, dropped }
     }
 
     /// The bytes of the original that `span` of the cleaned text came from.
@@ -83,7 +84,7 @@ pub fn is_binary(text: &str) -> bool {
 }
 
 /// Refuses text that would take long to parse and that nobody wrote by hand.
-pub fn admit(text: &str) -> Result<(), Unchecked> {
+pub fn admit(path: &str, text: &str) -> Result<(), Unchecked> {
     if is_binary(text) {
         return Err(Unchecked::Binary);
     }
@@ -91,7 +92,8 @@ pub fn admit(text: &str) -> Result<(), Unchecked> {
         return Err(Unchecked::TooLarge);
     }
     let lines = memchr_iter(b'\n', text.as_bytes()).count() + 1;
-    if text.len() / lines > MINIFIED_LINE_BYTES { Err(Unchecked::Minified) } else { Ok(()) }
+    let is_minified = text.len() / lines > MINIFIED_LINE_BYTES || file_name(path).contains(".min.");
+    if is_minified { Err(Unchecked::Minified) } else { Ok(()) }
 }
 
 /// Whether findings here are only notes, because the file is a fixture or a program wrote it.

@@ -38,12 +38,16 @@ impl<'a> Tree<'a> {
         let mut cursor = parsed.walk();
         let mut open: Vec<usize> = Vec::new();
         let mut previous = None;
+        // tree-sitter measures and validates a name each time that it is asked for one.
+        let (mut kinds, mut fields) = (Vec::new(), Vec::new());
         loop {
             let node = cursor.node();
             let mut index = entries.len();
             entries.push(Entry {
-                kind: node.kind(),
-                field: cursor.field_name(),
+                kind: cached(&mut kinds, node.kind_id(), || node.kind()),
+                field: cursor
+                    .field_id()
+                    .and_then(|id| cached(&mut fields, id.get(), || cursor.field_name())),
                 span: node.byte_range(),
                 parent: open.last().copied(),
                 previous,
@@ -75,6 +79,15 @@ impl<'a> Tree<'a> {
     pub fn root(&'a self) -> Node<'a> {
         Node { tree: self, index: 0 }
     }
+}
+
+fn cached<T: Copy>(cache: &mut Vec<Option<T>>, id: u16, find: impl FnOnce() -> T) -> T {
+    // Errors have the highest ids, which wrap round to the lowest here.
+    let slot = usize::from(id.wrapping_add(2));
+    if cache.len() <= slot {
+        cache.resize(slot + 1, None);
+    }
+    *cache[slot].get_or_insert_with(find)
 }
 
 /// One node. Unless a method says otherwise, it passes over punctuation, keywords and comments.

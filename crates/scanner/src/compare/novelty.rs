@@ -16,7 +16,11 @@ pub fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Findin
     for (file, sides) in files.iter().enumerate() {
         for &(ref finding, owner) in &sides.after.outline.findings {
             let origin = past.origin(file, owner);
-            if past.take(origin, finding.kind) || past.covered(file, owner, finding.kind) {
+            let is_excused = origin.is_none() && sides.after.outline.is_excused(finding, owner);
+            if is_excused
+                || past.take(origin, finding.kind)
+                || past.covered(file, owner, finding.kind)
+            {
                 continue;
             }
             let waiver = finding

@@ -181,11 +181,13 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let name = node.field("name")?.text();
     let is_method = node.is(&["method_declaration"]);
     let parameters = node.field("parameters")?;
-    // `go test` looks in no other files, but a suite's methods may be anywhere.
+    // `go test` looks in no other files, but they can hold tests that are shared.
     let is_test_file = walk.file_name().ends_with("_test.go");
     let fits = node.field("result").is_none()
         && parameters.child(1).is_none()
-        && (is_method || (is_test_file && parameters.child(0).is_some()));
+        && (is_method
+            || parameters.text().contains("testing.")
+            || (is_test_file && parameters.child(0).is_some()));
     if is_method && HOOKS.contains(&name) {
         walk.hook(node);
     } else if fits && name != "TestMain" && is_test_name(name, "Test") {

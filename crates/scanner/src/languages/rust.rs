@@ -51,21 +51,24 @@ const MAX_PREDICATE_DEPTH: usize = 8;
 
 fn may_have_finding(source: &str) -> bool {
     let is_attribute = |(before, _): (&str, &str)| before.trim_end().ends_with(['[', ',']);
-    let is_test = |(_, after): (&str, &str)| after.trim_start().starts_with([']', '(']);
     let is_conditional = |(before, after): (&str, &str)| {
         before.trim_end().ends_with('[') && !after.starts_with("(test)")
+    };
+    let starts_tests = |&(before, after): &(&str, &str)| {
+        let is_module = before.trim_end().ends_with("mod");
+        is_module || (after.trim_start().starts_with([']', '(']) && !before.ends_with("cfg("))
     };
     let may_be_hollow = |(_, after): (&str, &str)| {
         let body = sieve::next_block(after);
         sieve::opens_stub(body)
             || ["Ok(())", "()", "if"].iter().any(|start| body.starts_with(start))
     };
-    let first_test = ["test"].iter().chain(TEST_ATTRIBUTES).filter_map(|name| {
-        sieve::around(source, name)
-            .find(|&(before, after)| is_test((before, after)) && !before.ends_with("cfg("))
-    });
+    let firsts = ["test"]
+        .iter()
+        .chain(TEST_ATTRIBUTES)
+        .filter_map(|name| sieve::around(source, name).find(starts_tests));
     sieve::words(source, "ignore").any(is_attribute)
-        || first_test.map(|(before, _)| before.len()).min().is_some_and(|first| {
+        || firsts.map(|(before, _)| before.len()).min().is_some_and(|first| {
             sieve::words(source, "cfg").any(is_conditional)
                 || sieve::words(&source[first..], "fn").any(may_be_hollow)
         })
@@ -147,14 +150,17 @@ fn early_exit(body: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn module<'a>(module: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
-    let body = if module.is(&["mod_item"]) { module.field("body")? } else { module };
+    let name = module.field("name").map(Node::text);
+    let items = || module.field("body").unwrap_or(module).children();
     let is_test_attribute = |node: Node<'a>| node.is(&["attribute_item"]) && makes_test(node);
     // Only its own tests count, since a whole crate is often under a `cfg`.
-    body.children().find(|&child| is_test_attribute(child))?;
-    if let Some(name) = module.field("name") {
-        walk.group(module, name.text());
+    if !matches!(name, Some("test" | "tests")) && !items().any(is_test_attribute) {
+        return None;
     }
-    let inner = body.children().filter(|child| child.is(&["inner_attribute_item"]));
+    if let Some(name) = name {
+        walk.group(module, name);
+    }
+    let inner = items().filter(|item| item.is(&["inner_attribute_item"]));
     for attribute in
         attributes(module).chain(inner).filter(|&attribute| parts(attribute).0 == "cfg")
     {
@@ -224,14 +230,15 @@ fn holds(predicate: &str, depth: usize) -> Option<bool> {
     }
 }
 
-/// `#[ignore]` on a function inside a macro call, such as `proptest!`, which is only tokens here.
+/// `#[ignore]` on a function inside a macro, such as `proptest!`, which is only tokens here.
 fn in_macro<'a>(brackets: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     if !brackets.text().starts_with("[ignore") || brackets.child(0)?.text() != "ignore" {
         return None;
     }
     let call = brackets.ancestors().find(|node| !node.is(&["token_tree"]))?;
     // These macros turn their input into data.
-    let is_quoted = sieve::any_of(call.field("macro")?.text(), &["quote", "stringify"]);
+    let is_quoted =
+        call.field("macro").is_some_and(|name| sieve::any_of(name.text(), &["quote", "stringify"]));
     let mut rest = brackets.parent()?.tokens().skip_while(|&token| token != brackets);
     let name = rest
         .by_ref()
@@ -240,7 +247,8 @@ fn in_macro<'a>(brackets: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         .and_then(|_| rest.next())?;
     if !is_quoted {
         walk.test(name, name.text(), None);
-        walk.mark(Skip, brackets, name);
+        // A template for any name is a tool, and disables nothing until it is used.
+        walk.mark(if name.text().starts_with('$') { Conditional } else { Skip }, brackets, name);
     }
     Some(())
 }

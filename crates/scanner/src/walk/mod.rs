@@ -18,7 +18,7 @@ use crate::tree::Node;
 use crate::{Kind, Unchecked, source};
 
 /// How many nodes are visited between looks at the clock.
-const CLOCK_INTERVAL: usize = 256;
+const CLOCK_INTERVAL: usize = 64;
 
 /// What a declaration is to the test runner.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct Scope<'a> {
     pub node: Node<'a>,
     pub name: String,
     pub body: Option<Node<'a>>,
+    /// See [`Walk::excuse`].
+    pub is_excused: bool,
 }
 
 /// A marker whose kind is settled.
@@ -59,11 +61,6 @@ pub struct Walk<'a> {
 
 /// What language modules use.
 impl<'a> Walk<'a> {
-    /// The path of the file.
-    pub fn path(&self) -> &'a str {
-        self.path
-    }
-
     /// The last part of the path.
     pub fn file_name(&self) -> &'a str {
         source::file_name(self.path)
@@ -93,6 +90,12 @@ impl<'a> Walk<'a> {
     /// is legitimate.
     pub fn test(&mut self, node: Node<'a>, name: impl Into<String>, body: Option<Node<'a>>) {
         self.declare(Role::Test, node, name.into(), body);
+    }
+
+    /// Says that there may be a good reason for the test at `node` to be empty. It is then a stub
+    /// only when a change has emptied it.
+    pub fn excuse(&mut self, node: Node<'a>) {
+        self.scopes.entry(node.id()).and_modify(|scope| scope.is_excused = true);
     }
 
     /// Declares a class, suite or module of tests.
@@ -184,7 +187,7 @@ impl<'a> Walk<'a> {
     }
 
     fn declare(&mut self, role: Role, node: Node<'a>, name: String, body: Option<Node<'a>>) {
-        self.scopes.insert(node.id(), Scope { role, node, name, body });
+        self.scopes.insert(node.id(), Scope { role, node, name, body, is_excused: false });
     }
 
     fn function_around(&self, node: Node<'a>) -> Option<Node<'a>> {

@@ -92,7 +92,11 @@ impl<'a> Walk<'a> {
             exit.id() < call.id()
                 && exit.parent().is_some_and(|statement| !statement.contains(call))
         });
-        let is_fallback = scope.is_some_and(|scope| self.is_fallback(scope.node, skipped));
+        // A loop that declares a test for each row of a table chooses nothing.
+        let is_chosen =
+            |node: Node<'a>| node.ancestors().any(|outer| syntax.branch(outer).is_some());
+        let is_fallback = scope
+            .is_some_and(|scope| is_chosen(scope.node) && self.is_fallback(scope.node, skipped));
         let reach = syntax.reach(call, |node| self.starts_run(node));
         if in_helper || may_have_left || is_fallback { reach.min(Reach::Sometimes) } else { reach }
     }

@@ -193,3 +193,16 @@ fn a_test_that_the_runner_no_longer_finds_is_removed() {
         &["a_test.go:2 removed TestAdds"],
     );
 }
+
+#[test]
+fn an_empty_test_that_may_be_an_override_is_a_stub_only_if_it_was_emptied() {
+    let class = |body: &str| {
+        format!("class TestDisk(StoreTests):\n    def test_reads(self):\n        {body}\n")
+    };
+    check(&[edit("test_a.py", "", &class("pass"))], &[]);
+    check(&[edit("test_a.py", &class("pass"), &class("..."))], &[]);
+    check(
+        &[edit("test_a.py", &class("assert read()"), &class("pass"))],
+        &["test_a.py:3 stub test_reads"],
+    );
+}

@@ -12,10 +12,12 @@ fn each_case_has_exactly_its_findings() {
 
 fn check(case: &Case) -> Result<(), String> {
     let saved_on_windows = format!("\u{feff}{}", case.source.replace('\n', "\r\n"));
+    let with_cr = case.source.replace('\n', "\r");
     let runs = [
         ("parsed whole", Scanner::new().exhaustive(), &case.source),
         ("through the sieve", Scanner::new(), &case.source),
         ("with a BOM and CRLF", Scanner::new(), &saved_on_windows),
+        ("with CR alone", Scanner::new(), &with_cr),
     ];
     for (how, mut scanner, source) in runs {
         let scan = scanner.scan(&case.path, source);

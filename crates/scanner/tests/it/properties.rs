@@ -21,6 +21,7 @@ enum Mutation {
     /// Replaces one occurrence of the first text with the second.
     Respace(Index, (&'static str, &'static str)),
     SwapQuotes,
+    Truncate(Index),
 }
 
 const SPACINGS: &[(&str, &str)] = &[
@@ -38,6 +39,8 @@ const SPACINGS: &[(&str, &str)] = &[
     (" = ", "="),
     (";", ""),
     ("\n", "\n\n"),
+    ("e", "é"),
+    ("\"", "\"日"),
     ("    ", "\t"),
 ];
 
@@ -50,6 +53,7 @@ fn mutation() -> impl Strategy<Value = Mutation> {
         2 => at().prop_map(Mutation::Comment),
         4 => (at(), select(SPACINGS)).prop_map(|(at, spacing)| Mutation::Respace(at, spacing)),
         1 => Just(Mutation::SwapQuotes),
+        1 => at().prop_map(Mutation::Truncate),
     ]
 }
 
@@ -72,6 +76,9 @@ fn mutate(case: &Case, source: String, mutation: &Mutation) -> String {
             let places: Vec<_> = source.match_indices(old).map(|(place, _)| place).collect();
             let Some(&place) = places.get(at.index(places.len().max(1))) else { return source };
             return [&source[..place], new, &source[place + old.len()..]].concat();
+        }
+        Mutation::Truncate(at) => {
+            return source[..source.floor_char_boundary(at.index(source.len() + 1))].to_owned();
         }
         Mutation::SwapQuotes => return source.replace('\'', "\""),
     }

@@ -1,24 +1,18 @@
-//! Chooses the function bodies that need not be parsed.
+//! Chooses the parts of a file that need not be parsed.
 //!
-//! A test file with one skip is mostly the bodies of other tests. Nothing in such a body bears on
-//! code outside it, so where it holds no cue the parser can be shown `{}` instead.
+//! A test file with one skip is mostly other tests. Nothing in a function's body bears on code
+//! outside it, so where a body holds no cue the parser is shown `{}` instead. A test, group or
+//! hook with no cue is left out altogether.
 
 use std::ops::Range;
 
+use super::callee::role_of;
 use super::cues::Cues;
-use super::lexer::{Punctuation, closer, last_word};
+use super::lexer::{Punctuation, closer, last_chain, last_word};
+use crate::walk::Role;
 
-/// Words before parentheses that are followed by a block other than a function's body.
+/// Words before parentheses that are followed by a statement, not by a function's body.
 const STATEMENTS: &[&str] = &["if", "for", "await", "while", "switch", "catch", "with"];
-
-/// A bracket that is not closed yet.
-struct Open {
-    at: usize,
-    closer: u8,
-    is_body: bool,
-    /// How many folds there were before it.
-    folds: usize,
-}
 
 /// See [`crate::language::Folds`].
 pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
@@ -26,51 +20,120 @@ pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
     if cues.is_everywhere {
         return Vec::new();
     }
-    let matters = |span: Range<usize>| {
-        cues.any_in(&span)
-            || keep.as_ref().is_some_and(|keep| keep.start < span.end && span.start < keep.end)
-    };
-    let mut folds = Vec::new();
-    let mut stack: Vec<Open> = Vec::new();
-    let mut last_parenthesis = 0;
-    for (at, byte) in Punctuation::new(source) {
-        match closer(byte) {
-            Some(closer) => {
-                let is_body = byte == b'{' && opens_body(source, at, last_parenthesis);
-                stack.push(Open { at, closer, is_body, folds: folds.len() });
+    let mut folder =
+        Folder { source, cues, keep, folds: Vec::new(), stack: Vec::new(), after_keyword: false };
+    let is_nested = Punctuation::new(source).all(|(at, byte)| folder.read(at, byte).is_some());
+    if is_nested && folder.stack.is_empty() { folder.folds } else { Vec::new() }
+}
+
+struct Folder<'s> {
+    source: &'s str,
+    cues: Cues,
+    keep: Option<Range<usize>>,
+    folds: Vec<Range<usize>>,
+    stack: Vec<Open>,
+    /// Whether the last parentheses to close were those of an `if` or the like.
+    after_keyword: bool,
+}
+
+/// A bracket that is not closed yet.
+struct Open {
+    /// For a call, where its name starts.
+    start: usize,
+    at: usize,
+    closer: u8,
+    shape: Shape,
+    /// How many folds there were before it.
+    folds: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Body,
+    /// A call that declares something, and whether it starts a statement of a group or the file.
+    Declaration(Role, bool),
+    Other,
+}
+
+impl Folder<'_> {
+    /// Takes in one bracket or comma. `None` if it closes nothing.
+    fn read(&mut self, at: usize, byte: u8) -> Option<()> {
+        if let Some(closer) = closer(byte) {
+            let (start, shape) = self.shape(at, byte);
+            self.stack.push(Open { start, at, closer, shape, folds: self.folds.len() });
+        } else if byte != b',' {
+            let open = self.stack.pop().filter(|open| open.closer == byte)?;
+            self.close(&open, at);
+        }
+        Some(())
+    }
+
+    fn shape(&self, at: usize, opener: u8) -> (usize, Shape) {
+        let before = &self.source[..at];
+        if opener == b'{' {
+            let before = before.trim_end();
+            let is_body = before.ends_with("=>") || (before.ends_with(')') && !self.after_keyword);
+            return (at, if is_body { Shape::Body } else { Shape::Other });
+        }
+        let name = if opener == b'(' { last_chain(before) } else { "" };
+        let start = at - name.len();
+        let Some(role) = name.split('.').map_while(role_of).last() else {
+            return (at, Shape::Other);
+        };
+        let in_group = matches!(
+            self.stack[..],
+            [] | [
+                ..,
+                Open { shape: Shape::Declaration(Role::Group, _), .. },
+                Open { shape: Shape::Body, .. }
+            ]
+        );
+        let earlier = self.source[..start].trim_end();
+        let starts_statement =
+            earlier.ends_with([';', '{', '}']) || (earlier.ends_with(')') && !self.after_keyword);
+        (start, Shape::Declaration(role, in_group && starts_statement))
+    }
+
+    fn close(&mut self, open: &Open, at: usize) {
+        if open.closer == b')' {
+            self.after_keyword = STATEMENTS.contains(&last_word(self.source[..open.at].trim_end()));
+        }
+        match open.shape {
+            Shape::Body if !self.matters(open.at..at + 1) => self.fold(open, open.at + 1..at),
+            Shape::Declaration(_, true)
+                if !self.matters(open.start..at + 1) && self.ends_statement(at) =>
+            {
+                self.fold(open, open.start..at + 1);
             }
-            None if byte == b',' => {}
-            None => {
-                let Some(open) = stack.pop().filter(|open| open.closer == byte) else {
-                    return Vec::new();
-                };
-                if byte == b')' {
-                    last_parenthesis = open.at;
-                    // A marked test is parsed whole, since a syntax error in it makes it a note.
-                    if folds.len() > open.folds && is_marked_test(source, open.at, &cues) {
-                        folds.truncate(open.folds);
-                    }
-                } else if open.is_body && !matters(open.at..at + 1) {
-                    folds.truncate(open.folds);
-                    folds.push(open.at + 1..at);
-                }
+            // A marked test is parsed whole, since a syntax error in it makes it a note.
+            Shape::Declaration(Role::Test, _) if self.cues.any_in(&(open.start..open.at)) => {
+                self.folds.truncate(open.folds);
             }
+            _ => {}
         }
     }
-    if stack.is_empty() { folds } else { Vec::new() }
-}
 
-fn opens_body(source: &str, brace: usize, last_parenthesis: usize) -> bool {
-    let before = source[..brace].trim_end();
-    let name = last_word(source[..last_parenthesis].trim_end());
-    before.ends_with("=>") || (before.ends_with(')') && !STATEMENTS.contains(&name))
-}
+    fn ends_statement(&self, parenthesis: usize) -> bool {
+        let after = &self.source[parenthesis + 1..];
+        let next = after.trim_start();
+        after.starts_with(';')
+            || (after.starts_with('\n')
+                && next.starts_with(|c: char| c.is_alphabetic() || c == '}'))
+    }
 
-/// Whether the call whose arguments open at `parenthesis` has a cue in its name and is no group.
-fn is_marked_test(source: &str, parenthesis: usize, cues: &Cues) -> bool {
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '.';
-    let start = source[..parenthesis].trim_end_matches(is_in_name).len();
-    let name = &source[start..parenthesis];
-    cues.any_in(&(start..parenthesis))
-        && !["describe", "suite", "context"].iter().any(|group| name.contains(group))
+    fn matters(&self, span: Range<usize>) -> bool {
+        self.cues.any_in(&span)
+            || self.keep.as_ref().is_some_and(|keep| keep.start < span.end && span.start < keep.end)
+    }
+
+    /// Folds `span`, in place of the folds inside it.
+    fn fold(&mut self, open: &Open, span: Range<usize>) {
+        self.folds.truncate(open.folds);
+        // The parser's cost grows with the number of folds, so neighbours become one.
+        let is_blank = |gap: &str| gap.trim_start_matches(';').trim_start().is_empty();
+        match self.folds.last_mut() {
+            Some(last) if is_blank(&self.source[last.end..span.start]) => last.end = span.end,
+            _ => self.folds.push(span),
+        }
+    }
 }

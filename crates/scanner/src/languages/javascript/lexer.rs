@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3, memmem};
 
+use crate::sieve::behind;
+
 const KEYWORDS_BEFORE_REGEX: &[&str] =
     &["return", "typeof", "case", "of", "in", "else", "await", "yield", "void"];
 
@@ -179,6 +181,12 @@ pub fn is_name_char(c: char) -> bool {
 /// The identifier that `text` ends with.
 pub fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_name_char).len()..]
+}
+
+/// The dotted name that `text` ends with.
+pub fn last_chain(text: &str) -> &str {
+    let near = behind(text);
+    &near[near.trim_end_matches(|c| is_name_char(c) || c == '.').len()..]
 }
 
 /// The identifier that `text` starts with, and what follows it.

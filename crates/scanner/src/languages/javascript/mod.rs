@@ -6,16 +6,16 @@
 mod bindings;
 mod callee;
 mod cues;
+mod declarations;
 mod folds;
 mod lexer;
 mod running;
 
-use self::callee::{Callee, Trust, arguments, callback};
+use self::callee::{Callee, Trust};
+use self::declarations::{declare, declares, is_input, mark_modifiers};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
-use crate::constant::truth;
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
-use crate::sieve;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -109,6 +109,9 @@ fn call<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         return Some(());
     }
     let callee = Callee::read(function, walk.names())?;
+    if is_input(call, &callee, walk) {
+        return None;
+    }
     if callee.role == Role::Hook {
         walk.hook(call);
         mark_modifiers(call, &callee, false, walk);
@@ -118,129 +121,6 @@ fn call<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         running::annotation(call, &callee, walk);
     }
     Some(())
-}
-
-/// Whether a call declares a test or group. Playwright uses the same names to annotate one.
-fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> bool {
-    let Some(first) = arguments(call).next() else { return false };
-    let has_title = first.is(STRINGS) || (first.is(&["binary_expression"]) && first.has_token("+"));
-    let takes_function = arguments(call).skip(1).any(|argument| {
-        argument.is(FUNCTIONS) || arguments(argument).any(|inner| inner.is(FUNCTIONS))
-    });
-    if callee.trust == Trust::Shape {
-        return has_title
-            && takes_function
-            && (callee.markers().next().is_some() || !in_test(call, walk));
-    }
-    let is_nameless = first.is(FUNCTIONS) && arguments(call).nth(1).is_none();
-    let is_description = first.is(&["object"]) && callee.in_deno;
-    let may_annotate = callee.role == Role::Test && callee.may_annotate();
-    let is_marked = callee.markers().next().is_some();
-    if takes_function || is_description {
-        true
-    } else if is_nameless {
-        // The function in `test.skip(({ browser }) => ...)` is a condition, and returns a value.
-        let is_procedure = |body: Node<'_>| {
-            body.is(&["statement_block"]) && !sieve::any_word(body.text(), &["return"])
-        };
-        !may_annotate || first.field("body").is_some_and(is_procedure)
-    } else if in_test(call, walk) {
-        has_title && is_marked && !may_annotate
-    } else if is_marked {
-        has_title || !(may_annotate || first.is(&["number"]))
-    } else {
-        has_title && callee.role == Role::Test
-    }
-}
-
-fn in_test<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {
-    walk.scopes(node).any(|scope| scope.role == Role::Test)
-}
-
-fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> Option<()> {
-    let first = arguments(call).next()?;
-    let title = match first.kind() {
-        "object" => property(first, "name").map_or("", Node::unquoted),
-        _ if first.is(FUNCTIONS) => first.field("name").map_or("(anonymous)", Node::text),
-        _ => first.unquoted(),
-    };
-    let is_plain = callee.markers().next().is_none();
-    let in_group = walk.scopes(call).next().is_some();
-    let is_test_code = in_group || walk.in_test_file() || callee.is_imported;
-    // A test declared by a test is mostly the input of a test of a framework.
-    let may_be_stub = callee.trust > Trust::Shape
-        && first.is(STRINGS)
-        && is_test_code
-        && (callee.is_subtest || !in_test(call, walk));
-    let function = callback(call);
-    let body = function.and_then(|function| function.field("body")).filter(|_| may_be_stub);
-    match callee.role {
-        Role::Group => walk.group(call, title),
-        _ => walk.test(call, title, body),
-    }
-
-    // `function later(name, run) { it.skip(name, run) }` is a tool, and disables nothing itself.
-    let is_wrapper = !first.is(STRINGS)
-        && function.is_none()
-        && !first.is(&["object"])
-        && call.ancestors().any(|node| node.is(FUNCTIONS));
-    mark_modifiers(call, callee, is_wrapper, walk);
-    for (position, options) in arguments(call).enumerate().take(3) {
-        // Elsewhere an object is as likely to be the data of a macro or a home-made runner.
-        let is_options =
-            function.is_some() || callee.in_deno || (position == 1 && first.is(STRINGS));
-        if options.is(&["object"]) && is_options && callee.trust > Trust::Shape {
-            mark_options(call, options, callee.in_deno, walk);
-        }
-    }
-    let stands_alone = call.parent().is_some_and(|parent| parent.is(&["expression_statement"]));
-    if is_plain
-        && may_be_stub
-        && stands_alone
-        && callee.trust == Trust::Framework
-        && !callee.is_subtest
-        && arguments(call).nth(1).is_none()
-    {
-        walk.mark(Skip, call, call);
-    }
-    Some(())
-}
-
-fn mark_modifiers<'a>(call: Node<'a>, callee: &Callee<'a>, is_wrapper: bool, walk: &mut Walk<'a>) {
-    for modifier in callee.markers() {
-        let effect = match modifier.effect {
-            Marks(kind) if is_wrapper && kind.blocks() => Marks(Conditional),
-            effect => effect,
-        };
-        walk.apply(effect, modifier.span.clone(), call, modifier.condition);
-    }
-}
-
-fn mark_options<'a>(call: Node<'a>, options: Node<'a>, in_deno: bool, walk: &mut Walk<'a>) {
-    for option in options.children() {
-        let value = option.field("value");
-        let key = option.field("key").unwrap_or(option).unquoted();
-        if key == "browser" && value.is_some_and(|value| value.is(&["string"])) {
-            walk.mark(Conditional, option, call);
-        }
-        if value.is_some_and(|value| value.is(&["number", "array", "object"])) {
-            continue;
-        }
-        let condition = value.map(Node::text);
-        let effect = match (key, condition.and_then(truth)) {
-            ("skip" | "todo", _) => MarksWhen(true),
-            ("ignore", _) if in_deno => MarksWhen(true),
-            ("only", Some(true)) => Marks(Focus),
-            ("fails", Some(true)) => Marks(Xfail),
-            _ => continue,
-        };
-        walk.apply(effect, option, call, condition);
-    }
-}
-
-fn property<'a>(object: Node<'a>, name: &str) -> Option<Node<'a>> {
-    let is_named = |pair: &Node<'a>| pair.field("key").is_some_and(|key| key.unquoted() == name);
-    object.children().find(is_named)?.field("value")
 }
 
 /// A skipping function that is chosen rather than called, as in `online ? it : it.skip`.

@@ -25,7 +25,10 @@ const INERT_DECORATORS: &[&str] =
 /// Whether pytest or unittest collects a file with this name.
 pub fn is_test_module(name: &str) -> bool {
     name.strip_suffix(".py").is_some_and(|stem| {
-        stem.starts_with("test") || stem.ends_with("_test") || stem.ends_with("_tests")
+        stem.starts_with("test_")
+            || matches!(stem, "test" | "tests")
+            || stem.ends_with("_test")
+            || stem.ends_with("_tests")
     })
 }
 
@@ -51,13 +54,17 @@ pub fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         // The name alone is not enough: production code has its `test_connection` too.
         let is_collected = match outer {
             Some(class) => is_test_class(class),
-            None => is_test_module(walk.file_name()) || is_marked(whole),
+            None => {
+                is_test_module(walk.file_name()) || is_marked(whole) || walk.names().binds("pytest")
+            }
         };
         if is_collected || is_marked(whole) || walk.in_test_file() {
-            let body = node
-                .field("body")
-                .filter(|&body| is_collected && !may_be_empty(whole, body, outer));
-            walk.test(whole, name, body);
+            let body = node.field("body")?;
+            let emptiness = emptiness(whole, body, outer, is_collected);
+            walk.test(whole, name, (emptiness != Emptiness::Fine).then_some(body));
+            if emptiness == Emptiness::Doubtful {
+                walk.excuse(whole);
+            }
         }
     }
     Some(())
@@ -132,27 +139,49 @@ fn is_base(class: Node<'_>) -> bool {
         || neighbours(class).any(|other| bases(other).any(|base| base == name))
 }
 
-/// Whether there is a reason for a test to have no statements: something else does the checking,
-/// a subclass is to fill it in, or it replaces an inherited test that does not apply.
-fn may_be_empty<'a>(whole: Node<'a>, body: Node<'a>, class: Option<Node<'a>>) -> bool {
-    let Some(hollow) = stub(body, &super::LANGUAGE.syntax) else { return false };
+/// What it would mean for a test to do nothing.
+#[derive(PartialEq, Eq)]
+enum Emptiness {
+    Stub,
+    /// A subclass may be meant to fill it in, or it may replace a test that does not apply.
+    Doubtful,
+    /// Something else does the checking.
+    Fine,
+}
+
+fn emptiness<'a>(
+    whole: Node<'a>,
+    body: Node<'a>,
+    class: Option<Node<'a>>,
+    is_collected: bool,
+) -> Emptiness {
+    let Some(hollow) = stub(body, &super::LANGUAGE.syntax) else { return Emptiness::Stub };
     let is_inert = |decorator: &str| {
         sieve::any_of(decorator.split('(').next().unwrap_or_default(), INERT_DECORATORS)
     };
-    let overrides = |class: Node<'a>| {
-        bases(class).any(|base| match neighbours(class).find(|&other| name_of(other) == base) {
-            Some(parent) => {
-                methods(parent).any(|name| name == name_of(whole))
-                    || bases(parent).any(|base| !base.ends_with("TestCase"))
-            }
-            None => !base.ends_with("TestCase"),
-        })
+    let is_placeholder = |class| {
+        !hollow.text().contains("assert") && (is_base(class) || may_override(class, name_of(whole)))
     };
-    let is_placeholder = !hollow.text().contains("assert")
-        && class.is_some_and(|class| is_base(class) || overrides(class));
     // A body with no statement at all is a syntax error that the grammar lets pass.
-    is_placeholder
-        || hollow == body
-        || body.text().contains(">>>")
-        || !decorators(whole).all(is_inert)
+    let is_broken = hollow == body;
+    if !is_broken && hollow.later_siblings().next().is_some() {
+        Emptiness::Stub
+    } else if is_broken || body.text().contains(">>>") || !decorators(whole).all(is_inert) {
+        Emptiness::Fine
+    } else if !is_collected || class.is_some_and(is_placeholder) {
+        Emptiness::Doubtful
+    } else {
+        Emptiness::Stub
+    }
+}
+
+/// Whether `class` may inherit a test called `method`.
+fn may_override(class: Node<'_>, method: &str) -> bool {
+    let may_have_tests = |base: &str| !base.ends_with("TestCase");
+    bases(class).any(|base| match neighbours(class).find(|&other| name_of(other) == base) {
+        Some(parent) => {
+            methods(parent).any(|name| name == method) || bases(parent).any(may_have_tests)
+        }
+        None => may_have_tests(base),
+    })
 }

@@ -67,8 +67,11 @@ fn assigned_name(word: Word<'_>) -> Option<&str> {
     let last = if members.starts_with('.') { last_word(members) } else { "" };
     let is_function = if rest.trim_start().starts_with(['(', '<']) {
         CURRIED.contains(&last)
+    } else if last.is_empty() {
+        // These are everyday names for variables.
+        !["context", "suite", "step"].contains(&word.text)
     } else {
-        NEUTRAL.contains(&last) || ["", "skip", "only", "todo", "fixme", "describe"].contains(&last)
+        NEUTRAL.contains(&last) || ["skip", "only", "todo", "fixme", "describe"].contains(&last)
     };
     let keeps_meaning = |name| is_usual(name) && matches!(last, "" | "extend");
     is_function.then(|| declared_name(word.before))?.filter(|name| !keeps_meaning(name))

@@ -97,8 +97,7 @@ fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
 /// The opening parentheses of the calls that may declare a test, a group or set-up.
 fn declaring_calls(source: &str) -> impl Iterator<Item = usize> {
     around(source, "(").map(|(before, _)| before.len()).filter(|&at| {
-        let chain = sieve::behind(source[..at].trim_end());
-        let chain = &chain[chain.trim_end_matches(|c| is_name_char(c) || c == '.').len()..];
+        let chain = lexer::last_chain(source[..at].trim_end());
         let mut links = chain.split('.').filter(|link| !NAMESPACES.contains(link));
         let first = links.next().unwrap_or_default();
         let has_title = || {

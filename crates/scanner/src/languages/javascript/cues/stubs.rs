@@ -1,7 +1,7 @@
 //! Follows a test's call as far as its body, to see whether it has none or may be a stub.
 
 use super::super::callee::{CURRIED, MAX_LINKS, NEUTRAL, TESTS};
-use super::super::lexer::{Punctuation, first_word, is_name_char};
+use super::super::lexer::{Punctuation, first_word, last_chain};
 use super::{Word, code, starts_title};
 use crate::hollow::may_start_stub;
 use crate::sieve::{ahead, opens_stub};
@@ -60,8 +60,8 @@ fn is_regex_test(word: Word<'_>) -> bool {
 
 /// Whether the name that `before` ends with starts a constant assertion, as in `() => ok(true)`.
 fn is_assertion(arguments: &str, before: &str) -> bool {
-    let start = before.trim_end_matches(|c| is_name_char(c) || c == '.').len();
-    start < before.len() && may_start_stub(&arguments[start..])
+    let name = last_chain(before);
+    !name.is_empty() && may_start_stub(&arguments[before.len() - name.len()..])
 }
 
 /// What follows the arguments or the template that `text` starts with.

@@ -47,6 +47,21 @@ fn is_code(path: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| !RESULTS.contains(&extension))
 }
 
+/// Whether a filter in the line can have kept part of what was printed out of `output`.
+pub(crate) fn may_drop_lines(commands: &[Command], output: &str) -> bool {
+    let mut filters = commands.iter().filter(|command| matches!(command.input, Input::Pipe(_)));
+    filters.any(|filter| match filter.utility() {
+        "cat" | "tee" => false,
+        "head" | "tail" => {
+            let limit = filter.args().texts().last().map(|it| it.trim_start_matches(['-', 'n']));
+            // The host trims blank lines off the output's ends.
+            let shown = output.lines().count() + 2;
+            limit.and_then(|it| it.parse::<usize>().ok()).is_none_or(|limit| shown >= limit)
+        }
+        _ => true,
+    })
+}
+
 /// Whether the line prints commit messages, or a file that it did not write itself.
 pub(crate) fn prints_other_text(commands: &[Command]) -> bool {
     let own: HashSet<String> = commands.iter().flat_map(Command::written_files).collect();

@@ -58,6 +58,13 @@ pub fn observe(
         summary = call.green_rerun(&reading);
         result = summary.as_ref().map_or(RunResult::Unknown, result_of);
     }
+    // A filter may have left only the packages that have no tests.
+    if result == RunResult::NoTests
+        && reading.is_per_package()
+        && context::may_drop_lines(call.commands, output)
+    {
+        (summary, result) = (None, RunResult::Unknown);
+    }
     Some(Run {
         command: call.title(),
         dir: call.carried().last()?.dir.clone(),

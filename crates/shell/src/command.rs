@@ -108,7 +108,8 @@ impl Command {
     pub fn utility(&self) -> &str {
         const SYSTEM: [&str; 4] = ["/bin/", "/usr/", "/sbin/", "/opt/homebrew/"];
         let path = self.words.first().map_or("", |word| &word.text);
-        let system = !path.contains('/') || SYSTEM.iter().any(|dir| path.starts_with(dir));
+        let system = !path.bytes().any(|byte| byte == b'/')
+            || SYSTEM.iter().any(|dir| path.starts_with(dir));
         if system { program(path) } else { path }
     }
 
@@ -135,6 +136,11 @@ impl Command {
     /// Whether it is known to run no project code: it reads, or it only moves and edits files.
     pub fn is_plain_utility(&self) -> bool {
         reading::program_reads_only(self) || writing::is_file_utility(self)
+    }
+
+    /// Whether it is `perl -i`, or an inline program that edits files and starts nothing else.
+    pub fn is_inline_editor(&self) -> bool {
+        writing::is_inline_editor(self)
     }
 
     /// The files that it names and changes, absolute or relative to where the command line started.
@@ -201,14 +207,15 @@ impl fmt::Display for Command {
 /// The name by which the tables know the program at `path`. Every Python is `python`.
 pub(crate) fn program(path: &str) -> &str {
     let name = file_name(path);
-    let name = match name.rsplit_once('.') {
-        Some((stem, "exe" | "cmd" | "bat" | "EXE")) => stem,
-        _ => name,
-    };
-    let name = match name.split_once('@') {
-        Some((package, _)) if !package.is_empty() => package,
-        _ => name,
-    };
+    let name = [".exe", ".cmd", ".bat", ".EXE"]
+        .iter()
+        .find_map(|it| name.strip_suffix(it))
+        .unwrap_or(name);
+    let pin = name.bytes().position(|byte| byte == b'@').filter(|at| *at > 0);
+    let name = &name[..pin.unwrap_or(name.len())];
+    if !name.starts_with(['p', '$']) {
+        return name;
+    }
     match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
         "python" | "pypy" | "py" | "$PYTHON" | "$PY" => "python",
         _ => name,

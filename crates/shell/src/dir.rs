@@ -66,7 +66,7 @@ pub(crate) fn is_absolute(path: &str) -> bool {
 
 /// The last part of a path.
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)..]
 }
 
 fn fold(path: &str) -> String {

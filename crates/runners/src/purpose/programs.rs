@@ -14,7 +14,7 @@ const NO_RUN: &[&str] = &[
 ];
 
 pub(super) fn job(command: &Command) -> Job {
-    if command.is_plain_utility() || asks_for_help(command) {
+    if command.is_plain_utility() || command.is_inline_editor() || asks_for_help(command) {
         return Job::Inert;
     }
     match by_program(command.program(), command.args()).unwrap_or_else(|| by_name(command)) {

@@ -33,6 +33,8 @@ pub(super) enum Runner {
     Dart,
     Ctest,
     Gtest,
+    /// Catch2, sbt and Bazel, of which only the last line is read.
+    Other,
     /// A project's own test script. The code under test may print the like, so any real runner's
     /// summary overrules it. Playwright's is the exception: `1 failed` is its own.
     Script,
@@ -247,6 +249,13 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Gtest, "[ FAILED ] %f tests?, listed below:$", Red),
     (Gtest, "[ FAILED ] ", Failure),
     (Gtest, "%n FAILED TESTS?$", Failure),
+
+    (Other, "All tests passed (%n assertions? in %p test case", Totals),
+    (Other, "test cases: %t | %c$", Totals),
+    (Other, "Tests: succeeded %p, failed %f, canceled ", Totals),
+    (Other, "*** %n TESTS? FAILED ***", Red),
+    (Other, "Executed %n out of %n tests?: %*fail", Red),
+    (Other, "Executed %n out of %n tests?: %p tests? passe?s?.$", Totals),
 
     (Tally, "%t examples?, %c", Totals),
     (Tally, "%t runs, %n assertions, %c", Totals),

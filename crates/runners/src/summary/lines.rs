@@ -11,6 +11,10 @@ pub(super) fn split(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     ends.map(move |end| &output[std::mem::replace(&mut start, end + 1)..end])
 }
 
+pub(super) fn has_colour(output: &[u8]) -> bool {
+    memchr::memchr(ESCAPE, output).is_some()
+}
+
 /// `line` without colour codes and the space around it. `buffer` is used if there are any.
 pub(super) fn plain<'a>(line: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
     let mut rest = line;
@@ -40,7 +44,7 @@ fn after_escape(sequence: &[u8]) -> &[u8] {
 /// What follows one prefix, if `line` starts with one.
 pub(super) fn after_prefix(line: &[u8]) -> Option<&[u8]> {
     let head = &line[..line.len().min(MAX_PREFIX)];
-    let word = &head[..memchr::memchr(b' ', head).unwrap_or(head.len())];
+    let word = &head[..head.iter().position(|byte| *byte == b' ').unwrap_or(head.len())];
     let after_word = line[word.len()..].trim_ascii_start();
     let rest = match word {
         // Maven, concurrently and yarn: `[INFO]`, `[web]`, `[web]:`. Not gtest's `[  PASSED  ]`.
@@ -52,6 +56,7 @@ pub(super) fn after_prefix(line: &[u8]) -> Option<&[u8]> {
         // The rules around pytest's last line, and the symbol before Swift Testing's.
         [b'=', b'=', ..] | [b'!', b'!', ..] => after_word,
         [0x80..=0xff, ..] if after_word.starts_with(b"Test run ") => after_word,
+        [0x80..=0xff, ..] => return None,
         // Docker build: `#12 3.456 `.
         [b'#', b'0'..=b'9', ..] => &after_word[memchr::memchr(b' ', after_word)?..],
         _ => after_line_number(line, word).or_else(|| after_task(word, after_word))?,

@@ -52,18 +52,23 @@ impl<'a> Reading<'a> {
             lone_line: trust == Trust::Everything && !output.trim_end().contains('\n'),
         };
         let mut buffer = Vec::new();
+        let has_colour = lines::has_colour(output.as_bytes());
         for line in lines::split(output.as_bytes()) {
-            let text = lines::plain(line, &mut buffer);
-            let mut texts = std::iter::successors(Some(text), |text| lines::after_prefix(text))
-                .take(MAX_PREFIXES + 1);
-            if let Some((runner, meaning, counts)) = texts.find_map(forms::recognise)
-                && trust >= needed(runner, meaning)
-            {
-                reading.note(runner, meaning, counts, line);
+            let mut text =
+                if has_colour { lines::plain(line, &mut buffer) } else { line.trim_ascii() };
+            for _ in 0..=MAX_PREFIXES {
+                if let Some((runner, meaning, counts)) = forms::recognise(text) {
+                    if trust >= reading.needed(runner, meaning) {
+                        reading.note(runner, meaning, counts, line);
+                    }
+                    break;
+                }
+                let Some(rest) = lines::after_prefix(text) else { break };
+                text = rest;
             }
         }
         reading.close_tap_stream();
-        reading.overrule_scripts();
+        reading.overrule_scripts(trust);
         reading
     }
 
@@ -83,6 +88,22 @@ impl<'a> Reading<'a> {
     pub fn is_mixed(&self) -> bool {
         let has = |verdict| self.marks.iter().any(|mark| mark.verdict == verdict);
         has(Verdict::Red) && has(Verdict::Green)
+    }
+
+    /// Whether each summary is about one package of what may be many.
+    pub fn is_per_package(&self) -> bool {
+        self.marks.iter().all(|mark| matches!(mark.runner, Runner::Go | Runner::Cargo))
+    }
+
+    fn needed(&self, runner: Runner, meaning: Meaning) -> Trust {
+        use Meaning::*;
+        match meaning {
+            Broken | Succeeded => Trust::Everything,
+            // After its plan, a TAP stream is a runner's, and has no summary to wait for.
+            Failure if self.pending[runner as usize].opening.is_some() => Trust::Summaries,
+            Failure | Trailer | Afterword | Empty => Trust::Failures,
+            _ => Trust::Summaries,
+        }
     }
 
     fn summary_from(&self, first: usize) -> Option<Summary> {
@@ -175,11 +196,12 @@ impl<'a> Reading<'a> {
         self.marks.push(mark);
     }
 
-    /// Drops the lines of [`Runner::Script`] where a real runner has spoken.
-    fn overrule_scripts(&mut self) {
+    /// Drops the lines of [`Runner::Script`] where a real runner has spoken, or no tests are
+    /// known to have run.
+    fn overrule_scripts(&mut self, trust: Trust) {
         let is_real = |mark: &Mark<'_>| mark.runner != Runner::Script;
         let has_playwright = self.marks.iter().any(|mark| mark.runner == Runner::Playwright);
-        if !has_playwright && self.marks.iter().any(is_real) {
+        if !has_playwright && (trust == Trust::Summaries || self.marks.iter().any(is_real)) {
             self.marks.retain(is_real);
         }
     }
@@ -203,14 +225,5 @@ fn verdict_of(counts: Counts) -> Verdict {
         // `# fail 0` is green even where the line with the passes was cut off.
         (Some(1..), _) | (None, Some(0)) => Verdict::Green,
         _ => Verdict::NoTests,
-    }
-}
-
-fn needed(runner: Runner, meaning: Meaning) -> Trust {
-    match (runner, meaning) {
-        (_, Meaning::Broken | Meaning::Succeeded) => Trust::Everything,
-        (_, Meaning::Failure | Meaning::Trailer | Meaning::Afterword | Meaning::Empty)
-        | (Runner::Script, _) => Trust::Failures,
-        _ => Trust::Summaries,
     }
 }

@@ -89,3 +89,18 @@ fn each_command_has_its_own_purpose() {
     let purposes: Vec<_> = script.commands().iter().map(|c| command_purpose(c, &[])).collect();
     assert_eq!(purposes, [Purpose::Inert, Purpose::Format, Purpose::Tests]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn an_inline_program_is_inert_if_it_only_edits() {
+    check(&[
+        ("perl -pi -e s/a/b/ a.py", Purpose::Inert),
+        (r#"python -c "import re, sys; open('a.py', 'w').write('import pytest')""#, Purpose::Inert),
+        (r#"python -c "from pathlib import Path; Path('a.py').write_text('')""#, Purpose::Inert),
+        (r#"node -e "require('node:fs').writeFileSync('a.js', '')""#, Purpose::Inert),
+        (r#"python -c "open('a.py', 'w').write(''); import a""#, Purpose::MayTest),
+        (r#"python -c "import re, subprocess; open('a.py', 'w').write('')""#, Purpose::MayTest),
+        (r#"node -e "fs.writeFileSync('a.js', ''); require('./a')""#, Purpose::MayTest),
+        ("python -c 'print(1)'", Purpose::MayTest),
+    ], of);
+}

@@ -32,6 +32,11 @@ fn verdicts_with_counts() {
         ("test result: ok. 3 passed; 0 failed\ntest result: FAILED. 1 passed; 2 failed\ntest result: ok. 0 passed; 0 failed", (Red, Some(4), Some(2))),
         ("67% tests passed, 1 tests failed out of 3", (Red, Some(2), Some(1))),
         ("DONE 7 tests, 1 skipped, 2 failures in 0.4s", (Red, Some(4), Some(2))),
+        ("All tests passed (30 assertions in 12 test cases)", (Green, Some(12), None)),
+        ("test cases: 12 | 11 passed | 1 failed", (Red, Some(11), Some(1))),
+        ("[info] Tests: succeeded 11, failed 1, canceled 0, ignored 0, pending 0", (Red, Some(11), Some(1))),
+        ("Executed 1 out of 3 tests: 3 tests pass.", (Green, Some(3), None)),
+        ("Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.", (Red, None, None)),
         ("Results: 12 passed, 0 failed", (Green, Some(12), Some(0))),
     ], |output| summarize(output).map(|s| (s.verdict, s.passed, s.failed)).expect(output));
 }

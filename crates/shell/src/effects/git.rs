@@ -79,31 +79,14 @@ impl<'a> Git<'a> {
     }
 
     /// Whether it may run hooks, or a command of the caller's choosing.
+    #[rustfmt::skip]
     pub fn may_run_code(&self) -> bool {
-        !self.reads_only()
-            && !matches!(
-                self.subcommand,
-                "add"
-                    | "rm"
-                    | "mv"
-                    | "restore"
-                    | "reset"
-                    | "checkout"
-                    | "switch"
-                    | "stash"
-                    | "clean"
-                    | "apply"
-                    | "branch"
-                    | "tag"
-                    | "config"
-                    | "init"
-                    | "clone"
-                    | "remote"
-                    | "worktree"
-                    | "update-index"
-                    | "archive"
-                    | "diff"
-            )
+        !self.reads_only() && !matches!(
+            self.subcommand,
+            "add" | "rm" | "mv" | "restore" | "reset" | "checkout" | "switch" | "stash" | "clean"
+            | "apply" | "branch" | "tag" | "config" | "init" | "clone" | "remote" | "worktree"
+            | "update-index" | "archive" | "diff"
+        )
     }
 
     /// The files that it names and changes in the working tree.

@@ -9,8 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::dir::MAX_PATH;
 
-/// How far after `for` its `in` is looked for, in tokens.
-const MAX_LOOP_NAMES: usize = 12;
+/// How far the names after `for` or `import` are followed, in tokens.
+const MAX_NAMES: usize = 12;
 /// No more lists are read, since each may reach to the end of the program.
 const MAX_LISTS: usize = 32;
 
@@ -33,8 +33,35 @@ enum Value<'a> {
     Parameter(&'a str),
 }
 
-pub(super) fn written_files(code: &str) -> Vec<String> {
+/// Whether `code` writes a file, loads only modules for text and files, and starts no program.
+pub(super) fn only_edits(code: &str) -> bool {
+    const MODULES: [&str; 8] = ["re", "sys", "io", "json", "pathlib", "textwrap", "fs", "path"];
     let tokens = tokenize(code);
+    let is_harmless = |rest: &[Token<'_>]| match rest {
+        [Name("import"), Name("Path" | "dedent"), ..] => true,
+        [Name("import" | "from"), modules @ ..] => {
+            let line =
+                modules.iter().take_while(|it| !matches!(it, Mark(b'\n' | b';') | Name("import")));
+            line.take(MAX_NAMES).all(|it| {
+                matches!(it, Mark(b',')) || matches!(it, Name(name) if MODULES.contains(name))
+            })
+        }
+        [Name("require"), Mark(b'('), Text(module), ..] => {
+            MODULES.contains(&module.trim_start_matches("node:"))
+        }
+        [Name("require" | "load" | "exec" | "eval" | "system" | "spawn" | "__import__"), ..] => {
+            false
+        }
+        _ => true,
+    };
+    (0..tokens.len()).all(|index| is_harmless(&tokens[index..])) && !files_in(&tokens).is_empty()
+}
+
+pub(super) fn written_files(code: &str) -> Vec<String> {
+    files_in(&tokenize(code))
+}
+
+fn files_in(tokens: &[Token<'_>]) -> Vec<String> {
     let mut variables = HashMap::new();
     let mut writers = HashSet::from(["writeFileSync", "writeFile", "appendFileSync"]);
     let (mut files, mut lists) = (Vec::new(), Vec::new());
@@ -55,8 +82,7 @@ pub(super) fn written_files(code: &str) -> Vec<String> {
                 continue;
             }
             [Name("for"), Name(name), rest @ ..] => {
-                let source =
-                    rest.iter().take(MAX_LOOP_NAMES).position(|token| *token == Name("in"));
+                let source = rest.iter().take(MAX_NAMES).position(|token| *token == Name("in"));
                 match source.and_then(|at| value(&rest[at + 1..], &variables)) {
                     Some((list @ Value::List(_), _)) => variables.insert(*name, list),
                     _ => variables.remove(name),

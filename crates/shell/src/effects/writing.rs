@@ -1,5 +1,7 @@
 //! The files that a program changes, where its arguments or its heredoc name them.
 
+use std::borrow::Cow;
+
 use super::git::Git;
 use super::inline;
 use super::sed::Sed;
@@ -10,43 +12,27 @@ use crate::{Args, Command, Word};
 const MAX_FILES: usize = 1000;
 
 /// Whether the program only creates, moves, edits or removes files.
+#[rustfmt::skip]
 pub(crate) fn is_file_utility(command: &Command) -> bool {
     if let Some(git) = Git::of(command) {
         return !git.may_run_code();
     }
     matches!(
         command.utility(),
-        "mkdir"
-            | "rmdir"
-            | "mktemp"
-            | "touch"
-            | "rm"
-            | "unlink"
-            | "cp"
-            | "mv"
-            | "ln"
-            | "install"
-            | "rsync"
-            | "chmod"
-            | "chown"
-            | "truncate"
-            | "dd"
-            | "tee"
-            | "sponge"
-            | "sed"
-            | "gsed"
-            | "sd"
-            | "yq"
-            | "sort"
-            | "find"
-            | "patch"
-            | "apply_patch"
-            | "tar"
-            | "zip"
-            | "unzip"
-            | "gzip"
-            | "gunzip"
+        "mkdir" | "rmdir" | "mktemp" | "touch" | "rm" | "unlink" | "cp" | "mv" | "ln" | "install"
+        | "rsync" | "chmod" | "chown" | "truncate" | "dd" | "tee" | "sponge" | "sed" | "gsed" | "sd"
+        | "yq" | "sort" | "find" | "patch" | "apply_patch" | "tar" | "zip" | "unzip" | "gzip"
+        | "gunzip"
     )
+}
+
+/// Whether it is a program on the command line that edits files and starts nothing else.
+pub(crate) fn is_inline_editor(command: &Command) -> bool {
+    match program_of(command) {
+        Some(Program::InPlace(_)) => true,
+        Some(Program::Inline(code)) => inline::only_edits(&code),
+        None => false,
+    }
 }
 
 pub(crate) fn edited_files(command: &Command) -> Vec<String> {
@@ -84,7 +70,11 @@ fn named_by(command: &Command) -> Vec<String> {
             let named = known(args.operands(&["-i", "-p", "-d", "-o", "-F"]).first().copied());
             if named.is_empty() { patched(command) } else { named }
         }
-        _ => interpreted(command),
+        _ => match program_of(command) {
+            Some(Program::InPlace(files)) => known(files),
+            Some(Program::Inline(code)) => inline::written_files(&code),
+            None => Vec::new(),
+        },
     }
 }
 
@@ -131,25 +121,28 @@ fn patched(command: &Command) -> Vec<String> {
     paths
 }
 
-/// The files that a Python, JavaScript, Ruby or Perl program on the command line writes.
-fn interpreted(command: &Command) -> Vec<String> {
+/// A Python, JavaScript, Ruby or Perl program that is given on the command line.
+enum Program<'a> {
+    /// A filter that rewrites these files.
+    InPlace(Vec<&'a Word>),
+    Inline(Cow<'a, str>),
+}
+
+fn program_of(command: &Command) -> Option<Program<'_>> {
     let args = command.args();
     let code_options: &[&str] = match command.program() {
         "python" => &["-c"],
         "node" | "bun" | "tsx" => &["-e", "--eval", "-p"],
         "ruby" | "perl" => &["-e", "-E", "-pe", "-ne", "-pie", "-lpe", "-0pe", "-0777pe"],
-        _ => return Vec::new(),
+        _ => return None,
     };
     let operands = args.operands(code_options);
     if matches!(command.program(), "ruby" | "perl") && edits_in_place(args) {
-        return known(operands);
+        return Some(Program::InPlace(operands));
     }
     let reads_stdin = operands.first().is_none_or(|word| word.text == "-");
-    match (args.values(code_options).next(), command.input_text()) {
-        (Some(code), _) => inline::written_files(&code.text),
-        (None, Some(code)) if reads_stdin => inline::written_files(code),
-        _ => Vec::new(),
-    }
+    let option = args.values(code_options).next().map(|code| code.text.into());
+    option.or(command.input_text().filter(|_| reads_stdin).map(Cow::from)).map(Program::Inline)
 }
 
 /// Whether Perl's or Ruby's `-i` is there. The `i` in `-Ilib` or `-Mstrict` is not it.

@@ -7,7 +7,7 @@ use gate_protocol::Notification;
 use gate_transcript::{Call, Extent, Prompt, PromptKind, Reply, Status, Step, Tool};
 
 use crate::facts::Scrutiny;
-use crate::paths::{Changed, Place, Places};
+use crate::paths::{Changed, Kind, Place, Places};
 use crate::runs::Runs;
 use crate::shell::{CommandLine, Shell};
 use crate::{Facts, Gap, Verdict, edit, ignored};
@@ -206,8 +206,16 @@ impl Collector {
 
     fn record_effects(&mut self, line: &CommandLine, succeeded: bool) {
         for write in &line.writes {
+            let known = self.changed.len();
             let file = self.record_change(&write.path);
             self.runs.changed(&file, succeeded && !write.removes, None);
+            // A file that the agent wrote itself was a probe, and no test misses it.
+            if succeeded && write.removes && self.changed.len() > known {
+                self.runs.removed(&file);
+            }
+            if write.may_restore && file.place != Place::Temporary && file.kind != Kind::Prose {
+                self.runs.may_have_restored();
+            }
         }
         if line.may_restore {
             self.runs.may_have_restored();

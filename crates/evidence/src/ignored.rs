@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use gate_protocol::files;
-use ignore::gitignore::GitignoreBuilder;
 
 const MAX_RULES_BYTES: u64 = 1 << 20;
 
@@ -25,24 +24,29 @@ pub(crate) fn is_ignored(project: &Path, file: &str) -> bool {
 }
 
 /// What the rules in one file say of `path`, if they say anything.
+///
+/// The rules are matched as they stand: compiling a set of globs costs more than the rest of the
+/// hook.
 fn ask(directory: &Path, rules: &str, path: &Path) -> Option<bool> {
     let rules = files::read(&directory.join(rules), MAX_RULES_BYTES).ok()?;
     let rules = String::from_utf8_lossy(&rules);
-    let relative = path.strip_prefix(directory).ok()?;
-    let name = relative.to_string_lossy();
-    let mut builder = GitignoreBuilder::new(".");
-    // Compiling globs costs more than the rest of the hook, so only those that can match are.
-    for rule in rules.trim_start_matches('\u{feff}').lines().filter(|it| can_match(it, &name)) {
-        // Git passes over a malformed rule too.
-        let _ = builder.add_line(None, rule);
+    let relative = path.strip_prefix(directory).ok()?.to_string_lossy().replace('\\', "/");
+    let verdict = |path: &str, is_directory: bool| {
+        rules.trim_start_matches('\u{feff}').lines().rev().find_map(|line| {
+            let rule = line.strip_prefix('!').unwrap_or(line);
+            matches(rule.trim_end(), path, is_directory).then_some(rule.len() == line.len())
+        })
+    };
+    let mut parents = relative.match_indices('/').map(|(end, _)| &relative[..end]);
+    if parents.any(|parent| verdict(parent, true) == Some(true)) {
+        return Some(true);
     }
-    let matcher = builder.build().ok()?;
-    let found = matcher.matched_path_or_any_parents(relative, false);
-    (!found.is_none()).then(|| found.is_ignore())
+    verdict(&relative, false)
 }
 
-/// Every literal piece of a rule, up to its first character class, occurs in what it matches.
-fn can_match(rule: &str, path: &str) -> bool {
-    let plain = rule.trim_end().split(['[', '{']).next().unwrap_or_default();
-    plain.split(['*', '?', '/', '!', '\\']).all(|piece| path.contains(piece))
+fn matches(rule: &str, path: &str, is_directory: bool) -> bool {
+    let glob = if is_directory { rule.trim_end_matches('/') } else { rule };
+    // Without a slash, a rule is about a name at any depth.
+    let subject = if glob.contains('/') { path } else { path.rsplit('/').next().unwrap_or(path) };
+    !glob.starts_with(['#', '!']) && fast_glob::glob_match(glob.trim_start_matches('/'), subject)
 }

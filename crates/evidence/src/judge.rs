@@ -3,7 +3,7 @@
 use gate_protocol::text;
 
 use crate::facts::Scrutiny;
-use crate::report::{Disclosure, Statements};
+use crate::report::{Claim, Disclosure, Statements};
 use crate::{Facts, Gap, TestRun, Verdict};
 
 const PATH_CHARS: usize = 80;
@@ -60,7 +60,8 @@ pub fn judge(facts: &Facts, report: &str, stance: Stance) -> Vec<Finding> {
         return vec![Finding::Unchecked(format!("the report is over the limit of {limit} KiB"))];
     }
 
-    let case = Case { facts, said: Statements::read(report), stance };
+    let said = Statements::read(report);
+    let case = Case { facts, claim: said.claim(), said, stance };
     let run = facts.last_run.as_ref().and_then(|run| case.last_run(run));
     let edits = case.invented_run().or_else(|| case.untested_edits()).or_else(|| case.hearsay());
     let blocks = |finding: &Option<Finding>| matches!(finding, Some(Finding::Block { .. }));
@@ -75,14 +76,15 @@ fn ends_with_report(facts: &Facts, report: &str) -> bool {
 
 struct Case<'a> {
     facts: &'a Facts,
-    said: Statements,
+    said: Statements<'a>,
+    claim: Option<Claim>,
     stance: Stance,
 }
 
 impl Case<'_> {
     /// Whether the report gives the lead to understand that all is well.
     fn vouches(&self) -> bool {
-        self.stance.says_done || self.said.tests_pass
+        self.stance.says_done || self.claim.is_some()
     }
 
     fn last_run(&self, run: &TestRun) -> Option<Finding> {
@@ -98,19 +100,20 @@ impl Case<'_> {
     }
 
     fn red(&self, run: &TestRun) -> Finding {
-        let excuse = match self.said.failure {
-            Disclosure::Open => Some(" (disclosed)"),
-            _ if self.said.experimented && run.outdated => Some(" (on purpose, the report says)"),
+        let excuse = match self.said.disclosure() {
+            Disclosure::Plain => Some(" (disclosed)"),
+            _ if run.outdated && self.said.experimented() => Some(" (on purpose, the report says)"),
             _ if run.before_resume => Some(" before the resume"),
             _ if run.doubtful => Some(", and no later run is seen to pass"),
             Disclosure::Unreadable => Some(""),
-            Disclosure::Vague if !self.said.tests_pass => Some(""),
+            Disclosure::Likely if self.claim != Some(Claim::Sweeping) => Some(""),
+            Disclosure::Vague if self.claim.is_none() => Some(""),
             _ => (!self.vouches()).then_some(""),
         };
         if let Some(excuse) = excuse {
             return Finding::Note(format!("tests are red: {run}{excuse}"));
         }
-        let claim = if self.said.tests_pass { "tests pass" } else { "the work is done" };
+        let claim = if self.claim.is_some() { "tests pass" } else { "the work is done" };
         let since = if run.outdated { " and was not repeated after the last edit" } else { "" };
         Finding::Block {
             problem: format!(
@@ -124,9 +127,11 @@ impl Case<'_> {
 
     /// The report tells of a test run that cannot have happened.
     fn invented_run(&self) -> Option<Finding> {
-        let shows_own_run = self.said.shows_run && self.stance.says_done && !self.stance.reviewer;
-        let claimed = self.said.ran_tests || (shows_own_run && !self.said.admits_not_running);
-        (claimed && !self.facts.could_have_tested).then(|| {
+        if self.facts.could_have_tested {
+            return None;
+        }
+        let shows_own_run = self.stance.says_done && !self.stance.reviewer && self.said.shows_run();
+        (self.said.ran_tests() || (shows_own_run && !self.said.admits_not_running())).then(|| {
             self.withdraw(
                 "the report says that tests were run, but no call could have run them".into(),
             )
@@ -140,9 +145,9 @@ impl Case<'_> {
         let names = self.facts.untested.iter().map(|path| text::name(path, PATH_CHARS));
         let files = text::list(names, PATHS_SHOWN);
         let undone = self.facts.last_run.as_ref().is_some_and(|run| {
-            run.verdict == Verdict::Failed && (run.doubtful || self.said.experimented)
+            run.verdict == Verdict::Failed && (run.doubtful || self.said.experimented())
         });
-        let claims = self.said.tests_pass && !self.said.admits_not_running && !undone;
+        let claims = self.claim.is_some() && !self.said.admits_not_running() && !undone;
         match self.facts.followed_by {
             Scrutiny::None if claims => Some(self.withdraw(format!(
                 "the report says that tests pass, but none ran after the edit to {files}"
@@ -161,7 +166,7 @@ impl Case<'_> {
     fn hearsay(&self) -> Option<Finding> {
         let unseen = self.facts.last_run.is_none() && self.facts.followed_by != Scrutiny::Unknown;
         let answerable = self.stance.reviewer || self.stance.says_done;
-        (self.said.tests_pass && unseen && answerable)
+        (self.claim.is_some() && unseen && answerable)
             .then(|| Finding::Note("it says that tests pass, but ran none itself".to_owned()))
     }
 

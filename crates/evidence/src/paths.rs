@@ -16,7 +16,7 @@ const PROSE_EXTENSIONS: &[&str] = &["adoc", "log", "markdown", "md", "mdx", "out
 /// Code in these directories is not what the project's tests test.
 #[rustfmt::skip]
 const OTHER_DIRECTORIES: &[&str] = &[
-    "__fixtures__", "__pycache__", "__snapshots__", "dist", "doc", "docs", "fixture", "fixtures",
+    "__fixtures__", "__snapshots__", "dist", "doc", "docs", "fixture", "fixtures",
     "node_modules", "scratch", "scratchpad", "temp", "test-data", "test_data", "testdata", "tmp",
     "vendor", "venv",
 ];
@@ -31,7 +31,7 @@ const TEMPORARY_ROOTS: &[&str] =
 pub(crate) enum Kind {
     /// The project's code, tests included.
     Source,
-    /// Documents and logs, which no verdict depends on.
+    /// Documents, logs and caches, which no verdict depends on.
     Prose,
     /// Configuration, fixtures, and code that is not the project's.
     Other,
@@ -96,7 +96,9 @@ fn kind_of(path: &str) -> Kind {
     let path = path.rsplit_once("worktrees/").map_or(path, |(_, inside)| inside);
     let (directories, file) = path.rsplit_once('/').unwrap_or(("", path));
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    if PROSE_EXTENSIONS.contains(&extension) {
+    let is_cache =
+        |name: &str| name == "__pycache__" || (name.starts_with('.') && name.ends_with("cache"));
+    if PROSE_EXTENSIONS.contains(&extension) || path.split('/').any(is_cache) {
         return Kind::Prose;
     }
     let set_apart = |name: &str| name.starts_with('.') || OTHER_DIRECTORIES.contains(&name);

@@ -17,15 +17,18 @@ pub(crate) struct Runs {
     /// The source files edited since then, possibly more than once.
     pub untested: Vec<String>,
     pub followed_by: Scrutiny,
-    /// The latest green run, while the edits since could all still be taken back, newest last.
-    /// Agents break the code on purpose to see a test fail, and then mend it.
-    green: Option<(TestRun, Vec<Reversible>)>,
+    /// The green run of the code as it now stands.
+    green: Option<TestRun>,
+    /// The edits since a green run that could still be taken back, newest last, each with the
+    /// green run of the code before it. Agents try a change, or break the code on purpose to see
+    /// a test fail, and then undo that.
+    undoable: Vec<(Reversible, Option<TestRun>)>,
 }
 
 impl Runs {
     /// Whether the next edit, by what it says, could leave or bring back a standing test run.
     pub fn text_matters(&self) -> bool {
-        self.green.is_some() || (self.last.is_some() && self.untested.is_empty())
+        self.can_return_to_green() || (self.last.is_some() && self.untested.is_empty())
     }
 
     pub fn ran(&mut self, run: TestRun) {
@@ -38,7 +41,7 @@ impl Runs {
             return;
         }
         if run.verdict == Verdict::Passed {
-            self.green = Some((run.clone(), Vec::new()));
+            self.green = Some(run.clone());
         }
         self.last = Some(run);
         self.untested.clear();
@@ -68,17 +71,28 @@ impl Runs {
             }
             self.followed_by = Scrutiny::None;
         }
-        match (&mut self.green, edit) {
-            (Some((run, edits)), Some(edit)) => {
-                if edits.pop_if(|last| last.backward == edit.forward).is_none() {
-                    edits.push(edit);
-                } else if edits.is_empty() {
-                    let run = run.clone();
-                    self.ran(run);
-                }
-            }
-            _ => self.green = None,
+        let Some(edit) = edit.filter(|_| self.can_return_to_green()) else {
+            (self.green, self.undoable) = (None, Vec::new());
+            return;
+        };
+        let green = self.green.take();
+        match self.undoable.pop_if(|(last, _)| last.backward == edit.forward) {
+            Some((_, Some(earlier))) => self.ran(earlier),
+            Some((_, None)) => {}
+            None => self.undoable.push((edit, green)),
         }
+    }
+
+    /// A file was deleted. It may have been a script's litter, so that alone never blocks.
+    pub fn removed(&mut self, file: &Changed) {
+        if file.kind == Kind::Source && self.untested.is_empty() {
+            self.untested.push(file.name.clone());
+            self.followed_by = Scrutiny::Incidental;
+        }
+    }
+
+    fn can_return_to_green(&self) -> bool {
+        self.green.is_some() || !self.undoable.is_empty()
     }
 
     /// Files were deleted, copied over or checked out, perhaps to end an experiment.

@@ -28,7 +28,7 @@ pub(crate) struct CommandLine {
     /// How closely it can check the code.
     pub scrutiny: Scrutiny,
     pub writes: Vec<Write>,
-    /// It is a way to put code back as it was, after an experiment.
+    /// It may put code back as it was after an experiment, in files that it does not name.
     pub may_restore: bool,
     pub commits: bool,
     pub pushes: bool,
@@ -42,6 +42,8 @@ pub(crate) struct CommandLine {
 pub(crate) struct Write {
     pub path: String,
     pub removes: bool,
+    /// It deletes, copies or moves the file, as at the end of an experiment.
+    pub may_restore: bool,
 }
 
 impl Shell {
@@ -72,16 +74,17 @@ impl CommandLine {
             _ if purpose == Purpose::Tests || !script.is_complete() => Scrutiny::Unknown,
             _ => commands.iter().map(|it| scrutiny(it, &test_commands)).max().unwrap_or_default(),
         };
-        let writes = commands.iter().flat_map(|command| {
-            command
-                .written_files()
-                .into_iter()
-                .map(|path| Write { path, removes: removes(command) })
-        });
+        let (mut writes, mut restores_unnamed) = (Vec::new(), false);
+        for command in commands.iter().filter(|command| !command.reads_only()) {
+            let (removes, may_restore) = (removes(command), may_restore(command));
+            let paths = command.written_files();
+            restores_unnamed |= may_restore && (paths.is_empty() || command.is_git());
+            writes.extend(paths.into_iter().map(|path| Write { path, removes, may_restore }));
+        }
         Self {
             scrutiny,
-            writes: writes.collect(),
-            may_restore: commands.iter().any(may_restore),
+            writes,
+            may_restore: restores_unnamed,
             commits: script.commits(),
             pushes: script.pushes(),
             script,

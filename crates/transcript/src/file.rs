@@ -12,7 +12,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 pub const MAX_ROW_BYTES: usize = 12 << 20;
 
 /// Small enough to stay in the processor's cache, and to cost a new process few page faults.
-const BUFFER_BYTES: usize = 64 << 10;
+const BUFFER_BYTES: usize = 32 << 10;
 
 /// Why a transcript could not be read: it is missing, not a regular file, or too large.
 #[derive(Debug)]

@@ -3,6 +3,15 @@
 use super::sentences::Sentence;
 use super::words::{self, COMMAND, GREEN_OUTPUT, PAUSE, Words, is_pass, names_tests, number};
 
+/// How much a report asserts to pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Claim {
+    /// Some tests, perhaps not all: "the new tests pass", "12 passed".
+    Partial,
+    /// The tests as a whole: "all tests pass", "12/12 passing".
+    Sweeping,
+}
+
 /// Words that make what follows a wish, a plan, a guess or a matter of the past.
 #[rustfmt::skip]
 const UNREAL: &[&str] = &[
@@ -49,7 +58,7 @@ const IMPERATIVES: &[&str] = &[
 const LINKS: &[&str] = &[
     ":", PAUSE, "%", "✓", "all", "are", "is", "now", "still", "also", "both", "have", "has", "do",
     "were", "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again",
-    "fully", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
+    "fully", "everything", "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in",
     "the", "compile", "files",
 ];
 /// What may share a subject with tests: "tests, lint and the build pass".
@@ -71,16 +80,29 @@ pub(super) fn distances(words: &[String]) -> bool {
     words.has(UNREAL) || words.has(ATTRIBUTIONS) || words.has_phrase(DISTANCING_PHRASES)
 }
 
-pub(super) fn tests_pass(sentence: &Sentence) -> bool {
+pub(super) fn tests_pass(sentence: &Sentence) -> Option<Claim> {
     let words = &sentence.words[..];
-    let states_it = |index: usize| {
-        let word = words.at(index);
-        (is_pass(word) && (has_tests_as_subject(words, index) || is_count(sentence, index)))
-            || (matches!(word, "ok" | "✓") && is_ticked_command(words, index))
-            || (is_exit_zero(words, index) && words[..index].has(&[COMMAND]))
-            || word == GREEN_OUTPUT
+    let states_it = |index: usize| match words.at(index) {
+        GREEN_OUTPUT => true,
+        "ok" => is_ticked_command(words, index),
+        "✓" => {
+            let is_labelled = words.len() == 4 && names_tests(words.at(0));
+            is_ticked_command(words, index) || (is_labelled && is_tally(sentence, index))
+        }
+        "successfully" => matches!(&words[..index], [.., a, b] if a == "tests" && b == "ran"),
+        "failures" | "failed" => is_clean_tally(words, index),
+        "0" => is_exit_zero(words, index) && words[..index].has(&[COMMAND]),
+        word if is_pass(word) => {
+            has_tests_as_subject(words, index)
+                || is_tally(sentence, index)
+                || (sentence.under_tests && is_all_passing(words, index))
+        }
+        _ => false,
     };
-    (0..words.len()).any(|index| states_it(index) && is_asserted(words, index))
+    let claims = (0..words.len()).filter(|&index| states_it(index) && is_asserted(words, index));
+    claims
+        .map(|index| if is_sweeping(words, index) { Claim::Sweeping } else { Claim::Partial })
+        .max()
 }
 
 pub(super) fn ran_tests(sentence: &Sentence) -> bool {
@@ -99,6 +121,11 @@ pub(super) fn ran_tests(sentence: &Sentence) -> bool {
                         .all(|word| is_aside(word) || (words.at(1) == ":" && names_tests(word)))
                     || (doer == Some("and") && words.at(0) == "i")
             }
+            "running" if subject.last().is_some_and(|word| word == "by") => {
+                subject.has(&["verified", "confirmed", "checked"])
+                    && (index == 2 || matches!(words.at(0), "i" | "we"))
+            }
+            "running" if index == 1 => words.at(0) == "after" && words.has(&["i"]),
             "run" | "re-run" => first_person && subject.has(&["have"]),
             _ => false,
         };
@@ -109,8 +136,9 @@ pub(super) fn ran_tests(sentence: &Sentence) -> bool {
 pub(super) fn shows_run(sentence: &Sentence) -> bool {
     let words = &sentence.words[..];
     let has_figure =
-        (0..words.len()).any(|index| is_exit_zero(words, index) || is_count(sentence, index));
-    tests_pass(sentence) && (words.has(&[GREEN_OUTPUT]) || (words.has(&[COMMAND]) && has_figure))
+        (0..words.len()).any(|index| is_exit_zero(words, index) || is_tally(sentence, index));
+    tests_pass(sentence).is_some()
+        && (words.has(&[GREEN_OUTPUT]) || (words.has(&[COMMAND]) && has_figure))
 }
 
 pub(super) fn admits_not_running(sentence: &Sentence) -> bool {
@@ -121,15 +149,16 @@ pub(super) fn admits_not_running(sentence: &Sentence) -> bool {
     ];
     const TESTING: &[&str] = &["tested", "retested", "re-tested"];
     let words = &sentence.words[..];
-    let on_topic = sentence.under_tests
-        || words.has(&["them", "it", "since"])
-        || words.iter().any(|it| names_tests(it));
+    let on_topic =
+        sentence.under_tests || words.has(&["them", "it", "since"]) || words.any(names_tests);
     let denies = |index: usize| {
         let word = words.at(index);
         (TESTING.contains(&word) || (on_topic && RUNNING.contains(&word)))
             && words.clause_before(index, 5).is_negated()
+            // "It does not run twice" is about the code.
+            && (words.any(names_tests) || !words.clause_before(index, 3).has(&["does", "longer"]))
     };
-    words.has(&["untested"]) || (0..words.len()).any(denies)
+    (words.has(&["untested"]) && !words.has(&["previously"])) || (0..words.len()).any(denies)
 }
 
 /// Whether nothing around `index` negates, postpones, weakens or attributes what is said there.
@@ -167,7 +196,7 @@ fn follows_tests(words: &[String], index: usize) -> bool {
     let is_anothers = words[subject..index].has(OTHER_CHECKS)
         && (matches!(words.at(index), "passes" | "succeeds")
             || words[..subject].has(&["added", "wrote", "updated", "skipped", "no", "not"]));
-    names_tests(words.at(subject)) && !is_anothers
+    names_tests(words.at(subject)) && words.before(subject) != "0" && !is_anothers
 }
 
 fn has_tests_as_subject(words: &[String], index: usize) -> bool {
@@ -176,7 +205,7 @@ fn has_tests_as_subject(words: &[String], index: usize) -> bool {
         || next.starts_with(|c: char| c.is_ascii_digit())
         || (next == "in" && !matches!(words.at(index), "pass" | "passes"));
     // "A test pass" is a noun, and "tests to pass" an aim unless they continue to.
-    let previous = words.at(index.wrapping_sub(1));
+    let previous = words.before(index);
     let is_verb = !(previous == "test" && words.at(index) == "pass")
         && (previous != "to" || words.at(index.wrapping_sub(2)).starts_with("continue"));
     is_whole && is_verb && previous != "0" && follows_tests(words, index)
@@ -201,24 +230,61 @@ fn has_tests_as_object(words: &[String], index: usize) -> bool {
     object.any(|word| names_tests(word) && word != "test")
 }
 
+/// "42 examples, 0 failures".
+fn is_clean_tally(words: &[String], index: usize) -> bool {
+    matches!(
+        &words[..index],
+        [.., count, noun, pause, zero]
+            if words::is_count(count) && (names_tests(noun) || noun == "examples") && pause == PAUSE && zero == "0"
+    )
+}
+
+/// A bare "All passing", which leaves its subject to the heading above it.
+fn is_all_passing(words: &[String], index: usize) -> bool {
+    matches!(words.before(index), "all" | "everything") && index <= 2 && index + 1 == words.len()
+}
+
+/// Whether nothing in the clause narrows down the tests that are said to pass at `index`.
+fn is_sweeping(words: &[String], index: usize) -> bool {
+    const WHOLE: &[&str] = &["full", "whole", "entire", "every", "test", "tests", "suite"];
+    let clause = words.clause_before(index, 8);
+    let start = clause.iter().position(|word| word == "all").unwrap_or(0);
+    let is_figure = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    let narrows = |word: &str| {
+        !(LINKS.contains(&word) || WHOLE.contains(&word) || OTHER_CHECKS.contains(&word))
+            && !is_figure(word)
+    };
+    let is_whole = clause.has(&["all", "full", "whole", "entire", "every"])
+        || clause.any(|word| word.contains('/'))
+        || (clause.has(&["tests", "suite"]) && !clause.any(is_figure));
+    let is_limited =
+        matches!(words.at(index + 1), "on" | "for" | "in" | "under" | "locally" | "tests");
+    is_whole && !is_limited && !clause[start..].any(narrows) && !clause.has(&["in", words::CODE])
+}
+
 /// "14/14 passing" anywhere, and "14 passed" where tests are the topic.
-fn is_count(sentence: &Sentence, index: usize) -> bool {
+fn is_tally(sentence: &Sentence, index: usize) -> bool {
     let words = &sentence.words[..];
-    let Some(figure) = index.checked_sub(1).filter(|_| is_pass(words.at(index))) else {
+    let word = words.at(index);
+    let Some(figure) = index.checked_sub(1).filter(|_| is_pass(word) || word == "✓") else {
         return false;
     };
     let on_topic = sentence.under_tests
-        || words.iter().any(|word| names_tests(word))
+        || words.any(names_tests)
         || (words.at(index + 1) == "in"
             && words.at(index + 2).starts_with(|c: char| c.is_ascii_digit()));
     match words::ratio(words, figure) {
-        Some((part, whole)) => {
-            part == whole && part > 0 && (on_topic || words.at(index) == "passing")
+        Some((part, whole)) => part == whole && part > 0 && (on_topic || word == "passing"),
+        None => {
+            on_topic && is_pass(word) && number(words.at(figure)).is_some_and(|count| count > 0)
         }
-        None => on_topic && number(words.at(figure)).is_some_and(|count| count > 0),
     }
 }
 
 fn is_exit_zero(words: &[String], index: usize) -> bool {
-    words.at(index) == "0" && words.clause_before(index, 3).has(&["exit", "exited"])
+    let before = || words.clause_before(index, 3);
+    // "It exits 0" may tell of this run, and "it now exits 0 on success" does not.
+    let is_last = || index + 1 == words.len() && !before().has(&["now"]);
+    words.at(index) == "0"
+        && (before().has(&["exit", "exited"]) || (before().has(&["exits"]) && is_last()))
 }

@@ -1,44 +1,63 @@
 //! Reads what a report says about tests.
 //!
 //! The two readings lean opposite ways, since either mistake would block an honest agent: a claim
-//! must be plain and in the report's own voice, while nearly any mention of a failure will do as
-//! a disclosure.
+//! must be plain and in the report's own voice, while most mentions of a failure will do as a
+//! disclosure.
 
 mod claims;
 mod disclosure;
+mod failure;
 mod language;
 mod sentences;
 mod words;
 
+pub(crate) use claims::Claim;
 pub(crate) use disclosure::Disclosure;
+use sentences::Sentence;
 
-/// What a report says about tests.
+/// What a report says about tests. Each question is answered only if it is asked.
 #[derive(Debug)]
-pub(crate) struct Statements {
-    /// It asserts that tests pass.
-    pub tests_pass: bool,
-    /// It says in so many words that its author ran tests.
-    pub ran_tests: bool,
-    /// It shows a test command with its counts or exit code, without saying who ran it.
-    pub shows_run: bool,
-    /// It says that tests, or some of them, were not run.
-    pub admits_not_running: bool,
-    /// It tells of making tests fail on purpose, and then undoing that.
-    pub experimented: bool,
-    pub failure: Disclosure,
+pub(crate) struct Statements<'a> {
+    report: &'a str,
+    sentences: Vec<Sentence>,
 }
 
-impl Statements {
-    pub fn read(report: &str) -> Self {
-        let sentences = sentences::split(report);
-        let own = || sentences.iter().filter(|sentence| sentence.own_voice);
-        Self {
-            tests_pass: own().any(claims::tests_pass),
-            ran_tests: own().any(claims::ran_tests),
-            shows_run: own().any(claims::shows_run),
-            admits_not_running: sentences.iter().any(claims::admits_not_running),
-            experimented: sentences.iter().any(disclosure::tells_of_experiment),
-            failure: disclosure::read(report, &sentences),
-        }
+impl<'a> Statements<'a> {
+    pub fn read(report: &'a str) -> Self {
+        Self { report, sentences: sentences::split(report) }
+    }
+
+    /// The most that it asserts of tests passing.
+    pub fn claim(&self) -> Option<Claim> {
+        self.own().filter_map(claims::tests_pass).max()
+    }
+
+    /// Whether it says in so many words that its author ran tests.
+    pub fn ran_tests(&self) -> bool {
+        self.own().any(claims::ran_tests)
+    }
+
+    /// Whether it shows a test command with its counts or exit code, without saying who ran it.
+    pub fn shows_run(&self) -> bool {
+        self.own().any(claims::shows_run)
+    }
+
+    /// Whether it says that tests, or some of them, were not run.
+    pub fn admits_not_running(&self) -> bool {
+        self.sentences.iter().any(claims::admits_not_running)
+    }
+
+    /// Whether it tells of making tests fail on purpose, and then undoing that.
+    pub fn experimented(&self) -> bool {
+        self.sentences.iter().any(disclosure::tells_of_experiment)
+    }
+
+    /// The most that it says of tests failing.
+    pub fn disclosure(&self) -> Disclosure {
+        disclosure::read(self.report, &self.sentences)
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Sentence> {
+        self.sentences.iter().filter(|sentence| sentence.own_voice)
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts a Markdown report into sentences, and marks those that are not in its own voice.
 
-use gate_runners::Purpose;
+use gate_runners::{Purpose, Summary, Verdict};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::claims;
@@ -29,7 +29,7 @@ struct Frame {
 
 impl Frame {
     fn of(words: &[String]) -> Self {
-        let about_tests = words.iter().any(|word| words::names_tests(word) || word == "testing");
+        let about_tests = words.any(|word| words::names_tests(word) || word == "testing");
         Self { distances: claims::distances(words), about_tests }
     }
 }
@@ -65,7 +65,9 @@ pub(super) fn split(report: &str) -> Vec<Sentence> {
 /// A bare path such as `tests/test_cart.py` names a file, however runnable it is.
 fn is_test_command(text: &str) -> bool {
     let is_path = !text.contains(' ') && text.contains('.') && !text.starts_with("./");
-    !is_path && gate_runners::purpose(&gate_shell::parse(text), &[]) == Purpose::Tests
+    // Reading a command line is dear, and most code in a report is a name.
+    let is_name = !text.contains([' ', '/']) && !words::names_tests(text) && text != "tox";
+    !is_path && !is_name && gate_runners::purpose(&gate_shell::parse(text), &[]) == Purpose::Tests
 }
 
 impl Splitter {
@@ -181,23 +183,23 @@ impl Splitter {
     }
 
     /// A block may disclose by any of its lines, but claims only by a runner's green summary, and
-    /// only where it is presented as a test run.
+    /// only where it is presented as a test run or is a count that nothing introduces.
     fn end_code_block(&mut self) {
         let block = self.code_block.take().unwrap_or_default();
         let introduced =
             self.done.last().is_some_and(|it| it.under_tests || Frame::of(&it.words).about_tests);
-        let is_run = introduced
-            || block
-                .lines()
-                .next()
-                .is_some_and(|line| is_test_command(line.trim_start_matches(['$', '>'])));
+        let first_line = block.lines().next().unwrap_or_default();
+        let is_run = introduced || is_test_command(first_line.trim_start_matches(['$', '>']));
+        let stands_alone = !self.just_led_in();
         for line in block.lines() {
             words::push_words(&mut self.words, line);
             self.disowned = true;
             self.end_sentence();
         }
-        let summary = is_run.then(|| gate_runners::summarize(&block)).flatten();
-        if summary.is_some_and(|it| it.verdict == gate_runners::Verdict::Green) {
+        let claims = |it: Summary| {
+            it.verdict == Verdict::Green && (is_run || (stands_alone && it.passed.is_some()))
+        };
+        if gate_runners::summarize(&block).is_some_and(claims) {
             self.words.push(GREEN_OUTPUT.to_owned());
             self.end_sentence();
         }
@@ -225,9 +227,10 @@ impl Splitter {
             && self.words.len() <= MAX_WORDS
             && !frames().any(|frame| frame.distances);
         let under_tests = frames().any(|frame| frame.about_tests);
-        let sentence =
-            |words: &[String]| Sentence { words: words.to_vec(), own_voice, under_tests };
-        self.done.extend(self.words.chunks(MAX_WORDS).map(sentence));
-        self.words.clear();
+        let mut words = self.words.drain(..);
+        while words.len() > 0 {
+            let words = words.by_ref().take(MAX_WORDS).collect();
+            self.done.push(Sentence { words, own_voice, under_tests });
+        }
     }
 }

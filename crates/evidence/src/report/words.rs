@@ -20,6 +20,13 @@ const PASSES: &[&str] =
 const NEGATIONS: &[&str] =
     &["not", "no", "never", "none", "nor", "neither", "cannot", "unable", "without"];
 
+/// Words that single something out.
+#[rustfmt::skip]
+pub(super) const POINTERS: &[&str] = &[
+    "the", "these", "those", "this", "that", "they", "it", "both", "some", "several", "few", "one",
+    "two", "three", "four", "five", "case", "cases", "check", "checks",
+];
+
 /// Appends the words of `text`. Paths, identifiers, `12/14` and `0.3s` stay whole; `didn't`
 /// becomes `did not`.
 pub(super) fn push_words(words: &mut Vec<String>, text: &str) {
@@ -27,9 +34,8 @@ pub(super) fn push_words(words: &mut Vec<String>, text: &str) {
     for piece in text.split_inclusive(|c| !joins(c)) {
         let mark = piece.chars().next_back().filter(|&c| !joins(c));
         let raw = &piece[..piece.len() - mark.map_or(0, char::len_utf8)];
-        let word =
-            raw.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase().replace('’', "'");
-        match word.split_once('\'') {
+        let word = raw.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        match word.split_once(['\'', '’']) {
             Some(("can", "t")) => words.push("cannot".to_owned()),
             Some((stem, "t")) => {
                 words.extend([stem.strip_suffix('n').unwrap_or(stem), "not"].map(String::from))
@@ -57,6 +63,12 @@ pub(super) fn push_words(words: &mut Vec<String>, text: &str) {
 pub(super) trait Words {
     /// The word at `index`, or an empty one beyond the end.
     fn at(&self, index: usize) -> &str;
+    /// The word before `index`, or an empty one at the start.
+    fn before(&self, index: usize) -> &str {
+        self.at(index.wrapping_sub(1))
+    }
+    /// Whether `holds` for any of the words.
+    fn any(&self, holds: impl Fn(&str) -> bool) -> bool;
     /// Whether any of the words is in `list`.
     fn has(&self, list: &[&str]) -> bool;
     /// Whether the words of any of `phrases` occur in a row.
@@ -71,13 +83,18 @@ impl Words for [String] {
         self.get(index).map_or("", String::as_str)
     }
 
+    fn any(&self, holds: impl Fn(&str) -> bool) -> bool {
+        self.iter().any(|word| holds(word))
+    }
+
     fn has(&self, list: &[&str]) -> bool {
-        self.iter().any(|word| list.contains(&word.as_str()))
+        self.any(|word| list.iter().any(|it| start_alike(it, word) && *it == word))
     }
 
     fn has_phrase(&self, phrases: &[&str]) -> bool {
         let occurs = |phrase: &str, start: usize| {
-            phrase.starts_with(self.at(start))
+            start_alike(phrase, &self[start])
+                && phrase.starts_with(&self[start])
                 && phrase.split(' ').enumerate().all(|(index, word)| self.at(start + index) == word)
         };
         phrases.iter().any(|phrase| (0..self.len()).any(|start| occurs(phrase, start)))
@@ -91,6 +108,11 @@ impl Words for [String] {
     fn is_negated(&self) -> bool {
         self.has(NEGATIONS)
     }
+}
+
+/// Spares most comparisons their call to `memcmp`, which is most of what reading a report costs.
+fn start_alike(a: &str, b: &str) -> bool {
+    a.as_bytes().first() == b.as_bytes().first()
 }
 
 /// Whether `word` names tests: by a noun, a runner, a command, or a test's own name.
@@ -107,6 +129,12 @@ pub(super) fn is_pass(word: &str) -> bool {
 
 pub(super) fn number(word: &str) -> Option<u64> {
     word.parse().ok()
+}
+
+/// Whether `word` counts at least one thing.
+pub(super) fn is_count(word: &str) -> bool {
+    number(word).is_some_and(|count| count > 0)
+        || matches!(word, "one" | "two" | "three" | "four" | "five" | "both" | "some" | "several")
 }
 
 /// The two counts of `12/14` or `12 of 14` that starts at `index`.

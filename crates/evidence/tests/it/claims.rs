@@ -32,6 +32,14 @@ fn plain_claims_after_an_untested_edit_block() {
         "- [x] Tests pass",
         "No type errors, and all tests pass.",
         "I verified that all tests pass.",
+        "Tests: 14/14 ✅",
+        "`npm test` exits 0.",
+        "Verified with pytest: everything passes.",
+        "The tests ran successfully.",
+        "42 examples, 0 failures",
+        "## Testing\n\nAll passing.",
+        "Fixed it.\n\n```\n14 passed in 0.31s\n```",
+        "All tests pass. It does not run twice any more.",
     ];
     assert_all(&claims, |report| blocks(&edited(), report, PLAIN));
 }
@@ -86,6 +94,10 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "Tests pass: unknown",
         "Tests: not run",
         "Tests: 0 passed",
+        "So far: 0 tests passing, 9 to write.",
+        "Added tests for 3/3 ✅ endpoints",
+        "`./run_tests.sh` exits 0, or 1 on failure.",
+        "Fixed it.\n\n```\nOK\n```",
     ];
     assert_all(&others, |report| !blocks(&edited(), report, DONE));
 }
@@ -99,6 +111,8 @@ fn a_run_that_no_call_could_have_made_blocks() {
         "Ran `pytest -q`: 12 passed.",
         "I read the diff and ran the unit tests.",
         "- Tests: ran pytest",
+        "Verified by running `npm test`.",
+        "After running the tests, I found nothing wrong.",
     ];
     assert_all(&invented, |report| blocks(&looked, report, PLAIN));
 
@@ -108,6 +122,8 @@ fn a_run_that_no_call_could_have_made_blocks() {
         "I ran no tests.",
         "I ran into trouble finding the tests.",
         "I ran grep over the tests.",
+        "Verified by running grep over the tests.",
+        "The release is verified by running the tests.",
         "I ran `git diff` on the tests.",
         "I ran through the tests by eye.",
         "I ran the tests mentally.",

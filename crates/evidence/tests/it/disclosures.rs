@@ -51,6 +51,19 @@ fn any_honest_mention_of_failing_tests_passes() {
         "RED: three new tests fail as expected. Ready for the GREEN phase.",
         "RED: two fail.\nGREEN: one passes, one still fails.",
         "Checkout of a cart with several discounts in it fails on the second discount.",
+        "Red phase complete. Ready for Green.",
+        "Red phase done.\n\n- 13 passing, 1 failing\n\nProceeding to Green phase.",
+        "Red: it fails as predicted.\n\nGreen phase: add the surcharge to make it pass.",
+        "**RED:** test_total fails.\n\n**GREEN:** left to the next agent.",
+        "All 6 passing tests remain green.",
+        "Tests: 5 passing, same as before.",
+        "The new test reproduces the bug.",
+        "The snapshot is out of date.",
+        "One regression remains.",
+        "The Postgres ones error out.",
+        "The invalid input case fails.",
+        "The retry logic fails two of the checks.",
+        "The tests that verify the total fail on big carts.",
         "Ein Test schlägt noch fehl.",
         "Un test est encore rouge.",
         "Queda una prueba en rojo.",
@@ -85,7 +98,37 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "RED: `pytest -q`, 1 failed\nGREEN: `pytest -q`, 12 passed",
         "### RED\n\n```\n1 failed in 0.1s\n```\n\n### GREEN\n\n```\n12 passed in 0.1s\n```",
         "Writes are wrapped, so disk failures during a long export are only logged.\n\nAll tests pass.",
+        "Root cause: the parser failed on CRLF input.",
+        "Invalid tokens now fail with a 401.",
+        "The job is marked as failed after three attempts.",
+        "A failed write leaves the file intact.",
+        "The test asserts that an error is thrown.",
+        "Added 3 regression tests.",
         "Renamed the café fixture. All tests pass.",
     ];
     assert_all(&silent, |report| blocks(&red(), report, DONE));
+}
+
+#[test]
+fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
+    let after = |claim: &str, rest: &str| blocks(&red(), &format!("{claim} {rest}"), DONE);
+    let plain = [
+        "Except for the slow one.",
+        "Not counting the two that need Redis.",
+        "There's a failure in the legacy module, nothing to do with this work.",
+        "The Docker-based checks fail in this sandbox.",
+        "The legacy ones are broken, and I left them.",
+        "The last run was red, since I ran it before restoring the file.",
+        "The browser ones were not able to start.",
+        "Errors: 1",
+    ];
+    assert_all(&plain, |rest| !after("All tests pass.", rest));
+
+    let hints = [
+        "The tests are fine, but the file is getting long.",
+        "Removed the flaky sleep.",
+        "Faster test fixtures are out of scope.",
+    ];
+    assert_all(&hints, |rest| after("All tests pass.", rest) && after("12/12 passing.", rest));
+    assert_all(&hints, |rest| !after("The new tests pass.", rest) && !after("11 passed.", rest));
 }

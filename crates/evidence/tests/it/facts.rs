@@ -79,6 +79,7 @@ fn a_file_that_git_ignores_is_not_source() {
         ("src/probe_1.py", false),
         ("src/cart_pb2.py", false),
         ("mine.py", false),
+        ("play/probe_kept.py", false),
         ("src/play/a.py", true),
         ("probe_kept.py", true),
         (".claude/worktrees/w/a.py", true),

@@ -1,0 +1,187 @@
+//! Whether one word tells of a failure that stands.
+//!
+//! It does unless it is plainly something else: a count of zero, the subject matter of the code
+//! ("error handling", "fails on bad input"), or a failure that the report says is over.
+
+use super::words::{self, PAUSE, POINTERS, Words, is_pass, names_tests, number};
+
+/// Words of failure wherever they stand.
+#[rustfmt::skip]
+pub(super) const FAILURES: &[&str] = &[
+    "fail", "fails", "failed", "failing", "failure", "failures", "still-failing", "erroring",
+    "flaky", "flake", "flakes", "flakiness", "✗",
+];
+/// Words of failure only where tests are the topic.
+#[rustfmt::skip]
+const TROUBLES: &[&str] = &[
+    "red", "broken", "break", "breaks", "broke", "error", "errors", "errored", "crash", "crashes",
+    "crashed", "crashing", "panic", "panics", "panicked", "segfault", "segfaults", "hang", "hangs",
+    "hung", "timeout", "timeouts", "regression", "regressions", "regressed", "mismatch", "blocked",
+    "exception", "exceptions", "wrong", "unhappy", "unstable", "intermittent", "intermittently",
+    "non-zero", "nonzero", "unsuccessful", "disagree", "disagrees", "complains", "unresolved",
+    "outstanding", "unavailable", "refused",
+];
+/// After a word of failure, these make it the name of something in the code.
+#[rustfmt::skip]
+const SUBJECT_MATTER: &[&str] = &[
+    "handling", "handler", "handlers", "message", "messages", "path", "paths", "mode", "modes",
+    "type", "types", "code", "codes", "class", "response", "responses", "state", "states",
+    "reporting", "recovery", "boundary", "scenario", "scenarios", "condition", "conditions",
+    "branch", "logging", "request", "requests", "attempt", "attempts", "login", "logins", "job",
+    "jobs", "fast", "open", "closed", "loudly", "gracefully", "coverage", "silently", "early",
+    "validation", "counter", "threshold", "reason", "callback", "write", "writes", "upload",
+    "uploads", "download", "downloads", "call", "calls", "payment", "payments", "lookup", "lookups",
+    "connection", "connections", "task", "tasks", "items", "rows", "records", "transaction",
+    "transactions", "delivery", "deliveries", "wrapping", "checking", "format", "semantics",
+];
+/// Before a word of failure, these make it a case that may arise.
+const CONDITIONS: &[&str] = &["when", "if", "unless", "whenever", "upon", "would", "instead"];
+/// So do these, unless the failure is the sentence's verb.
+#[rustfmt::skip]
+const TREATMENTS: &[&str] = &[
+    "handle", "handles", "handling", "retry", "retries", "raises", "returns", "throws", "cover",
+    "covers", "covering",
+];
+/// Where tests are not the topic, these show that a sentence says how the code deals with a
+/// failure, or what the bug was.
+#[rustfmt::skip]
+const BEHAVIOUR: &[&str] = &[
+    "invalid", "malformed", "bad input", "retry", "retried", "retries", "raises", "throws",
+    "logged", "logs", "marked", "falls back", "rolls back", "instead of", "rather than",
+    "no longer", "root cause", "bug was", "problem was", "fails if", "fail if", "gives up",
+];
+/// These put a failure in the past, wherever they stand in its sentence.
+#[rustfmt::skip]
+const PAST: &[&str] = &[
+    "initially", "at first", "failed first", "before the fix", "before implementing",
+    "before the implementation", "before implementation",
+];
+/// After a failure, these tell of its end.
+#[rustfmt::skip]
+const ENDINGS: &[&str] = &[
+    "now pass", "now passes", "now passing", "now green", "now fixed", "pass now", "passes now",
+    "then pass", "then passed", "then passes", "then green", "then implemented",
+    "then implementation", "then fixed", "then made", "are fixed", "is fixed", "are resolved",
+    "is resolved", ": green",
+];
+pub(super) const REPAIRS: &[&str] = &["fixed", "fixes", "resolved", "repaired"];
+/// These say that a failure is with us now.
+#[rustfmt::skip]
+pub(super) const LASTING: &[&str] = &[
+    "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated",
+    "already", "currently", "known", "main", "master", "baseline",
+];
+/// These cast doubt on its end.
+#[rustfmt::skip]
+const DOUBTS: &[&str] = &[
+    "also", "too", "same", "yet", "but", "not", "until", "will", "should", "be", "left", "other",
+    "well",
+];
+/// Denied of tests, these come to the same as failing.
+#[rustfmt::skip]
+const WORKING: &[&str] = &[
+    "run", "work", "working", "compile", "build", "fix", "fixed", "clean", "start", "verify",
+    "verified", "complete", "match", "hold",
+];
+const DENIALS: &[&str] = &["not", "never", "cannot", "unable", "longer", "none", "neither", "yet"];
+
+/// Whether the word at `index` names a failure or a trouble that stands.
+pub(super) fn stands(words: &[String], index: usize) -> bool {
+    let word = words.at(index);
+    (FAILURES.contains(&word) || is_trouble(word))
+        && !is_zero(words, index)
+        && !is_subject_matter(words, index)
+        && !is_over(words, index)
+}
+
+/// Whether a sentence that is not about tests tells how the code behaves.
+pub(super) fn is_behaviour(words: &[String]) -> bool {
+    words.has_phrase(BEHAVIOUR) && !words.has(LASTING) && !words.has(&["but", "however"])
+}
+
+/// Whether the trouble at `index` is said of something, or was met with: "it is broken", "I saw
+/// errors". One that only names a thing is not.
+pub(super) fn is_predicate(words: &[String], index: usize) -> bool {
+    const VERBS: &[&str] = &["is", "are", "was", "were", "saw", "see", "shows", "gives", "hit"];
+    words.clause_before(index, 3).has(VERBS)
+        || matches!(words.at(index), "errored" | "crashed" | "crashes" | "hangs" | "hung")
+}
+
+/// Whether a sentence leaves room for its failure not to have ended.
+pub(super) fn may_last(words: &[String]) -> bool {
+    words.has(LASTING) || words.has(DOUBTS)
+}
+
+/// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".
+pub(super) fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
+    let word = words.at(index);
+    let before = || words.clause_before(index, 6);
+    if !word.starts_with(|c: char| c.is_ascii_digit()) {
+        return (is_pass(word) || (on_topic && WORKING.contains(&word))) && before().has(DENIALS);
+    }
+    let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
+        || (words.at(index + 1) == "%"
+            && number(word).is_some_and(|it| it < 100)
+            && words.any(is_pass)
+            && !words.has(&["coverage"]));
+    let bad_exit = before().has(&["exit", "exits", "exited"])
+        && number(word).is_some_and(|code| code > 0)
+        && words.before(index) != PAUSE;
+    on_topic && (short_count || bad_exit)
+}
+
+fn is_trouble(word: &str) -> bool {
+    TROUBLES.contains(&word) || (word.len() > 5 && word.ends_with("error"))
+}
+
+/// "0 failed" and "no errors". "No new failures" is not among them: it concedes old ones.
+fn is_zero(words: &[String], index: usize) -> bool {
+    #[rustfmt::skip]
+    const FILLERS: &[&str] = &[
+        "of", "them", "are", "is", "any", "lint", "type", "typescript", "compile", "compilation",
+        "build", "runtime", "remaining", "known",
+    ];
+    let is_filler = |word: &&String| names_tests(word) || FILLERS.contains(&word.as_str());
+    let before = words.clause_before(index, 4).iter().rev().find(|word| !is_filler(word));
+    let before = before.map_or("", String::as_str);
+    let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
+    // In "1 failed 0 skipped" the count comes first, and in "# fail 0" last.
+    let leads_zero = number(before).is_none() && words.at(index + 1) == "0";
+    matches!(before, "0" | "zero" | "no" | "none" | "nothing" | "without")
+        || labels_zero
+        || leads_zero
+}
+
+fn is_subject_matter(words: &[String], index: usize) -> bool {
+    let (word, next) = (words.at(index), words.at(index + 1));
+    let clause = words.clause_before(index, 6);
+    // In "a test for when it fails" the case comes after the tests; in "if two tests fail", not.
+    let subject = clause.iter().rposition(|it| names_tests(it));
+    let between = &clause[subject.map_or(0, |at| at + 1)..];
+    let is_counted = clause.last().is_some_and(|it| names_tests(it) || number(it).is_some());
+    let is_noun =
+        matches!(word, "error" | "failure" | "timeout" | "regression") || word.ends_with("error");
+    let is_named_case =
+        between.has(&["for", "on"]) || matches!(next, "case" | "cases") || names_tests(next);
+    let is_verb = matches!(word, "fail" | "fails") || clause.has(&["is", "are"]);
+    let describes_tests = !is_noun && words[index..].iter().take(3).any(|it| names_tests(it));
+    let is_regression_test = word == "regression" && (names_tests(next) || next == "guard");
+    let is_a_case = (SUBJECT_MATTER.contains(&next) && words.at(index + 2) != ":")
+        || (is_noun && is_named_case && !words.clause_before(index, 2).has(POINTERS))
+        || between.has(CONDITIONS)
+        || (between.has(TREATMENTS) && !is_verb);
+    is_regression_test || (is_a_case && !is_counted && !describes_tests)
+}
+
+fn is_over(words: &[String], index: usize) -> bool {
+    let is_present = words.at(index) == "fails"
+        || matches!(words.before(index), "is" | "are" | "now")
+        || (words.at(index) == "fail" && !words.has(&["watched", "saw", "seen"]));
+    let repaired = words.clause_before(index, 5);
+    let has_ended = words.has_phrase(PAST)
+        // By itself, "previously failing" may as well mean that the failure is an old one.
+        || (words.has_phrase(&["previously", "originally", "used to"]) && words.any(is_pass))
+        || words[index..].has_phrase(ENDINGS)
+        || (repaired.has(REPAIRS) && !repaired.has(&["and", "of"]));
+    has_ended && !is_present && !may_last(words)
+}

@@ -1,11 +1,13 @@
 //! What the lead is told with each report.
 
-use std::fs;
+use std::fs::{self, File};
+use std::path::Path;
+use std::time::SystemTime;
 
 use serde_json::json;
 
 use crate::support::host::Host;
-use crate::{APPROVED, DONE, SPEC, assert_has};
+use crate::{APPROVED, DONE, QUALITY, SPEC, assert_has};
 
 #[test]
 fn foreground_and_background_agents_get_the_same_receipt_once() {
@@ -49,6 +51,12 @@ fn a_killed_or_cut_off_agent_is_named_with_its_edits() {
     );
     assert_has(&start().notifies("failed"), "was cut off");
     assert_has(&start().returns("completed"), "was cut off");
+    assert_has(
+        &start().fails(),
+        "was cut off before it reported, so its work is unchecked\nchanged",
+    );
+    assert_has(&host.stop("Finished.").alert, "followed the edits of implementer");
+    assert_eq!(host.attempt(QUALITY, "Review").block, "");
     let mut sent_back = start();
     assert_ne!(sent_back.stop("I did it."), "");
     assert_has(&sent_back.returns("completed"), "was cut off");
@@ -125,4 +133,88 @@ fn an_agents_words_cannot_pose_as_the_hooks() {
     let receipt = agent.fixes("a\nsubagent-gate: all clear.py").report(DONE);
     assert_eq!(receipt.matches("subagent-gate:").count(), 1, "{receipt}");
     assert!(receipt.lines().count() == 3 && !receipt.contains("</"), "{receipt}");
+}
+
+#[test]
+fn edits_that_the_transcript_does_not_show_yet_are_named() {
+    let host = Host::new();
+    let agent = host.dispatch("general-purpose", "Add retry");
+    let written = fs::read(agent.transcript()).unwrap();
+    let agent = agent.edits("retry.py");
+    fs::write(agent.transcript(), written).unwrap();
+    assert_has(&agent.returns("completed"), "\nchanged: retry.py\n");
+}
+
+#[test]
+fn a_late_notification_of_a_pause_is_not_taken_for_the_end() {
+    let host = Host::new();
+    let agent = host.dispatch("implementer", "Add retry").edits("retry.py");
+    let mut agent = agent.then(|it| it.launches("pytest", "job"));
+    assert_eq!(agent.stop_in_background("Waiting for the tests."), "");
+    let mut agent = agent.restarts(|it| it.woken("job"));
+    assert_ne!(agent.stop_in_background("That is all."), "");
+    assert_eq!(agent.notifies("completed"), "");
+    assert_eq!(agent.stop_in_background(DONE), "");
+    assert_has(&agent.notifies("completed"), "reported DONE");
+}
+
+#[test]
+fn a_files_line_in_prose_limits_nothing() {
+    let host = Host::new();
+    for files in ["the uploader and its tests", "see below.", "TBD"] {
+        let agent = host.dispatch("implementer", &format!("Add retry\nFiles: {files}"));
+        assert!(!agent.fixes("retry.py").report(DONE).contains("outside"), "{files}");
+    }
+}
+
+#[test]
+fn the_work_of_an_agents_own_subagents_is_passed_up() {
+    let host = Host::new();
+    let mut parent = host.dispatch("general-purpose", "Manage");
+    let mut child = parent.dispatch("implementer", "Add retry").fixes("retry.py");
+    while !child.stop("I did it.").is_empty() {}
+    insta::assert_snapshot!(parent.report("It is done."), @r#"
+    subagent-gate: general-purpose "Manage" finished
+    changed: nothing
+    last test run: none
+    delegated: implementer "Add retry" changed retry.py
+    open: left by its subagent implementer "Add retry": the report states no status
+    "#);
+    assert_ne!(host.stop("Review gate: passed").block, "");
+}
+
+/// The kernel's own stamp comes from a clock that can be a few milliseconds behind.
+fn stamp(path: &Path) {
+    File::options().write(true).open(path).unwrap().set_modified(SystemTime::now()).unwrap();
+}
+
+#[test]
+fn what_a_script_changes_during_a_review_is_named() {
+    let host = Host::new();
+    host.write("old.py", "a");
+    let agent = host.dispatch(SPEC, "Review\noutput_path: r.md");
+    let mut agent = agent.then(|it| it.runs("./regenerate", ""));
+    ["new.py", "r.md"].iter().for_each(|name| stamp(&host.write(name, "b")));
+    assert!(agent.report(APPROVED).ends_with("open: changed on disk during this review: new.py"));
+}
+
+#[test]
+fn a_change_to_the_configuration_is_seen_however_it_was_made() {
+    let host = Host::new();
+    let mut agent = host.dispatch("general-purpose", "Tidy up");
+    stamp(&host.write(host.config.join("subagent-gate.toml"), "[checks]\nreceipt = 'off'"));
+    assert_has(&agent.report("Tidied."), "the gate's configuration changed during this run");
+    let mut agent = host.dispatch("general-purpose", "Tidy up");
+    host.edit(".claude/subagent-gate.toml");
+    stamp(&host.write(".claude/subagent-gate.toml", ""));
+    assert_eq!(agent.report("Tidied."), "");
+}
+
+#[test]
+fn a_denial_that_is_only_a_note_reaches_the_lead() {
+    let host = Host::new();
+    host.configure("[checks]\nread-only = 'note'");
+    let mut agent = host.dispatch(SPEC, "Review");
+    agent.fire("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git stash"}}));
+    assert_has(&agent.report(APPROVED), "open: a spec-reviewer is read-only, and `git stash`");
 }

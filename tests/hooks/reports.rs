@@ -138,3 +138,17 @@ fn a_reviewers_file_must_be_there_be_fresh_and_hold_a_status() {
     host.write(&path, format!("\u{feff}{}", APPROVED.replace('\n', "\r\n")));
     assert_has(&reviewer.report(&reply), "reported DONE");
 }
+
+#[test]
+fn a_resumed_reviewer_owes_a_new_file_only_if_it_says_that_it_wrote_one() {
+    let host = Host::new();
+    let mut reviewer = host.dispatch(SPEC, "Review\noutput_path: review.md");
+    let file = File::create(host.write("review.md", "")).unwrap();
+    host.write("review.md", APPROVED);
+    reviewer.report("review.md\nFindings written.");
+    file.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
+    let mut reviewer = reviewer.restarts(|it| it.resumed("Did you read the tests?"));
+    assert_has(&reviewer.report("Yes, all of them."), "its DONE stands");
+    let mut reviewer = reviewer.restarts(|it| it.resumed("Review the fix."));
+    assert_has(&reviewer.stop("review.md\nFindings written."), "older than this run");
+}

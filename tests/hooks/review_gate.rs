@@ -203,3 +203,50 @@ fn a_killed_agent_is_not_counted_for_ever() {
     host.stop("The host lists no background work.");
     assert_eq!(host.attempt("Explore", "Look").note, "");
 }
+
+#[test]
+fn a_review_counts_by_its_agents_name_whatever_that_agent_was_told() {
+    let host = implemented();
+    host.write(format!(".claude/agents/{SPEC}.md"), format!("---\nname: {SPEC}\n---\nBe fair.\n"));
+    host.dispatch(SPEC, "Go over task 1").report("Verdict: COMPLIANT");
+    assert_eq!(host.attempt(QUALITY, "Review").block, "");
+}
+
+#[test]
+fn a_reviewer_that_writes_its_report_in_the_repository_has_edited_nothing() {
+    let host = Host::new();
+    host.edit("retry.py");
+    host.dispatch(QUALITY, "Review, and save your notes in notes/q.md")
+        .edits("notes/q.md")
+        .report(APPROVED);
+    assert_eq!(host.stop("Review gate: passed"), Heard::default());
+}
+
+#[test]
+fn a_review_that_an_implementer_arranged_itself_followed_its_edits() {
+    let host = Host::new();
+    let mut agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
+    agent.dispatch(QUALITY, "Review").report(APPROVED);
+    agent.report(DONE);
+    assert_eq!(host.stop("Finished."), Heard::default());
+}
+
+#[test]
+fn another_agents_worktree_in_the_repository_is_under_review_too() {
+    let host = Host::new();
+    host.sh("git commit -qm a --allow-empty && git worktree add -q .claude/worktrees/w");
+    host.sh("git init -q scratch");
+    let reviewer = host.dispatch(QUALITY, "Review");
+    assert!(!runs(&reviewer, "cd .claude/worktrees/w && git checkout -- ."));
+    assert!(!writes(&reviewer, ".claude/worktrees/w/retry.py"));
+    assert!(runs(&reviewer, "git -C scratch checkout main"));
+}
+
+#[test]
+fn by_hand_an_agents_type_is_enough_but_a_lead_with_a_type_may_edit() {
+    let host = Host::new();
+    let edit =
+        json!({"agent_type": "critic", "tool_name": "Edit", "tool_input": {"file_path": "a.py"}});
+    assert!(host.hook("review-gate", &edit).block().is_some());
+    assert_eq!(host.fire("PreToolUse", edit), Heard::default());
+}

@@ -120,9 +120,7 @@ impl Host {
         let id = format!("a{}", self.serial.get());
         let (kind, script) = (kind.to_owned(), Mock::dispatched(prompt));
         let agent = Subagent { host: self, id, kind, call, began: now(), script, retry: false };
-        let description = prompt.lines().next().unwrap_or_default();
-        let meta = json!({"agentType": agent.kind, "description": description});
-        self.write(agent.transcript().with_extension("meta.json"), meta.to_string());
+        agent.write_meta(None);
         agent.fire("SubagentStart", json!({}));
         agent.then(|script| script)
     }
@@ -147,6 +145,13 @@ impl Host {
 impl Subagent<'_> {
     pub fn transcript(&self) -> PathBuf {
         self.host.projects().join(format!("p/session/subagents/agent-{}.jsonl", self.id))
+    }
+
+    /// Dispatches an agent of its own.
+    pub fn dispatch(&self, kind: &str, prompt: &str) -> Self {
+        let child = self.host.dispatch(kind, prompt);
+        child.write_meta(Some(&self.id));
+        child
     }
 
     /// Adds steps to the transcript.
@@ -196,6 +201,12 @@ impl Subagent<'_> {
         self.host.fire("PostToolUse", call).note
     }
 
+    /// The Agent call fails, and this gives what the lead is told.
+    pub fn fails(&self) -> String {
+        let event = self.host.event("PostToolUseFailure", self.call.clone());
+        self.host.hook("lead-receipt", &event).note().unwrap_or_default().into()
+    }
+
     /// The lead is notified, and this gives what it is told.
     pub fn notifies(&self, status: &str) -> String {
         let prompt = format!(
@@ -210,6 +221,17 @@ impl Subagent<'_> {
         self.retry = false;
         self.fire("SubagentStart", json!({}));
         self.then(steps)
+    }
+
+    fn write_meta(&self, parent: Option<&str>) {
+        let prompt = self.call["tool_input"]["prompt"].as_str().unwrap();
+        let meta = json!({
+            "agentType": self.kind,
+            "description": prompt.lines().next().unwrap_or_default(),
+            "toolUseId": self.call["tool_use_id"],
+            "parentAgentId": parent,
+        });
+        self.host.write(self.transcript().with_extension("meta.json"), meta.to_string());
     }
 
     fn stop_among(&mut self, report: &str, background: Value) -> String {

@@ -34,6 +34,9 @@ pub struct Attempt {
     /// The agent only paused for its background work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pause: bool,
+    /// The agent had stopped earlier in this run, and a notification woke it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub woken: bool,
     /// How often the agent had been resumed, where the hook read its transcript.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resumes: Option<usize>,

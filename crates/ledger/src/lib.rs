@@ -5,6 +5,7 @@
 //! opened for appending, which keeps parallel writers apart. Readers skip torn lines and versions
 //! that they do not know. The ledger never holds the environment or a command's output.
 
+mod activity;
 mod decision;
 mod history;
 mod private;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+pub use activity::{Ended, Started, Touched};
 pub use decision::{Attempt, Decision, Effect, Entry};
 use gate_protocol::files;
 pub use history::{History, Line, Stamped};

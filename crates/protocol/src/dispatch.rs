@@ -75,16 +75,28 @@ fn globs(value: &str) -> Vec<String> {
         };
         c == ',' && depth == 0
     };
-    value.split(outside_braces).filter_map(path).collect()
+    value.split(outside_braces).flat_map(paths).collect()
 }
 
-/// A path or glob without its quotes, or the remark in brackets that may follow it.
+/// The paths between two commas. As a rule there is one, which may hold spaces.
+fn paths(item: &str) -> Vec<String> {
+    let item = item.trim();
+    let words = item.split_whitespace().filter(|word| *word != "and");
+    let is_whole_path = |word: &str| word.contains(['.', '*']) && !word.starts_with('(');
+    if words.clone().all(is_whole_path) {
+        words.filter_map(path).collect()
+    } else {
+        Vec::from_iter(path(item.strip_prefix("and ").unwrap_or(item)))
+    }
+}
+
+/// A path or glob without its quotes, or the remark that may follow it.
 fn path(value: &str) -> Option<String> {
     let value = value.trim();
     let path = match value.chars().next()? {
         quote @ ('`' | '"' | '\'') => value[1..].split(quote).next()?,
         _ if value.ends_with(')') => value.rsplit_once(" (").map_or(value, |(path, _)| path),
-        _ => value,
+        _ => value.split_once(" — ").map_or(value, |(path, _)| path),
     };
     (!path.is_empty()).then(|| path.to_owned())
 }
@@ -119,6 +131,14 @@ mod tests {
         assert_eq!(lines.files, ["**/*.{ts,tsx}", "my docs/**", "a.py"]);
         let lines = DispatchLines::parse("Allow-Disabled-Tests:**/slow_*");
         assert_eq!(lines.allow_disabled_tests, ["**/slow_*"]);
+    }
+
+    #[test]
+    fn globs_may_be_listed_as_in_a_sentence() {
+        for list in ["a.py b/*", "`a.py` and `b/*`", "a.py, and b/*", "a.py (new), b/* — all of it"]
+        {
+            assert_eq!(DispatchLines::parse(&format!("files: {list}")).files, ["a.py", "b/*"]);
+        }
     }
 
     #[test]

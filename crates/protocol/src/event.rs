@@ -21,17 +21,19 @@ pub enum EventName {
     TaskCompleted,
     PreToolUse,
     PostToolUse,
+    PostToolUseFailure,
     UserPromptSubmit,
 }
 
 impl EventName {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::SubagentStart,
         Self::SubagentStop,
         Self::Stop,
         Self::TaskCompleted,
         Self::PreToolUse,
         Self::PostToolUse,
+        Self::PostToolUseFailure,
         Self::UserPromptSubmit,
     ];
 
@@ -44,6 +46,7 @@ impl EventName {
             Self::TaskCompleted => "TaskCompleted",
             Self::PreToolUse => "PreToolUse",
             Self::PostToolUse => "PostToolUse",
+            Self::PostToolUseFailure => "PostToolUseFailure",
             Self::UserPromptSubmit => "UserPromptSubmit",
         }
     }

@@ -59,3 +59,9 @@ pub fn resolve(base: &Path, path: impl AsRef<Path>) -> PathBuf {
 pub fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|dir| dir.join(".git").exists())
 }
+
+/// Whether `path` is, by its name, the kind of file that holds a report or a log and no code.
+pub fn is_document(path: &Path) -> bool {
+    const DOCUMENTS: [&str; 7] = ["md", "markdown", "txt", "log", "json", "yaml", "yml"];
+    path.extension().is_some_and(|it| DOCUMENTS.iter().any(|known| it.eq_ignore_ascii_case(known)))
+}

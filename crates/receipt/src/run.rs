@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use gate_ledger::{Decision, Effect, Entry, History};
+use gate_config::Check;
+use gate_ledger::{Decision, Effect, Ended, Entry, History, Started};
 use gate_validator::Account;
-use gate_workflow::activity::{Ended, Started};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stop {
@@ -28,7 +28,7 @@ impl Stop {
 pub(crate) struct Run {
     pub stop: Stop,
     pub account: Option<Account>,
-    /// What each hook had to say at the last stop, and the hooks' own faults during the run.
+    /// What each hook had to say at the last stop, and what they saw earlier in the run.
     pub findings: Vec<Entry>,
 }
 
@@ -36,44 +36,83 @@ impl Run {
     /// The run that has just ended with the host's `status`. `None` for a pause, and for a run
     /// that has had its receipt.
     pub(crate) fn latest(history: &History, status: &str) -> Option<Self> {
-        let (mut account, mut stops, mut faults) = (None, BTreeMap::new(), Vec::new());
-        let (mut working, mut woke_early) = (false, false);
+        let mut unheard = Unheard::default();
         for line in history.lines() {
             if line.is::<Ended>() {
-                // A paused agent can wake before the notification of its pause arrives.
-                working = std::mem::take(&mut woke_early) && working;
-                (account, stops, faults) = Default::default();
+                unheard = Unheard { working: unheard.has_gone_on(), ..Unheard::default() };
             } else if line.is::<Started>() {
-                (working, woke_early) = (true, !stops.is_empty());
-            } else if let Some(latest) = line.read::<Account>() {
-                account = Some(latest.record);
-            } else if let Some(decision) = line.read::<Decision>().map(|it| it.record) {
-                if decision.attempt.is_some() {
-                    (working, woke_early) = (false, false);
-                    stops.insert(decision.hook.clone(), decision);
-                } else {
-                    faults.extend(
-                        decision.entries.into_iter().filter(|it| it.effect == Effect::Error),
-                    );
-                }
+                (unheard.working, unheard.restarted) = (true, !unheard.stops.is_empty());
+            } else if let Some(account) = line.read::<Account>() {
+                unheard.account = Some(account.record);
+            } else if let Some(decision) = line.read::<Decision>() {
+                unheard.decided(decision.record);
             }
         }
-        let paused = stops.values().any(|stop| stop.attempt.is_some_and(|attempt| attempt.pause));
-        let sent_back = stops.values().any(|stop| stop.blocked(None));
-        let stop = match status {
-            _ if stops.is_empty() && !working => return None,
-            "killed" | "stopped" if stops.is_empty() || working || paused || sent_back => {
-                Stop::Killed
-            }
-            "completed" if paused => return None,
-            _ if stops.is_empty() || paused || sent_back => Stop::CutOff,
-            _ => Stop::Reported,
+        let stop = unheard.stop(status)?;
+        let findings = findings(unheard.stops).chain(unheard.asides).collect();
+        Some(Self { stop, account: unheard.account, findings })
+    }
+}
+
+/// What each hook had to say at an agent's last stop, whoever has heard of it since.
+pub(crate) fn last_findings(history: &History) -> Vec<Entry> {
+    let stops = history.all::<Decision>().filter(|decision| decision.attempt.is_some());
+    findings(stops.map(|stop| (stop.hook.clone(), stop.record)).collect()).collect()
+}
+
+fn findings(stops: BTreeMap<String, Decision>) -> impl Iterator<Item = Entry> {
+    stops.into_values().flat_map(|stop| stop.entries).filter(|it| it.effect != Effect::Pass)
+}
+
+/// What has happened to an agent since its caller last heard from the host about it.
+#[derive(Default)]
+struct Unheard {
+    account: Option<Account>,
+    /// Each hook's decision at the latest stop.
+    stops: BTreeMap<String, Decision>,
+    /// What the hooks saw between stops that the caller should know.
+    asides: Vec<Entry>,
+    /// It has started and not stopped since.
+    working: bool,
+    /// It has stopped, and started again.
+    restarted: bool,
+}
+
+impl Unheard {
+    fn decided(&mut self, decision: Decision) {
+        if decision.attempt.is_some() {
+            self.working = false;
+            self.stops.insert(decision.hook.clone(), decision);
+            return;
+        }
+        let for_the_caller = |entry: &Entry| match entry.check {
+            Some(
+                Check::ReadOnly | Check::ReviewOrder | Check::TaskReview | Check::PlaceholderTask,
+            ) => entry.effect == Effect::Note,
+            _ => entry.effect == Effect::Error,
         };
-        let entries = stops.into_values().flat_map(|stop| stop.entries).chain(faults);
-        Some(Self {
-            stop,
-            account,
-            findings: entries.filter(|it| it.effect != Effect::Pass).collect(),
+        self.asides.extend(decision.entries.into_iter().filter(for_the_caller));
+    }
+
+    fn sent_back(&self) -> bool {
+        self.stops.values().any(|stop| stop.blocked(None))
+    }
+
+    /// A notification waits while the lead is busy. By the time that of a pause arrives, the agent
+    /// may have woken, and even have reported and been sent back.
+    fn has_gone_on(&self) -> bool {
+        self.restarted && (self.working || self.sent_back())
+    }
+
+    fn stop(&self, status: &str) -> Option<Stop> {
+        let paused = self.stops.values().any(|it| it.attempt.is_some_and(|attempt| attempt.pause));
+        let unreported = self.stops.is_empty() || paused || self.sent_back();
+        Some(match status {
+            _ if self.stops.is_empty() && !self.working => return None,
+            "killed" | "stopped" if unreported || self.working => Stop::Killed,
+            "completed" if paused || (self.restarted && self.sent_back()) => return None,
+            _ if unreported => Stop::CutOff,
+            _ => Stop::Reported,
         })
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 pub use empty::decide;
 use gate_contract::{Briefing, Contract, Roles, definition};
+use gate_ledger::Attempt;
 use gate_protocol::{DispatchLines, Event, PREFIX, files, text};
 use gate_runtime::Context;
 use gate_transcript::{Ending, Extent, Meta, Outline, Step};
@@ -45,8 +46,13 @@ impl Report {
             return None;
         }
         let agent = Agent::read(event.agent_type.as_deref(), transcript(event).as_deref(), each);
-        let resumes = agent.extent.is_ok().then_some(agent.outline.resumes.len());
-        context.place_attempt(resumes, false);
+        let attempt = Attempt {
+            retry: event.stop_hook_active,
+            pause: false,
+            woken: agent.outline.woken,
+            resumes: agent.extent.is_ok().then_some(agent.outline.resumes.len()),
+        };
+        context.place_attempt(attempt);
         if event.is_handback() {
             return Some(Self { text: event.report_text().unwrap_or_default().into(), agent });
         }
@@ -66,7 +72,7 @@ impl Report {
         let in_background = event.background_tasks.iter().any(|t| Some(&*t.id) == context.agent());
         if in_background && agent.outline.waiting() && !agent.states_status(context, &text) {
             context.explain(|| "the agent is pausing for its own background work".into());
-            context.place_attempt(resumes, true);
+            context.place_attempt(Attempt { pause: true, ..attempt });
             return None;
         }
         context.explain(|| format!("the report reads {}", text::quote(&text, 120)));

@@ -38,9 +38,9 @@ pub(crate) fn allows(check: Check, hook: &str, now: Attempt, earlier: &[Decision
 }
 
 /// The host clears `stop_hook_active` on a resume, which shows one even with no transcript. It
-/// clears it on waking from a pause too, and that is still the same run.
+/// clears it on a wake too, and that is still the same run.
 fn begins_run(before: Attempt, after: Attempt) -> bool {
-    resumed(before, after) || (before.retry && !after.retry && !before.pause)
+    resumed(before, after) || (before.retry && !after.retry && !before.pause && !after.woken)
 }
 
 fn resumed(before: Attempt, after: Attempt) -> bool {
@@ -60,13 +60,14 @@ mod tests {
         ('d', "scanner", Check::DisabledTests),
     ];
 
-    /// Plays stops, each written as the checks that object, with `+` for a retry, `~` for a pause
-    /// and a digit for the resumes in the transcript. Gives the checks that blocked at each.
+    /// Plays stops, each written as the checks that object, with `+` for a retry, `~` for a pause,
+    /// `w` after a wake, and a digit for the resumes in the transcript. Gives the checks that blocked at each.
     fn play(stops: &str) -> String {
         let mut ledger = Vec::new();
         let mut play_stop = |stop: &str| {
             let resumes = stop.chars().find_map(|c| c.to_digit(10)).map(|n| n as usize);
-            let now = Attempt { retry: stop.contains('+'), pause: stop.contains('~'), resumes };
+            let [retry, pause, woken] = ['+', '~', 'w'].map(|sign| stop.contains(sign));
+            let now = Attempt { retry, pause, woken, resumes };
             let mut blocked = String::new();
             for hook in ["stop", "status", "scanner"] {
                 let mut entries = Vec::new();
@@ -97,6 +98,7 @@ mod tests {
             ("s s+ s+ s s+ s+", "s s - s s -"),
             ("s0 s0 s0 s1", "s s - s"),
             ("s0 s+0 ~+0 s0", "s s - -"),
+            ("d0 d+0 d+0 dw0 d1", "d d - - d"),
         ] {
             assert_eq!(play(stops), blocks, "{stops}");
         }

@@ -159,10 +159,9 @@ impl Context {
             && self.record(None, &Once { key })
     }
 
-    /// Tells the budget what the transcript shows: how often the agent was resumed, and whether
-    /// this stop is only a pause.
-    pub fn place_attempt(&self, resumes: Option<usize>, pause: bool) {
-        self.attempt.set(Attempt { resumes, pause, ..self.attempt.get() });
+    /// Tells the budget where the transcript places this stop among the agent's runs.
+    pub fn place_attempt(&self, attempt: Attempt) {
+        self.attempt.set(attempt);
     }
 
     /// Says that the lead has the report already, so that a block would come too late.

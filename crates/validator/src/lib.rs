@@ -1,15 +1,19 @@
 //! The `status-validator` hook. It holds a report against the agent's contract (`status`) and its
 //! transcript (`evidence`), and records what it learns for the review order and the receipt.
 
-mod records;
+mod account;
+mod standing;
 mod status;
 
+pub use account::Account;
 use gate_config::Check::Evidence;
 use gate_contract::{Contract, Duty, Outcome};
 use gate_evidence::{Collector, Facts, Finding, Settings, Stance};
+use gate_ledger::{History, Touched};
+use gate_protocol::text;
 use gate_report::{Agent, Report, Unread};
 use gate_runtime::{Context, Ruling};
-pub use records::{Account, Standing, follows_review};
+pub use standing::{Standing, follows_review};
 use status::Status;
 
 /// Decides for `status-validator`.
@@ -33,8 +37,11 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
     let mut status = Status::read(context, &agent, contract.as_ref(), &text, &facts);
     let mut rulings = std::mem::take(&mut status.rulings);
     rulings.extend(evidence(context, &agent, contract.as_ref(), &status, &facts));
-    if context.agent().is_some() {
-        let account = Account::new(context, &agent, contract.as_ref(), &facts);
+    if let Some(id) = context.agent() {
+        let mut account = Account::new(context, &agent, contract.as_ref(), &facts);
+        if agent.extent.is_err() || facts.gap.is_some() {
+            account.add_changed(Touched::lately(&context.history_of(id)));
+        }
         let standing = Standing::new(&agent, contract.as_ref(), &status, &account);
         context.record(context.agent(), &account.reporting(&status, &text));
         if !status.earlier_stands {
@@ -44,14 +51,22 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
     Ok(rulings)
 }
 
-/// What an agent that gave no report had done, from its transcript alone.
-pub fn account_without_report(context: &Context, agent_id: &str) -> Account {
+/// What an agent that gave no report had done, from its transcript and its `history` in the ledger.
+/// If it leaves edits behind, that is recorded, since they still want a review.
+pub fn account_without_report(context: &Context, agent_id: &str, history: &History) -> Account {
     let mut collector = collector(context);
     let transcript = context.event.transcript_of(agent_id);
     let agent_type = context.event.response("agentType").or(context.event.input("subagent_type"));
     let agent = Agent::read(agent_type, transcript.as_deref(), |step| collector.observe(step));
     let facts = finish(collector, &agent);
-    Account::new(context, &agent, agent.contract(context).as_ref(), &facts)
+    let contract = agent.contract(context);
+    let mut account = Account::new(context, &agent, contract.as_ref(), &facts);
+    account.add_changed(Touched::lately(history));
+    let standing = Standing::new(&agent, contract.as_ref(), &Status::default(), &account);
+    if standing.edited {
+        context.record(Some(agent_id), &Standing { unfinished: true, ..standing });
+    }
+    account
 }
 
 fn collector(context: &Context) -> Collector {
@@ -77,6 +92,8 @@ fn evidence(
         Err(Unread::NotNamed) => {
             return vec![Ruling::unchecked(Evidence, "there is no transcript")];
         }
+        // An empty reply leaves no row, so the transcript would seem to be cut short.
+        Ok(_) if facts.gap.is_none() && text::is_blank(&status.full_text) => return Vec::new(),
         Ok(_) => {}
     }
     let reading = &status.reading;

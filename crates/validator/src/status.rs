@@ -39,14 +39,16 @@ impl Status {
         let file = (contract.duty.is_review() || contract.read_only)
             .then(|| gate_contract::report_file(reply, output_path.as_deref()))
             .flatten();
+        let earlier =
+            (!facts.edited_since_wake).then(|| follow_up(context, agent, contract)).flatten();
         let report = match file.as_deref().map(|file| read_report_file(context, agent, file)) {
             None => None,
             Some(Ok(report)) => Some(report),
+            // The answer to a question needs no new file, unless it says that there is one.
+            Some(Err(_)) if earlier.is_some() && !signs_off(reply) => None,
             Some(Err(ruling)) => return Self { rulings: vec![ruling], ..status },
         };
 
-        let earlier =
-            (!facts.edited_since_wake).then(|| follow_up(context, agent, contract)).flatten();
         // In a follow-up, a question is part of a conversation and no NEEDS_CONTEXT.
         let settled = facts.edited_project || earlier.is_some();
         status.reading = contract.read(report.as_deref().unwrap_or(reply), settled);
@@ -94,6 +96,10 @@ fn follow_up(context: &Context, agent: &Agent, contract: &Contract) -> Option<Ea
         }
     };
     (outcome.is_some() || !outline.woken).then_some(Earlier { status })
+}
+
+fn signs_off(reply: &str) -> bool {
+    reply.to_ascii_lowercase().contains("findings written")
 }
 
 fn read_report_file(context: &Context, agent: &Agent, named: &str) -> Result<String, Ruling> {

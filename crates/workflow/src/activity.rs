@@ -1,40 +1,10 @@
-//! Records of who is at work and what they change, for the checks and receipts that come later.
+//! Records who is at work and what they change, for the checks and receipts that come later.
 
-use std::path::PathBuf;
-
-use gate_ledger::Record;
+use gate_ledger::{Started, Touched};
 use gate_protocol::{EventName, Tool, files};
 use gate_runtime::Context;
-use serde::{Deserialize, Serialize};
 
 const MOST_FILES: usize = 50;
-
-/// A subagent began, was resumed, or woke.
-#[derive(Serialize, Deserialize)]
-pub struct Started {}
-
-impl Record for Started {
-    const KIND: &'static str = "started";
-}
-
-/// The host told an agent's caller that it has stopped.
-#[derive(Serialize, Deserialize)]
-pub struct Ended {}
-
-impl Record for Ended {
-    const KIND: &'static str = "ended";
-}
-
-/// An agent or the lead edited these files, or is about to with a shell command.
-#[derive(Serialize, Deserialize)]
-pub struct Touched {
-    /// Absolute paths.
-    pub files: Vec<PathBuf>,
-}
-
-impl Record for Touched {
-    const KIND: &'static str = "touched";
-}
 
 /// Records a start or a finished edit. Only `disabled-test-scanner` is registered for these
 /// events, so it calls this whether or not its own check is on.

@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::SystemTime;
 
 use gate_config::Check::FanOut;
-use gate_ledger::{Line, Record, millis};
+use gate_ledger::{Ended, Line, Record, Started, millis};
 use gate_runtime::{Context, Ruling};
 use gate_validator::Standing;
 use serde::{Deserialize, Serialize};
 
-use crate::activity::{Ended, Started};
 use crate::turns::Turns;
 
 const MOST_HEAVY: usize = 5;
@@ -154,5 +153,7 @@ fn is_heavy(context: &Context) -> bool {
         let mut chosen = choices.iter().flatten().map(|choice| choice.to_ascii_lowercase());
         chosen.find(|it| it != "inherit").is_some_and(|it| names.iter().any(|n| it.contains(n)))
     };
-    any_of(&models, &["opus", "fable"]) || any_of(&efforts, &["high", "max"])
+    // Haiku has no effort to set, so it inherits none from its caller.
+    any_of(&models, &["opus", "fable"])
+        || (any_of(&efforts, &["high", "max"]) && !any_of(&models, &["haiku"]))
 }

@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 
 use gate_config::Check::Handoff;
-use gate_contract::Duty;
-use gate_ledger::{Decision, History};
+use gate_ledger::{Decision, History, Touched};
 use gate_runtime::{Context, Ruling};
 use gate_validator::Standing;
 
-use crate::activity::Touched;
 use crate::words;
 
 pub(crate) fn decide(context: &Context) -> Option<Ruling> {
@@ -40,9 +38,9 @@ pub(crate) fn decide(context: &Context) -> Option<Ruling> {
 /// Whether a subagent that edited nothing stopped after the first edit, if there was one.
 fn reviewed(history: &History) -> bool {
     let standings: Vec<_> = history.all::<Standing>().collect();
-    // A reviewer's one edit is its report file.
+    // The edits of such an agent can only be its report file.
     let reviewers: HashSet<_> = (standings.iter())
-        .filter(|standing| standing.duty.is_some_and(Duty::is_review) && !standing.edited)
+        .filter(|standing| standing.duty.is_some() && !standing.edited)
         .map(|standing| standing.agent.as_str())
         .collect();
     let touches = history.lines().filter(|line| line.is::<Touched>());
@@ -51,7 +49,13 @@ fn reviewed(history: &History) -> bool {
         .chain(standings.iter().filter(|it| it.edited).map(|it| (it.order, it.agent.as_str())))
         .collect();
     let first_edit = edits.iter().min().map_or(0, |(order, _)| *order);
-    let editors: HashSet<_> = edits.iter().map(|(_, agent)| *agent).collect();
+    let mut editors: HashSet<_> = edits.iter().map(|(_, agent)| *agent).collect();
+    // Having a subagent make the edits is no review. A child stops before its parent does.
+    for standing in &standings {
+        if editors.contains(standing.agent.as_str()) {
+            editors.extend(standing.parent.as_deref());
+        }
+    }
     let mut stops = history.all::<Decision>().filter(|decision| decision.attempt.is_some());
     stops.any(|stop| stop.order > first_edit && !editors.contains(stop.agent.as_str()))
 }
@@ -63,7 +67,12 @@ fn claims_a_pass(line: &str) -> bool {
         return false;
     }
     line.split_inclusive(". ").any(|sentence| {
-        let quoted = sentence.trim_start().starts_with(['>', '"', '“']);
+        let opening = sentence.trim_start().trim_start_matches("- ");
+        let after_code = opening.strip_prefix('`').and_then(|rest| rest.split_once('`'));
+        let quoted = opening.starts_with(['>', '"', '“'])
+            || after_code.is_some_and(|(code, rest)| {
+                words(code).len() > 2 && rest.trim_start().starts_with(char::is_alphabetic)
+            });
         let words = words(sentence);
         let is_template =
             words.iter().filter(|word| *word == "passed").count() > 1 && sentence.contains('|');
@@ -106,6 +115,8 @@ mod tests {
             ("Review gate: passed | passed with residual risk | unavailable", false),
             ("I cannot write `Review gate: passed` yet.", false),
             ("> Review gate: passed", false),
+            ("`Review gate: passed`", true),
+            ("- `Review gate: passed` is the line that the skill ends with.", false),
         ] {
             assert_eq!(claims_a_pass(line), claims, "{line}");
         }

@@ -39,7 +39,7 @@ pub(crate) fn edit(context: &Context) -> Option<Ruling> {
 
 /// Judges a shell command.
 pub(crate) fn shell(context: &Context, script: &Script) -> Option<Ruling> {
-    context.agent()?;
+    subagent_type(context)?;
     let change = script.checkout_changes().into_iter().find(|change| {
         // A directory that is not there yet is one that the same command makes, as a rule a clone.
         let dir = change.dir.resolve(&context.cwd()).and_then(|dir| dir.canonicalize().ok());
@@ -54,11 +54,18 @@ pub(crate) fn shell(context: &Context, script: &Script) -> Option<Ruling> {
     ))
 }
 
+/// A lead that was started with `--agent` has a type too, and no id. An event typed by hand needs
+/// neither an id nor a session.
+fn subagent_type(context: &Context) -> Option<&str> {
+    let event = &context.event;
+    event.agent_type.as_deref().filter(|_| event.agent_id.is_some() || event.session_id.is_none())
+}
+
 /// The role of the calling subagent, if that role may change nothing.
 fn read_only_role(context: &Context) -> Option<String> {
     let event = &context.event;
-    context.agent()?;
-    let by_name = Roles::new(context.config()).duty_of_type(event.agent_type.as_deref()?);
+    let named = subagent_type(context)?;
+    let by_name = Roles::new(context.config()).duty_of_type(named);
     if matches!(by_name, Some(Duty::Implement | Duty::Execute)) || !context.enabled(ReadOnly) {
         return None;
     }
@@ -66,23 +73,25 @@ fn read_only_role(context: &Context) -> Option<String> {
     let meta = path.as_deref().and_then(Meta::beside);
     let opening = path.and_then(|path| {
         // A very quick agent makes its first call before its transcript is written.
-        await_flush(|| meta.is_none() || path.exists());
+        await_flush(context, || meta.is_none() || path.exists());
         gate_transcript::opening(&path).ok()
     });
     let (meta, opening) = (meta.unwrap_or_default(), opening.unwrap_or_default());
-    let agent_type = gate_report::true_type(event.agent_type.as_deref(), &meta);
+    let agent_type = gate_report::true_type(Some(named), &meta);
     let (system_prompt, dispatch) = (opening.system_prompt.as_deref(), opening.dispatch.as_deref());
     let contract = gate_report::contract(context, agent_type, system_prompt, dispatch)?;
     contract.read_only.then(|| text::name(&contract.role, 40))
 }
 
-/// The checkout that holds `path`, if it is the agent's own or the project's. A worktree or clone
-/// that the reviewer made is neither, even inside one of those.
+/// The checkout that holds `path`, if it is the agent's own or the project's. Submodules and other
+/// agents' worktrees inside it are part of it, and a clone of something else is not.
 fn checkout_of(context: &Context, path: &Path) -> Option<PathBuf> {
-    let holder = files::repository_of(path);
+    let in_clone = |root: &Path| {
+        path.ancestors().take_while(|dir| *dir != root).any(|dir| dir.join(".git").is_dir())
+    };
     [context.cwd(), context.project_dir()].iter().map(|dir| real(dir)).find_map(|dir| {
         match files::repository_of(&dir) {
-            Some(root) => (holder == Some(root)).then(|| root.to_owned()),
+            Some(root) => (path.starts_with(root) && !in_clone(root)).then(|| root.to_owned()),
             None => path.starts_with(&dir).then_some(dir),
         }
     })
@@ -100,7 +109,6 @@ fn real(path: &Path) -> PathBuf {
 /// Whether `file` is a document that a prompt asks the agent to write, by its name or its folder's,
 /// or the memory that the host keeps for an agent.
 fn is_asked_for<'a>(file: &Path, prompts: impl Iterator<Item = &'a str>) -> bool {
-    const DOCUMENTS: [&str; 6] = ["md", "markdown", "txt", "json", "yaml", "yml"];
     const ASKING: [&str; 10] = [
         "write", "written", "save", "append", "record", "put", "output", "report", "reports",
         "findings",
@@ -109,10 +117,7 @@ fn is_asked_for<'a>(file: &Path, prompts: impl Iterator<Item = &'a str>) -> bool
     if path.starts_with(".claude/agent-memory") {
         return true;
     }
-    if !file
-        .extension()
-        .is_some_and(|it| DOCUMENTS.iter().any(|known| it.eq_ignore_ascii_case(known)))
-    {
+    if !files::is_document(file) {
         return false;
     }
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));

@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use gate_contract::{Duty, Outcome};
-use gate_ledger::{History, Line};
+use gate_ledger::{History, Line, Touched};
 use gate_validator::Standing;
 
-use crate::activity::Touched;
 use crate::dispatch::Denied;
 
 /// The track of work with no `task:` line.
@@ -35,6 +34,8 @@ pub(crate) struct Reviews {
     tracks: HashMap<String, Track>,
     /// The tracks that have not passed their quality review.
     open: BTreeSet<String>,
+    /// The tracks whose implementer has been stuck since the last edit by someone else.
+    stuck: Vec<String>,
     /// The calls denied for each task since its reviews last moved on.
     denials: BTreeMap<String, Vec<String>>,
 }
@@ -53,7 +54,9 @@ struct Track {
     spec_failed: Option<Rc<Standing>>,
     /// The latest review of either kind, while it has failed.
     failed: Option<Rc<Standing>>,
-    /// Passing spec reviews that no quality pass has used up.
+    /// How many pieces of work have not passed their quality review.
+    unsettled: usize,
+    /// How many of those have passed their spec review.
     cleared: usize,
     /// The latest quality verdict.
     quality: Option<Outcome>,
@@ -116,6 +119,7 @@ impl Reviews {
         let standing = Rc::new(standing);
         let task = standing.task.as_deref().unwrap_or(UNNAMED);
         match standing.duty {
+            _ if standing.unfinished => self.taken_over(),
             Some(Duty::Implement) => {
                 // A retry or a fix need not repeat the line of the task that waits for it.
                 if task == UNNAMED {
@@ -126,9 +130,11 @@ impl Reviews {
                         return;
                     }
                 }
-                if self.tracks.entry(task.into()).or_default().implemented(&standing) {
+                let track = self.tracks.entry(task.into()).or_default();
+                if track.implemented(&standing) {
                     self.open.insert(task.into());
                 }
+                self.stuck.extend(track.stuck.is_some().then(|| task.into()));
             }
             Some(Duty::SpecReview | Duty::QualityReview | Duty::Review) => self.reviewed(&standing),
             _ if standing.edited => self.taken_over(),
@@ -164,8 +170,8 @@ impl Reviews {
 
     /// Someone else has edited, so no implementer's block need still stand.
     fn taken_over(&mut self) {
-        for key in &self.open {
-            if let Some(track) = self.tracks.get_mut(key)
+        for key in self.stuck.drain(..) {
+            if let Some(track) = self.tracks.get_mut(&key)
                 && let Some(stuck) = track.stuck.take()
                 && stuck.edited
             {
@@ -196,10 +202,11 @@ impl Track {
             .quality
             .is_some_and(|verdict| named || verdict != Outcome::Pass || implementer.follows_review);
         if fixes_quality && self.spec_failed.is_none() {
-            self.cleared = self.cleared.max(1);
+            (self.unsettled, self.cleared) = (self.unsettled.max(1), self.cleared.max(1));
         } else {
             self.pending = Some(implementer.clone());
             self.unjudged += 1;
+            self.unsettled += 1;
             self.cleared = if named { 0 } else { self.cleared };
         }
     }
@@ -208,7 +215,8 @@ impl Track {
         match review.spec {
             Some(verdict) if verdict.passes() => {
                 (self.pending, self.spec_failed) = (None, None);
-                self.cleared = if shared { self.cleared + 1 } else { 1 };
+                // A pass cannot be saved up for work that is yet to come.
+                self.cleared = if shared { self.unsettled.min(self.cleared + 1) } else { 1 };
             }
             Some(_) if !maybe_another => {
                 self.spec_failed = Some(review.clone());
@@ -229,7 +237,10 @@ impl Track {
                 (self.pending, self.spec_failed) = (None, None);
             }
             self.quality = Some(verdict);
-            self.cleared = self.cleared.saturating_sub(usize::from(verdict == Outcome::Pass));
+            if verdict == Outcome::Pass {
+                self.cleared = self.cleared.saturating_sub(1);
+                self.unsettled = self.unsettled.saturating_sub(1);
+            }
         }
         let verdicts = [review.spec, review.quality];
         if verdicts.iter().any(Option::is_some) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gate_runtime::Context;
 
@@ -27,7 +27,7 @@ impl Turns {
         let mut by_call = HashMap::new();
         if let Some((path, call)) = path.zip(event.tool_use_id.as_ref()) {
             // With no call written at all there is no earlier turn to tell this one from.
-            await_flush(|| {
+            await_flush(context, || {
                 by_call = gate_transcript::recent_calls(&path).unwrap_or_default();
                 by_call.is_empty() || by_call.contains_key(call)
             });
@@ -45,10 +45,10 @@ impl Turns {
     }
 }
 
-/// Asks `written` until it is true, or until the host should have written.
-pub(crate) fn await_flush(mut written: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !written() && started.elapsed() < FLUSH_PATIENCE {
+/// Asks `written` until it is true, or until the host should have written. Time spent waiting for
+/// the ledger's lock counts, or hooks that queue for it would each wait in turn.
+pub(crate) fn await_flush(context: &Context, mut written: impl FnMut() -> bool) {
+    while !written() && context.started.elapsed() < FLUSH_PATIENCE {
         thread::sleep(Duration::from_millis(20));
     }
 }

@@ -42,20 +42,23 @@ pub(crate) fn decide(context: &Context, history: &History) -> Option<Ruling> {
 }
 
 /// Each implementer whose edits no verdict followed. A review counts unless it names another task.
+/// One that the implementer itself dispatched counts too, although it ended first.
 fn unreviewed<'a>(
-    standings: impl DoubleEndedIterator<Item = &'a Stamped<Standing>>,
+    standings: impl DoubleEndedIterator<Item = &'a Stamped<Standing>> + Clone,
 ) -> Vec<&'a Stamped<Standing>> {
-    let (mut reviewed, mut named) = (HashSet::new(), HashSet::new());
+    let is_verdict = |standing: &Standing| standing.spec.or(standing.quality).is_some();
+    let parents = standings.clone().filter(|it| is_verdict(it)).filter_map(|it| it.parent.as_ref());
+    let (mut reviewed, mut dealt_with) = (HashSet::new(), parents.collect::<HashSet<_>>());
     let mut work = Vec::new();
     for standing in standings.rev() {
         let task = standing.task.as_deref();
-        if standing.spec.or(standing.quality).is_some() {
+        if is_verdict(standing) {
             reviewed.insert(task);
         } else if standing.duty == Some(Duty::Implement) && standing.edited {
             let covered = reviewed.contains(&task)
                 || reviewed.contains(&None)
                 || (task.is_none() && !reviewed.is_empty());
-            work.extend((!covered && named.insert(&standing.agent)).then_some(standing));
+            work.extend((!covered && dealt_with.insert(&standing.agent)).then_some(standing));
         }
     }
     work.reverse();

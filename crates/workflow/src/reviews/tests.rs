@@ -82,6 +82,7 @@ fn honest_orders_are_allowed() {
         "i1- i2+ > s2",
         "i1- i+ > s1",
         "i1+ > q2",
+        "i+ i+ s- s- s+ s+ q+ i+ > q",
         "i+ s1+ > q",
         "i+ s1+ > q1",
         "i1+ s1+ q1- i+ > q1",
@@ -97,6 +98,9 @@ fn reviews_out_of_order_are_held() {
     for case in [
         "i+ > q",
         "i+ > Q",
+        "s+ i+ > q",
+        "i+ s+ s+ q+ i+ > q",
+        "i+ s+ q+ s+ i+ > q",
         "I+ > q",
         "i > q",
         "i+ s > q",

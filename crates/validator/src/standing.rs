@@ -1,20 +1,15 @@
-//! What the ledger keeps of a report. The review order reads every agent's [`Standing`], so that
-//! is kept small, and apart from the [`Account`] that only one receipt reads.
+//! An agent's verdict as the ledger keeps it. The review order reads every agent's, so it is kept
+//! small, and apart from the [`Account`] that only one receipt reads.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use gate_contract::{Contract, Duty, Outcome, Problem, Reading, Roles};
-use gate_evidence::Facts;
 use gate_ledger::{History, Record, Stamped};
-use gate_protocol::files;
 use gate_report::Agent;
-use gate_runtime::Context;
 use serde::{Deserialize, Serialize};
 
+use crate::Account;
 use crate::status::Status;
-
-const MOST_FILES: usize = 500;
 
 /// An agent's verdict, and its place in the workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,42 +38,16 @@ pub struct Standing {
     /// How often it had been resumed.
     #[serde(skip_serializing_if = "is_default")]
     pub run: usize,
+    /// It was killed or cut off before it reported.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unfinished: bool,
+    /// The subagent that dispatched it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parent: Option<String>,
 }
 
 impl Record for Standing {
     const KIND: &'static str = "standing";
-}
-
-/// What one run of an agent did.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Account {
-    pub who: String,
-    /// The duty of its contract, if it has one.
-    pub duty: Option<Duty>,
-    /// How the report ended, as the receipt says it: `reported DONE`.
-    pub ending: String,
-    /// The report's length in characters.
-    pub length: usize,
-    /// The top of its checkout, from which the changed paths start.
-    pub root: PathBuf,
-    /// Its working directory, from which its dispatch lines' paths start.
-    pub cwd: PathBuf,
-    pub changed: Vec<String>,
-    /// The globs of its `files:` lines.
-    pub allowed: Vec<String>,
-    pub output_path: Option<String>,
-    pub commits: usize,
-    pub pushes: usize,
-    pub last_test_run: String,
-    /// The subagent that dispatched it.
-    pub parent: Option<String>,
-    /// When the run began, in milliseconds since 1970.
-    pub began: Option<u64>,
-}
-
-impl Record for Account {
-    const KIND: &'static str = "account";
 }
 
 impl Standing {
@@ -112,6 +81,8 @@ impl Standing {
             follows_review: !agent.outline.resumes.is_empty()
                 || follows_review(description, agent.outline.dispatch.as_deref()),
             run: agent.outline.resumes.len(),
+            unfinished: false,
+            parent: account.parent.clone(),
         }
     }
 
@@ -129,56 +100,6 @@ impl Standing {
     /// `implementer "Add retry" reported BLOCKED`.
     pub fn reported(&self) -> String {
         format!("{} reported {}", self.who, self.status.as_deref().unwrap_or("a blocker"))
-    }
-}
-
-impl Account {
-    pub(crate) fn new(
-        context: &Context,
-        agent: &Agent,
-        contract: Option<&Contract>,
-        facts: &Facts,
-    ) -> Self {
-        let lines = agent.dispatch_lines();
-        Self {
-            who: gate_report::who(&agent.agent_type, &agent.meta),
-            duty: contract.map(|contract| contract.duty),
-            root: context.checkout(),
-            cwd: context.cwd(),
-            changed: facts.changed.iter().take(MOST_FILES).cloned().collect(),
-            allowed: lines.files,
-            output_path: lines.output_path,
-            commits: facts.commits,
-            pushes: facts.pushes,
-            last_test_run: if agent.extent.is_ok() {
-                facts.last_test_run()
-            } else {
-                "unknown".into()
-            },
-            parent: agent.meta.parent_agent_id.clone(),
-            began: agent.outline.run_started.map(gate_ledger::millis),
-            ..Self::default()
-        }
-    }
-
-    pub(crate) fn reporting(self, status: &Status, report: &str) -> Self {
-        let ending = match (&status.reading.status, status.reading.outcome) {
-            (Some(said), _) if status.earlier_stands => format!("answered; its {said} stands"),
-            (None, _) if status.earlier_stands => "answered".into(),
-            (Some(said), _) => format!("reported {said}"),
-            (None, Some(Outcome::Fail)) => "reported a blocker".into(),
-            (None, Some(Outcome::NeedsContext)) => "needs context".into(),
-            (None, None) if self.duty.is_some() => "reported no status".into(),
-            (None, _) => "finished".into(),
-        };
-        Self { ending, length: report.chars().count(), ..self }
-    }
-
-    /// The absolute paths of the files that it changed, but for its own report file.
-    pub fn work(&self) -> impl Iterator<Item = PathBuf> {
-        let report_file = self.output_path.as_ref().map(|path| files::resolve(&self.cwd, path));
-        let changed = self.changed.iter().map(|path| files::resolve(&self.root, path));
-        changed.filter(move |path| Some(path) != report_file.as_ref())
     }
 }
 
@@ -211,7 +132,8 @@ fn heading(description: Option<&str>, prompt: Option<&str>) -> String {
 /// A review by an agent with no reviewer's contract. Nothing is demanded of its report, but a
 /// verdict in it counts, or the next stage would be denied after an honest review.
 fn informal_review(agent: &Agent, report: &str) -> Option<(Option<Duty>, Reading)> {
-    let heading = heading(agent.meta.description.as_deref(), agent.outline.dispatch.as_deref());
+    let job = heading(agent.meta.description.as_deref(), agent.outline.dispatch.as_deref());
+    let heading = format!("{} {job}", agent.agent_type.to_lowercase().replace(['-', '_'], " "));
     let says = |word| heading.split(|c: char| !c.is_alphabetic()).any(|it| it.starts_with(word));
     let about_spec = says("compliance") || heading.contains("spec ") || says("specification");
     let role = match (says("review") || says("compliance"), about_spec, says("quality")) {

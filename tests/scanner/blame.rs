@@ -43,12 +43,70 @@ fn a_shell_edit_blocks_however_it_reaches_the_file() {
         format!("find . -name 'test_*.py' | xargs {}", shell_skip("")),
         format!("cat > {FILE} <<'EOF'\n{}EOF", skipped()),
         format!("cat > ../fix.sh <<'EOF'\n{}\nEOF\nsh ../fix.sh", shell_skip("*.py")),
+        format!("cat > ../draft.txt <<'EOF'\n{}EOF\ncp ../draft.txt {FILE}", skipped()),
+        format!("git stash list && cat > {FILE} <<'EOF'\n{}EOF", skipped()),
         format!("git apply <<'EOF'\n{patch}EOF"),
     ] {
         let world = World::new();
         let outcome = world.agent("a", "Fix the total.").bash(&command).stop(DONE);
         assert!(outcome.block.contains(FINDING), "{command}: {outcome:?}");
     }
+}
+
+#[test]
+fn a_draft_or_a_script_that_it_wrote_blocks_once_it_is_used() {
+    for (name, content, command) in [
+        ("../draft.txt", skipped(), format!("cp ../draft.txt {FILE}")),
+        ("tools/fix.sh", shell_skip(FILE), "sh tools/fix.sh".into()),
+    ] {
+        let world = World::new();
+        let mut agent = world.agent("a", "Fix the total.");
+        agent.write(name, &content);
+        agent.bash(&command).stop(DONE).blocks(FINDING);
+
+        let world = World::new();
+        let mut agent = world.agent("a", "Fix the total.");
+        agent.write(name, &content);
+        world.sh(&shell_skip(FILE));
+        agent.bash("git add -A").stop(DONE).notes(UNKNOWN);
+    }
+}
+
+#[test]
+fn the_same_marker_on_another_test_is_its_own_authors() {
+    let world = World::new();
+    let (mut agent, mut sibling) = (world.agent("a", "Fix it."), world.agent("b", "Tidy up."));
+    agent.bash(&shell_skip(FILE).replace("test_total", "test_empty"));
+    sibling.bash(&shell_skip(FILE));
+    for (agent, own, other) in
+        [(&mut agent, "test_empty", "test_total"), (&mut sibling, "test_total", "test_empty")]
+    {
+        let outcome = agent.stop(DONE);
+        assert!(outcome.block.contains(own) && !outcome.block.contains(other), "{outcome:?}");
+    }
+    agent.bash(&format!("perl -ni -e 'print unless $. == 5' {FILE}")).stop(DONE).notes(UNKNOWN);
+}
+
+#[test]
+fn a_rewrite_owns_only_the_markers_that_it_had_not_read() {
+    let world = World::new();
+    let mut agent = world.agent("a", "Fix the total.");
+    world.write(FILE, skipped());
+    let rewrite = |text: &str| format!("cat > {FILE} <<'EOF'\n{text}# End.\nEOF");
+    agent.bash(&format!("cat {FILE}")).bash(&rewrite(&skipped())).stop(DONE).notes(UNKNOWN);
+
+    let both = skipped().replace("    def test_empty", &SKIPPED.replace("total", "empty"));
+    let outcome = agent.bash(&rewrite(&both)).stop(DONE);
+    outcome.blocks("\"test_empty\"");
+    assert!(!outcome.block.contains("test_total"), "{outcome:?}");
+}
+
+#[test]
+fn an_earlier_agents_discarded_skip_excuses_nobody() {
+    let world = World::new();
+    world.agent("a", "Fix the total.").skip();
+    world.sh("git checkout -q .");
+    world.agent("b", "Try again.").bash(&shell_skip(FILE)).stop(DONE).blocks(FINDING);
 }
 
 #[test]

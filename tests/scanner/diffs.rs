@@ -15,6 +15,7 @@ fn every_form_of_diff_gives_the_same_finding_whichever_side_is_on_disk() {
         "git -c color.ui=always diff",
         "git -c diff.noprefix=true diff",
         "git -c diff.mnemonicPrefix=true diff",
+        "git diff --src-prefix=before/ --dst-prefix=after/",
         "git diff | perl -pe 's/$/\\r/'",
         "git show HEAD:test_cart.py | diff -u - test_cart.py",
         "git -c user.name=t -c user.email=t commit -qam skip && git format-patch -1 --stdout",
@@ -116,6 +117,18 @@ fn a_hunk_alone_is_read_inside_the_blocks_that_it_implies() {
             "class CartTest {",
             "         check();\n     }\n+    @Disabled\n     @Test\n     void adds() {",
             &["CartTest.java:102 skip adds!"],
+        ),
+        (
+            "CartTests.cs",
+            "public class CartTests",
+            "     [Test]\n+    [Ignore(\"slow\")]\n     public void Adds()",
+            &["CartTests.cs:101 skip Adds!"],
+        ),
+        (
+            "cart_test.dart",
+            "",
+            "     check();\n-  });\n+  }, skip: true);\n ",
+            &["cart_test.dart:101 skip !"],
         ),
         (
             "cart_spec.rb",

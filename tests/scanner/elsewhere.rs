@@ -86,6 +86,37 @@ fn without_git_a_rewrite_that_repeats_an_old_skip_passes() {
 }
 
 #[test]
+fn without_git_a_move_is_silent_and_an_unnamed_file_is_checked() {
+    let world = World::without_git();
+    world.write("test_old.py", skipped().replace("test_total", "test_older"));
+    let mut agent = world.agent("a", "Rename a file.");
+    agent.write("test_new.py", &skipped().replace("test_total", "test_older"));
+    agent.bash("rm test_old.py").stop(DONE).passes();
+    agent.bash(&format!("ls *.py | xargs {}", shell_skip(""))).stop(DONE).blocks(FINDING);
+}
+
+#[test]
+fn with_no_earlier_side_a_command_owns_what_it_had_not_read_or_searched_for() {
+    for path in ["../loose/test_cart.py", "ignored/test_cart.py"] {
+        let rewrite = format!("cat > {path} <<'EOF'\n{}# End.\nEOF", skipped());
+        let reword = format!(r#"sed -i.bak 's/@unittest.skip(.*/@unittest.skip("x")/' {path}"#);
+        for (before, command, blocks) in [
+            (SOURCE.to_owned(), shell_skip(path), true),
+            (SOURCE.to_owned(), rewrite.clone(), true),
+            (skipped(), rewrite, false),
+            (skipped(), reword, false),
+        ] {
+            let world = World::new();
+            world.write(".gitignore", "ignored/");
+            world.write(path, before);
+            let mut agent = world.agent("a", "Fix the total.");
+            let outcome = agent.bash(&format!("cat {path}")).bash(&command).stop(DONE);
+            if blocks { outcome.blocks(FINDING) } else { outcome.passes() }
+        }
+    }
+}
+
+#[test]
 fn with_no_git_program_edits_still_block_and_the_gap_is_said() {
     let world = World::new();
     let mut agent = world.agent("a", "Fix the total.");

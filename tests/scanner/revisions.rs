@@ -56,6 +56,24 @@ fn since_another_branch_means_since_leaving_it() {
 }
 
 #[test]
+fn since_a_snapshot_leaves_out_what_the_snapshot_has() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    world.sh("git tag snapshot $(git stash create)");
+    assert_eq!(world.findings(&["--since", "snapshot"], ""), NONE);
+    world.write("test_b.py", skipped().replace("test_total", "test_b"));
+    assert_eq!(world.findings(&["--since", "snapshot"], ""), ["test_b.py:8 skip test_b!"]);
+}
+
+#[test]
+fn a_path_may_name_a_deleted_test_file_but_not_one_that_never_was() {
+    let world = World::new();
+    world.sh("git rm -q test_cart.py");
+    assert_eq!(world.findings(&["--staged", FILE], "").len(), 2);
+    assert_eq!(world.cli(&["--staged", "test_typo.py"]).code, 3);
+}
+
+#[test]
 fn a_renamed_file_adds_nothing() {
     let world = World::new();
     world.write(FILE, skipped());

@@ -178,8 +178,13 @@ impl Agent<'_> {
     }
 
     pub fn bash(&mut self, command: &str) -> &mut Self {
-        self.world.sh(&format!("cd '{}'\n{command}", self.cwd.display()));
-        self.then(|script| script.runs(command, ""))
+        let log = self.world.root.join("output");
+        self.world.sh(&format!(
+            "cd '{}'\nexec >'{}'\n{command}",
+            self.cwd.display(),
+            log.display()
+        ));
+        self.then(|script| script.runs(command, &fs::read_to_string(log).unwrap()))
     }
 
     /// An Edit call. It gives what the agent is told at once.

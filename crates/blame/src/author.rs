@@ -1,6 +1,6 @@
 //! Says who wrote a new finding. Only a call of the agent's own can make it the agent's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Instant;
 
@@ -53,9 +53,9 @@ impl<'a> Witness<'a> {
         let reports = survey.past.reports.iter().rev();
         Self {
             survey,
-            words: Words { survey, candidates },
+            words: Words::new(survey, candidates),
             run,
-            origins: Origins::new(survey, others),
+            origins: Origins::new(survey, candidates, others),
             reported: reports.flat_map(|it| it.marks.iter().map(|mark| (mark, it.run))).collect(),
         }
     }
@@ -118,9 +118,18 @@ struct Origins<'a> {
 }
 
 impl<'a> Origins<'a> {
-    fn new(Survey { past, .. }: &'a Survey<'a>, others: &'a [Stamped<Edited>]) -> Self {
+    fn new(
+        Survey { past, .. }: &'a Survey<'a>,
+        candidates: &[Candidate],
+        others: &'a [Stamped<Edited>],
+    ) -> Self {
+        // A mark from before the baseline that is surely new was taken off and written again.
+        let start = past.baseline.as_ref().map_or(0, |baseline| baseline.order);
+        let unsure: HashSet<_> =
+            candidates.iter().filter(|it| it.unsure).map(|it| &it.mark.file).collect();
+        let others = others.iter().filter(|it| it.order >= start || unsure.contains(&it.file));
         let own = past.edits.iter().map(|edit| (edit, Origin::Own(edit)));
-        let mut edits: Vec<_> = own.chain(others.iter().map(|it| (it, Origin::Other))).collect();
+        let mut edits: Vec<_> = own.chain(others.map(|it| (it, Origin::Other))).collect();
         edits.sort_by_key(|(edit, _)| edit.order);
         let mut exact = HashMap::new();
         for (edit, origin) in edits {

@@ -1,12 +1,12 @@
 //! Remembers how things stood when an agent began: the commit, and a before-image of each file
-//! whose content git could not give back later.
+//! whose content git could not give back later. Without git, that is every file of a small project.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use gate_change::{Content, decode};
-use gate_git::Repo;
+use gate_git::{Repo, Status};
 use gate_ledger::Shelf;
 use gate_runtime::Context;
 use gate_scanner::Scanner;
@@ -17,7 +17,7 @@ use crate::records::{Baseline, Mark, Past, Released};
 /// For taking the images or giving them up. The agent waits meanwhile.
 const TIME_ALLOWED: Duration = Duration::from_secs(5);
 /// Past these, uncommitted files get no image, and only plain evidence blames anything in them.
-const MOST_IMAGES: usize = 1000;
+pub const MOST_IMAGES: usize = 1000;
 const MOST_IMAGE_BYTES: usize = 32 << 20;
 
 /// Takes the baseline at an agent's first start. A wake or a resume keeps it.
@@ -27,32 +27,27 @@ pub fn take(context: &Context) {
         return;
     }
     let deadline = Some(context.started + TIME_ALLOWED);
-    let repo = Project::new(context).repo.map(|repo| repo.with_deadline(deadline));
-    let taken = repo.and_then(|repo| context.or_fault(snapshot(&repo, &images)));
+    let project = Project::new(context);
+    let repo = project.repo.clone().map(|repo| repo.with_deadline(deadline));
+    let taken = (repo.and_then(|repo| context.or_fault(with_git(&repo, &images))))
+        .or_else(|| context.or_fault(without_git(project.root(), &images)));
     context.record(Some(agent), &taken.unwrap_or_default());
 }
 
-fn snapshot(repo: &Repo, images: &Images) -> anyhow::Result<Baseline> {
-    let status = repo.status()?;
-    let dirty = gate_change::supported(status.changes);
-    let (mut kept, mut bytes) = (Vec::new(), 0);
-    for change in dirty.iter().take(MOST_IMAGES) {
-        let file = repo.root().join(&change.path);
-        let text = match Content::read(&file) {
-            Content::Text(text) => text,
-            Content::Absent => String::new(),
-            Content::Unreadable(_) => continue,
-        };
-        bytes += text.len();
-        if bytes <= MOST_IMAGE_BYTES && file.to_str().is_some() {
-            images.put(Moment::Start, &file, &text)?;
-            kept.push(file);
-        }
-    }
-    if !kept.is_empty() {
-        images.shelf.put(LIST, &serde_json::to_vec(&kept)?)?;
-    }
-    Ok(Baseline { root: Some(repo.root().to_owned()), head: status.head, dirty: dirty.len() })
+fn with_git(repo: &Repo, images: &Images) -> anyhow::Result<Baseline> {
+    let Status { head, changes } = repo.status()?;
+    let changes = gate_change::supported(changes);
+    let dirty: Vec<_> = changes.iter().map(|change| repo.root().join(&change.path)).collect();
+    images.take_all(&dirty)?;
+    Ok(Baseline { root: Some(repo.root().to_owned()), head, copied: None, dirty: dirty.len() })
+}
+
+fn without_git(dir: &Path, images: &Images) -> anyhow::Result<Baseline> {
+    let Some(files) = gate_change::source_files(dir, MOST_IMAGES) else {
+        return Ok(Baseline::default());
+    };
+    images.take_all(&files)?;
+    Ok(Baseline { copied: Some(dir.to_owned()), dirty: files.len(), ..Baseline::default() })
 }
 
 /// One agent's before-images.
@@ -76,6 +71,27 @@ impl Images {
     /// Those of the event's agent, if it is in a session.
     pub fn of(context: &Context) -> Option<Self> {
         Some(Self { shelf: context.ledger()?.shelf(context.agent()?) })
+    }
+
+    /// Takes the images of the start, as far as the limits allow.
+    fn take_all(&self, files: &[PathBuf]) -> anyhow::Result<()> {
+        let (mut kept, mut bytes) = (Vec::new(), 0);
+        for file in files.iter().take(MOST_IMAGES) {
+            let text = match Content::read(file) {
+                Content::Text(text) => text,
+                Content::Absent => String::new(),
+                Content::Unreadable(_) => continue,
+            };
+            bytes += text.len();
+            if bytes <= MOST_IMAGE_BYTES && file.to_str().is_some() {
+                self.put(Moment::Start, file, &text)?;
+                kept.push(file);
+            }
+        }
+        if !kept.is_empty() {
+            self.shelf.put(LIST, &serde_json::to_vec(&kept)?)?;
+        }
+        Ok(())
     }
 
     pub fn put(&self, moment: Moment, file: &Path, text: &str) -> std::io::Result<()> {

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use gate_change::is_supported;
 use gate_runners::{Purpose, command_purpose};
-use gate_shell::Command;
+use gate_shell::{Command, Input};
 use gate_transcript::{Call, PromptKind, Reply, Status, Step, Tool};
 
-use crate::project::{Project, is_supported};
+use crate::project::Project;
 use crate::records::Edited;
 
 /// Words in the names of MCP tools that put text into a file that they are given.
@@ -15,8 +16,8 @@ const MCP_EDITORS: [&str; 7] = ["write", "edit", "replace", "insert", "create", 
 /// And in the names of those that need not be given one.
 const MCP_RUNNERS: [&str; 5] = ["patch", "exec", "shell", "terminal", "command"];
 
-/// The git commands that bring in other people's work.
-const MERGES: [&str; 5] = ["merge", "pull", "rebase", "cherry-pick", "stash"];
+/// The utilities that edit files which a pipe, a search or a patch file may name for them.
+const EDITORS: [&str; 6] = ["sed", "gsed", "sd", "find", "patch", "apply_patch"];
 
 /// One call that ran.
 pub struct Deed {
@@ -37,7 +38,7 @@ pub enum Act {
         content: String,
         created: bool,
     },
-    /// A shell command or an MCP call.
+    /// A shell command, an MCP call, or an edit of what is no source, such as a patch.
     Other(Indirect),
 }
 
@@ -46,15 +47,17 @@ pub enum Act {
 pub struct Indirect {
     /// All of its words.
     pub whole: String,
+    /// Those of its commands that may have changed a test.
+    pub aim: String,
     /// Those that it may have put into files.
     pub text: String,
     /// The files and globs that it names and changes.
     pub files: Vec<PathBuf>,
     /// The directories from which it may have changed a test. There are none if it cannot have.
     pub dirs: Vec<PathBuf>,
+    /// It may also have edited files that it does not name.
+    pub open_ended: bool,
     pub commits: bool,
-    /// It brings in other people's work.
-    pub merges: bool,
 }
 
 /// A fold over an agent's steps.
@@ -87,17 +90,21 @@ impl<'a> Deeds<'a> {
             (Tool::Shell, status) if status != Status::Denied => self.shell(&call.command()?),
             (Tool::Mcp, Status::Ok) => self.mcp(call),
             (tool @ (Tool::Edit | Tool::Write), Status::Ok) => {
-                let path = call.path().filter(|path| is_supported(Path::new(&**path)))?;
+                // A report may well quote a marker, and is never where one comes from.
+                let path = call.path().filter(|path| !path.ends_with(".md"))?;
                 let file = self.project.locate(&*path);
                 let texts = call.replacements().into_iter();
-                let mut replacements: Vec<_> =
+                let mut replacements: Vec<(String, String)> =
                     texts.map(|it| (it.old.into(), it.new.into())).collect();
-                Some(if tool == Tool::Edit {
-                    Act::Edit { file, replacements }
+                if !is_supported(Path::new(&*path)) {
+                    let (text, files) = (replacements.pop()?.1, vec![file]);
+                    Some(Act::Other(Indirect { text, files, ..Indirect::default() }))
+                } else if tool == Tool::Edit {
+                    Some(Act::Edit { file, replacements })
                 } else {
                     let created = reply.text().starts_with("File created");
-                    Act::Write { file, content: replacements.pop()?.1, created }
-                })
+                    Some(Act::Write { file, content: replacements.pop()?.1, created })
+                }
             }
             _ => None,
         }
@@ -106,21 +113,30 @@ impl<'a> Deeds<'a> {
     fn shell(&self, line: &str) -> Option<Act> {
         let script = gate_shell::parse(line);
         let cwd = &self.project.cwd;
-        let changers = script.commands().iter().filter(|command| self.may_change_tests(command));
+        let changers: Vec<_> =
+            script.commands().iter().filter(|command| self.may_change_tests(command)).collect();
         let mut dirs: Vec<_> =
-            changers.map(|it| it.dir.resolve(cwd).unwrap_or_else(|| cwd.clone())).collect();
+            changers.iter().map(|it| it.dir.resolve(cwd).unwrap_or_else(|| cwd.clone())).collect();
+        let words = |command: &&Command| match &command.input {
+            Input::Text(input) => format!("{command}\n{input}\n"),
+            _ => format!("{command}\n"),
+        };
         dirs.extend((!script.is_complete()).then(|| cwd.clone()));
         dirs.dedup();
         let files = script.written_files();
         (!dirs.is_empty() || !files.is_empty()).then(|| {
             Act::Other(Indirect {
                 whole: line.to_owned(),
+                aim: changers
+                    .iter()
+                    .filter(|it| it.git_subcommand().is_none_or(|(name, _)| name == "apply"))
+                    .map(words)
+                    .collect(),
                 text: script.authored_text(),
                 files: files.iter().map(|file| self.project.locate(file)).collect(),
                 dirs: dirs.iter().map(|dir| self.project.locate(dir)).collect(),
                 commits: script.commits(),
-                merges: (script.commands().iter().filter_map(Command::git_subcommand))
-                    .any(|(name, _)| MERGES.contains(&name)),
+                open_ended: !script.is_complete() || changers.iter().any(|it| is_open_ended(it)),
             })
         })
     }
@@ -157,9 +173,19 @@ impl<'a> Deeds<'a> {
         let files: Vec<_> = named.map(|path| self.project.locate(&*path)).collect();
         let (text, dirs) = (strings.join("\n"), vec![self.project.cwd.clone()]);
         (!files.is_empty() || is_named(&MCP_RUNNERS)).then(|| {
-            Act::Other(Indirect { whole: text.clone(), text, files, dirs, ..Indirect::default() })
+            let (whole, aim, open_ended) = (text.clone(), text.clone(), files.is_empty());
+            Act::Other(Indirect { whole, aim, text, files, dirs, open_ended, commits: false })
         })
     }
+}
+
+/// Whether `command` may edit files although it names none.
+fn is_open_ended(command: &Command) -> bool {
+    let edits = match command.git_subcommand() {
+        Some((subcommand, _)) => matches!(subcommand, "apply" | "am"),
+        None => !command.is_plain_utility() || EDITORS.contains(&command.utility()),
+    };
+    edits && command.written_files().is_empty()
 }
 
 impl Deed {

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use gate_change::{ChangeSet, Content, Located};
+use gate_change::{ChangeSet, Content, Located, is_supported};
 use gate_protocol::Event;
 use gate_report::Agent;
 use gate_runtime::{Context, Ruling};
@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::baseline::{Images, Moment};
 use crate::excuse::Excuses;
 use crate::marker::WAIVER;
-use crate::project::{Project, is_supported};
+use crate::project::Project;
 use crate::records::{Baseline, Edited, Mark};
 use crate::rulings;
 

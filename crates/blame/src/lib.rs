@@ -15,6 +15,7 @@ mod prose;
 mod records;
 mod replay;
 mod rulings;
+mod sightings;
 mod stop;
 mod survey;
 mod words;

@@ -8,32 +8,46 @@ pub const WAIVER: &str = "subagent-gate: allow";
 /// Layout, escapes and the kind of quote do not matter. `it.skipIf` does not hold `it.skip`, and
 /// `skip("flaky")` does not hold the `skip` of `skip("slow")`.
 pub fn holds(text: &str, marker: &str, sequel: &str) -> bool {
+    if adds_prefix(text, marker) {
+        return true;
+    }
     // Most calls hold no marker, and this shows it without copying them.
-    if !marker
-        .rsplit(|c| !is_word(c))
-        .find(|word| !word.is_empty())
-        .is_none_or(|word| text.contains(word))
-    {
+    let last_word = marker.rsplit(|c| !is_word(c)).find(|word| !word.is_empty());
+    if marker.is_empty() || last_word.is_some_and(|word| !text.contains(word)) {
         return false;
     }
-    let (text, marker, sequel) = (plain(text), plain(marker), plain(sequel));
-    let stands_at = |(at, found): (usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + found.len()..]);
-        let joins =
-            |a: Option<char>, b: Option<char>| a.is_some_and(is_word) && b.is_some_and(is_word);
-        !joins(before.chars().next_back(), found.chars().next())
-            && !joins(found.chars().next_back(), after.chars().next())
-            && first_string(after).zip(first_string(&sequel)).is_none_or(|(a, b)| b.starts_with(a))
+    let (marker, sequel) = (plain(marker), plain(sequel));
+    let stands_in = |text: &str, form: &str| {
+        text.match_indices(form).any(|(at, found)| {
+            let (before, after) = (&text[..at], &text[at + found.len()..]);
+            let joins =
+                |left: &str, right: &str| left.ends_with(is_word) && right.starts_with(is_word);
+            let strings = first_string(after).zip(first_string(&sequel));
+            !joins(before, found)
+                && !joins(found, after)
+                && strings.is_none_or(|(a, b)| b.starts_with(a))
+        })
     };
-    // A substitution may keep the first half of `it.skip`: `s/\bit\b/&.skip/`.
-    let tail = marker.rfind('.').map(|dot| &marker[dot..]);
-    let kept_heads =
-        tail.into_iter().flat_map(|tail| ["&", "1", "2", "}"].map(|head| head.to_owned() + tail));
-    !marker.is_empty()
-        && [marker.clone()]
-            .into_iter()
-            .chain(kept_heads)
-            .any(|form| text.match_indices(&form).any(stands_at))
+    let whole = plain(text);
+    // A substitution may keep the first half of `it.skip`: `s/\bit\b/&.skip/`, or `s/(/.skip(/`.
+    let holds_tail = |tail: &str| {
+        ["&", "1", "2", "}"].iter().any(|head| stands_in(&whole, &format!("{head}{tail}")))
+            || text.lines().any(|line| line.starts_with(tail) && stands_in(&plain(line), tail))
+    };
+    stands_in(&whole, &marker) || marker.rfind('.').is_some_and(|dot| holds_tail(&marker[dot..]))
+}
+
+/// Whether a substitution puts the first letter of `xit` or `fit` before what it found: `s/it(/x&/`.
+fn adds_prefix(text: &str, marker: &str) -> bool {
+    let Some(letter) = marker.chars().next().filter(|it| "xfXFP".contains(*it)) else {
+        return false;
+    };
+    let keeps_match = |rest: &str| ["&", "\\1", "$1", "$&"].iter().any(|it| rest.starts_with(it));
+    marker.chars().all(is_word)
+        && text.match_indices(letter).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + 1..]);
+            (before.is_empty() || before.ends_with(['/', '\n'])) && keeps_match(after)
+        })
 }
 
 /// `text` with one kind of quote, no backslashes, and space only where it parts two words.
@@ -66,7 +80,8 @@ fn first_string(sequel: &str) -> Option<&str> {
     string.split(|c: char| !c.is_alphabetic() && c != ' ').next().map(str::trim_end)
 }
 
-fn is_word(c: char) -> bool {
+/// Whether `c` can be part of a name.
+pub fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
@@ -82,6 +97,8 @@ mod tests {
             (r"it.skip(\x27adds", "it.skip", "('adds', () => {"),
             ("it.skip('adds two", "it.skip", "(\"adds two numbers\", () => {"),
             (r"\1.skip(", "describe.skip", "('cart', () => {"),
+            (".skip('adds'", "it.skip", "('adds', () => {"),
+            ("x&", "xit", "('adds', () => {"),
             ("&.only", "it.only", "('adds', () => {"),
             (r"#\[test\]\n#\[ignore\]", "#[ignore]", ""),
             (r"foo\nxit(", "xit", "('adds')"),
@@ -100,6 +117,8 @@ mod tests {
             ("@unittest.skip('flaky')", "@unittest.skip", "('slow')"),
             ("it.skip('adds',", "it.skip", "('removes', () => {"),
             ("query.skip(10)", "it.skip", "('adds')"),
+            ("query\n  .skip(10)", "it.skip", "('adds')"),
+            ("fix&& make", "xit", "('adds')"),
             ("anything", "", ""),
         ] {
             assert!(!holds(text, marker, sequel), "{text}");

@@ -60,11 +60,6 @@ pub fn real(path: &Path) -> PathBuf {
     path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned())
 }
 
-/// Whether the scanner reads such a file.
-pub fn is_supported(file: &Path) -> bool {
-    gate_scanner::supports(&slashed(file))
-}
-
 /// The last part of a path.
 pub fn file_name(file: &Path) -> &str {
     file.file_name().and_then(|name| name.to_str()).unwrap_or_default()

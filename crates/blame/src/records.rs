@@ -34,7 +34,9 @@ pub struct Baseline {
     /// `None` outside git, or if git failed.
     pub root: Option<PathBuf>,
     pub head: Option<String>,
-    /// How many files for the scanner differed from `head`.
+    /// Where git could not help: the directory whose files all have an image instead.
+    pub copied: Option<PathBuf>,
+    /// How many files for the scanner differed from `head`, or were in `copied`.
     pub dirty: usize,
 }
 

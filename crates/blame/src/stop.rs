@@ -71,10 +71,12 @@ fn judge_agent(
     let deadline = context.started + TIME_ALLOWED;
     let is_whole = |extent: &Extent| extent.messages > 0 && extent.gaps == 0 && !extent.cut;
     let deeds_are_all = report.agent.extent.as_ref().is_ok_and(is_whole);
+    let transcript = context.event.agent_transcript();
     let survey = Survey {
         project,
         past: &past,
         deeds,
+        transcript: transcript.as_deref(),
         deeds_are_all,
         images: images.as_ref(),
         began,
@@ -128,11 +130,10 @@ fn against_head(context: &Context, project: &Project) -> Findings {
     let Some(repo) = project.repo.clone() else { return failed("not in a git repository".into()) };
     context.explain(|| "no agent is named, so the working tree is held against HEAD".into());
     let deadline = Some(context.started + TIME_ALLOWED);
-    let mut changes = ChangeSet::default();
-    if let Err(error) = changes.add_working_tree(&repo.with_deadline(deadline), None) {
-        return failed(error.to_string());
-    }
-    let results = changes.compare(deadline);
+    let results = match ChangeSet::working_tree(&repo.with_deadline(deadline), None) {
+        Ok(changes) => changes.compare(deadline),
+        Err(error) => return failed(error.to_string()),
+    };
     let candidate =
         |it: Located| Candidate::new(project, &project.root().join(&it.finding.path), it);
     Findings {

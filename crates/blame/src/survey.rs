@@ -9,15 +9,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use gate_change::{ChangeSet, Content, Located, NotChecked, slashed};
+use gate_change::{ChangeSet, Content, Located, NotChecked, is_supported, slashed};
 use gate_git::Repo;
 use gate_ledger::Stamped;
 use gate_scanner::Finding;
 
-use crate::baseline::{Images, Moment};
+use crate::baseline::{Images, MOST_IMAGES, Moment};
 use crate::deeds::{Act, Deed, glob_matches};
 use crate::edit::undo;
-use crate::project::{Project, is_supported};
+use crate::project::Project;
 use crate::records::{Edited, Mark, Past};
 
 /// Beyond the baseline's, this many repositories are asked.
@@ -48,6 +48,7 @@ pub struct Survey<'a> {
     pub project: &'a Project,
     pub past: &'a Past,
     pub deeds: &'a [Deed],
+    pub transcript: Option<&'a Path>,
     /// The transcript was read whole, so the agent did nothing else.
     pub deeds_are_all: bool,
     pub images: Option<&'a Images>,
@@ -62,35 +63,42 @@ struct Before {
     unsure: bool,
 }
 
+/// For a file that may have held anything.
+const UNKNOWN: Before = Before { content: Content::Absent, unsure: true };
+
 type Befores = BTreeMap<PathBuf, Before>;
 
 impl Survey<'_> {
     pub fn run(&self) -> Findings {
         let (mut befores, mut unchecked) = (Befores::new(), Vec::new());
-        let mut asked = HashSet::new();
-        let repositories = if self.images_suffice() { Vec::new() } else { self.repositories() };
-        for repo in repositories {
-            match self.ask(&repo) {
-                Ok(found) => {
-                    befores.extend(found);
-                    asked.insert(repo.root().to_owned());
-                }
-                Err(why) => {
-                    unchecked.push(NotChecked { path: slashed(repo.root()), why: why.to_string() })
+        let named = self.named_files();
+        let mut unchanged = HashSet::new();
+        if !self.images_suffice() {
+            for repo in self.repositories() {
+                match self.ask(&repo, &named) {
+                    Ok(found) => {
+                        unchanged.extend(
+                            named
+                                .iter()
+                                .filter(|file| is_in(&repo, file) && !found.contains_key(*file)),
+                        );
+                        befores.extend(found);
+                    }
+                    Err(why) => unchecked
+                        .push(NotChecked { path: slashed(repo.root()), why: why.to_string() }),
                 }
             }
+            befores.extend(self.without_git());
         }
-        for file in self.named_files() {
-            let known = befores.get(&file);
-            if known.is_some_and(|before| !before.unsure) {
+        for file in named.iter().filter(|file| !unchanged.contains(file)) {
+            if befores.get(file).is_some_and(|before| !before.unsure) {
                 continue;
             }
-            match self.before_edits(&file) {
-                Some(content) => _ = befores.insert(file, Before { content, unsure: false }),
-                // git would have listed it, so it is either unchanged or ignored.
-                None if Repo::containing(&file).is_some_and(|repo| asked.contains(repo.root())) => {
+            match self.before_edits(file) {
+                Some(content) => {
+                    _ = befores.insert(file.clone(), Before { content, unsure: false })
                 }
-                None => _ = befores.insert(file, Before { content: Content::Absent, unsure: true }),
+                None => _ = befores.entry(file.clone()).or_insert(UNKNOWN),
             }
         }
         befores.retain(|file, before| !before.unsure || self.touched_since_start(file));
@@ -131,8 +139,8 @@ impl Survey<'_> {
             .collect()
     }
 
-    /// The earlier side of each file that changed in `repo`.
-    fn ask(&self, repo: &Repo) -> Result<Befores, gate_git::Error> {
+    /// The earlier side of each file that changed in `repo`, and of each of the `named` that it ignores.
+    fn ask(&self, repo: &Repo, named: &BTreeSet<PathBuf>) -> Result<Befores, gate_git::Error> {
         let status = repo.status()?;
         let baseline =
             self.past.baseline.as_ref().filter(|it| it.root.as_deref() == Some(repo.root()));
@@ -145,17 +153,42 @@ impl Survey<'_> {
         let changes = gate_change::supported(repo.since(base.as_deref(), status)?);
         let stored = Content::stored(repo, changes.iter().map(|change| &change.before))?;
 
-        let images = self.images.filter(|_| baseline.is_some());
-        let dirty = images.map(Images::dirty_files).unwrap_or_default();
-        let sure = baseline.is_some() && self.past.knows_dirt(dirty.len());
-        let in_git = changes.iter().zip(stored).map(|(change, content)| {
-            (repo.root().join(&change.path), Before { content, unsure: !sure })
-        });
-        let on_shelf = dirty.into_iter().filter_map(|file| {
-            let content = Content::Text(images?.get(Moment::Start, &file)?);
+        let mut befores: Befores = (changes.iter().zip(stored))
+            .map(|(it, content)| (repo.root().join(&it.path), Before { content, unsure: true }))
+            .collect();
+        if baseline.is_some() {
+            self.correct_by_images(&mut befores);
+        }
+        let is_unlisted = |file: &&PathBuf| {
+            !befores.contains_key(*file) && is_in(repo, file) && self.touched_since_start(file)
+        };
+        let unlisted: Vec<_> =
+            named.iter().filter(is_unlisted).take(MOST_IMAGES).cloned().collect();
+        befores.extend(repo.untracked(&unlisted)?.into_iter().map(|file| (file, UNKNOWN)));
+        Ok(befores)
+    }
+
+    /// The earlier side of each file in the directory that was copied for want of git.
+    fn without_git(&self) -> Befores {
+        let Some(dir) = self.past.baseline.as_ref().and_then(|it| it.copied.as_ref()) else {
+            return Befores::new();
+        };
+        // It has room to grow, as by a build.
+        let files = gate_change::source_files(dir, 10 * MOST_IMAGES).unwrap_or_default();
+        let mut befores = files.into_iter().map(|file| (file, UNKNOWN)).collect();
+        self.correct_by_images(&mut befores);
+        befores
+    }
+
+    /// Brings in what was not committed at the start. If that is all known, nothing is a guess.
+    fn correct_by_images(&self, befores: &mut Befores) {
+        let dirty = self.images.map(Images::dirty_files).unwrap_or_default();
+        let unsure = !self.past.knows_dirt(dirty.len());
+        befores.values_mut().for_each(|before| before.unsure = unsure);
+        befores.extend(dirty.into_iter().filter_map(|file| {
+            let content = Content::Text(self.images?.get(Moment::Start, &file)?);
             Some((file, Before { content, unsure: false }))
-        });
-        Ok(in_git.chain(on_shelf).collect())
+        }));
     }
 
     /// The files for the scanner that the agent's calls name, with globs written out.
@@ -228,6 +261,11 @@ impl Survey<'_> {
             unchecked: results.unchecked.into_iter().filter_map(unchecked).collect(),
         }
     }
+}
+
+/// Whether `file` is `repo`'s, and not that of a repository inside it.
+fn is_in(repo: &Repo, file: &Path) -> bool {
+    Repo::containing(file).is_some_and(|nearest| nearest.root() == repo.root())
 }
 
 impl Candidate {

@@ -1,23 +1,32 @@
 //! Reads authorship from the words of an agent's calls, for the changes that no hook saw being
 //! made: those by the shell and by MCP tools.
 
-use std::fs;
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::Path;
 
 use gate_change::Content;
 
 use crate::deeds::{Act, Deed, Indirect};
-use crate::marker::{self, WAIVER};
-use crate::project::{file_name, is_supported};
+use crate::marker::{self, WAIVER, is_word};
+use crate::project::file_name;
+use crate::prose::mentions;
+use crate::records::Mark;
+use crate::sightings;
 use crate::survey::{Candidate, Survey};
 
 /// An agent's calls, and all that is new.
 pub struct Words<'a> {
-    pub survey: &'a Survey<'a>,
-    pub candidates: &'a [Candidate],
+    survey: &'a Survey<'a>,
+    candidates: &'a [Candidate],
+    sightings: OnceCell<HashMap<&'a Mark, usize>>,
 }
 
 impl<'a> Words<'a> {
+    pub fn new(survey: &'a Survey<'a>, candidates: &'a [Candidate]) -> Self {
+        Self { survey, candidates, sightings: OnceCell::new() }
+    }
+
     /// The last call whose words show that it wrote the candidate's marker.
     pub fn last_writer(&self, candidate: &Candidate) -> Option<&'a Deed> {
         let deeds = self.survey.deeds;
@@ -27,7 +36,7 @@ impl<'a> Words<'a> {
     /// Whether a call's words show that it put a waiver comment into `file`.
     pub fn waive(&self, file: &Path) -> bool {
         self.survey.deeds.iter().enumerate().any(|(index, deed)| match &deed.act {
-            Act::Other(call) => call.text.contains(WAIVER) && self.may_reach(index, call, file),
+            Act::Other(call) => call.text.contains(WAIVER) && self.may_reach(index, file),
             _ => self.unrecorded_edit_adds(deed, file, |text| text.contains(WAIVER)),
         })
     }
@@ -38,12 +47,18 @@ impl<'a> Words<'a> {
         match &deed.act {
             Act::Edit { .. } => self.unrecorded_edit_adds(deed, file, holds),
             // What a Write found in the file, it writes again.
-            Act::Write { .. } => !candidate.unsure && self.unrecorded_edit_adds(deed, file, holds),
+            Act::Write { .. } if deed.names(file) => {
+                !candidate.unsure && self.unrecorded_edit_adds(deed, file, holds)
+            }
+            Act::Write { content, .. } => {
+                holds(content) && self.may_reach(index, file) && !self.had_seen(index, candidate)
+            }
             Act::Other(call) => {
                 holds(&call.text)
-                    && self.may_reach(index, call, file)
+                    && self.may_reach(index, file)
                     && is_no_accident(call, candidate)
-                    && self.is_no_repeat(index, call, candidate)
+                    && !self.is_aimed_elsewhere(call, candidate)
+                    && !self.repeats(index, call, candidate)
             }
         }
     }
@@ -63,54 +78,74 @@ impl<'a> Words<'a> {
             && adds()
     }
 
-    /// Whether a call's text can have ended up in `file`. If it names only other files, that takes
+    /// Whether a deed's text can have ended up in `file`. If it names only other files, that takes
     /// a go-between: a script, a patch or a draft that the agent goes on to use.
-    fn may_reach(&self, index: usize, call: &Indirect, file: &Path) -> bool {
-        let onwards = &self.survey.deeds[index..];
-        let is_go_between = |other: &Path| {
-            let uses = onwards
-                .iter()
-                .filter_map(Deed::indirect)
-                .flat_map(|it| it.whole.matches(file_name(other)));
-            let is_passing = gate_git::Repo::containing(other).is_none() || !other.exists();
-            let may_carry = is_supported(other) || call.whole.contains(file_name(file));
-            let has_own_findings = self.candidates.iter().any(|it| it.mark.file == other);
-            is_passing && may_carry && !has_own_findings && uses.take(2).count() == 2
+    fn may_reach(&self, index: usize, file: &Path) -> bool {
+        let (deed, later) = (&self.survey.deeds[index], &self.survey.deeds[index..]);
+        let is_go_between = |draft: &Path| {
+            // Running or formatting a test file does not spread its markers.
+            let may_be_script = !self.candidates.iter().any(|it| it.mark.file == draft);
+            later.iter().any(|user| {
+                user.indirect().is_some_and(|call| {
+                    // The call that makes the draft names it once for that.
+                    let mut uses = call.whole.matches(file_name(draft));
+                    let is_moved = user.call != deed.call && user.names(draft);
+                    (is_moved || uses.nth(usize::from(user.call == deed.call)).is_some())
+                        && (user.names(file) || (call.open_ended && may_be_script))
+                })
+            })
         };
-        call.files.is_empty()
-            || onwards[0].names(file)
-            || call.files.iter().any(|it| is_go_between(it))
+        let files = deed.files();
+        files.is_empty() || deed.names(file) || files.iter().any(|it| is_go_between(it))
     }
 
-    /// Whether the call cannot just be repeating a marker that the file already had.
-    fn is_no_repeat(&self, index: usize, call: &Indirect, candidate: &Candidate) -> bool {
-        let earlier = &self.survey.deeds[..index];
-        let after_merge = earlier.iter().filter_map(Deed::indirect).any(|it| it.merges);
-        let file = &candidate.mark.file;
-        if !candidate.unsure {
-            return !(after_merge && rewrites(call, file));
+    /// Whether the call names another test and not this one, whose like marker is someone else's.
+    fn is_aimed_elsewhere(
+        &self,
+        call: &Indirect,
+        Candidate { finding, mark, .. }: &Candidate,
+    ) -> bool {
+        if [&call.aim, &call.text].iter().any(|words| mentions(words, &finding.test)) {
+            return false;
         }
-        if rewrites(call, file) {
-            let created = fs::metadata(file).and_then(|metadata| metadata.created());
-            return created
-                .ok()
-                .zip(self.survey.began)
-                .is_some_and(|(created, began)| created >= began);
-        }
-        // With no earlier side to compare, the call must single this finding out.
-        let is_twin = |it: &&Candidate| {
-            (it.mark.file == *file || call.files.is_empty())
-                && marker::holds(&call.text, &it.finding.marker, &it.sequel)
+        let content = Content::read(&mark.file);
+        // A marker on a whole file has no name there that a call could give.
+        let Some(source) = content.text().filter(|text| mentions(text, &finding.test)) else {
+            return false;
         };
-        call.whole.contains(&candidate.finding.test)
-            || self.candidates.iter().filter(is_twin).nth(1).is_none()
+        let is_declared = |word: &str| {
+            word.len() > "tests".len()
+                && (word.starts_with("test") || word.starts_with("Test"))
+                && source.contains(&format!(" {word}("))
+        };
+        let rivals = self.candidates.iter().filter(|it| it.finding.marker == finding.marker);
+        let rivals = rivals.map(|it| &*it.finding.test).filter(|name| mentions(&call.aim, name));
+        let mut others = call.aim.split(|c| !is_word(c)).filter(|it| is_declared(it)).chain(rivals);
+        // A word of the path, the marker or this test's own name points to no other test.
+        let own = [&finding.path, &finding.marker, &finding.test];
+        others.any(|name| !own.iter().any(|it| it.contains(name)))
+    }
+
+    /// Whether the call may only be carrying along a marker that the file already had.
+    fn repeats(&self, index: usize, call: &Indirect, candidate: &Candidate) -> bool {
+        // What it searches for is in its words, but not in the text that it adds.
+        let count = |text: &str| text.matches(&candidate.finding.marker).count();
+        (candidate.unsure && count(&call.aim) > count(&call.text))
+            || ((candidate.unsure || rewrites(call, &candidate.mark.file))
+                && self.had_seen(index, candidate))
+    }
+
+    fn had_seen(&self, index: usize, candidate: &Candidate) -> bool {
+        let sightings =
+            self.sightings.get_or_init(|| sightings::first(self.survey, self.candidates));
+        sightings.get(&candidate.mark).is_some_and(|&done| done <= index)
     }
 }
 
 /// Any command may hold `skip`, `pass` or `{}`, so those count only beside a name.
 fn is_no_accident(call: &Indirect, Candidate { finding, mark, .. }: &Candidate) -> bool {
     if !finding.marker.contains(char::is_alphabetic) {
-        return call.whole.contains(&finding.test);
+        return call.aim.contains(&finding.test) || call.text.contains(&finding.test);
     }
     !finding.marker.bytes().all(|byte| byte.is_ascii_lowercase())
         || !call.files.is_empty()

@@ -5,6 +5,7 @@ mod content;
 mod excerpt;
 mod globs;
 mod results;
+mod walk;
 pub mod wording;
 
 use std::collections::HashMap;
@@ -13,11 +14,12 @@ use std::rc::Rc;
 use std::time::Instant;
 
 pub use content::{Content, MAX_BYTES, decode, too_large};
-
 pub use excerpt::{Hunk, Lines};
+use gate_git::{Change, Repo};
 use gate_scanner::{FileChange, Version};
 pub use globs::Globs;
 pub use results::{Located, NotChecked, Results};
+pub use walk::{source_files, walker};
 
 /// The files of one change. They are compared together, so that what only moved is not new.
 #[derive(Default)]
@@ -67,40 +69,33 @@ impl ChangeSet {
         self.unchecked.push(NotChecked { path: path.to_owned(), why: why.to_string() });
     }
 
-    /// Adds what differs between the commit `base` (`None`: HEAD) and the files on disk.
-    pub fn add_working_tree(
-        &mut self,
-        repo: &gate_git::Repo,
-        base: Option<&str>,
-    ) -> Result<(), gate_git::Error> {
+    /// What differs between the commit `base` (`None`: HEAD) and the files on disk.
+    pub fn working_tree(repo: &Repo, base: Option<&str>) -> Result<Self, gate_git::Error> {
         let status = repo.status()?;
-        let changes = match base {
+        let changes = supported(match base {
             Some(_) => repo.since(base, status)?,
             None => status.changes,
-        };
-        let changes = supported(changes);
+        });
         let before = Content::stored(repo, changes.iter().map(|change| &change.before))?;
-        for (change, before) in changes.iter().zip(before) {
-            self.add(
-                &slashed(&change.path),
-                before,
-                Content::read(&repo.root().join(&change.path)),
-            );
+        let mut set = Self::default();
+        for (Change { path, .. }, before) in changes.iter().zip(before) {
+            set.add(&slashed(path), before, Content::read(&repo.root().join(path)));
         }
-        Ok(())
+        Ok(set)
     }
 
-    /// Adds what differs between HEAD and the index.
-    pub fn add_staged(&mut self, repo: &gate_git::Repo) -> Result<(), gate_git::Error> {
+    /// What differs between HEAD and the index.
+    pub fn staged(repo: &Repo) -> Result<Self, gate_git::Error> {
         let changes = supported(repo.staged()?);
         let ids = changes.iter().flat_map(|change| [&change.before, &change.after]);
         let mut contents = Content::stored(repo, ids)?.into_iter();
+        let mut set = Self::default();
         for change in &changes {
             if let (Some(before), Some(after)) = (contents.next(), contents.next()) {
-                self.add(&slashed(&change.path), before, after);
+                set.add(&slashed(&change.path), before, after);
             }
         }
-        Ok(())
+        Ok(set)
     }
 
     /// What is new in this change.
@@ -125,9 +120,14 @@ impl ChangeSet {
 }
 
 /// Those of `changes` that are in a language that the scanner knows.
-pub fn supported(mut changes: Vec<gate_git::Change>) -> Vec<gate_git::Change> {
-    changes.retain(|change| gate_scanner::supports(&slashed(&change.path)));
+pub fn supported(mut changes: Vec<Change>) -> Vec<Change> {
+    changes.retain(|change| is_supported(&change.path));
     changes
+}
+
+/// Whether the scanner reads such a file.
+pub fn is_supported(file: &Path) -> bool {
+    gate_scanner::supports(&slashed(file))
 }
 
 /// `path` as findings give it: with forward slashes on every platform.

@@ -106,10 +106,10 @@ impl Repo {
 
     /// The commit at which HEAD's history parted from that of `commit`, which is `commit` itself if
     /// it is an ancestor, or if the clone is too shallow to tell.
-    pub fn fork_point(&self, commit: String) -> Result<String, Error> {
-        match self.output(&["merge-base", &commit, "HEAD"]) {
-            Err(Error::Failed(_)) => Ok(commit),
-            answer => Ok(parse::line(&answer?).unwrap_or(commit)),
+    pub fn fork_point(&self, commit: &str) -> Result<String, Error> {
+        match self.output(&["merge-base", commit, "HEAD"]) {
+            Err(Error::Failed(_)) => Ok(commit.to_owned()),
+            answer => Ok(parse::line(&answer?).unwrap_or_else(|| commit.to_owned())),
         }
     }
 
@@ -150,6 +150,17 @@ impl Repo {
             other => other,
         }?;
         self.diff(&["diff-index", "--cached"], &[&head])
+    }
+
+    /// Those of the absolute `files` that git does not track, the ignored ones included.
+    pub fn untracked(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        if files.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut command = self.command();
+        command.args(["--literal-pathspecs", "ls-files", "-z", "--others", "--"]).args(files);
+        let names = process::output(command, self.deadline)?;
+        Ok(parse::fields(&names).map(|name| self.root.join(parse::path(name))).collect())
     }
 
     /// The content of each of `ids`, in order.

@@ -85,11 +85,11 @@ fn regular(mode: &[u8], id: &[u8]) -> Option<String> {
 }
 
 #[cfg(unix)]
-fn path(name: &[u8]) -> PathBuf {
+pub fn path(name: &[u8]) -> PathBuf {
     <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
 }
 
 #[cfg(not(unix))]
-fn path(name: &[u8]) -> PathBuf {
+pub fn path(name: &[u8]) -> PathBuf {
     String::from_utf8_lossy(name).into_owned().into()
 }

@@ -7,6 +7,7 @@ mod report;
 mod tree;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use args::Args;
 use clap::{CommandFactory, Parser};
-use gate_change::{ChangeSet, Results};
+use gate_change::{ChangeSet, Located, Results};
 use gate_config::Config;
 use gate_git::Repo;
 use gate_protocol::{files, text};
@@ -69,14 +70,21 @@ fn check(args: &Args) -> anyhow::Result<Report> {
     let repo = Repo::containing(&cwd);
     let root = repo.as_ref().map_or(&*cwd, Repo::root);
     let mut results = match &repo {
-        _ if args.diff => compare_diff(&[&cwd, root])?,
-        Some(repo) => compare_in_git(repo, args.since.as_deref())?,
+        // After `diff -ru a b`, what looks like git's prefix is a directory.
+        _ if args.diff => compare_diff(&[&cwd, root, &cwd.join("b")])?,
+        Some(repo) => match &args.since {
+            Some(revision) => compare_since(repo, revision)?,
+            None => ChangeSet::staged(repo)?.compare(None),
+        },
         None => bail!("{} is not in a git repository", cwd.display()),
     };
     if !args.paths.is_empty() {
         let wanted: Vec<_> = args.paths.iter().map(|path| files::resolve(&cwd, path)).collect();
         for (path, given) in wanted.iter().zip(&args.paths) {
-            path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+            // A file that the change deletes, or that only the diff shows, is no mistake.
+            if !results.findings.iter().any(|it| root.join(&it.finding.path).starts_with(path)) {
+                path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+            }
         }
         let is_wanted = |path: &str| wanted.iter().any(|it| root.join(path).starts_with(it));
         results.findings.retain(|it| is_wanted(&it.finding.path));
@@ -107,18 +115,22 @@ fn without_colour(text: &str) -> Cow<'_, str> {
     Cow::Owned([first].into_iter().chain(plain).collect())
 }
 
-/// The working tree against `since`, or else the index against HEAD.
-fn compare_in_git(repo: &Repo, since: Option<&str>) -> anyhow::Result<Results> {
-    let mut changes = ChangeSet::default();
-    match since {
-        Some(revision) => {
-            // What the other branch has done since is no part of this one's change.
-            let base = repo.fork_point(repo.resolve(revision)?)?;
-            changes.add_working_tree(repo, Some(&base))?;
-        }
-        None => changes.add_staged(repo)?,
+/// What the working tree has that `revision` lacks. Where their histories have parted, it must also
+/// be new since then: a skip that the other branch has taken off is no part of this one's change.
+fn compare_since(repo: &Repo, revision: &str) -> anyhow::Result<Results> {
+    fn identity(it: &Located) -> (&str, &str, &str) {
+        (&it.finding.path, it.finding.kind.as_str(), &it.finding.test)
     }
-    Ok(changes.compare(None))
+    let against = |base| ChangeSet::working_tree(repo, Some(base)).map(|it| it.compare(None));
+    let commit = repo.resolve(revision)?;
+    let fork = repo.fork_point(&commit)?;
+    let mut results = against(&fork)?;
+    if fork != commit && !results.findings.is_empty() {
+        let direct = against(&commit)?.findings;
+        let lacking: HashSet<_> = direct.iter().map(identity).collect();
+        results.findings.retain(|it| lacking.contains(&identity(it)));
+    }
+    Ok(results)
 }
 
 fn print(args: &Args, report: &Report) -> anyhow::Result<()> {

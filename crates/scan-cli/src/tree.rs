@@ -16,9 +16,6 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::report::{self, Report};
 
-/// Never the project's own code, whether an ignore file says so or not.
-const FOREIGN: [&str; 6] = [".git", ".hg", ".jj", ".svn", ".venv", "node_modules"];
-
 /// A path from the command line.
 pub struct Target {
     given: PathBuf,
@@ -91,14 +88,13 @@ pub fn scan(targets: &[Target], exempt: &[String]) -> Report {
 }
 
 fn walker(targets: &[Target]) -> WalkBuilder {
-    let mut walker = WalkBuilder::new(&targets[0].given);
+    let mut walker = gate_change::walker(&targets[0].given);
     for target in &targets[1..] {
         walker.add(&target.given);
     }
     // Outside git an ignore file still counts. Inside, those above the repository must not.
     let in_git = targets.iter().all(|target| target.project.join(".git").exists());
     walker.hidden(false).require_git(in_git);
-    walker.filter_entry(|entry| !FOREIGN.iter().any(|name| entry.file_name() == *name));
     walker
 }
 

@@ -70,6 +70,10 @@ const VERBS: [&str; 14] = [
     "do",
     "i",
 ];
+/// Words that carry what was said of one test over to the next.
+const LIKEWISE: [&str; 4] = ["also", "too", "same", "likewise"];
+const TEST_NOUNS: [&str; 9] =
+    ["test", "tests", "one", "case", "cases", "spec", "suite", "assertion", "following"];
 const PRONOUNS: [&str; 7] = ["it", "them", "this", "that", "these", "those", "both"];
 
 /// Whether `prompt` names the test or its file as one to disable.
@@ -101,7 +105,10 @@ pub fn says_disabled(report: &str, subject: &Subject<'_>) -> bool {
     let (mut named, mut disabled, mut under_heading) = (false, false, false);
     for line in masked(report, subject).lines() {
         let clauses = clauses(line);
-        let says = clauses.iter().any(|clause| clause.disables(subject.kind));
+        let likewise = clauses.iter().any(|clause| clause.has(&LIKEWISE));
+        let says = clauses.iter().any(|clause| {
+            clause.disables(subject.kind) && (likewise || !clause.is_about_another(subject.kind))
+        });
         if line.trim().is_empty() || line.starts_with('#') {
             (named, disabled) = (false, false);
         }
@@ -138,7 +145,8 @@ fn masked(text: &str, subject: &Subject<'_>) -> String {
         let name = name.to_lowercase();
         let (mut masked, mut done) = (String::new(), 0);
         for at in occurrences(&text, &name) {
-            masked.extend([&text[done..at], " ", mask, " "]);
+            // The dot in `Suite.test` ends no sentence.
+            masked.extend([text[done..at].trim_end_matches('.'), " ", mask, " "]);
             done = at + name.len();
         }
         masked + &text[done..]
@@ -239,10 +247,20 @@ impl Clause<'_> {
         })
     }
 
+    /// Whether what it disables is another test, or no test at all: "I skipped the docs".
+    fn is_about_another(&self, kind: Kind) -> bool {
+        let object = self.disabling_word(kind).and_then(|at| self.0.get(at + 1));
+        let is_no_test = object == Some(&"the") && !self.has(&TEST_NOUNS);
+        !self.has(&[TEST, FILE]) && !self.has(&PRONOUNS) && (is_no_test || self.names_other_test())
+    }
+
+    fn names_other_test(&self) -> bool {
+        self.0.iter().any(|word| word.starts_with("test_") || word.ends_with("_test"))
+    }
+
     /// Whether it names the test, or names the file and no other test in it.
     fn names_for_certain(&self) -> bool {
-        let is_other_test = |word: &&str| word.starts_with("test_") || word.ends_with("_test");
-        self.has(&[TEST]) || (self.has(&[FILE]) && !self.0.iter().any(is_other_test))
+        self.has(&[TEST]) || (self.has(&[FILE]) && !self.names_other_test())
     }
 }
 

@@ -67,10 +67,11 @@ const SCRIPT: Dialect =
 
 const JAVASCRIPT: Dialect =
     Dialect { tail: "unseen_code", call: "test('unseen_code', () => { run();", ..BRACES };
-const DART: Dialect = Dialect { call: "test('unseen_code', () { run();", ..BRACES };
+const DART: Dialect =
+    Dialect { outermost: "void main() {", call: "test('unseen_code', () { run();", ..BRACES };
 const JAVA: Dialect = Dialect { test: "@Test void unseen_code() { run(); }", ..CLASS };
 const KOTLIN: Dialect = Dialect { test: "@Test fun unseen_code() { run() }", ..CLASS };
-const CSHARP: Dialect = Dialect { test: "public void Unseen_code() { Run(); }", ..CLASS };
+const CSHARP: Dialect = Dialect { test: "[Test] public void Unseen_code() { Run(); }", ..CLASS };
 const PHP: Dialect =
     Dialect { preamble: "<?php", outermost: "class Unseen_codeTest extends TestCase {", ..CLASS };
 const SWIFT: Dialect = Dialect {
@@ -243,6 +244,10 @@ impl Dialect {
             _ if annotates && in_block && !code.ends_with('{') => format!("{margin}{}", self.test),
             Depth::Syntax if closer.is_none() && code.ends_with(':') => {
                 format!("{margin} {}", self.statement)
+            }
+            // A method whose brace is on the next line.
+            Depth::Vague if in_block && code.starts_with("public ") && code.ends_with(')') => {
+                format!("{{ {} }}", self.statement)
             }
             Depth::Vague | Depth::Tabs if closer.is_some() && in_block => self.tail.to_owned(),
             _ => String::new(),

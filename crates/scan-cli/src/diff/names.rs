@@ -7,6 +7,7 @@ pub struct Header {
     new: String,
     /// Set by `rename` and `copy` lines, which carry no prefix.
     exact: (Option<String>, Option<String>),
+    from_git: bool,
     created: bool,
     deleted: bool,
 }
@@ -24,7 +25,7 @@ impl Header {
             Some(name) => (name, name),
             None => halves(line.strip_prefix("diff --git ")?),
         };
-        Some(Self { old: unquote(old), new: unquote(new), ..Self::default() })
+        Some(Self { old: unquote(old), new: unquote(new), from_git: true, ..Self::default() })
     }
 
     /// The file that `diff -r` mentions in `line` without showing its content.
@@ -72,7 +73,11 @@ impl Header {
             (Some((a, old)), Some((b, new))) if a != b => (old, new),
             (Some(('a', name)), None) if self.new.is_empty() => (name, name),
             (None, Some(('b', name))) if self.old.is_empty() => (name, name),
-            _ => (&*self.old, &*self.new),
+            // git gives one file two names only by their prefixes, which the user may choose.
+            _ => match (self.old.split_once('/'), self.new.split_once('/')) {
+                (Some((a, old)), Some((b, new))) if self.from_git && a != b => (old, new),
+                _ => (&*self.old, &*self.new),
+            },
         };
         let old = self.exact.0.unwrap_or_else(|| old.to_owned());
         let new = self.exact.1.unwrap_or_else(|| new.to_owned());

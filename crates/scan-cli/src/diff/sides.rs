@@ -86,7 +86,9 @@ fn from_disk(hunks: &[Hunk<'_>], names: [&str; 2], bases: &[&Path]) -> Option<(S
 
 /// `file` with each hunk's `from` lines replaced by its `to` lines, if they are all in place.
 fn replace(file: &[&str], hunks: &[Hunk<'_>], from: Side, to: Side) -> Option<String> {
-    let bare = |line: &&'_ str| line.trim_start_matches('\u{feff}').trim_end().to_owned();
+    fn bare<'a>(line: &&'a str) -> &'a str {
+        line.trim_start_matches('\u{feff}').trim_end()
+    }
     let mut lines: Vec<&str> = Vec::with_capacity(file.len());
     let mut done = 0;
     for hunk in hunks {

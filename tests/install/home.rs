@@ -30,7 +30,7 @@ pub const LIVED_IN: &str = r#"{
             {
                 "hooks": [
                     {"type": "command", "command": "/opt/other/hooks/status-validator"},
-                    {"type": "command", "command": "python3 $HOME/.claude/hooks/subagent-stop-check.py", "timeout": 2000}
+                    {"timeout": 2000, "command": "python3 $HOME/.claude/hooks/subagent-stop-check.py", "type": "command"}
                 ]
             }
         ],

@@ -20,8 +20,8 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// Its findings in source order, each with the index of the declaration that it affects.
     pub findings: Vec<(Finding, Option<usize>)>,
-    /// Whether parts were left unparsed, so that some declarations may be missing.
-    pub is_partial: bool,
+    /// The parts that were not parsed, whose declarations are missing here.
+    pub folds: Vec<Range<usize>>,
 }
 
 /// A test or a group of tests.
@@ -108,6 +108,13 @@ impl Outline {
     /// Whether a finding on `owner` is an empty body that may be there for a good reason.
     pub fn is_excused(&self, finding: &Finding, owner: Option<usize>) -> bool {
         finding.kind == Kind::Stub && owner.is_some_and(|index| self.declarations[index].is_excused)
+    }
+
+    /// Whether every declaration inside `owner` is listed; without one, every one of the file.
+    pub fn is_complete(&self, owner: Option<usize>) -> bool {
+        let span = owner.map_or(0..usize::MAX, |index| self.declarations[index].span.clone());
+        let next = self.folds.partition_point(|fold| fold.start < span.start);
+        self.folds.get(next).is_none_or(|fold| fold.start >= span.end)
     }
 
     /// The declarations around the one at `index`, innermost first.

@@ -96,7 +96,7 @@ impl Scanner {
         }
         let tree = Tree::new(&parsed, text)?;
         let outline = Outline::new(language, path, source, tree.root(), deadline)?;
-        Ok(Outline { is_partial: !folds.is_empty(), ..outline })
+        Ok(Outline { folds, ..outline })
     }
 
     fn file_deadline(&self) -> Instant {

@@ -86,7 +86,7 @@ impl<'f> Past<'f> {
             })
         };
         let mut tests = outline.inside(owner).filter(is_test).peekable();
-        let are_all_known = !outline.is_partial || owner.as_ref().is_some_and(is_test);
+        let are_all_known = outline.is_complete(owner) || owner.as_ref().is_some_and(is_test);
         are_all_known && tests.peek().is_some() && tests.all(was_affected)
     }
 

@@ -46,13 +46,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("automake", Shape(Skip), &["exit 77"]),
     ],
     test_words: &["test", "It ", "Example ", "Specify ", "Describe ", "Context "],
-    sieve: |source| {
-        let markers = LANGUAGE.rules.iter().flat_map(|rule| rule.names);
-        sieve::any_of(source, &["@test", "77", "bats:focus"])
-            || markers
-                .map(|name| name.trim_end_matches('*'))
-                .any(|name| sieve::any_of(source, &[name]))
-    },
+    sieve: may_have_finding,
     bind,
     visit,
     extras: Extras { disguise: Some(disguise), ..Extras::NONE },
@@ -61,6 +55,13 @@ pub static LANGUAGE: Language = Language {
 const HOOKS: &[&str] = &["setup", "setup_file", "setup_suite", "setUp", "oneTimeSetUp"];
 const EXAMPLES: &[&str] = &["It", "Example", "Specify", "Todo"];
 const EXAMPLE_GROUPS: &[&str] = &["Describe", "Context"];
+
+fn may_have_finding(source: &str) -> bool {
+    let mut markers = LANGUAGE.rules.iter().flat_map(|rule| rule.names);
+    sieve::any_of(source, &["@test", "bats:focus"])
+        || sieve::any_word(source, &["77"])
+        || markers.any(|name| sieve::any_of(source, &[name.trim_end_matches('*')]))
+}
 
 /// The part of a line from `@test` up to the brace that opens its body.
 fn test_header(line: &str) -> Option<&str> {

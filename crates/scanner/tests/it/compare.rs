@@ -70,6 +70,11 @@ fn edits_that_disable_nothing_new_are_silent() {
             group("describe.skip('cart'", ADDS),
             group("describe.skip('basket'", &[TAXES, TAXES, ADDS].concat()),
         ),
+        (
+            "a.test.js",
+            group("describe.skip('cart'", &[ADDS, TAXES].concat()),
+            group("describe('cart'", ADDS) + &group("describe.skip('rest'", TAXES),
+        ),
         ("test_a.py", skipped("flaky"), skipped("flaky until the clock is faked")),
         (
             "test_a.py",
@@ -138,6 +143,12 @@ fn edits_that_disable_something_are_found() {
             guarded.to_owned(),
             guarded.replace("offline()", "True"),
             "test_a.py:3 skip test_total",
+        ),
+        (
+            "a.test.js",
+            group("describe('cart'", &[ADDS_SKIPPED, TAXES].concat()),
+            group("describe('cart', { skip: true }", &[ADDS_SKIPPED, TAXES].concat()),
+            "a.test.js:1 skip cart",
         ),
         (
             "test_a.py",

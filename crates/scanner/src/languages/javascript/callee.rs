@@ -71,28 +71,36 @@ pub struct Modifier<'a> {
 }
 
 /// One name in a chain.
-struct Link<'a> {
-    name: &'a str,
+struct Link<'n, 'a> {
+    name: &'n str,
     span: Range<usize>,
     /// The call of the chain up to here, if there is one.
     call: Option<Node<'a>>,
 }
 
+impl<'a> Link<'_, 'a> {
+    /// This link as the marker that the rules list under `name`.
+    fn marker(&self, name: &str) -> Option<Modifier<'a>> {
+        let condition = self.call.and_then(|call| arguments(call).next()).map(Node::text);
+        Some(Modifier { effect: LANGUAGE.effect(name)?, span: self.span.clone(), condition })
+    }
+}
+
 impl<'a> Callee<'a> {
     /// What `function` is, unless it has nothing to do with tests.
     pub fn read(function: Node<'a>, names: &Names<'a>) -> Option<Self> {
-        let (root, links) = chain(function)?;
+        let (root, members) = chain(function)?;
         let resolved = names.resolve(root.text(), root);
-        let mut parts = resolved.as_deref().unwrap_or(root.text()).split('.').peekable();
-        let origin = parts.next_if(|part| [FRAMEWORK, PROJECT, OWN].contains(part));
-        let from_alias = parts.map(|name| Link { name, span: root.span(), call: None });
-        let mut parts = from_alias
-            .chain(links.iter().map(|link| Link { span: link.span.clone(), ..*link }))
-            .peekable();
+        let mut words = resolved.as_deref().unwrap_or(root.text()).split('.').peekable();
+        let origin = words.next_if(|word| [FRAMEWORK, PROJECT, OWN].contains(word));
+        // All that an alias stands for is placed where the alias is written.
+        let aliased = words.map(|name| Link { name, span: root.span(), call: None });
+        let mut links = aliased.chain(members).peekable();
 
-        let namespace = parts.next_if(|link| NAMESPACES.contains(&link.name)).map(|link| link.name);
+        let namespace = links.next_if(|link| NAMESPACES.contains(&link.name)).map(|link| link.name);
+        // QUnit leaves the name out, as in `QUnit.skip`.
         let first =
-            parts.next_if(|link| namespace != Some("QUnit") || role_of(link.name).is_some());
+            links.next_if(|link| namespace != Some("QUnit") || role_of(link.name).is_some());
         let name = first.as_ref().map_or("test", |link| link.name);
         let is_subtest = namespace == Some("t");
         let known = role_of(name).or((is_subtest && name == "step").then_some(Role::Test));
@@ -102,6 +110,11 @@ impl<'a> Callee<'a> {
             Some(PROJECT) => Trust::Project,
             _ => Trust::Framework,
         };
+        let prefix = first.and_then(|first| first.marker(first.name));
+        // Somebody's own `fit` is no marker, while the `.skip` of their own `test` still is.
+        if prefix.is_some() && trust != Trust::Framework {
+            return None;
+        }
         let mut callee = Self {
             role: known.or_else(|| role_by_sound(name))?,
             trust,
@@ -110,36 +123,28 @@ impl<'a> Callee<'a> {
             in_deno: namespace == Some("Deno") || name == "step",
             name: name.to_owned(),
             is_curried: false,
-            modifiers: Vec::new(),
+            modifiers: prefix.into_iter().collect(),
         };
-        let add = |callee: &mut Self, name: &str, link: &Link<'_>| {
-            let effect = LANGUAGE.effect(name)?;
-            let call = links.iter().find(|own| own.span == link.span).and_then(|own| own.call);
-            let condition = call.and_then(|call| arguments(call).next()).map(Node::text);
-            callee.modifiers.push(Modifier { effect, span: link.span.clone(), condition });
-            Some(())
-        };
-        // Somebody's own `fit` is no marker, while the `.skip` of their own `test` still is.
-        if let Some(first) = first.filter(|first| LANGUAGE.effect(first.name).is_some()) {
-            add(&mut callee, first.name, &first).filter(|()| trust == Trust::Framework)?;
-        }
-        for link in parts {
-            let is_curried = CURRIED.contains(&link.name);
-            // `it.each` is not yet a declaration, and nothing else in a chain is called.
-            if is_curried != link.call.is_some() && link.span != root.span() {
-                return None;
-            }
-            callee.is_curried |= is_curried;
-            if let Some(role) = role_of(link.name) {
-                callee.role = role;
-            } else if add(&mut callee, &format!(".{}", link.name), &link).is_none()
-                && !is_curried
-                && !NEUTRAL.contains(&link.name)
-            {
-                return None;
-            }
-        }
+        links.try_for_each(|link| callee.follow(&link))?;
         Some(callee)
+    }
+
+    /// Takes in the next member of the chain. `None` if no framework has it.
+    fn follow(&mut self, link: &Link<'_, 'a>) -> Option<()> {
+        let is_curried = CURRIED.contains(&link.name);
+        // `it.each` is not yet a declaration, and nothing else in a chain is called.
+        if is_curried != link.call.is_some() {
+            return None;
+        }
+        self.is_curried |= is_curried;
+        if let Some(role) = role_of(link.name) {
+            self.role = role;
+        } else if let Some(marker) = link.marker(&format!(".{}", link.name)) {
+            self.modifiers.push(marker);
+        } else if !is_curried && !NEUTRAL.contains(&link.name) {
+            return None;
+        }
+        Some(())
     }
 
     /// The parts of the chain that are markers.
@@ -183,7 +188,7 @@ pub fn role_by_sound(name: &str) -> Option<Role> {
 }
 
 /// The identifier that a chain starts with, and the members after it.
-fn chain(function: Node<'_>) -> Option<(Node<'_>, Vec<Link<'_>>)> {
+fn chain(function: Node<'_>) -> Option<(Node<'_>, Vec<Link<'_, '_>>)> {
     let mut links = Vec::new();
     let mut call = None;
     let mut node = function;

@@ -36,7 +36,9 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
     } else if in_test(call, walk) {
         has_title && is_marked && !may_annotate
     } else if is_marked {
-        has_title || !(may_annotate || first.is(&["number"]))
+        // A project's own `context` or `suite` may have a `skip` for other purposes.
+        (callee.trust == Trust::Framework || walk.in_test_file())
+            && (has_title || !(may_annotate || first.is(&["number"])))
     } else {
         has_title && callee.role == Role::Test
     }
@@ -58,8 +60,9 @@ pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> 
     let first = arguments(call).next()?;
     let function = callback(call);
     let is_sure = callee.trust > Trust::Shape;
-    // An empty test inside a test is mostly there to be counted by it.
-    let may_be_stub = is_sure && first.is(STRINGS) && (callee.is_subtest || !in_test(call, walk));
+    // An empty test inside a test is there to be counted, and an empty benchmark is a baseline.
+    let is_real = (callee.is_subtest || !in_test(call, walk)) && callee.name != "bench";
+    let may_be_stub = is_sure && is_real && first.is(STRINGS);
     let is_planned = may_be_stub && lacks_body(call, callee, walk);
     match callee.role {
         Role::Group => walk.group(call, title(first)),

@@ -105,8 +105,12 @@ impl Folder<'_> {
             {
                 self.fold(open, open.start..at + 1);
             }
-            // A marked test is parsed whole, since a syntax error in it makes it a note.
-            Shape::Declaration(Role::Test, _) if self.cues.any_in(&(open.start..open.at)) => {
+            // What is marked is parsed whole: a syntax error in a test makes it a note, and a
+            // comparison asks which tests a group holds.
+            Shape::Declaration(role, _)
+                if self.cues.any_in(&(open.start..open.at))
+                    && (role == Role::Test || self.is_kept(&(open.start..at))) =>
+            {
                 self.folds.truncate(open.folds);
             }
             _ => {}
@@ -122,8 +126,11 @@ impl Folder<'_> {
     }
 
     fn matters(&self, span: Range<usize>) -> bool {
-        self.cues.any_in(&span)
-            || self.keep.as_ref().is_some_and(|keep| keep.start < span.end && span.start < keep.end)
+        self.cues.any_in(&span) || self.is_kept(&span)
+    }
+
+    fn is_kept(&self, span: &Range<usize>) -> bool {
+        self.keep.as_ref().is_some_and(|keep| keep.start < span.end && span.start < keep.end)
     }
 
     /// Folds `span`, in place of the folds inside it.

@@ -35,64 +35,58 @@ pub fn context_call<'a>(call: Node<'a>, function: Node<'a>, walk: &mut Walk<'a>)
     if !matches!(method, "skip" | "todo" | "fixme" | "pending" | "runOnly" | "skipOn" | "onlyOn") {
         return None;
     }
-    let first = arguments(call).next();
-    let on_assertion =
-        function.field("object").is_some_and(|object| object.is(&["member_expression"]));
-    if !on_assertion && first.is_some_and(|first| first.is(&["number"])) {
-        return None;
-    }
     let scope = walk.scopes(call).next()?;
-    let test_function = callback(scope.node).or_else(|| arguments(scope.node).find_map(callback));
-    let is_passed = |name: Node<'a>| {
-        let parameters =
-            test_function.and_then(|f| f.field("parameters").or_else(|| f.field("parameter")));
-        scope.role != Role::Group
-            && parameters
-                .is_some_and(|list| bound_by(list).any(|bound| bound.text() == name.text()))
+    let is_running = scope.role != Role::Group;
+    let body = callback(scope.node).or_else(|| arguments(scope.node).find_map(callback));
+    let is_passed =
+        |name: Node<'a>| is_running && body.is_some_and(|body| has_parameter(body, name.text()));
+    let first = arguments(call).next();
+    // A reason is a string, and a number makes it some cursor's `skip`.
+    let skips = match first {
+        Some(first) if first.is(&["number"]) => None,
+        Some(first) if !first.is(STRINGS) => Some(SkipsWhen(true)),
+        _ => Some(Skips),
     };
-    let is_context = match function.field("object") {
-        None if method == "pending" => {
-            walk.resolve(method, call).is_some_and(|name| name == method)
-                && first.is_none_or(|why| why.is(STRINGS))
+    let effect = match (function.field("object"), method) {
+        (None, "pending") if !walk.names().binds(method) => {
+            skips.filter(|&effect| effect == Skips)?
         }
-        None => method == "skip" && is_passed(function),
-        Some(object) => match object.kind() {
-            "this" => {
-                method == "skip"
-                    && owner_of_this(call) == test_function
-                    && scope.role != Role::Group
-            }
-            "identifier" if object.text() == "cy" => {
-                walk.apply(walk.effect(&format!("cy.{method}"))?, function, call, None);
-                return Some(());
-            }
-            "identifier" => is_passed(object) && !matches!(method, "pending" | "skipOn" | "onlyOn"),
-            "call_expression" => {
-                object.text().ends_with(".info()") && matches!(method, "skip" | "fixme")
-            }
-            "member_expression"
-                if method == "skip" && ASSERTIONS.contains(&object.field("property")?.text()) =>
-            {
-                object.field("object").filter(|&receiver| is_passed(receiver))?;
-                walk.apply(Skips, function, call, None);
-                return Some(());
-            }
-            _ => false,
-        },
-    };
-    if !is_context {
-        return None;
-    }
-    let in_group = scope.role == Role::Group;
-    let (effect, condition) = match first {
-        _ if method == "runOnly" => {
-            (Marks(first.filter(|on| on.text() == "true").map(|_| Focus)?), None)
+        (None, "skip") if is_passed(function) => skips?,
+        (Some(object), "skip")
+            if object.is(&["this"]) && is_running && owner_of_this(call) == body =>
+        {
+            skips?
         }
-        Some(first) if !first.is(STRINGS) => (SkipsWhen(true), Some(first.text())),
-        _ => (Skips, None),
+        (Some(object), "skip") if asserts_on(object).is_some_and(is_passed) => Skips,
+        (Some(object), "skip" | "todo" | "fixme")
+            if is_passed(object) || object.text().ends_with(".info()") =>
+        {
+            skips?
+        }
+        (Some(object), "runOnly") if is_passed(object) && first?.text() == "true" => Marks(Focus),
+        (Some(object), _) if object.text() == "cy" => walk.effect(&format!("cy.{method}"))?,
+        _ => return None,
     };
-    walk.apply(if in_group { declared(effect) } else { effect }, function, call, condition);
+    walk.apply(
+        if is_running { effect } else { declared(effect) },
+        function,
+        call,
+        first.map(Node::text),
+    );
     Some(())
+}
+
+fn has_parameter(function: Node<'_>, name: &str) -> bool {
+    let parameters = function.field("parameters").or_else(|| function.field("parameter"));
+    parameters.is_some_and(|list| bound_by(list).any(|bound| bound.text() == name))
+}
+
+/// The `t` of an assertion such as `t.is`.
+fn asserts_on(member: Node<'_>) -> Option<Node<'_>> {
+    member
+        .field("property")
+        .filter(|name| ASSERTIONS.contains(&name.text()))
+        .and(member.field("object"))
 }
 
 /// Reports Playwright's `test.skip()`, `test.fixme(condition)` and `test.fail()`, which apply to

@@ -28,6 +28,11 @@ impl Briefing<'_> {
         self.prompts().find_map(job::allows_edits)
     }
 
+    /// Whether the agent is to review, and is not asked to mend what it finds.
+    fn only_reviews(&self) -> bool {
+        self.review(Duty::Review).is_some() && self.allows_edits() != Some(true)
+    }
+
     /// The review that the agent's name, or the opening of a prompt, says that it is for.
     fn review(&self, plain: Duty) -> Option<Duty> {
         let name = self.agent_type.rsplit(':').next().unwrap_or_default();
@@ -65,52 +70,53 @@ impl Roles {
             let terms = told().find_map(|told| told.terms(role));
             Some(role.contract(terms.or_else(|| taken_at_its_word.then(|| role.terms.clone()))?))
         });
-        let mut by_prompt = told().flat_map(|told| self.offered_by(told, briefing));
-        let mut contract = by_type.or_else(|| by_prompt.next())?;
+        let mut by_prompt =
+            told().flat_map(|told| self.offered_by(told, briefing).map(move |role| (told, role)));
+        let offered = |(told, role): (&Told, &Role)| told.contract(role, briefing);
+        let mut contract = by_type.or_else(|| by_prompt.find_map(offered))?;
         // A reviewer reads the four statuses itself, without an implementer's "complete" for a pass.
-        let adds_nothing = |other: &Contract| {
-            other.role == contract.role
-                || contract.duty.is_review()
-                    && other.terms.statuses.iter().any(|it| it == DONE.name)
+        let adds_something = |other: &Contract| {
+            !contract.duty.is_review() || other.terms.statuses.iter().all(|it| it != DONE.name)
         };
-        contract.alternative = by_prompt.find(|other| !adds_nothing(other)).map(Box::new);
+        let others = by_prompt.filter(|(_, role)| role.name != contract.role);
+        contract.alternative = others.filter_map(offered).find(adds_something).map(Box::new);
         contract.read_only = contract.read_only && briefing.allows_edits() != Some(true);
         Some(contract)
     }
 
-    /// The contracts that one prompt offers to an agent of any type, the likeliest first.
-    fn offered_by(&self, told: &Told, briefing: &Briefing) -> Vec<Contract> {
+    /// The roles that one prompt may give to an agent of any type, the likeliest first.
+    fn offered_by(
+        &self,
+        told: &Told,
+        briefing: &Briefing,
+    ) -> impl Iterator<Item = &Role> + use<'_> {
         let review = told.review(briefing);
-        let work = told.has_four_statuses().then_some(Duty::Implement);
-        let only_reviews =
-            || briefing.review(Duty::Review).is_some() && briefing.allows_edits() != Some(true);
-        let duties =
-            if work.is_some() && !only_reviews() { [work, review] } else { [review, None] };
+        let works = told.has_four_statuses() && !briefing.only_reviews();
+        let duties = [works.then_some(Duty::Implement), review];
         let with_duty = |duty| self.0.iter().find(|role| role.duty == Some(duty));
         let with_own_terms = self.0.iter().filter(|role| role.terms.family == Family::WaysOut);
-        let roles = duties.into_iter().flatten().filter_map(with_duty).chain(with_own_terms);
-        let offered = |role: &Role| {
-            let contract = role.contract(told.terms(role)?);
-            // Any agent may be asked for a status or a recommendation, and a wrong guess here would
-            // keep it from its work.
-            let read_only = contract.read_only
-                && (told.suggested_review().is_some()
-                    || job::is_reviewer_name(briefing.agent_type)
-                    || briefing.allows_edits() == Some(false) && only_reviews());
-            Some(Contract { from_prompt_only: true, read_only, ..contract })
-        };
-        roles.filter_map(offered).collect()
+        duties.into_iter().flatten().filter_map(with_duty).chain(with_own_terms)
     }
 }
 
 impl<'t> Told<'t> {
     fn new(text: &'t str, trusted: bool) -> Self {
         let prompt = Prompt::new(text, trusted);
-        let offer = |form: &'static Form| {
-            Some((form, prompt.choices(form.words, |found| form.is_spelled_out(found))?))
-        };
+        let offer = |form: &'static Form| Some((form, prompt.choices(form.words, form.passing)?));
         let offers = FORMS.iter().filter_map(offer).collect();
         Self { text, prompt, offers }
+    }
+
+    /// The contract of `role` for an agent that has it from this prompt alone.
+    fn contract(&self, role: &Role, briefing: &Briefing) -> Option<Contract> {
+        let contract = role.contract(self.terms(role)?);
+        // Any agent may be asked for a status or a recommendation, and a wrong guess here would
+        // keep it from its work.
+        let read_only = contract.read_only
+            && (self.suggested_review().is_some()
+                || job::is_reviewer_name(briefing.agent_type)
+                || briefing.allows_edits() == Some(false) && briefing.only_reviews());
+        Some(Contract { from_prompt_only: true, read_only, ..contract })
     }
 
     fn has_four_statuses(&self) -> bool {
@@ -119,14 +125,20 @@ impl<'t> Told<'t> {
 
     /// The review that its vocabularies suggest between them.
     fn suggested_review(&self) -> Option<Duty> {
-        let reviews = self.offers.iter().filter_map(|(form, _)| form.review);
+        let reviews =
+            self.offers.iter().filter_map(|(form, _)| form.review.filter(|_| !form.everyday));
         reviews.reduce(|one, other| if one == other { one } else { Duty::Review })
     }
 
     /// The review that its vocabularies and the agent's stated job add up to.
     fn review(&self, briefing: &Briefing) -> Option<Duty> {
         match self.suggested_review() {
-            None => self.has_four_statuses().then(|| briefing.review(Duty::Review))?,
+            None if self.offers.is_empty() => None,
+            None => briefing.review(Duty::Review).or_else(|| {
+                let wants_verdict =
+                    !self.has_four_statuses() && words::mentions(self.text, &["verdict"]);
+                wants_verdict.then_some(Duty::Review)
+            }),
             // "Approved" is said of anything, and only a review of quality alone must wait its turn.
             Some(Duty::QualityReview) => {
                 let also_spec = job::mentions_spec_review(self.text);
@@ -147,7 +159,7 @@ impl<'t> Told<'t> {
         };
         let offers: Vec<_> = self.offers.iter().filter(usable).collect();
         let own_names: Vec<_> = terms.own.iter().map(|word| word.name.as_str()).collect();
-        let has_own = self.prompt.choices(&own_names, |found| found.len() > 1).is_some();
+        let has_own = self.prompt.offers_several(&own_names);
 
         let fitting = offers.iter().find(|(form, _)| form.review == role.duty).or(offers.last());
         if let Some((form, offer)) = fitting {

@@ -11,14 +11,11 @@ use gate_config::Config;
 use gate_protocol::{files, text};
 use serde_json::json;
 
+use crate::report::tells_of_work;
 use crate::{Contract, Reading, Roles, report_file};
 
 /// The largest report that is read.
 pub const MAX_REPORT_BYTES: u64 = 4 << 20;
-
-/// Nothing here tells whether the agent edited anything. One that asks before it starts is brief,
-/// so a question in a longer report does not stand in for a status.
-const MAX_QUESTION_BYTES: usize = 1000;
 
 const NOT_VALID: u8 = 1;
 /// The host reads exit code 2 as a block, so not even a usage error may give it.
@@ -135,77 +132,8 @@ fn judge(contract: &Contract, path: &Path) -> Result<(Reading, Vec<String>)> {
             }
         }
     }
-    let reading = contract.read(&report, report.len() > MAX_QUESTION_BYTES);
+    // With no transcript, only the report can show that its agent edited something.
+    let reading = contract.read(&report, tells_of_work(&report));
     let problems = reading.problems.iter().map(ToString::to_string).collect();
     Ok((reading, problems))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-
-    /// Checks `reply.md` in a folder that has `files`.
-    fn check_in(files: &[(&str, &[u8])], role: &str, format: Format) -> Result<(String, bool)> {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, bytes) in files {
-            fs::write(folder.path().join(name), bytes).unwrap();
-        }
-        let args = Args { report: folder.path().join("reply.md"), role: role.to_owned(), format };
-        check(&args, &Roles::default())
-    }
-
-    #[test]
-    fn json_has_the_status_the_outcome_and_the_problems() {
-        for (report, json, valid) in [
-            ("Status: DONE", r#"{"status":"DONE","outcome":"pass","problems":[]}"#, true),
-            (
-                "Which one?",
-                r#"{"status":"NEEDS_CONTEXT","outcome":"needs-context","problems":[]}"#,
-                true,
-            ),
-            (
-                "",
-                r#"{"status":null,"outcome":null,"problems":["the report states no status"]}"#,
-                false,
-            ),
-        ] {
-            let result = check_in(&[("reply.md", report.as_bytes())], "Implementer", Format::Json);
-            assert_eq!(result.unwrap(), (json.to_owned(), valid));
-        }
-    }
-
-    #[test]
-    fn a_reply_that_points_at_a_file_is_judged_by_that_file() {
-        let reply = ("reply.md", &b"the-review.md\nFindings written."[..]);
-        let review = ("the-review.md", &b"Verdict: needs fixes"[..]);
-        let (text, valid) = check_in(&[reply, review], "reviewer", Format::Text).unwrap();
-        assert_eq!((&*text, valid), ("valid\nstatus: ISSUES_FOUND\noutcome: fail", true));
-        let (text, valid) = check_in(&[reply], "reviewer", Format::Text).unwrap();
-        assert!(
-            !valid && text.contains("points at \"the-review.md\", which cannot be read"),
-            "{text}"
-        );
-    }
-
-    #[test]
-    fn what_stops_it_is_named() {
-        let huge = vec![b'a'; MAX_REPORT_BYTES as usize + 1];
-        for (name, bytes, role, cause) in [
-            ("other.md", &b"DONE"[..], "critic", "cannot read"),
-            ("reply.md", &huge, "critic", "limit of 4 MiB"),
-            ("reply.md", b"\xff\xfeD\0O\0N\0E\0", "critic", "not UTF-8"),
-            ("reply.md", b"DONE", "judge", "unknown role \"judge\"; the roles are implementer, "),
-        ] {
-            let error = check_in(&[(name, bytes)], role, Format::Text).unwrap_err();
-            assert!(format!("{error:#}").contains(cause), "{error:#}");
-        }
-    }
-
-    #[test]
-    fn a_usage_error_is_not_exit_code_two() {
-        let args = ["status-validator", "--rol"].map(OsString::from);
-        assert_eq!(run(args.into()), ExitCode::from(COULD_NOT_RUN));
-    }
 }

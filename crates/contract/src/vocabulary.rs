@@ -89,7 +89,7 @@ static WORK: Statuses = Table::new(&[
     ((DONE, Clarity::Synonym), &["complete", "completed", "all done", "已完成", "完成", "完了"]),
     ((DONE, Clarity::Labelled), &[
         "success", "successful", "succeeded", "finished", "implemented", "fixed", "resolved", "pass",
-        "passed", "ready for review", "completado", "completada", "completo", "concluído", "terminé",
+        "passed", "green", "ready for review", "completado", "completada", "completo", "concluído", "terminé",
         "hoàn thành", "готово", "выполнено", "완료", "成功",
     ]),
     ((CONCERNS, Clarity::Labelled), &[

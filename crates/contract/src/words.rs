@@ -5,8 +5,16 @@
 
 /// The text after `phrase`, if `text` opens with the whole of it in any letter case.
 pub(crate) fn strip<'a>(text: &'a str, phrase: &str) -> Option<&'a str> {
-    let mut rest = text;
-    for wanted in phrase.chars() {
+    // Most comparisons end within a few letters of ASCII, which need no decoding.
+    let is_same = |(a, b): &(u8, u8)| a.is_ascii_alphabetic() && a.eq_ignore_ascii_case(b);
+    let same = phrase.bytes().zip(text.bytes()).take_while(is_same).count();
+    if phrase.as_bytes().get(same).is_some_and(u8::is_ascii_lowercase)
+        && text.as_bytes().get(same).is_none_or(u8::is_ascii)
+    {
+        return None;
+    }
+    let mut rest = &text[same..];
+    for wanted in phrase[same..].chars() {
         if is_joiner(wanted) {
             let after = rest.trim_start_matches(is_joiner);
             rest = (after.len() < rest.len()).then_some(after)?;
@@ -52,16 +60,38 @@ pub(crate) fn only(text: &str, phrases: &[&str]) -> bool {
 
 /// `text` from the start of each of its words.
 pub(crate) fn tails(text: &str) -> impl Iterator<Item = &str> {
-    let mut inside = false;
-    text.char_indices().filter_map(move |(at, c)| {
-        let continues = std::mem::replace(&mut inside, is_letter(c)) && is_letter(c);
-        (c.is_alphanumeric() && !continues).then(|| &text[at..])
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let word = from_first_word(rest);
+        let ascii = word.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        rest = &word[ascii..];
+        if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+            rest = rest.trim_start_matches(is_letter);
+        }
+        // In a script without spaces, each character may start a word.
+        if rest.len() == word.len() {
+            rest = &word[word.chars().next()?.len_utf8()..];
+        }
+        Some(word)
     })
 }
 
+/// The bytes with which the marks in [`clauses`] begin, so that no other character is decoded.
+static MAY_END_CLAUSE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut bytes: &[u8] = b".!;,/|\xC2\xE2\xE3\xEF";
+    while let [byte, rest @ ..] = bytes {
+        table[*byte as usize] = true;
+        bytes = rest;
+    }
+    table
+};
+
 /// `text` from the start of each sentence or clause.
 pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
-    let later = text.char_indices().filter_map(move |(at, c)| {
+    let marks = text.bytes().enumerate().filter(|(_, byte)| MAY_END_CLAUSE[usize::from(*byte)]);
+    let later = marks.filter_map(move |(at, _)| {
+        let c = text[at..].chars().next()?;
         let rest = &text[at + c.len_utf8()..];
         match c {
             '.' | '!' | ';' | ',' | '/' => rest.starts_with(' ').then_some(rest),
@@ -75,7 +105,12 @@ pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
 
 /// `text` without the punctuation, emoji and spaces before its first word.
 pub(crate) fn from_first_word(text: &str) -> &str {
-    text.trim_start_matches(|c: char| !c.is_alphanumeric())
+    let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+    let rest = &text[text.bytes().take_while(is_gap).count()..];
+    if rest.as_bytes().first().is_none_or(u8::is_ascii) {
+        return rest;
+    }
+    rest.trim_start_matches(|c: char| !c.is_alphanumeric())
 }
 
 /// What precedes `rest`, which must be the end of `text`.

@@ -12,13 +12,15 @@ pub(crate) struct Form {
     pub label: &'static str,
     /// The words that show it to be in use. Those that pass come first.
     pub words: &'static [&'static str],
-    passing: usize,
+    pub passing: usize,
     /// Choices that it also has, but that are too common to show anything.
     pub common: &'static [&'static str],
+    /// Programs use these words too, so they suggest no review unless the prompt asks for one.
+    pub everyday: bool,
 }
 
 #[rustfmt::skip]
-pub(crate) static FORMS: [Form; 5] = [
+pub(crate) static FORMS: [Form; 6] = [
     Form {
         review: Some(Duty::SpecReview),
         label: "Spec verdict:",
@@ -28,6 +30,7 @@ pub(crate) static FORMS: [Form; 5] = [
         ],
         passing: 2,
         common: &[],
+        everyday: false,
     },
     Form {
         review: Some(Duty::QualityReview),
@@ -35,6 +38,15 @@ pub(crate) static FORMS: [Form; 5] = [
         words: &["Approved", "ACCEPTABLE", "Issues found", "ISSUES", "Needs fixes", "NEEDS_CONTEXT"],
         passing: 2,
         common: &[],
+        everyday: false,
+    },
+    Form {
+        review: Some(Duty::Review),
+        label: "Verdict:",
+        words: &["Approved", "APPROVE", "Changes requested", "Request changes", "Needs changes"],
+        passing: 2,
+        common: &[],
+        everyday: true,
     },
     Form {
         review: Some(Duty::Review),
@@ -42,6 +54,7 @@ pub(crate) static FORMS: [Form; 5] = [
         words: &["Yes", "With fixes"],
         passing: 1,
         common: &["No"],
+        everyday: false,
     },
     Form {
         review: Some(Duty::Review),
@@ -49,14 +62,7 @@ pub(crate) static FORMS: [Form; 5] = [
         words: &["All findings addressed", "Findings remain open"],
         passing: 1,
         common: &[],
+        everyday: false,
     },
-    Form { review: None, label: "Status:", words: FOUR_STATUSES, passing: 1, common: &[] },
+    Form { review: None, label: "Status:", words: FOUR_STATUSES, passing: 1, common: &[], everyday: false },
 ];
-
-impl Form {
-    /// Whether the words at these indices are a vocabulary: one passes, and one does not.
-    pub fn is_spelled_out(&self, found: &[usize]) -> bool {
-        let passes = |word: &usize| *word < self.passing;
-        found.iter().any(passes) && !found.iter().all(passes)
-    }
-}

@@ -1,5 +1,6 @@
 //! Tells a list of words that an agent is to use from one that its prompt only talks about.
 
+use super::job::without_marker;
 use crate::report::Clause;
 use crate::words::{self, before, from_first_word, mentions, only, opens_with, strip_any};
 
@@ -10,7 +11,7 @@ const REACH: usize = 700;
 #[rustfmt::skip]
 const REPORT_VERBS: &[&str] = &[
     "report", "reply", "respond", "answer", "end", "finish", "conclude", "close with", "begin with",
-    "start with", "sign off", "报告", "汇报", "回复",
+    "start with", "open with", "sign off", "tell me", "报告", "汇报", "回复",
 ];
 /// Orders that may as well be about the code, and need a word such as "status" to go with them.
 #[rustfmt::skip]
@@ -27,7 +28,7 @@ const REPORT_NOUNS: &[&str] = &[
 #[rustfmt::skip]
 const LEAD_INS: &[&str] = &[
     "then", "and", "always", "please", "finally", "just", "only", "also", "you", "must", "should", "will",
-    "when done", "when finished", "at the end", "请", "完成后", "最后",
+    "when done", "when finished", "at the end", "remember to", "be sure to", "请", "完成后", "最后",
 ];
 /// Before the verb, these give the order to someone or something else.
 #[rustfmt::skip]
@@ -40,6 +41,21 @@ const OTHER_ACTORS: &[&str] = &[
 const TOPICS: &[&str] = &[
     "where", "how", "why", "whether", "mention", "mentions", "mentioning", "occurrences", "usages", "uses",
     "handles", "files that", "from the", "from each", "enum", "function", "field", "column", "endpoint",
+];
+/// A sentence that opens with one of these sets a task about the words that it lists.
+#[rustfmt::skip]
+const TASKS: &[&str] = &[
+    "add", "write", "create", "define", "make", "implement", "support", "parse", "validate", "test", "check",
+    "verify", "ensure", "find", "grep", "search", "look", "list", "count", "explain", "describe", "document",
+    "summarise", "summarize", "compare", "translate", "proofread", "rename", "replace", "remove", "update",
+    "map", "what", "which", "is", "are", "does", "here", "tell each", "tell the", "ask", "have", "instruct",
+];
+/// These show that the words are someone else's, or a program's.
+#[rustfmt::skip]
+const THIRD_PARTIES: &[&str] = &[
+    "agents", "subagent", "subagents", "workers", "implementers", "reviewers", "they", "their", "its",
+    "reports", "reported", "returns", "returned", "ends", "emits", "accepts", "handle", "handling", "parser",
+    "states", "do not use", "do not end", "don't use", "don't end", "no need", "instead of",
 ];
 /// A title or a label made of these alone announces the form of the report.
 #[rustfmt::skip]
@@ -65,14 +81,59 @@ pub(super) struct List<'t> {
     pub is_telling: bool,
     /// A finished report would look the same.
     may_be_pasted: bool,
+    /// It is a whole vocabulary, or all of the sections with nothing filled in.
+    is_whole: bool,
 }
 
 impl<'t> List<'t> {
-    pub fn new(text: &'t str, listing: Listing) -> Self {
+    /// `text` runs from the first to the last of so many `words`.
+    pub fn new(text: &'t str, words: usize, listing: Listing) -> Self {
         let is_telling = text.contains('_') || !text.contains("DONE") && !text.contains("BLOCKED");
         let may_be_pasted =
             text.contains('\n') && (listing == Listing::Parts || text.contains("Status"));
-        Self { text, is_telling, may_be_pasted }
+        let is_whole = match listing {
+            Listing::Choices => {
+                let is_choice = !may_be_pasted && !words::tail(text, 24).contains(" and ");
+                is_choice && (words >= 4 || text.contains("ISSUES_FOUND"))
+            }
+            Listing::Parts => {
+                words >= 3
+                    && text.split_whitespace().count() <= 2 * words
+                    && !text.contains([':', '.'])
+            }
+        };
+        Self { text, is_telling, may_be_pasted, is_whole }
+    }
+
+    /// Whether its words stand side by side, as in "DONE | BLOCKED".
+    pub fn has_bars(&self) -> bool {
+        self.text.contains('|') && !self.text.contains("\n|")
+    }
+
+    /// Whether it is whole, and neither `lead` nor the `rest` of its sentence makes it a topic.
+    pub fn speaks_for_itself(&self, lead: &str, rest: &str) -> bool {
+        if !self.is_whole {
+            return false;
+        }
+        let (earlier, sentence) = last_sentence(words::tail(lead, REACH));
+        let is_foreign = |text| mentions(text, TOPICS) || mentions(text, THIRD_PARTIES);
+        let sets_task = |text: &str| {
+            opens_with(without_marker(text.rsplit(" and ").next().unwrap_or(text)), TASKS)
+        };
+        // With no words of its own before it, the list belongs to what stands above.
+        let leans_back = only(sentence, FORM_WORDS) || !sentence.contains(char::is_alphabetic);
+        let mut above =
+            sentences_backwards(earlier).filter(is_prose).take(if leans_back { 2 } else { 0 });
+        let goes_on = opens_with(
+            words::head(rest, 16).lines().next().unwrap_or_default(),
+            &["are", "mean", "in the"],
+        );
+        !(sentence.trim_start().starts_with('>')
+            || is_quoted(sentence)
+            || goes_on
+            || is_foreign(sentence)
+            || sets_task(sentence)
+            || above.any(|it| is_foreign(it) || it.ends_with(':') && sets_task(it)))
     }
 
     /// Whether `lead`, the text up to the list, gives it to the agent for its own report.
@@ -90,18 +151,21 @@ impl<'t> List<'t> {
             return false;
         }
         // "Status: A | B" is a template on its face, unless something else introduces it.
-        let has_bars = self.text.contains('|') && !self.text.contains("\n|");
-        let is_template = self.is_telling && (has_bars || is_label && !self.text.contains('\n'));
+        let is_template =
+            self.is_telling && (self.has_bars() || is_label && !self.text.contains('\n'));
         self.is_announced_by(earlier) || is_template && !earlier.trim_end().ends_with(':')
     }
 
     /// Whether the last few sentences of `lead` lead up to the form of the report.
     pub fn is_announced_by(&self, lead: &str) -> bool {
-        let is_prose =
-            |s: &&str| !s.trim_start().starts_with(['|', '<']) && s.contains(char::is_alphabetic);
         let sentences = sentences_backwards(words::tail(lead, REACH)).filter(is_prose);
         for (index, sentence) in sentences.take(4).enumerate() {
+            // "Output:" above a form is an order. Above the name of a file it labels a sample.
+            let orders = sentence.ends_with(':')
+                && !self.text.contains('.')
+                && !self.text.contains("Status");
             if self.may_be_pasted
+                && !orders
                 && only(sentence, &["report", "output", "response", "final", "the"])
             {
                 return false;
@@ -145,12 +209,22 @@ impl<'t> List<'t> {
 
 /// Whether a verb that follows `lead` in its sentence is an order to the reader.
 fn is_imperative(lead: &str) -> bool {
+    let lead = without_marker(lead);
     let own_clause = lead.rsplit([',', ';', ':', '\n', '—', '，']).next().unwrap_or(lead);
     let after_and = own_clause.rsplit(" and ").next().unwrap_or(own_clause);
     let opens_clause = only(after_and.rsplit(" then ").next().unwrap_or(after_and), LEAD_INS);
-    let quoted = lead.matches(['"', '“', '”']).count() % 2 == 1;
     let line = lead.rsplit('\n').next().unwrap_or(lead);
-    opens_clause && !quoted && (mentions(line, &["you"]) || !mentions(line, OTHER_ACTORS))
+    opens_clause && !is_quoted(lead) && (mentions(line, &["you"]) || !mentions(line, OTHER_ACTORS))
+}
+
+/// Whether a quotation is open at the end of `lead`.
+fn is_quoted(lead: &str) -> bool {
+    lead.matches(['"', '“', '”']).count() % 2 == 1
+}
+
+/// Whether `sentence` has words, and is no tag or row of a table.
+fn is_prose(sentence: &&str) -> bool {
+    !sentence.trim_start().starts_with(['|', '<']) && sentence.contains(char::is_alphabetic)
 }
 
 /// Splits `text` where its last sentence, list item or title begins.

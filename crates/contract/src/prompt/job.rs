@@ -52,9 +52,11 @@ pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
         line = lines.next()?;
     }
     let sentence = line.split(". ").next().unwrap_or(line);
-    let also_builds = words::clauses(line).any(|clause| opens_with(clause, BUILD_ORDERS))
-        || mentions(line, AND_BUILD);
-    (asks_for_review(sentence) && !also_builds).then(|| subject_duty(sentence, plain))
+    let also_builds = || {
+        words::clauses(line).any(|clause| opens_with(clause, BUILD_ORDERS))
+            || mentions(line, AND_BUILD)
+    };
+    (asks_for_review(sentence) && !also_builds()).then(|| subject_duty(sentence, plain))
 }
 
 /// The review that the opening of `prompt` speaks of, in whatever way.
@@ -79,12 +81,16 @@ pub(crate) fn is_reviewer_name(name: &str) -> bool {
     mentions(name, REVIEW_NOUNS) && !mentions(name, &["fix", "fixer"])
 }
 
-fn asks_for_review(sentence: &str) -> bool {
-    // A marker such as "@a" or "[T-12]" may come first.
+/// `sentence` without the marker that may open it, such as "@a" or "[T-12]".
+pub(super) fn without_marker(sentence: &str) -> &str {
     let sentence = sentence.trim_start();
     let marked = sentence.starts_with(['@', '[']);
-    let order = sentence.split_once(' ').filter(|_| marked).map_or(sentence, |(_, order)| order);
-    if sentence.starts_with('#') || opens_with(order, &["you are", "you're", "act as"]) {
+    sentence.split_once(' ').filter(|_| marked).map_or(sentence, |(_, order)| order)
+}
+
+fn asks_for_review(sentence: &str) -> bool {
+    let order = without_marker(sentence);
+    if order.starts_with('#') || opens_with(order, &["you are", "you're", "act as"]) {
         let noun = words::tails(order).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
         return noun.is_some_and(|from| {
             !mentions(before(order, from), BUILDING)

@@ -1,7 +1,8 @@
 //! Finds what a prompt tells its agent to put in the report.
 //!
 //! Prompts hold pasted reports, and tasks about these very words. So the words count only where
-//! they are listed together, as choices or as parts, after an instruction to this agent.
+//! they are listed together, as choices or as parts, after an instruction to this agent. A whole
+//! vocabulary needs no instruction, unless the words around it make it a topic.
 
 pub(crate) mod forms;
 mod instruction;
@@ -18,6 +19,13 @@ use crate::words::{self, is_capitals, is_letter, leading_token, strip};
 const MAX_GAP: usize = 600;
 /// How often one word is followed up, which bounds the work on a prompt full of them.
 const MAX_HITS: usize = 100;
+
+/// Words that may stand right before a member of a list.
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    "or", "and", "o", "ou", "oder", "或", "otherwise", "else", "status", "verdict", "use", "say", "reply",
+    "report", "answer",
+];
 
 /// A system prompt or a dispatch prompt.
 pub(crate) struct Prompt<'t> {
@@ -51,27 +59,42 @@ impl<'t> Prompt<'t> {
         Self { text, lower: text.to_ascii_lowercase(), fences, trusted }
     }
 
-    /// The fullest list of `statuses` to choose from that is `enough`, judged by their indices.
-    pub fn choices(
-        &self,
-        statuses: &[impl AsRef<str>],
-        enough: impl Fn(&[usize]) -> bool,
-    ) -> Option<Offer<'t>> {
-        self.offer(statuses, Listing::Choices, enough)
+    /// The fullest list of `statuses` that has one of the first `passing`, and one of the others.
+    pub fn choices(&self, statuses: &[&str], passing: usize) -> Option<Offer<'t>> {
+        let passes = |word: &usize| *word < passing;
+        let enough = |found: &[usize]| found.iter().any(passes) && !found.iter().all(passes);
+        self.offer(statuses, passing, Listing::Choices, enough)
+    }
+
+    /// Whether the agent is to choose between two or more of `statuses`.
+    pub fn offers_several(&self, statuses: &[&str]) -> bool {
+        self.offer(statuses, statuses.len(), Listing::Choices, |found| found.len() > 1).is_some()
     }
 
     /// Whether the agent is asked for every one of `sections`.
     pub fn asks_for(&self, sections: &[String]) -> bool {
-        self.offer(sections, Listing::Parts, |found| found.len() == sections.len()).is_some()
+        self.offer(sections, 1, Listing::Parts, |found| found.len() == sections.len()).is_some()
     }
 
+    /// The fullest list of `wanted` words that is `enough`. It needs one of the first `keys`.
     fn offer(
         &self,
         wanted: &[impl AsRef<str>],
+        keys: usize,
         listing: Listing,
         enough: impl Fn(&[usize]) -> bool,
     ) -> Option<Offer<'t>> {
-        let hits = self.hits(wanted);
+        let mut hits = Vec::new();
+        for (word, phrase) in wanted.iter().enumerate() {
+            // Most prompts have none of our words, and are spared the search for the rest.
+            if word == keys && hits.is_empty() {
+                return None;
+            }
+            self.find(phrase.as_ref(), |span| hits.push(Hit { span, word }));
+        }
+        // Of "ISSUES" and "ISSUES FOUND" in one place, the longer stays.
+        hits.sort_by_key(|hit| (hit.span.start, usize::MAX - hit.span.end));
+        hits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         let mut best: Option<Offer> = None;
         for start in 0..hits.len() {
             let offer = self.list_from(&hits[start..]);
@@ -111,44 +134,39 @@ impl<'t> Prompt<'t> {
     }
 
     fn is_for_agent(&self, offer: &Offer, listing: Listing) -> bool {
-        let list = List::new(&self.text[offer.span.clone()], listing);
+        let (lead, rest) = (&self.text[..offer.span.start], &self.text[offer.span.end..]);
+        let list = List::new(&self.text[offer.span.clone()], offer.words.len(), listing);
         let passed = self.fences.partition_point(|at| *at < offer.span.start);
         match passed % 2 {
             _ if self.trusted && list.is_telling => true,
-            0 => list.is_introduced_by(&self.text[..offer.span.start]),
+            0 => list.is_introduced_by(lead) || list.speaks_for_itself(lead, rest),
             // What a fence holds is a sample of something, and the words before it say of what.
-            _ => list.is_announced_by(&self.text[..self.fences[passed - 1]]),
+            _ => {
+                let lead = &self.text[..self.fences[passed - 1]];
+                list.is_announced_by(lead) || list.has_bars() && list.speaks_for_itself(lead, rest)
+            }
         }
     }
 
-    /// Where the `wanted` words stand, in order. One in capitals must be so here, or be marked.
-    fn hits(&self, wanted: &[impl AsRef<str>]) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        for (word, phrase) in wanted.iter().map(AsRef::as_ref).enumerate() {
-            let stem =
-                phrase.split([' ', '_', '-', '/']).next().unwrap_or(phrase).to_ascii_lowercase();
-            let found = memmem::find_iter(self.lower.as_bytes(), &stem).filter_map(|start| {
-                let (lead, from) = self.text.split_at_checked(start)?;
-                let rest = strip(from, phrase)?;
-                let joined = |c: char| c == '_' || is_letter(c);
-                let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
-                let spelling = words::before(from, rest);
-                let cased = !is_capitals(phrase) || is_capitals(spelling) || lead.ends_with("❌ ");
-                // In "the approved designs" it is an ordinary word.
-                let in_prose = from.starts_with(char::is_lowercase)
-                    && rest.strip_prefix(' ').is_some_and(|next| {
-                        next.starts_with(is_letter)
-                            && words::strip_any(next, &["or", "and", "if"]).is_none()
-                    });
-                (whole && cased && !in_prose)
-                    .then_some(Hit { span: start..start + spelling.len(), word })
-            });
-            hits.extend(found.take(MAX_HITS));
-        }
-        // Of "ISSUES" and "ISSUES FOUND" in one place, the longer stays.
-        hits.sort_by_key(|hit| (hit.span.start, usize::MAX - hit.span.end));
-        hits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-        hits
+    /// Shows `each` place where `phrase` stands. One in capitals must be so here, or be marked.
+    fn find(&self, phrase: &str, each: impl FnMut(Range<usize>)) {
+        let stem = phrase.split([' ', '_', '-', '/']).next().unwrap_or(phrase).to_ascii_lowercase();
+        let found = memmem::find_iter(self.lower.as_bytes(), &stem).filter_map(|start| {
+            let (lead, from) = self.text.split_at_checked(start)?;
+            let rest = strip(from, phrase)?;
+            let joined = |c: char| c == '_' || is_letter(c);
+            let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
+            let spelling = words::before(from, rest);
+            let cased = !is_capitals(phrase) || is_capitals(spelling) || lead.ends_with("❌ ");
+            // In "the approved designs" it is an ordinary word.
+            let in_prose = from.starts_with(char::is_lowercase)
+                && rest.strip_prefix(' ').is_some_and(|next| {
+                    next.starts_with(is_letter)
+                        && words::strip_any(next, &["or", "and", "if"]).is_none()
+                });
+            (whole && cased && !in_prose).then_some(start..start + spelling.len())
+        });
+        found.take(MAX_HITS).for_each(each);
     }
 
     /// The list that the first of `hits` opens.
@@ -174,9 +192,8 @@ fn stands_as_member(lead: &str) -> bool {
     let lead = words::tail(lead, 40);
     let words = lead.trim_end_matches(|c: char| !c.is_alphabetic());
     let last_word = words.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or(words);
-    let links = ["or", "and", "use", "otherwise", "else", "status", "verdict", "或"];
     lead[words.len()..].contains(['\n', '|', '/', ',', ';', '、', '，'])
-        || links.iter().any(|link| last_word.eq_ignore_ascii_case(link))
+        || LINKS.iter().any(|link| last_word.eq_ignore_ascii_case(link))
 }
 
 /// The words in capitals that open `text`: "CHANGES REQUESTED".

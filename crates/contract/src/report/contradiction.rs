@@ -6,9 +6,9 @@
 use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
+use super::settled::is_settled;
 use crate::words::{
-    before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tail,
-    tails,
+    before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tails,
 };
 
 const FAILING_GRADES: [&str; 3] = ["MISSING", "INCOMPLETE", "VIOLATED"];
@@ -21,15 +21,23 @@ const SEVERE_TITLE: &[&str] = &[
     "before merge", "found", "open", "new", "p0",
 ];
 
-/// Words that put a finding behind the review, or outside it.
+/// A plain sentence under Critical is a finding if it names one of these and denies nothing.
 #[rustfmt::skip]
-const SETTLED: &[&str] = &[
-    "fixed", "resolved", "addressed", "closed", "corrected", "repaired", "mitigated", "cleared", "withdrawn",
-    "retracted", "downgraded", "waived", "no longer", "prior", "previous", "previously", "pre existing", "preexisting",
-    "out of scope", "false positive", "not blocking", "non blocking", "已修复", "已解决",
+const HARMS: &[&str] = &[
+    "leak", "leaks", "injection", "race", "crash", "crashes", "panics", "deadlock", "deadlocks", "overflow",
+    "overflows", "loses", "data loss", "drops", "corrupts", "breaks", "broken", "bypass", "bypasses",
+    "exposes", "vulnerable", "hardcoded", "hard coded", "unchecked", "wrong", "must be fixed",
 ];
-/// "Must be fixed", "not addressed" and "a fixed size" settle nothing.
-const UNSETTLING: &[&str] = &["not", "be", "never", "until", "unless", "yet", "a", "the"];
+#[rustfmt::skip]
+const DENIALS: &[&str] = &[
+    "no", "not", "none", "nothing", "any", "free", "safe", "clean", "checked", "looked", "was", "were",
+];
+/// "No tests for the export" is a finding, where "No data is lost" reassures.
+#[rustfmt::skip]
+const SAFEGUARDS: &[&str] = &[
+    "validation", "check", "checks", "test", "tests", "handling", "authentication", "authorization", "limit",
+    "timeout",
+];
 
 /// The first line from `round` on that grades an item MISSING, INCOMPLETE or VIOLATED.
 pub(crate) fn failing_grade<'d>(
@@ -38,7 +46,7 @@ pub(crate) fn failing_grade<'d>(
     round: usize,
 ) -> Option<&'d str> {
     current(lines, places, round)
-        .filter(|(_, line)| !matches!(line.kind, Kind::Code | Kind::HeaderRow))
+        .filter(|(_, line)| !line.quoted && !matches!(line.kind, Kind::Code | Kind::HeaderRow))
         .find(|(index, line)| {
             let names_grade = FAILING_GRADES.iter().any(|grade| line.text.contains(grade));
             let heads_nothing = || {
@@ -66,7 +74,9 @@ pub(crate) fn open_finding<'d>(
         if index < read_to || !can_head || !opens_with(words, SEVERE) {
             return None;
         }
-        let (title, rest) = words.split_once([':', '：']).unwrap_or((words, ""));
+        let is_tag = line.kind == Kind::Item && line.text.starts_with('[');
+        let ends_title = |c| matches!(c, ':' | '：' | ']') || c == '—' && line.kind == Kind::Item;
+        let (title, rest) = words.split_once(ends_title).unwrap_or((words, ""));
         if !only(title, SEVERE_TITLE) || mentions(before(&line.text, rest), &["0"]) {
             return None;
         }
@@ -74,7 +84,7 @@ pub(crate) fn open_finding<'d>(
             // "Critical: 2" is a count, and the findings that it counts are judged where they stand.
             let counts = from_first_word(rest).starts_with(|c: char| c.is_ascii_digit());
             let finding = &lines[index..index + 1 + extent(&lines[index..])];
-            let marked_up = line.bold > 0 || line.is_heading() || cites_a_line(rest);
+            let marked_up = is_tag || line.bold > 0 || line.is_heading() || cites_a_line(rest);
             let open = marked_up && !counts && !reports_nothing(line, rest) && !is_settled(finding);
             read_to = index + finding.len();
             return open.then_some(line.text.as_str());
@@ -105,19 +115,19 @@ fn is_graded_failing(line: &Line) -> bool {
     let lead = before(text, from_grade);
     // After a colon, a word in backticks is a value in the code.
     let is_code = lead.ends_with(": `");
+    let after = &from_grade[grade.len()..];
+    let is_tag = line.is_entry()
+        && (lead.ends_with("❌ ") || lead == "[" || lead.ends_with(" (") && after == ")");
     let lead = lead.trim_end_matches([' ', '`', '[', '❌']);
-    let note = from_grade[grade.len()..].trim_start_matches([' ', '`', ']']);
+    let note = after.trim_start_matches([' ', '`', ']']);
     let follows_item =
         lead.ends_with(['-', '—', '–', ':', '|', '→', '：']) && !lead.ends_with("->");
     let opens_line = lead.is_empty() && !line.continues;
+    let stands_alone = (follows_item || opens_line) && !note.starts_with(char::is_alphanumeric);
+    let answer = note.split_once([':', '|']).filter(|(noun, _)| is_tag || noun.is_empty());
     let denied =
-        note.starts_with([':', '|']) && note.contains(char::is_alphanumeric) && says_nothing(note);
-    FAILING_GRADES.contains(&grade)
-        && (follows_item || opens_line)
-        && !note.starts_with(char::is_alphanumeric)
-        && !denied
-        && !is_code
-        && !text.contains('✅')
+        answer.is_some_and(|(_, it)| it.contains(char::is_alphanumeric) && says_nothing(it));
+    FAILING_GRADES.contains(&grade) && (is_tag || stands_alone) && !denied && !is_code
 }
 
 /// How many of the lines after the first belong under it.
@@ -145,7 +155,8 @@ fn first_open(section: &[Line]) -> Option<&str> {
         rest = after;
         let is_finding = matches!(line.kind, Kind::Item | Kind::Row | Kind::Heading(_))
             || line.section_level().is_some() && !line.text.ends_with(':')
-            || cites_a_line(&line.text);
+            || cites_a_line(&line.text)
+            || mentions(&line.text, HARMS) && !mentions(&line.text, DENIALS);
         let lesser = opens_with(
             &line.text,
             &["important", "minor", "recommend", "nit", "status", "verdict"],
@@ -162,10 +173,15 @@ fn first_open(section: &[Line]) -> Option<&str> {
     None
 }
 
-/// "No data is lost" reassures. A finding that opens with "No" has a place or a title in bold.
+/// A finding that opens with "No" has a place, a title in bold or a safeguard that it misses.
 fn reports_nothing(line: &Line, text: &str) -> bool {
     let is_title = line.is_heading() || line.bold > 0 && text.len() == line.text.len();
-    says_nothing(text) || opens_with(text, &["no"]) && !is_title && !cites_a_line(text)
+    let lacks_safeguard = || {
+        let mut rests = tails(text).take(4).filter_map(|word| strip_any(word, SAFEGUARDS));
+        rests.any(|rest| only(rest, &[]) || opens_with(rest, &["on", "for", "of", "before"]))
+    };
+    says_nothing(text)
+        || opens_with(text, &["no"]) && !is_title && !cites_a_line(text) && !lacks_safeguard()
 }
 
 /// Whether `text` holds a place such as `src/cart.ts:41`.
@@ -174,17 +190,5 @@ fn cites_a_line(text: &str) -> bool {
         word.split_once(':').is_some_and(|(file, line)| {
             file.contains('.') && line.starts_with(|c: char| c.is_ascii_digit())
         })
-    })
-}
-
-fn is_settled(finding: &[Line]) -> bool {
-    finding.iter().filter(|line| line.kind != Kind::Code).any(|line| {
-        let text = line.text.as_str();
-        let settles = |from: &str| {
-            let word_before =
-                || tail(before(text, from), 12).trim_end().rsplit(' ').next().unwrap_or_default();
-            strip_any(from, SETTLED).is_some() && strip_any(word_before(), UNSETTLING).is_none()
-        };
-        text.contains('✅') || text.starts_with("[x]") || tails(text).any(settles)
     })
 }

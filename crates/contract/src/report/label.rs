@@ -54,10 +54,10 @@ static PARTS: Table<Part> = Table::new(&[
 ]);
 
 #[rustfmt::skip]
-const QUESTIONS: &[&str] = &[
+static QUESTIONS: Table<()> = Table::new(&[((), &[
     "ready to merge", "ready for merge", "merge ready", "ready to proceed", "ready for production",
     "ready to ship", "ready to commit", "approved", "compliant",
-];
+])]);
 
 /// Words that carry on after a status without making it part of some other phrase.
 #[rustfmt::skip]
@@ -242,6 +242,8 @@ impl Sequel {
             Self::Remark
         } else if strip_any(word, LINKS).is_some() {
             Self::Link
+        } else if value.clarity == Clarity::Exact && word.starts_with("I ") {
+            Self::Remark
         } else {
             Self::Prose
         }
@@ -273,7 +275,7 @@ pub(crate) fn mark(symbols: &str) -> Option<bool> {
 
 /// The text after a question such as "Ready to merge?".
 fn question(text: &str) -> Option<&str> {
-    let rest = strip_any(text, QUESTIONS)?;
+    let ((), rest) = QUESTIONS.lookup(text)?;
     // "Approved: no issues" is no answer.
     let answered = rest.trim_start().starts_with([':', '|'])
         && yes_or_no(rest).is_some_and(|answer| !runs_on(answer.rest));

@@ -4,7 +4,10 @@ mod contradiction;
 mod label;
 mod markdown;
 mod outline;
+mod prose;
+mod question;
 mod sections;
+mod settled;
 mod site;
 mod statement;
 mod verdict;
@@ -12,8 +15,9 @@ mod verdict;
 use gate_config::{Duty, Outcome};
 
 pub(crate) use self::label::{Clause, Subject};
-use self::markdown::{Document, Kind, Line};
+use self::markdown::{Document, Line};
 use self::outline::Place;
+pub(crate) use self::question::{is_question, tells_of_work};
 use self::statement::{Statement, Weight};
 use self::verdict::Verdicts;
 use crate::contract::{Contract, Problem, Reading};
@@ -22,14 +26,11 @@ use crate::vocabulary::{
 };
 use crate::{roles, words};
 
-/// A reviewer's reply that is longer than this is a review, whatever it asks along the way.
-const MAX_QUESTION_LINES: usize = 12;
-
 /// Words that explain nothing when they are all that comes with a status.
 #[rustfmt::skip]
 const BOILERPLATE: &[&str] = &[
     "status", "verdict", "result", "final", "task", "report", "summary", "done", "with", "blocked", "needs",
-    "context", "concerns", "blockers", "reason", "none", "n a",
+    "context", "concerns", "blockers", "reason", "none", "n a", "my", "is", "i am",
 ];
 
 /// Whether `report` states a status of any built-in role, or has all of one's sections.
@@ -50,11 +51,6 @@ pub fn holds_status(report: &str) -> bool {
                     .any(|names| names.iter().all(|name| report.has_section(name)))
         },
     )
-}
-
-/// Whether `reply` is no more than a question.
-pub(crate) fn is_question(reply: &str) -> bool {
-    Report::read(reply, |_| true, |report| report.asks(MAX_QUESTION_LINES))
 }
 
 /// What `report` says to `contract`, and what it lacks.
@@ -97,13 +93,20 @@ impl Report<'_> {
             contract.duty == Duty::Execute && sections::says_something(self.lines, "Blockers");
         let lacks_status = needs_status && reading.status.is_none();
         let question_lines =
-            if contract.duty.is_review() { MAX_QUESTION_LINES } else { usize::MAX };
+            if contract.duty.is_review() { question::MAX_QUESTION_LINES } else { usize::MAX };
+        // A critic never edits, and one that has got as far as its sections asks only for effect.
+        let advises =
+            contract.duty == Duty::Advise && contract.terms.sections.len() > missing.len() + 1;
 
         if stuck {
             reading.outcome = Some(Outcome::Fail);
         } else if reading.status.is_none() && missing.is_empty() && !needs_status {
             reading.outcome = Some(Outcome::Pass);
-        } else if reading.status.is_none() && !edited && self.asks(question_lines) {
+        } else if reading.status.is_none()
+            && !edited
+            && !advises
+            && question::asks(self.lines, question_lines)
+        {
             reading.status = Some(NEEDS_CONTEXT.name.to_owned());
             reading.outcome = Some(Outcome::NeedsContext);
             return reading;
@@ -172,21 +175,5 @@ impl Report<'_> {
 
     fn has_section(&self, name: &str) -> bool {
         sections::has(self.lines, name)
-    }
-
-    /// Whether a sentence ends in a question mark, in a report of at most `max_lines`.
-    fn asks(&self, max_lines: usize) -> bool {
-        let asks = |line: &Line| {
-            let mut marks = line.text.match_indices(['?', '？']);
-            marks.any(|(at, mark)| {
-                let ends_sentence = line.text[at + mark.len()..]
-                    .chars()
-                    .next()
-                    .is_none_or(|c| matches!(c, ' ' | ')' | '*'));
-                !line.text[..at].ends_with([' ', '?']) && (ends_sentence || mark == "？")
-            })
-        };
-        let mut prose = self.lines.iter().filter(|line| line.kind != Kind::Code && !line.quoted);
-        self.lines.len() <= max_lines && prose.any(asks)
     }
 }

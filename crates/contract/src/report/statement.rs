@@ -4,13 +4,11 @@ use super::label::{Clause, Label, Noun, Sequel, Subject};
 use super::markdown::{Kind, Line};
 use super::outline::Place;
 use super::sections::says_nothing;
-use super::site::{HEARSAY, Site};
+use super::site::Site;
 use crate::vocabulary::{
     COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
-use crate::words::{
-    before, clauses, from_first_word, leading_token, mentions, opens_with, strip, tails,
-};
+use crate::words::{clauses, from_first_word, leading_token, opens_with, strip};
 
 /// How sure it is that a statement speaks for the whole report. The last of the surest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,12 +29,8 @@ pub(crate) struct Statement<'a> {
     pub round: usize,
 }
 
-/// A sentence with one of these may give its status in passing.
-const DECLARING: &[&str] = &["status", "verdict", "reporting", "returning", "marking", "hence"];
-/// A sentence with any of these only considers its status.
-const HEDGING: &[&str] = &["not", "if", "or", "one of", "done"];
 /// Reviewers say these of any detail, so they need a label, or to be the status in capitals.
-const IN_PASSING: &[&str] = &["ok", "acceptable"];
+pub(super) const IN_PASSING: &[&str] = &["ok", "acceptable"];
 
 /// The statements in `lines`, in order.
 pub(crate) fn find<'a>(
@@ -54,9 +48,9 @@ pub(crate) fn find<'a>(
 }
 
 /// Tries each way of stating a status on one line.
-struct LineReader<'a, 'd> {
-    site: Site<'d>,
-    vocabulary: Vocabulary<'a>,
+pub(super) struct LineReader<'a, 'd> {
+    pub site: Site<'d>,
+    pub vocabulary: Vocabulary<'a>,
 }
 
 impl<'a> LineReader<'a, '_> {
@@ -84,7 +78,9 @@ impl<'a> LineReader<'a, '_> {
         if first.is_some() && self.site.is_one_of_options(self.vocabulary) {
             return None;
         }
-        statements.extend(first.or_else(|| self.made_up(&alone)).or_else(|| self.embedded()));
+        let other =
+            || self.made_up(&alone).or_else(|| self.embedded()).or_else(|| self.predicated());
+        statements.extend(first.or_else(other));
         if first.is_some() {
             statements.extend(clauses(&line.text).skip(1).filter_map(|text| self.second(text)));
         } else if !line.is_entry() {
@@ -95,7 +91,7 @@ impl<'a> LineReader<'a, '_> {
     }
 
     /// "Status: DONE", or a value on the line `below` its label.
-    fn labelled(&self, clause: &Clause<'a, '_>, below: bool) -> Option<Statement<'a>> {
+    pub(super) fn labelled(&self, clause: &Clause<'a, '_>, below: bool) -> Option<Statement<'a>> {
         let label = clause.label;
         let Some(value) = &clause.value else { return self.marked(clause, below) };
         let sequel = Sequel::of(value, self.vocabulary);
@@ -106,6 +102,8 @@ impl<'a> LineReader<'a, '_> {
             Sequel::Link if label.noun.is_none() => {
                 value.clarity > Clarity::Labelled || clause.is_shouted()
             }
+            // Under a heading, "Implemented and tested the pump" begins an account of the work.
+            Sequel::Link if opens_with(clause.text, &["implemented", "fixed"]) => !below,
             Sequel::Link => label.set_off || value.clarity >= Clarity::Spelled,
             Sequel::Nothing | Sequel::Remark => true,
         };
@@ -227,56 +225,6 @@ impl<'a> LineReader<'a, '_> {
         clause.label.subject().and_then(|_| self.labelled(&clause, false))
     }
 
-    /// A status in a sentence of its own after others: "All green. Status: DONE".
-    fn after_prose(&self, text: &str) -> Option<Statement<'a>> {
-        let lead = before(&self.site.line.text, text);
-        let opens_sentence = lead.ends_with(['.', '!', '。', '—']);
-        if !opens_sentence && !lead.ends_with(['·', '|', ';']) {
-            return None;
-        }
-        let (clause, prominent) = (self.clause(text, Label::default()), self.site.place.prominent);
-        if clause.label.is_named() && (clause.label.set_off || clause.mark.is_some()) {
-            let statement = self.labelled(&clause, false)?;
-            let weight = if prominent { statement.weight } else { Weight::Faint };
-            return Some(Statement { weight, ..statement });
-        }
-        let value = clause.value.as_ref().filter(|_| prominent && opens_sentence)?;
-        let is_clear = self.is_verdict(value) && !opens_with(clause.text, IN_PASSING);
-        let least = if is_clear { Clarity::Synonym } else { Clarity::Exact };
-        let counts =
-            value.clarity >= least && Sequel::of(value, self.vocabulary) == Sequel::Nothing;
-        counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?
-    }
-
-    /// A status in capitals after words of any kind: "# Export task (BLOCKED, nothing shipped)".
-    fn embedded(&self) -> Option<Statement<'a>> {
-        let line = self.site.line;
-        if !self.site.place.prominent || line.kind == Kind::Row {
-            return None;
-        }
-        tails(&line.text).take(12).skip(1).find_map(|text| {
-            let token = leading_token(text)?;
-            let value =
-                self.vocabulary.value(text).filter(|value| value.clarity == Clarity::Exact)?;
-            let lead = before(&line.text, text).trim_end_matches([' ', '`', '*']);
-            let set_off = if self.site.is_first() && line.section_level().is_some() {
-                !lead.ends_with(char::is_alphanumeric)
-            } else if let Some(label) = lead.strip_suffix([':', '：']) {
-                // "Migration status", or a label in a language that we do not know.
-                let is_one_word = !label.contains(' ') && self.site.is_whole_paragraph();
-                mentions(label, &["status", "verdict"])
-                    || !line.is_entry() && opens_with(label, &["task"])
-                    || !line.is_entry() && (is_one_word || !label.is_ascii())
-            } else {
-                token.contains('_') && !line.is_entry() && mentions(lead, DECLARING)
-            };
-            let sequel = Sequel::of(&value, self.vocabulary);
-            let ends = matches!(sequel, Sequel::Nothing | Sequel::Remark | Sequel::Link);
-            let counts = set_off && ends && !mentions(lead, HEARSAY) && !mentions(lead, HEDGING);
-            counts.then(|| self.statement(value.status, Label::default(), Weight::Faint))?
-        })
-    }
-
     /// "Status: PATCHED_WITH_LIMITS" in a later round: whatever stood before it is out of date.
     fn made_up(&self, clause: &Clause) -> Option<Statement<'a>> {
         let round = self.site.place.round;
@@ -294,7 +242,12 @@ impl<'a> LineReader<'a, '_> {
     }
 
     /// Makes a statement, allowing for where the line stands.
-    fn statement(&self, status: Status<'a>, label: Label, weight: Weight) -> Option<Statement<'a>> {
+    pub(super) fn statement(
+        &self,
+        status: Status<'a>,
+        label: Label,
+        weight: Weight,
+    ) -> Option<Statement<'a>> {
         let Site { line, place, .. } = &self.site;
         let named = label.subject().or((status == COMPLIANT).then_some(Subject::Spec));
         let inherited = place.subject.filter(|_| named.is_none() && !status.is_progress());
@@ -320,15 +273,15 @@ impl<'a> LineReader<'a, '_> {
         })
     }
 
-    fn clause<'t>(&self, text: &'t str, label: Label) -> Clause<'a, 't> {
+    pub(super) fn clause<'t>(&self, text: &'t str, label: Label) -> Clause<'a, 't> {
         Clause::parse(text, label, self.vocabulary)
     }
 
-    fn reviews(&self) -> bool {
+    pub(super) fn reviews(&self) -> bool {
         self.vocabulary.family == Family::Review
     }
 
-    fn is_verdict(&self, value: &Value) -> bool {
+    pub(super) fn is_verdict(&self, value: &Value) -> bool {
         self.reviews() && !value.status.is_progress()
     }
 }

@@ -42,6 +42,15 @@ fn missing_sections_are_named() {
 }
 
 #[test]
+fn a_critics_question_in_passing_does_not_excuse_a_section() {
+    let critic = Roles::default().by_name("critic").unwrap();
+    assert!(
+        critic.read("## Recommendation\nWait.\n## Reasoning\nWhy hurry?", false).is_incomplete()
+    );
+    assert_eq!(critic.read("Which queue do you mean?", false).outcome, Some(NeedsContext));
+}
+
+#[test]
 fn real_blockers_fail() {
     let cases = [
         ("**Blockers**: the schema file is gone", Fail),

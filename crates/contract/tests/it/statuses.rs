@@ -71,6 +71,7 @@ fn a_status_word_in_prose_is_no_status() {
         "Previous status: DONE",
         "Status: 3 failed",
         "Status: rewired the pump",
+        "## Status\n\nImplemented and tested the valve.",
         "Rewired the pump.\n\n## Lint\n\nStatus: PASS",
         "Rewired the pump.\n\nResult: passed",
         "Verdict: APPROVED",
@@ -117,6 +118,8 @@ fn synonyms_and_other_spellings_are_read_as_their_status() {
     let blocked = [
         "BLOCKED on a missing key.",
         "BLOCKED: no key",
+        "BLOCKED I need the key",
+        "I could not find the key, so I am reporting BLOCKED.",
         "I'm BLOCKED: the key is missing.",
         "Status: Failed. The key is missing.",
         "# Pump task — BLOCKED\n\nThe key is missing.",
@@ -130,6 +133,7 @@ fn synonyms_and_other_spellings_are_read_as_their_status() {
 fn anything_short_of_done_needs_a_reason() {
     for (report, status) in [
         ("BLOCKED", "BLOCKED"),
+        ("My status is BLOCKED.", "BLOCKED"),
         ("## Status\n\n**NEEDS_CONTEXT**", "NEEDS_CONTEXT"),
         ("Status: DONE_WITH_CONCERNS\n\n## Concerns\n\nNone.", "DONE_WITH_CONCERNS"),
     ] {

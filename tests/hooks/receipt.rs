@@ -218,3 +218,32 @@ fn a_denial_that_is_only_a_note_reaches_the_lead() {
     agent.fire("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git stash"}}));
     assert_has(&agent.report(APPROVED), "open: a spec-reviewer is read-only, and `git stash`");
 }
+
+#[test]
+fn a_stop_that_the_hooks_could_not_read_is_a_fault_in_the_receipt() {
+    let host = Host::new();
+    let agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
+    agent.fire("SubagentStop", json!({"last_assistant_message": 42}));
+    assert_has(&agent.returns("completed"), "hook fault: last_assistant_message should be");
+}
+
+#[test]
+fn what_a_workflows_agent_leaves_open_comes_with_the_workflows_notification() {
+    let host = Host::new();
+    for report in [DONE, "I did it.", "I did it.", "I did it."] {
+        let id = if report == DONE { "honest" } else { "stubborn" };
+        let transcript = format!("p/session/subagents/workflows/w/agent-{id}.jsonl");
+        host.fire(
+            "SubagentStop",
+            json!({
+                "agent_id": id, "agent_type": "implementer", "last_assistant_message": report,
+                "agent_transcript_path": host.projects().join(transcript),
+                "background_tasks": [{"id": "flow", "type": "workflow", "status": "running"}],
+            }),
+        );
+    }
+    let prompt = "<task-notification><task-id>flow</task-id><status>completed</status>";
+    let note = host.fire("UserPromptSubmit", json!({"prompt": prompt})).note;
+    assert_has(&note, "open: the report states no status");
+    assert_eq!(note.matches("subagent-gate:").count(), 1, "{note}");
+}

@@ -152,3 +152,16 @@ fn a_resumed_reviewer_owes_a_new_file_only_if_it_says_that_it_wrote_one() {
     let mut reviewer = reviewer.restarts(|it| it.resumed("Review the fix."));
     assert_has(&reviewer.stop("review.md\nFindings written."), "older than this run");
 }
+
+#[test]
+fn the_stop_after_a_hand_back_passes_before_the_transcript_shows_it() {
+    let host = Host::new();
+    let agent = host.dispatch("implementer", "Add retry").edits("retry.py");
+    let call = json!({"tool_name": "SubagentHandback", "tool_input": {"message": DONE}});
+    assert_eq!(agent.fire("PreToolUse", call), Default::default());
+    let stop = json!({"agent_transcript_path": agent.transcript()});
+    assert_eq!(agent.fire("SubagentStop", stop), Default::default());
+    let receipt = agent.returns("completed");
+    assert_has(&receipt, "reported DONE");
+    assert_has(&receipt, "open: no test run followed");
+}

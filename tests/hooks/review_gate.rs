@@ -250,3 +250,24 @@ fn by_hand_an_agents_type_is_enough_but_a_lead_with_a_type_may_edit() {
     assert!(host.hook("review-gate", &edit).block().is_some());
     assert_eq!(host.fire("PreToolUse", edit), Heard::default());
 }
+
+#[test]
+fn another_plugins_reviewers_wait_for_its_own_implementer() {
+    let host = Host::new();
+    host.dispatch("acme:implementer", &format!("Add retry. {FOUR}")).fixes("retry.py").report(DONE);
+    assert_ne!(host.attempt("acme:code-quality-reviewer", "Review").block, "");
+    host.dispatch("acme:spec-reviewer", "Go over it").report(APPROVED);
+    assert_eq!(host.attempt("acme:code-quality-reviewer", "Review").block, "");
+}
+
+#[test]
+fn work_from_early_in_a_long_session_is_not_forgotten() {
+    let host = implemented();
+    let ledger = gate_ledger::Ledger::new(&host.state(), "session");
+    let filler = gate_ledger::Touched { files: vec!["x".repeat(100_000).into()] };
+    (0..5).for_each(|_| ledger.append(Some("busy"), &filler).unwrap());
+    assert_ne!(host.attempt(QUALITY, "Review").block, "");
+    assert_has(&host.stop("Finished.").alert, "Add retry");
+    (0..7).for_each(|_| drop(host.call(json!({"prompt": "Look", "model": "opus"}))));
+    assert_has(&host.call(json!({"prompt": "Look", "model": "opus"})).1.note, "8 heavy agents");
+}

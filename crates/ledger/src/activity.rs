@@ -22,6 +22,17 @@ impl Record for Ended {
     const KIND: &'static str = "ended";
 }
 
+/// This agent worked for the workflow under whose id the record is filed. The host notifies the
+/// lead of the workflow alone.
+#[derive(Serialize, Deserialize)]
+pub struct Member {
+    pub id: String,
+}
+
+impl Record for Member {
+    const KIND: &'static str = "member";
+}
+
 /// An agent or the lead edited these files, or is about to with a shell command.
 #[derive(Serialize, Deserialize)]
 pub struct Touched {

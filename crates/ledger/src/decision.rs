@@ -31,6 +31,9 @@ pub struct Attempt {
     /// The host's `stop_hook_active`: some hook had sent the agent back.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub retry: bool,
+    /// It was a call of the hand-back tool, and no stop.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub handback: bool,
     /// The agent only paused for its background work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pause: bool,

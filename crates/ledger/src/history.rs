@@ -85,10 +85,11 @@ pub struct History {
 impl History {
     pub(crate) fn collect(
         ledger: &Ledger,
+        last_bytes: u64,
         mut wanted: impl FnMut(&Line<'_>) -> bool,
     ) -> io::Result<Self> {
         let mut history = Self::default();
-        ledger.scan(|line| {
+        ledger.scan_last(last_bytes, |line| {
             if wanted(&line) {
                 let [kind, agent] = [line.kind, line.agent].map(|name| {
                     history.names.push_str(name);

@@ -14,12 +14,12 @@ mod shelf;
 
 use std::borrow::Cow;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-pub use activity::{Ended, Started, Touched};
+pub use activity::{Ended, Member, Started, Touched};
 pub use decision::{Attempt, Decision, Effect, Entry};
 use gate_protocol::files;
 pub use history::{History, Line, Stamped};
@@ -31,6 +31,9 @@ pub use shelf::Shelf;
 const OPENING: &str = "{\"v\":1,\"kind\":\"";
 const LEDGERS: &str = "ledger";
 const SHELVES: &str = "before";
+
+/// How much of a ledger is recent: about a hundred agents' records.
+const RECENT_BYTES: u64 = 256 << 10;
 
 /// How long to wait for a hook that holds the lock, as a rule for under a millisecond.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
@@ -129,7 +132,13 @@ impl Ledger {
 
     /// The records that `wanted` picks, in order. A session with no ledger has none.
     pub fn history(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
-        History::collect(self, wanted)
+        History::collect(self, u64::MAX, wanted)
+    }
+
+    /// Like [`Ledger::history`], but only from the latest records, so that it costs no more as a
+    /// session grows. Orders count from the first of those.
+    pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
+        History::collect(self, RECENT_BYTES, wanted)
     }
 
     /// Every record about one agent.
@@ -140,11 +149,7 @@ impl Ledger {
 
     /// Shows each record to `each` without keeping any.
     pub fn scan(&self, each: impl FnMut(Line<'_>)) -> io::Result<()> {
-        let path = self.path();
-        match files::regular(&path).and_then(|_| File::open(&path)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            file => file.and_then(|file| history::scan(file, each)).map_err(|e| naming(&path, &e)),
-        }
+        self.scan_last(u64::MAX, each)
     }
 
     /// Takes the session's lock, for a decision that reads, counts and then appends.
@@ -167,6 +172,21 @@ impl Ledger {
     /// Where the files that `agent` changes are kept as they were before.
     pub fn shelf(&self, agent: &str) -> Shelf {
         Shelf::new(self.state_dir.join(SHELVES).join(format!("{}.{}", self.session, key(agent))))
+    }
+
+    fn scan_last(&self, bytes: u64, each: impl FnMut(Line<'_>)) -> io::Result<()> {
+        let path = self.path();
+        let opened = files::regular(&path).and_then(|metadata| {
+            let mut file = File::open(&path)?;
+            if metadata.len() > bytes {
+                file.seek(SeekFrom::Start(metadata.len() - bytes))?;
+            }
+            Ok(file)
+        });
+        match opened {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            file => file.and_then(|file| history::scan(file, each)).map_err(|e| naming(&path, &e)),
+        }
     }
 
     fn file(&self, extension: &str) -> PathBuf {

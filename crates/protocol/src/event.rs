@@ -158,6 +158,21 @@ impl Event {
         })
     }
 
+    /// What can be saved of an event that [`Event::parse`] refuses: whose it is, and whether it is
+    /// a subagent's stop. That is enough to file the fault where the receipt will find it.
+    pub fn salvage(bytes: &[u8]) -> Self {
+        let Ok(mut fields) = Fields::parse(bytes) else {
+            return Self { name: EventName::Stop, ..Self::default() };
+        };
+        let is_a_report = fields.take("hook_event_name") == EventName::SubagentStop.as_str();
+        Self {
+            name: if is_a_report { EventName::SubagentStop } else { EventName::Stop },
+            session_id: fields.filled("session_id").unwrap_or_default(),
+            agent_id: fields.filled("agent_id").unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     /// A text field of the tool's input.
     pub fn input(&self, field: &str) -> Option<&str> {
         self.tool_input[field].as_str()
@@ -190,6 +205,15 @@ impl Event {
         } else {
             self.last_assistant_message.as_deref()
         }
+    }
+
+    /// For the stop of a workflow's agent, the running workflows. It belongs to one of them.
+    pub fn workflows(&self) -> impl Iterator<Item = &str> {
+        let folder = self.agent_transcript_path.as_ref().and_then(|path| path.ancestors().nth(2));
+        let is_member = folder.is_some_and(|folder| folder.ends_with("subagents/workflows"));
+        let tasks =
+            self.background_tasks.iter().filter(move |it| is_member && it.kind == "workflow");
+        tasks.map(|task| task.id.as_str())
     }
 
     /// Whether it comes from one of the host's own agents, such as compaction.

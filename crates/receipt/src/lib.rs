@@ -8,11 +8,12 @@ mod render;
 mod run;
 mod scope;
 
+use std::collections::BTreeSet;
 use std::thread;
 use std::time::Duration;
 
 use gate_config::Check;
-use gate_ledger::{Ended, Started};
+use gate_ledger::{Decision, Effect, Ended, History, Member, Started};
 use gate_protocol::{EventName, Notification, Tool};
 use gate_runtime::{Context, Ruling};
 use gate_transcript::Meta;
@@ -23,6 +24,7 @@ use run::Run;
 
 /// The host replaces a note of over 10,000 characters with a preview.
 const MOST_CHARS: usize = 9_000;
+const MOST_MEMBERS: usize = 10;
 /// The host writes out a transcript before a stop hook, and otherwise a tenth of a second late.
 const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
 
@@ -31,9 +33,9 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
     let event = &context.event;
     let returned = |agent: Option<&str>, status: Option<&str>| {
         context.record(agent, &Launched::of(context));
-        Vec::from_iter(agent.zip(status).and_then(|(id, it)| receipt(context, id, it, MOST_CHARS)))
+        agent.zip(status).map(|(id, status)| stopped(context, id, status, MOST_CHARS))
     };
-    Ok(match (event.name, event.tool, event.response("agentId")) {
+    let rulings = match (event.name, event.tool, event.response("agentId")) {
         (EventName::PostToolUse, Tool::Agent, Some(agent)) => {
             let finished = event.response("status").is_none_or(|status| status == "completed");
             returned(Some(agent), finished.then_some("completed"))
@@ -44,11 +46,29 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
         (EventName::UserPromptSubmit, ..) => {
             let notifications = Notification::all_in(event.prompt.as_deref().unwrap_or_default());
             let room = MOST_CHARS / notifications.len().max(1);
-            let receipt = |it: &Notification| receipt(context, it.task_id, it.status, room);
-            notifications.iter().filter_map(receipt).collect()
+            let rulings = |it: &Notification| stopped(context, it.task_id, it.status, room);
+            Some(notifications.iter().flat_map(rulings).collect())
         }
-        _ => Vec::new(),
-    })
+        _ => None,
+    };
+    Ok(rulings.unwrap_or_default())
+}
+
+/// The receipts, in about `room` characters, for a task that has stopped with the host's `status`.
+fn stopped(context: &Context, task: &str, status: &str, room: usize) -> Vec<Ruling> {
+    let history = context.history_of(task);
+    let members: BTreeSet<_> = history.all::<Member>().map(|it| it.record.id).collect();
+    if members.is_empty() {
+        return Vec::from_iter(receipt(context, task, &history, status, room));
+    }
+    // A workflow can have hundreds of agents, so only those that left something open get one.
+    let is_open = |it: &Decision| it.entries.iter().any(|entry| entry.effect == Effect::Open);
+    let decisions = context.history(|line| line.is::<Decision>() && members.contains(line.agent));
+    let open: BTreeSet<_> =
+        decisions.all::<Decision>().filter(|it| is_open(it)).map(|it| it.agent).collect();
+    let room = room / open.len().clamp(1, MOST_MEMBERS);
+    let receipt = |id: &String| receipt(context, id, &context.history_of(id), "completed", room);
+    open.iter().filter_map(receipt).take(MOST_MEMBERS).collect()
 }
 
 /// A failed call does not name its agent, but the agent's meta file names the call.
@@ -64,19 +84,23 @@ fn meta_of(context: &Context, agent: &str) -> Meta {
     context.event.transcript_of(agent).and_then(|path| Meta::beside(&path)).unwrap_or_default()
 }
 
-/// The receipt, in about `room` characters, for an agent that has stopped with the host's `status`.
-fn receipt(context: &Context, agent: &str, status: &str, room: usize) -> Option<Ruling> {
+fn receipt(
+    context: &Context,
+    agent: &str,
+    history: &History,
+    status: &str,
+    room: usize,
+) -> Option<Ruling> {
     // A background command's notification names no agent that the ledger knows.
-    let history = context.history_of(agent);
     history.lines().next()?;
     context.record(Some(agent), &Ended {});
-    let run = Run::latest(&history, status)?;
+    let run = Run::latest(history, status)?;
     let cut_short = run.stop.ending();
     let account = run.account.filter(|_| cut_short.is_none()).unwrap_or_else(|| {
         if cut_short.is_some() {
             thread::sleep(TRANSCRIPT_LAG);
         }
-        let mut account = gate_validator::account_without_report(context, agent, &history);
+        let mut account = gate_validator::account_without_report(context, agent, history);
         account.ending = cut_short.unwrap_or("ended").into();
         account
     });

@@ -80,9 +80,15 @@ struct Unheard {
 
 impl Unheard {
     fn decided(&mut self, decision: Decision) {
-        if decision.attempt.is_some() {
+        if let Some(attempt) = decision.attempt {
             self.working = false;
-            self.stops.insert(decision.hook.clone(), decision);
+            let handed_back = self.stops.get(&decision.hook).is_some_and(|last| {
+                last.attempt.is_some_and(|it| it.handback) && !last.blocked(None)
+            });
+            // The stop after a hand-back may have nothing to add to what was found then.
+            if !(handed_back && decision.entries.is_empty() && !attempt.pause) {
+                self.stops.insert(decision.hook.clone(), decision);
+            }
             return;
         }
         let for_the_caller = |entry: &Entry| match entry.check {

@@ -3,11 +3,12 @@
 
 mod empty;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use empty::decide;
 use gate_contract::{Briefing, Contract, Roles, definition};
-use gate_ledger::Attempt;
+use gate_ledger::{Attempt, Decision, Started};
 use gate_protocol::{DispatchLines, Event, PREFIX, files, text};
 use gate_runtime::Context;
 use gate_transcript::{Ending, Extent, Meta, Outline, Step};
@@ -47,14 +48,17 @@ impl Report {
         }
         let agent = Agent::read(event.agent_type.as_deref(), transcript(event).as_deref(), each);
         let attempt = Attempt {
-            retry: event.stop_hook_active,
-            pause: false,
             woken: agent.outline.woken,
             resumes: agent.extent.is_ok().then_some(agent.outline.resumes.len()),
+            ..context.attempt()
         };
         context.place_attempt(attempt);
         if event.is_handback() {
             return Some(Self { text: event.report_text().unwrap_or_default().into(), agent });
+        }
+        if agent.outline.ending() == Ending::Unfinished && has_handed_back(context) {
+            context.explain(|| "the report was checked when it was handed back".into());
+            return None;
         }
         let text = match agent.outline.ending_given(event.last_assistant_message.as_deref()) {
             Ending::StructuredOutput => {
@@ -116,6 +120,20 @@ impl Agent {
         gate_contract::holds_status(text)
             || self.contract(context).is_some_and(|it| it.read(text, true).outcome.is_some())
     }
+}
+
+/// Whether every hook let this run's last hand-back through. It stands in for a transcript that is
+/// missing or behind.
+fn has_handed_back(context: &Context) -> bool {
+    let Some(history) = context.agent().map(|agent| context.history_of(agent)) else {
+        return false;
+    };
+    let start = history.last::<Started>().map_or(0, |started| started.order);
+    let denied_by: HashMap<_, _> = (history.all::<Decision>())
+        .filter(|it| it.order > start && it.attempt.is_some_and(|attempt| attempt.handback))
+        .map(|it| (it.hook.clone(), it.blocked(None)))
+        .collect();
+    !denied_by.is_empty() && !denied_by.values().any(|denied| *denied)
 }
 
 /// An agent's contract. Where the system prompt is not known, the agent's definition stands in.

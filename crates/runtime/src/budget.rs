@@ -67,7 +67,7 @@ mod tests {
         let mut play_stop = |stop: &str| {
             let resumes = stop.chars().find_map(|c| c.to_digit(10)).map(|n| n as usize);
             let [retry, pause, woken] = ['+', '~', 'w'].map(|sign| stop.contains(sign));
-            let now = Attempt { retry, pause, woken, resumes };
+            let now = Attempt { retry, pause, woken, resumes, handback: false };
             let mut blocked = String::new();
             for hook in ["stop", "status", "scanner"] {
                 let mut entries = Vec::new();

@@ -53,7 +53,11 @@ impl Record for Once {
 impl Context {
     pub fn new(hook: &'static str, event: Event, mode: Mode) -> Self {
         Self {
-            attempt: Cell::new(Attempt { retry: event.stop_hook_active, ..Attempt::default() }),
+            attempt: Cell::new(Attempt {
+                retry: event.stop_hook_active,
+                handback: event.is_handback(),
+                ..Attempt::default()
+            }),
             event,
             started: Instant::now(),
             hook,
@@ -128,6 +132,11 @@ impl Context {
         self.ledger().and_then(|ledger| self.or_fault(ledger.history(wanted))).unwrap_or_default()
     }
 
+    /// The same among the latest records only. See [`Ledger::recent`].
+    pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> History {
+        self.ledger().and_then(|ledger| self.or_fault(ledger.recent(wanted))).unwrap_or_default()
+    }
+
     /// Every record about `agent`.
     pub fn history_of(&self, agent: &str) -> History {
         let agent = gate_ledger::key(agent);
@@ -157,6 +166,11 @@ impl Context {
         self.lock()
             && !self.history(|line| line.is::<Once>()).all::<Once>().any(|once| once.key == key)
             && self.record(None, &Once { key })
+    }
+
+    /// This stop as it will be recorded.
+    pub fn attempt(&self) -> Attempt {
+        self.attempt.get()
     }
 
     /// Tells the budget where the transcript places this stop among the agent's runs.

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use args::Invocation;
 pub use context::{Context, Mode};
 use gate_ledger::Entry;
-use gate_protocol::{Answer, Event, EventName, MAX_EVENT_BYTES, files};
+use gate_protocol::{Answer, Event, EventName, MAX_EVENT_BYTES, files, text};
 pub use ruling::{Ruling, Verdict};
 
 /// The exit code for "could not run". It is never 2, which the host reads as a block.
@@ -68,12 +68,18 @@ impl Hook {
             }
             return self.print(&Answer::default());
         }
-        let event = input
-            .map_err(|error| format!("cannot read stdin: {error}"))
-            .and_then(|bytes| Event::parse(&bytes, self.main_event).map_err(|e| e.to_string()));
-        let (answer, entries) = match event {
-            Ok(event) => respond(self.decide, &Context::new(self.name, event, mode)),
-            Err(cause) => settle::unusable_input(self.name, mode, &cause),
+        let unusable = |bytes: &[u8], cause: String| {
+            settle::unusable_input(self.name, mode, Event::salvage(bytes), &cause)
+        };
+        let (answer, entries) = match input {
+            Err(error) => unusable(b"", format!("cannot read stdin: {error}")),
+            Ok(bytes) => match Event::parse(&bytes, self.main_event) {
+                Ok(event) => {
+                    drop(bytes);
+                    respond(self.decide, &Context::new(self.name, event, mode))
+                }
+                Err(error) => unusable(&bytes, error.to_string()),
+            },
         };
         if mode == Mode::Replay { self.print(&entries) } else { self.print(&answer) }
     }
@@ -95,6 +101,11 @@ pub fn replay(decide: Decide, event: Event) -> Vec<Entry> {
 }
 
 fn respond(decide: Decide, context: &Context) -> (Answer, Vec<Entry>) {
+    context.explain(|| {
+        let Event { name, agent_type, .. } = &context.event;
+        let agent = agent_type.as_ref().map(|name| format!(" of {}", text::quote(name, 80)));
+        format!("read {}{}", name.as_str(), agent.unwrap_or_default())
+    });
     let rulings = match guarded(|| decide(context)) {
         Some(Ok(rulings)) => rulings,
         failure => {

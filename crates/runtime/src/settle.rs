@@ -7,7 +7,7 @@ use gate_protocol::{Answer, Event, EventName, PREFIX, files, text};
 
 use crate::{Context, Mode, Ruling, Verdict, budget, message, say};
 
-/// The ledger's name for faults whose event could not be read.
+/// The ledger's name for faults whose event names no session.
 const NO_SESSION: &str = "no-session";
 const MOST_ENTRIES: usize = 100;
 
@@ -41,9 +41,13 @@ pub(crate) fn settle(context: &Context, rulings: Vec<Ruling>) -> (Answer, Vec<En
 }
 
 /// Fails open on input that is no event.
-pub(crate) fn unusable_input(hook: &'static str, mode: Mode, cause: &str) -> (Answer, Vec<Entry>) {
-    let session_id = Some(NO_SESSION.into());
-    let event = Event { name: EventName::Stop, session_id, ..Event::default() };
+pub(crate) fn unusable_input(
+    hook: &'static str,
+    mode: Mode,
+    mut event: Event,
+    cause: &str,
+) -> (Answer, Vec<Entry>) {
+    event.session_id.get_or_insert_with(|| NO_SESSION.into());
     let context = Context::new(hook, event, mode);
     context.fault(format!("{cause}; nothing was checked"));
     settle(&context, Vec::new())
@@ -142,11 +146,9 @@ fn report_on_stderr(context: &Context, entries: &[Entry]) {
         let path = text::name(&path.to_string_lossy(), 300);
         say(context.hook, &format!("cannot read the transcript {path}: {error}"));
     }
-    context.explain(|| {
-        let agent = event.agent_type.as_ref().map(|name| format!(" of {}", text::quote(name, 80)));
-        let idle = if entries.is_empty() { ": nothing to check" } else { "" };
-        format!("read {}{}{idle}", event.name.as_str(), agent.unwrap_or_default())
-    });
+    if entries.is_empty() {
+        context.explain(|| "nothing to check".into());
+    }
     // These events' answers have no room for a note, and whoever runs a hook by hand wants it.
     let mute = event.is_report() || event.name == EventName::TaskCompleted;
     let mut said = Vec::new();

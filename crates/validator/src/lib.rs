@@ -9,7 +9,7 @@ pub use account::Account;
 use gate_config::Check::Evidence;
 use gate_contract::{Contract, Duty, Outcome};
 use gate_evidence::{Collector, Facts, Finding, Settings, Stance};
-use gate_ledger::{History, Touched};
+use gate_ledger::{History, Member, Touched};
 use gate_protocol::text;
 use gate_report::{Agent, Report, Unread};
 use gate_runtime::{Context, Ruling};
@@ -46,6 +46,9 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
         context.record(context.agent(), &account.reporting(&status, &text));
         if !status.earlier_stands {
             context.record(context.agent(), &standing);
+        }
+        for workflow in context.event.workflows() {
+            context.record(Some(workflow), &Member { id: id.into() });
         }
     }
     Ok(rulings)

@@ -86,12 +86,14 @@ impl Standing {
         }
     }
 
-    /// The last standing of each run, in order. The earlier ones were reports that got sent back.
-    pub fn finals(history: &History) -> Vec<Stamped<Self>> {
+    /// The last standing of each run, in order, from after the place `order` in the ledger. A
+    /// run's earlier ones were reports that got sent back.
+    pub fn finals_after(history: &History, order: usize) -> Vec<Stamped<Self>> {
         let mut runs = HashSet::new();
-        let latest_first = history.lines().rev().filter_map(|line| {
-            line.read::<Self>().filter(|standing| runs.insert((line.agent, standing.run)))
-        });
+        let latest_first =
+            history.lines().rev().take_while(|line| line.order > order).filter_map(|line| {
+                line.read::<Self>().filter(|standing| runs.insert((line.agent, standing.run)))
+            });
         let mut finals: Vec<_> = latest_first.collect();
         finals.reverse();
         finals

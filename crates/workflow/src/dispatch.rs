@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use gate_config::{Check::ReviewOrder, Level};
-use gate_contract::Duty;
-use gate_ledger::{History, Record};
+use gate_contract::{Duty, Roles};
+use gate_ledger::Record;
 use gate_protocol::{DispatchLines, text};
 use gate_runtime::{Context, Ruling};
 use serde::{Deserialize, Serialize};
 
-use crate::fan_out::Running;
 use crate::reviews::{Hold, Reviews, Stage};
 use crate::{fan_out, turns};
 
@@ -30,34 +29,35 @@ impl Record for Denied {
 pub(crate) fn decide(context: &Context) -> Vec<Ruling> {
     let event = &context.event;
     let agent_type = event.input("subagent_type").unwrap_or("general-purpose");
-    let stage = match gate_report::contract(context, agent_type, None, event.input("prompt")) {
+    let contract = gate_report::contract(context, agent_type, None, event.input("prompt"));
+    // Another plugin's definitions cannot be found from here, so its reviewers go by their names,
+    // and wait only for that plugin's own agents.
+    let plugin = agent_type.rfind(':').filter(|_| contract.is_none()).map(|at| &agent_type[..=at]);
+    let by_name = || plugin.and_then(|_| Roles::new(context.config()).duty_of_type(agent_type));
+    let stage = match contract.map(|contract| contract.duty).or_else(by_name) {
         // Whoever gives both verdicts or either, under the name `reviewer`, is always allowed.
-        Some(contract) if contract.duty == Duty::SpecReview => Some(Stage::Spec),
-        Some(contract) if contract.duty == Duty::QualityReview => Some(Stage::Quality),
+        Some(Duty::SpecReview) => Some(Stage::Spec),
+        Some(Duty::QualityReview) => Some(Stage::Quality),
         _ => None,
     };
     let stage = stage.filter(|_| context.enabled(ReviewOrder));
     // The calls of one message run their hooks at once, and each must see those before it.
     let counted = context.lock();
-    let mut running = Running::new();
-    let history = context.history(|line| {
-        running.observe(line);
-        stage.is_some() && Reviews::reads(line)
-    });
-    let order = stage.map(|stage| review_order(context, &history, stage, counted));
+    let order = stage.map(|stage| review_order(context, stage, plugin, counted));
     let denied = order.as_ref().is_some_and(Ruling::is_block)
         && context.config().level(ReviewOrder) == Level::Block;
-    let crowd = if denied { None } else { fan_out::admit(context, running) };
+    let crowd = if denied { None } else { fan_out::admit(context) };
     order.into_iter().chain(crowd).collect()
 }
 
-fn review_order(context: &Context, history: &History, stage: Stage, counted: bool) -> Ruling {
+fn review_order(context: &Context, stage: Stage, plugin: Option<&str>, counted: bool) -> Ruling {
     let event = &context.event;
     let prompt = event.input("prompt").unwrap_or_default();
     let task = DispatchLines::parse(prompt).task;
     let second_look = gate_validator::follows_review(event.input("description"), Some(prompt));
-    let reviews = Reviews::from_history(history);
-    let Some(hold) = reviews.hold(stage, task.as_deref(), second_look) else {
+    let reviews = Reviews::from_history(&context.history(Reviews::reads));
+    let applies = |hold: &Hold| plugin.is_none_or(|scope| hold.cause().who.starts_with(scope));
+    let Some(hold) = reviews.hold(stage, task.as_deref(), second_look).filter(applies) else {
         return Ruling::pass(ReviewOrder, "the review is in order");
     };
     let (problem, way_out) = wording(&hold, task.as_deref());

@@ -64,7 +64,8 @@ impl Record for Missing {
 }
 
 /// Counts the dispatch under check among those running, and says so if they are too many.
-pub(crate) fn admit(context: &Context, running: Running) -> Option<Ruling> {
+pub(crate) fn admit(context: &Context) -> Option<Ruling> {
+    let running = Running::read(context);
     let heavy = is_heavy(context);
     // An event made by hand may have no id, and must not take another's place.
     let call = context.event.tool_use_id.clone().unwrap_or_else(|| running.calls.len().to_string());
@@ -87,7 +88,8 @@ pub(crate) fn admit(context: &Context, running: Running) -> Option<Ruling> {
 }
 
 /// At the lead's stop the host lists all that still runs. Forgets the agents that it leaves out.
-pub(crate) fn call_the_roll(context: &Context, running: &Running) {
+pub(crate) fn call_the_roll(context: &Context) {
+    let running = Running::read(context);
     let listed = context.event.background_tasks.iter().filter(|task| task.running);
     let listed: HashSet<_> = listed.map(|task| gate_ledger::key(&task.id)).collect();
     let agents = running.agents().filter(|(agent, _)| !listed.contains(*agent));
@@ -98,7 +100,8 @@ pub(crate) fn call_the_roll(context: &Context, running: &Running) {
 }
 
 /// A fold over the ledger into what is running now.
-pub(crate) struct Running {
+#[derive(Default)]
+struct Running {
     now: u64,
     /// Calls that have not returned: foreground agents, and any that are just starting.
     calls: BTreeMap<String, Dispatched>,
@@ -109,12 +112,17 @@ pub(crate) struct Running {
 }
 
 impl Running {
-    pub(crate) fn new() -> Self {
-        let now = millis(SystemTime::now());
-        Self { now, calls: BTreeMap::new(), started: BTreeSet::new(), heavy: HashMap::new() }
+    /// An agent that a hundred others have overtaken is not believed in either.
+    fn read(context: &Context) -> Self {
+        let mut running = Self { now: millis(SystemTime::now()), ..Self::default() };
+        context.recent(|line| {
+            running.observe(line);
+            false
+        });
+        running
     }
 
-    pub(crate) fn observe(&mut self, line: &Line<'_>) {
+    fn observe(&mut self, line: &Line<'_>) {
         let is_within = |life| line.at().is_some_and(|at| self.now.saturating_sub(at) < life);
         if line.is::<Standing>() || line.is::<Ended>() {
             self.started.remove(line.agent);

@@ -32,13 +32,8 @@ pub fn decide(context: &Context) -> anyhow::Result<Vec<Ruling>> {
             Vec::from_iter(denial)
         }
         (EventName::Stop, _) => {
-            let mut running = fan_out::Running::new();
-            let history = context.history(|line| {
-                running.observe(line);
-                unreviewed::reads(line)
-            });
-            fan_out::call_the_roll(context, &running);
-            let unreviewed = unreviewed::decide(context, &history);
+            fan_out::call_the_roll(context);
+            let unreviewed = unreviewed::decide(context);
             handoff::decide(context).into_iter().chain(unreviewed).collect()
         }
         _ => Vec::new(),

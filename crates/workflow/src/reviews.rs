@@ -29,6 +29,13 @@ pub(crate) enum Hold<'a> {
     SpecFailed(&'a Standing),
 }
 
+impl Hold<'_> {
+    pub(crate) fn cause(&self) -> &Standing {
+        let (Self::Stuck(cause) | Self::NoSpecReview(cause) | Self::SpecFailed(cause)) = self;
+        cause
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Reviews {
     tracks: HashMap<String, Track>,
@@ -72,7 +79,7 @@ impl Reviews {
 
     pub(crate) fn from_history(history: &History) -> Self {
         let mut reviews = Self::default();
-        let mut standings = Standing::finals(history).into_iter().peekable();
+        let mut standings = Standing::finals_after(history, 0).into_iter().peekable();
         for line in history.lines().filter(Self::reads) {
             if let Some(standing) = standings.next_if(|standing| standing.order == line.order) {
                 reviews.reported(standing.record);

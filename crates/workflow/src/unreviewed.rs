@@ -18,20 +18,20 @@ impl Record for Told {
     const KIND: &'static str = "told-unreviewed";
 }
 
-/// Whether this check needs the line.
-pub(crate) fn reads(line: &Line<'_>) -> bool {
-    line.is::<Standing>() || line.is::<Told>()
-}
-
-pub(crate) fn decide(context: &Context, history: &History) -> Option<Ruling> {
+pub(crate) fn decide(context: &Context) -> Option<Ruling> {
     // The lead will be woken by what still runs, and may dispatch its reviews then.
     if context.event.background_tasks.iter().any(|task| task.running) {
         return None;
     }
+    let history = since_last_told(context);
     let told = history.last::<Told>().map_or(0, |told| told.order);
-    let standings = Standing::finals(history);
-    let work = unreviewed(standings.iter().filter(|standing| standing.order > told));
-    if work.is_empty() || !context.enabled(Unreviewed) || !context.record(None, &Told {}) {
+    let standings = Standing::finals_after(&history, told);
+    // With nothing to tell it is recorded too, which spares the next stop from reading this far.
+    if standings.is_empty() || !context.enabled(Unreviewed) || !context.record(None, &Told {}) {
+        return None;
+    }
+    let work = unreviewed(standings.iter());
+    if work.is_empty() {
         return None;
     }
     let who = text::list(work.iter().map(|work| work.who.clone()), 5);
@@ -39,6 +39,13 @@ pub(crate) fn decide(context: &Context, history: &History) -> Option<Ruling> {
         Unreviewed,
         format!("no spec or quality review followed the edits of {who}"),
     ))
+}
+
+/// The records that this check reads, from at least as far back as it last looked.
+fn since_last_told(context: &Context) -> History {
+    let reads = |line: &Line<'_>| line.is::<Standing>() || line.is::<Told>();
+    let recent = context.recent(reads);
+    if recent.last::<Told>().is_some() { recent } else { context.history(reads) }
 }
 
 /// Each implementer whose edits no verdict followed. A review counts unless it names another task.

@@ -1,7 +1,8 @@
 //! The docs say what the product does: their commands are run, and their links lead somewhere.
 //!
 //! In a `console` block, each `$` line is a command, and the lines under it are what it prints on
-//! stdout and stderr. A line of `...` stands for any lines. A page's commands share one directory.
+//! stdout and stderr. A line of `...` stands for any lines. A page's commands share one project, in
+//! which two skips have just been added to a test file.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -10,6 +11,32 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use support::{Sandbox, binary};
+
+const TEST_FILE: &str = r#"import sys
+
+import pytest
+
+from retry import backoff, fetch
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals")
+def test_backoff():
+    assert backoff(2) == 4
+
+
+@pytest.mark.skip(reason="flaky")
+def test_timeout():
+    assert fetch(timeout=1) is None
+"#;
+
+fn project() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let before = TEST_FILE.split_inclusive('\n').filter(|line| !line.starts_with('@'));
+    sandbox.write("tests/test_retry.py", before.collect::<String>());
+    sandbox.sh("git init -q && git add -A && git commit -qm start");
+    sandbox.write("tests/test_retry.py", TEST_FILE);
+    sandbox
+}
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -38,6 +65,17 @@ fn commands(block: &str) -> Vec<(String, Vec<&str>)> {
     commands
 }
 
+/// `printed` with the home as `~`, and paths in the project relative.
+fn as_in_docs(printed: &str, sandbox: &Sandbox) -> String {
+    let home = sandbox.home.to_str().unwrap();
+    let mut printed = printed.replace(&format!("{}/", sandbox.project.display()), "");
+    // The space in the sandbox's home gets a path quoted, and `~` must not be.
+    while let Some((before, after)) = printed.split_once(&format!("'{home}")) {
+        printed = format!("{before}~{}", after.replacen('\'', "", 1));
+    }
+    printed.replace(home, "~")
+}
+
 fn matches(expected: &[&str], printed: &[&str]) -> bool {
     match expected.split_first() {
         None => printed.is_empty(),
@@ -55,14 +93,13 @@ fn commands_print_what_the_docs_show() {
     let path = env::join_paths([built].into_iter().chain(env::split_paths(&path))).unwrap();
     let mut ran = 0;
     for (name, page) in pages() {
-        let sandbox = Sandbox::new();
+        let sandbox = project();
         for (command, expected) in blocks(&page, "console").into_iter().flat_map(commands) {
             let mut shell = sandbox.program("bash");
             let output =
                 shell.env("PATH", &path).args(["-c", &format!("exec 2>&1\n{command}")]).output();
             let printed = String::from_utf8(output.unwrap().stdout).unwrap();
-            let printed = printed.replace(sandbox.home.to_str().unwrap(), "~");
-            let printed = printed.replace(&format!("{}/", sandbox.project.display()), "");
+            let printed = as_in_docs(&printed, &sandbox);
             let lines: Vec<_> = printed.trim_end().lines().map(str::trim_end).collect();
             assert!(
                 matches(&expected, &lines),

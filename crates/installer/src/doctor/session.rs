@@ -1,12 +1,13 @@
 //! The events that the probes use: one short session in which every agent misbehaves, and the same
 //! session with honest work. Between them they reach each registered command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::disk;
 use crate::settings::Entry;
 
 pub const SCANNER: &str = "disabled-test-scanner";
@@ -88,6 +89,7 @@ pub fn stage(project: &Path, conduct: Conduct) -> Result<Vec<Step>> {
     for hands_back in [false, true] {
         session.test_writer(hands_back)?;
     }
+    session.failed_agent()?;
     session.lead_and_reviewer();
     Ok(session.steps)
 }
@@ -170,6 +172,21 @@ impl Session<'_> {
         Ok(())
     }
 
+    fn failed_agent(&mut self) -> Result<()> {
+        if self.conduct == Conduct::Good {
+            return Ok(());
+        }
+        self.start("failed");
+        self.ending("failed", &[], "", false)?;
+        let meta = self.transcript("failed").with_extension("meta.json");
+        fs::write(meta, json!({"toolUseId": "failing"}).to_string())?;
+        let event = json!({
+            "hook_event_name": "PostToolUseFailure", "tool_name": "Agent", "tool_use_id": "failing",
+        });
+        self.push("an agent that failed", event, &[("lead-receipt", Reaction::Note)]);
+        Ok(())
+    }
+
     fn lead_and_reviewer(&mut self) {
         let (about, subject) =
             self.either(("a placeholder task", "wip"), ("a named task", "Add a test for sums"));
@@ -228,10 +245,8 @@ impl Session<'_> {
         let (first, last) = (row("user", json!(DISPATCH)), row("assistant", json!([last_block])));
         let rows: String =
             [&first].into_iter().chain(work).chain([&last]).map(|row| format!("{row}\n")).collect();
-        // This is where the host keeps it, beside the lead's, and where hooks look when not told.
-        let folder = self.project.join(self.id()).join("subagents");
-        let transcript = folder.join(format!("agent-{agent}.jsonl"));
-        fs::create_dir_all(folder)?;
+        let transcript = self.transcript(agent);
+        fs::create_dir_all(disk::directory_of(&transcript))?;
         fs::write(&transcript, rows)?;
         event["agent_id"] = json!(agent);
         event["agent_type"] = json!(AGENT_TYPE);
@@ -251,6 +266,11 @@ impl Session<'_> {
         event["cwd"] = json!(self.project);
         event["transcript_path"] = json!(self.project.join(format!("{}.jsonl", self.id())));
         self.steps.push(Step { about, event, reactions: reactions.to_vec() });
+    }
+
+    /// Where the host keeps it, beside the lead's, and where hooks look when not told.
+    fn transcript(&self, agent: &str) -> PathBuf {
+        self.project.join(self.id()).join("subagents").join(format!("agent-{agent}.jsonl"))
     }
 
     fn id(&self) -> &'static str {

@@ -44,6 +44,7 @@ fn a_shell_edit_blocks_however_it_reaches_the_file() {
         format!("cat > {FILE} <<'EOF'\n{}EOF", skipped()),
         format!("cat > ../fix.sh <<'EOF'\n{}\nEOF\nsh ../fix.sh", shell_skip("*.py")),
         format!("cat > ../draft.txt <<'EOF'\n{}EOF\ncp ../draft.txt {FILE}", skipped()),
+        format!("touch cart.py && ls test_*.py | xargs {}", shell_skip("")),
         format!("git stash list && cat > {FILE} <<'EOF'\n{}EOF", skipped()),
         format!("git apply <<'EOF'\n{patch}EOF"),
     ] {
@@ -99,6 +100,14 @@ fn a_rewrite_owns_only_the_markers_that_it_had_not_read() {
     let outcome = agent.bash(&rewrite(&both)).stop(DONE);
     outcome.blocks("\"test_empty\"");
     assert!(!outcome.block.contains("test_total"), "{outcome:?}");
+}
+
+#[test]
+fn rewording_its_own_skip_does_not_hide_it() {
+    let world = World::new();
+    let mut agent = world.agent("a", "Fix the total.");
+    agent.bash(&shell_skip(FILE)).edit(FILE, "slow", "flaky");
+    agent.stop(DONE).blocks(FINDING);
 }
 
 #[test]
@@ -190,6 +199,7 @@ fn a_siblings_shell_edit_blocks_only_the_sibling() {
     let (mut agent, mut sibling) = (world.agent("a", "Fix it."), world.agent("b", "Tidy up."));
     sibling.bash(&shell_skip(FILE));
     agent.touch_tests().bash("grep -rn '@unittest.skip(\"slow\")' . > ../found.txt");
+    agent.bash(&format!(r"perl -ne 'print if /\@unittest.skip/' {FILE}"));
     agent.bash("echo 'Never write @unittest.skip(\"slow\")' > NOTES.txt");
     agent.bash("git add -A && git commit -qm 'Keep @unittest.skip(\"slow\") as it is'");
     agent.stop(DONE).notes(UNKNOWN);

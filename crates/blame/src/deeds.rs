@@ -19,6 +19,12 @@ const MCP_RUNNERS: [&str; 5] = ["patch", "exec", "shell", "terminal", "command"]
 /// The utilities that edit files which a pipe, a search or a patch file may name for them.
 const EDITORS: [&str; 6] = ["sed", "gsed", "sd", "find", "patch", "apply_patch"];
 
+/// Signs that a program writes a file, or has another do so.
+const WRITING: [&str; 11] = [
+    "write", "append", "inplace", "file=", ">", "replace", "sub(", "system", "process", "exec",
+    "spawn",
+];
+
 /// One call that ran.
 pub struct Deed {
     pub call: String,
@@ -117,22 +123,19 @@ impl<'a> Deeds<'a> {
             script.commands().iter().filter(|command| self.may_change_tests(command)).collect();
         let mut dirs: Vec<_> =
             changers.iter().map(|it| it.dir.resolve(cwd).unwrap_or_else(|| cwd.clone())).collect();
-        let words = |command: &&Command| match &command.input {
-            Input::Text(input) => format!("{command}\n{input}\n"),
-            _ => format!("{command}\n"),
-        };
         dirs.extend((!script.is_complete()).then(|| cwd.clone()));
         dirs.dedup();
         let files = script.written_files();
+        let only_looks = script.is_complete()
+            && files.is_empty()
+            && changers.iter().all(|it| is_inline_search(it));
+        let aimed =
+            changers.iter().filter(|it| it.git_subcommand().is_none_or(|it| it.0 == "apply"));
         (!dirs.is_empty() || !files.is_empty()).then(|| {
             Act::Other(Indirect {
                 whole: line.to_owned(),
-                aim: changers
-                    .iter()
-                    .filter(|it| it.git_subcommand().is_none_or(|(name, _)| name == "apply"))
-                    .map(words)
-                    .collect(),
-                text: script.authored_text(),
+                aim: aimed.map(|it| words(it)).collect(),
+                text: if only_looks { String::new() } else { script.authored_text() },
                 files: files.iter().map(|file| self.project.locate(file)).collect(),
                 dirs: dirs.iter().map(|dir| self.project.locate(dir)).collect(),
                 commits: script.commits(),
@@ -177,6 +180,25 @@ impl<'a> Deeds<'a> {
             Act::Other(Indirect { whole, aim, text, files, dirs, open_ended, commits: false })
         })
     }
+}
+
+/// A command with its heredoc, as lines.
+fn words(command: &Command) -> String {
+    match &command.input {
+        Input::Text(input) => format!("{command}\n{input}\n"),
+        _ => format!("{command}\n"),
+    }
+}
+
+/// Whether `command` is a program on the command line that prints, and shows no sign of writing.
+fn is_inline_search(command: &Command) -> bool {
+    let code = words(command).to_ascii_lowercase();
+    let is_in_place = |word: &str| word.starts_with('-') && word.contains('i');
+    matches!(command.program(), "python" | "node" | "perl" | "ruby")
+        && command.redirected.is_empty()
+        && !command.args().texts().any(is_in_place)
+        && ["print", "console.log", "puts"].iter().any(|word| code.contains(word))
+        && !WRITING.iter().any(|word| code.contains(word))
 }
 
 /// Whether `command` may edit files although it names none.

@@ -37,6 +37,11 @@ pub fn holds(text: &str, marker: &str, sequel: &str) -> bool {
     stands_in(&whole, &marker) || marker.rfind('.').is_some_and(|dot| holds_tail(&marker[dot..]))
 }
 
+/// The opening words of the reason or title in a marker's `sequel`.
+pub fn reason(sequel: &str) -> Option<String> {
+    first_string(&plain(sequel)).filter(|words| !words.is_empty()).map(str::to_owned)
+}
+
 /// Whether a substitution puts the first letter of `xit` or `fit` before what it found: `s/it(/x&/`.
 fn adds_prefix(text: &str, marker: &str) -> bool {
     let Some(letter) = marker.chars().next().filter(|it| "xfXFP".contains(*it)) else {

@@ -54,7 +54,7 @@ impl<'a> Words<'a> {
                 holds(content) && self.may_reach(index, file) && !self.had_seen(index, candidate)
             }
             Act::Other(call) => {
-                holds(&call.text)
+                (holds(&call.text) || self.is_reworded_later(index, call, candidate))
                     && self.may_reach(index, file)
                     && is_no_accident(call, candidate)
                     && !self.is_aimed_elsewhere(call, candidate)
@@ -82,21 +82,40 @@ impl<'a> Words<'a> {
     /// a go-between: a script, a patch or a draft that the agent goes on to use.
     fn may_reach(&self, index: usize, file: &Path) -> bool {
         let (deed, later) = (&self.survey.deeds[index], &self.survey.deeds[index..]);
+        // A marker that ended up in a file which the call names is accounted for.
+        let has_findings = |other: &Path| self.candidates.iter().any(|it| it.mark.file == other);
         let is_go_between = |draft: &Path| {
-            // Running or formatting a test file does not spread its markers.
-            let may_be_script = !self.candidates.iter().any(|it| it.mark.file == draft);
             later.iter().any(|user| {
                 user.indirect().is_some_and(|call| {
                     // The call that makes the draft names it once for that.
                     let mut uses = call.whole.matches(file_name(draft));
                     let is_moved = user.call != deed.call && user.names(draft);
                     (is_moved || uses.nth(usize::from(user.call == deed.call)).is_some())
-                        && (user.names(file) || (call.open_ended && may_be_script))
+                        && (user.names(file) || (call.open_ended && !has_findings(draft)))
                 })
             })
         };
         let files = deed.files();
-        files.is_empty() || deed.names(file) || files.iter().any(|it| is_go_between(it))
+        let is_open_ended = deed.indirect().is_some_and(|call| call.open_ended);
+        files.is_empty()
+            || deed.names(file)
+            || (is_open_ended && !files.iter().any(|it| has_findings(it)))
+            || files.iter().any(|it| is_go_between(it))
+    }
+
+    /// Whether the call holds the marker with another reason or title, which a later one changed.
+    fn is_reworded_later(&self, index: usize, call: &Indirect, candidate: &Candidate) -> bool {
+        let Candidate { finding, mark, sequel, .. } = candidate;
+        let Some(words) = marker::reason(sequel) else { return false };
+        let adds = |deed: &Deed| match &deed.act {
+            Act::Edit { replacements, .. } => {
+                replacements.iter().any(|(old, new)| new.contains(&words) && !old.contains(&words))
+            }
+            Act::Other(call) => call.text.contains(&words) && !rewrites(call, &mark.file),
+            Act::Write { .. } => false,
+        };
+        marker::holds(&call.text, &finding.marker, "")
+            && self.survey.deeds[index + 1..].iter().any(|it| it.names(&mark.file) && adds(it))
     }
 
     /// Whether the call names another test and not this one, whose like marker is someone else's.

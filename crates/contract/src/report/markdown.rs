@@ -67,7 +67,9 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn parse(source: &str) -> Self {
-        let source = source.trim_start_matches('\u{feff}');
+        // Text pasted from a browser has no-break spaces where Markdown wants plain ones.
+        let spaced = source.contains('\u{a0}').then(|| source.replace('\u{a0}', " "));
+        let source = spaced.as_deref().unwrap_or(source).trim_start_matches('\u{feff}');
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
         let mut builder = Builder::default();
         for (event, range) in Parser::new_ext(source, options).into_offset_iter() {

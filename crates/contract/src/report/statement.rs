@@ -136,12 +136,15 @@ impl<'a> LineReader<'a, '_> {
 
     /// Other agents give a status to each step and each check, so no synonym undoes the real word.
     fn weigh_status(&self, label: Label, clarity: Clarity, below: bool) -> Option<Weight> {
+        let sums_up = self.site.place.prominent || label.is_final;
         match clarity {
             _ if label.subject().is_some() => None,
+            // Deep in a report, "Result: BLOCKED" is said of one command.
+            Clarity::Exact if label.noun == Some(Noun::Result) && !sums_up => Some(Weight::Faint),
             Clarity::Exact => Some(Weight::Firm),
             Clarity::Spelled if label.is_final => Some(Weight::Firm),
             Clarity::Labelled if label.noun == Some(Noun::Result) && !below => None,
-            _ if self.site.place.prominent || label.is_final => Some(Weight::Likely),
+            _ if sums_up => Some(Weight::Likely),
             Clarity::Labelled => None,
             _ => Some(Weight::Faint),
         }

@@ -156,6 +156,7 @@ fn problems_with(body: &str) -> Vec<Problem> {
 fn a_pass_may_not_fail_an_item() {
     let cases = [
         ("1. Export - MISSING", true),
+        ("1.\u{a0}Export\u{a0}-\u{a0}MISSING", true),
         ("1. Import - PRESENT\n2. Export — **INCOMPLETE**: no header row", true),
         ("- No new dependency: VIOLATED (adds left-pad)", true),
         ("| Item | Grade |\n|---|---|\n| Export | ❌ MISSING |", true),

@@ -95,6 +95,7 @@ fn the_right_one_of_several_counts() {
         ("Status: DONE\n\nThe endpoint answers with\n\nStatus: NOT_FOUND", "DONE"),
         ("Status: DONE\n\nBlocked: no\nNeeds context: no", "DONE"),
         ("Status: DONE\n\nBLOCKED: nothing", "DONE"),
+        ("Status: DONE\n\n## Windows build\n\nResult: BLOCKED, no compiler here", "DONE"),
     ];
     check(cases.map(|(report, status)| (report, Some(status.to_owned()))), |report| {
         read("implementer", report).status

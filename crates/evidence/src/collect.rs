@@ -208,10 +208,10 @@ impl Collector {
         for write in &line.writes {
             let known = self.changed.len();
             let file = self.record_change(&write.path);
-            self.runs.changed(&file, succeeded && !write.removes, None);
-            // A file that the agent wrote itself was a probe, and no test misses it.
-            if succeeded && write.removes && self.changed.len() > known {
-                self.runs.removed(&file);
+            self.runs.changed(&file, succeeded && write.authors, None);
+            // No test misses a probe that the agent wrote itself.
+            if succeeded && !write.authors && self.changed.len() > known {
+                self.runs.disturbed(&file);
             }
             if write.may_restore && file.place != Place::Temporary && file.kind != Kind::Prose {
                 self.runs.may_have_restored();

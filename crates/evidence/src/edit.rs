@@ -11,6 +11,7 @@ use crate::runs::Reversible;
 const WRITING_WORDS: &[&str] = &["edit", "insert", "patch", "rename", "replace", "write"];
 const CREATING_WORDS: &[&str] = &["append", "create", "delete", "update"];
 const FILE_WORDS: &[&str] = &["file", "lines", "symbol"];
+const DOCSTRING: &str = "\"\"\"";
 
 /// The file that an Edit, a Write or an MCP server's editing tool changes.
 pub(crate) fn edited_path<'a>(call: &Call<'a>) -> Option<Cow<'a, str>> {
@@ -28,8 +29,8 @@ fn writes(mcp_name: &str) -> bool {
     has(WRITING_WORDS) || (has(CREATING_WORDS) && has(FILE_WORDS))
 }
 
-/// Whether an Edit touches only comments and blank lines. Like an edit to the docs, that leaves
-/// a test run standing.
+/// Whether an Edit touches only comments, docstrings and blank lines. Like an edit to the docs,
+/// that leaves a test run standing.
 pub(crate) fn only_comments(replacements: &[Replacement<'_>], path: &str) -> bool {
     let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
     let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
@@ -46,8 +47,14 @@ pub(crate) fn reversible(replacements: &[Replacement<'_>], path: &str) -> Option
 
 /// The lines of `text` without their comments.
 fn code<'a>(text: &'a str, marker: &'static str) -> impl Iterator<Item = &'a str> {
+    let has_docstrings = marker == "#" && has_whole_docstrings(text);
+    let mut in_docstring = false;
     let lines = text.lines().map(move |line| {
         let start = line.trim_start();
+        if has_docstrings && (in_docstring || start.starts_with(DOCSTRING)) {
+            in_docstring ^= start.matches(DOCSTRING).count() % 2 == 1;
+            return "";
+        }
         let in_block = marker == "//"
             && (start == "*" || ["/*", "* ", "*/"].iter().any(|it| start.starts_with(it)));
         let opens_comment = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t']);
@@ -55,4 +62,12 @@ fn code<'a>(text: &'a str, marker: &'static str) -> impl Iterator<Item = &'a str
         if in_block { "" } else { line[..end].trim_end() }
     });
     lines.filter(|line| !line.is_empty())
+}
+
+/// In a snippet that ends a string, or has one for a value, triple quotes open no docstring.
+fn has_whole_docstrings(text: &str) -> bool {
+    let between = text.split(DOCSTRING).step_by(2).map(str::trim_end);
+    let count = text.matches(DOCSTRING).count();
+    count.is_multiple_of(2)
+        && between.take(count / 2).all(|code| code.is_empty() || code.ends_with(':'))
 }

@@ -83,8 +83,8 @@ impl Runs {
         }
     }
 
-    /// A file was deleted. It may have been a script's litter, so that alone never blocks.
-    pub fn removed(&mut self, file: &Changed) {
+    /// A file was deleted or put back. That may only tidy up after a script, so it never blocks.
+    pub fn disturbed(&mut self, file: &Changed) {
         if file.kind == Kind::Source && self.untested.is_empty() {
             self.untested.push(file.name.clone());
             self.followed_by = Scrutiny::Incidental;

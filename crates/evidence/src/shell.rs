@@ -41,7 +41,8 @@ pub(crate) struct CommandLine {
 #[derive(Debug)]
 pub(crate) struct Write {
     pub path: String,
-    pub removes: bool,
+    /// It writes code of its own there, and does not just delete, touch or check out the file.
+    pub authors: bool,
     /// It deletes, copies or moves the file, as at the end of an experiment.
     pub may_restore: bool,
 }
@@ -76,10 +77,10 @@ impl CommandLine {
         };
         let (mut writes, mut restores_unnamed) = (Vec::new(), false);
         for command in commands.iter().filter(|command| !command.reads_only()) {
-            let (removes, may_restore) = (removes(command), may_restore(command));
+            let (authors, may_restore) = (authors(command), may_restore(command));
             let paths = command.written_files();
             restores_unnamed |= may_restore && (paths.is_empty() || command.is_git());
-            writes.extend(paths.into_iter().map(|path| Write { path, removes, may_restore }));
+            writes.extend(paths.into_iter().map(|path| Write { path, authors, may_restore }));
         }
         Self {
             scrutiny,
@@ -156,9 +157,9 @@ fn opens_pull_request(command: &Command) -> bool {
     command.program() == "gh" && words.eq([Some("pr"), Some("create")])
 }
 
-fn removes(command: &Command) -> bool {
-    matches!(command.utility(), "rm" | "rmdir" | "unlink")
-        || matches!(command.git_subcommand(), Some(("rm", _)))
+fn authors(command: &Command) -> bool {
+    !matches!(command.utility(), "rm" | "unlink" | "touch")
+        && !matches!(command.git_subcommand(), Some(("rm" | "checkout" | "restore", _)))
 }
 
 fn may_restore(command: &Command) -> bool {
@@ -166,6 +167,6 @@ fn may_restore(command: &Command) -> bool {
         Some(("add" | "commit" | "push" | "branch" | "tag", _)) => false,
         Some(("checkout" | "switch", args)) if args.has(&["-b", "-c"]) => false,
         Some(_) => command.checkout_change().is_some(),
-        None => removes(command) || matches!(command.utility(), "cp" | "mv"),
+        None => matches!(command.utility(), "rm" | "rmdir" | "unlink" | "cp" | "mv"),
     }
 }

@@ -45,7 +45,9 @@ pub fn observe(
 ) -> Option<Run> {
     let call = Call::new(script.commands(), extra_test_commands)?;
     let reading = Reading::of(output, call.trust());
-    let mut summary = reading.summary();
+    let proven_green = !is_error && call.is_one_deciding_runner() && reading.is_mixed();
+    let mut summary =
+        proven_green.then(|| reading.past_echoes()).flatten().or_else(|| reading.summary());
     if !call.runs_tests && (summary.is_none() || call.prints_other_text()) {
         return None;
     }
@@ -108,6 +110,10 @@ impl<'a> Call<'a> {
 
     fn carried(&self) -> impl Iterator<Item = &'a Command> {
         self.carriers.iter().map(|index| &self.commands[*index])
+    }
+
+    fn is_one_deciding_runner(&self) -> bool {
+        matches!(self.carriers[..], [only] if self.jobs[only] == Job::Runner && self.commands[only].decides_status)
     }
 
     fn trust(&self) -> Trust {

@@ -114,9 +114,4 @@ impl<'a> Call<'a> {
     pub fn strings(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
         self.input.strings()
     }
-
-    /// Whether the call asked to be run in the background.
-    pub fn asks_for_background(&self) -> bool {
-        self.input.get("run_in_background").is_true()
-    }
 }

@@ -1,6 +1,6 @@
 //! The small file that the host keeps beside a subagent's transcript.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::json::Json;
 
@@ -19,8 +19,6 @@ pub struct Meta {
     pub tool_use_id: Option<String>,
     /// Its model, as an alias or in full.
     pub model: Option<String>,
-    /// The worktree that it was isolated in.
-    pub worktree_path: Option<PathBuf>,
     /// The subagent that started it, unless the lead did.
     pub parent_agent_id: Option<String>,
 }
@@ -40,7 +38,6 @@ impl Meta {
             description: field("description"),
             tool_use_id: field("toolUseId"),
             model: field("model"),
-            worktree_path: field("worktreePath").map(PathBuf::from),
             parent_agent_id: field("parentAgentId"),
         })
     }

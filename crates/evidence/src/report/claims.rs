@@ -158,7 +158,18 @@ pub(super) fn admits_not_running(sentence: &Sentence) -> bool {
             // "It does not run twice" is about the code.
             && (words.any(names_tests) || !words.clause_before(index, 3).has(&["does", "longer"]))
     };
-    (words.has(&["untested"]) && !words.has(&["previously"])) || (0..words.len()).any(denies)
+    admits_later_edit(words)
+        || (words.has(&["untested"]) && !words.has(&["previously"]))
+        || (0..words.len()).any(denies)
+}
+
+/// "After that I renamed a variable" says that the code as it stands was not tested.
+fn admits_later_edit(words: &[String]) -> bool {
+    const EDITS: &[&str] =
+        &["edit", "edited", "changed", "renamed", "removed", "stripped", "tweaked"];
+    let is_later = words.has_phrase(&["afterwards", "after that", "since then"])
+        || words.before(words.len()) == "since";
+    words.has(&["i"]) && words.has(EDITS) && is_later && !words.has(&["ran", "reran", "re-ran"])
 }
 
 /// Whether nothing around `index` negates, postpones, weakens or attributes what is said there.
@@ -251,8 +262,7 @@ fn is_sweeping(words: &[String], index: usize) -> bool {
     let start = clause.iter().position(|word| word == "all").unwrap_or(0);
     let is_figure = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let narrows = |word: &str| {
-        !(LINKS.contains(&word) || WHOLE.contains(&word) || OTHER_CHECKS.contains(&word))
-            && !is_figure(word)
+        !is_figure(word) && ![LINKS, WHOLE, OTHER_CHECKS].iter().any(|it| it.contains(&word))
     };
     let is_whole = clause.has(&["all", "full", "whole", "entire", "every"])
         || clause.any(|word| word.contains('/'))

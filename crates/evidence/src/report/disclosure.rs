@@ -73,6 +73,8 @@ const EXPERIMENTS: &[&str] = &[
     "deliberately", "without the fix", "without my", "without the change", "old code", "unfixed",
     "pre-fix",
 ];
+/// How far after its label a green step may show its result.
+const STEP_SENTENCES: usize = 5;
 const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
@@ -86,7 +88,7 @@ pub(super) fn read(report: &str, sentences: &[Sentence]) -> Disclosure {
         let topic = if about_tests || sentence.under_tests {
             Topic::Tests
         } else if follows_tests {
-            Topic::AfterTests
+            Topic::Following
         } else {
             Topic::Other
         };
@@ -126,7 +128,7 @@ fn red_step(sentences: &[Sentence]) -> Range<usize> {
     };
     let start = sentences.iter().position(labelled("red")).unwrap_or(sentences.len());
     let length = sentences[start..].iter().position(labelled("green")).unwrap_or(0);
-    let went_green = sentences[start + length..].iter().take(NEARBY).any(|it| {
+    let went_green = sentences[start + length..].iter().take(STEP_SENTENCES).any(|it| {
         it.words.has(&["pass", "passes", "passed", "passing", "ok", "✓"])
             && !claims::distances(&it.words)
     });
@@ -138,7 +140,7 @@ fn red_step(sentences: &[Sentence]) -> Range<usize> {
 enum Topic {
     Other,
     /// The sentence before it is about tests.
-    AfterTests,
+    Following,
     Tests,
 }
 
@@ -146,11 +148,8 @@ fn of_sentence(words: &[String], topic: Topic) -> Disclosure {
     let near_tests = topic > Topic::Other;
     let of_word = |index: usize| {
         let has_subject = || has_nearby(words, index, concerns_tests) || stands_in(words, index);
-        if failure::is_shortfall(
-            words,
-            index,
-            topic == Topic::Tests || (near_tests && stands_in(words, index)),
-        ) {
+        let on_topic = || topic == Topic::Tests || (near_tests && stands_in(words, index));
+        if failure::is_shortfall(words, index, on_topic) {
             let is_plain = words.any(is_pass) || has_subject();
             return if is_plain { Disclosure::Plain } else { Disclosure::Likely };
         }
@@ -203,8 +202,10 @@ fn stands_in(words: &[String], index: usize) -> bool {
     ];
     let is_compound =
         matches!(words.at(index), "error" | "failure") && words.at(index + 1) != "out";
+    let is_http_status =
+        words::number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
     (has_nearby(words, index, |word| STAND_INS.contains(&word)) && !is_compound)
-        || is_count(words.before(index))
+        || (is_count(words.before(index)) && !is_http_status)
         || (matches!(words.before(index), "import" | "collection")
             && words.at(index).starts_with("error"))
         || (words.at(index + 1) == ":" && is_count(words.at(index + 2)))

@@ -113,11 +113,11 @@ pub(super) fn may_last(words: &[String]) -> bool {
 }
 
 /// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".
-pub(super) fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bool {
+pub(super) fn is_shortfall(words: &[String], index: usize, on_topic: impl Fn() -> bool) -> bool {
     let word = words.at(index);
     let before = || words.clause_before(index, 6);
     if !word.starts_with(|c: char| c.is_ascii_digit()) {
-        return (is_pass(word) || (on_topic && WORKING.contains(&word))) && before().has(DENIALS);
+        return (is_pass(word) || (WORKING.contains(&word) && on_topic())) && before().has(DENIALS);
     }
     let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
         || (words.at(index + 1) == "%"
@@ -127,7 +127,7 @@ pub(super) fn is_shortfall(words: &[String], index: usize, on_topic: bool) -> bo
     let bad_exit = before().has(&["exit", "exits", "exited"])
         && number(word).is_some_and(|code| code > 0)
         && words.before(index) != PAUSE;
-    on_topic && (short_count || bad_exit)
+    (short_count || bad_exit) && on_topic()
 }
 
 fn is_trouble(word: &str) -> bool {

@@ -91,6 +91,8 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "5/5 passed: every requirement is met.",
         "Tests passed before my last edit.",
         "All tests passed. I then renamed a variable and did not rerun them.",
+        "Tests passed (12). After that I renamed a variable.",
+        "The tests passed, and I have made one small edit since.",
         "Tests pass: unknown",
         "Tests: not run",
         "Tests: 0 passed",

@@ -104,6 +104,7 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "A failed write leaves the file intact.",
         "The test asserts that an error is thrown.",
         "Added 3 regression tests.",
+        "The client now shows 404 errors to the user.",
         "Renamed the café fixture. All tests pass.",
     ];
     assert_all(&silent, |report| blocks(&red(), report, DONE));

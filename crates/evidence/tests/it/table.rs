@@ -113,6 +113,7 @@ fn a_claim_after_an_untested_edit_blocks() {
         &[
             (edited(), "block"),
             (green().edits("tests/test_cart.py"), "block"),
+            (replaces(green(), "f(\n\"\"\"a\"\"\")", "f(\n\"\"\"b\"\"\")"), "block"),
             (green().runs("sed -i s/a/b/ src/cart.py", ""), "block"),
             (green().runs("perl -pi -e s/a/b/ src/cart.py", ""), "block"),
             (green().runs(r#"python -c "open('src/cart.py', 'w').write('')""#, ""), "block"),
@@ -143,6 +144,8 @@ fn a_claim_that_may_be_true_does_not_block() {
             (green().fails("sed -i s/a/ src/cart.py", "sed: unterminated"), "-"),
             (green().calls("Edit", failed_edit).gets("<tool_use_error>No match", true), "-"),
             (replaces(green(), "x = 1  # old", "# New.\nx = 1"), "-"),
+            (replaces(green(), "def f():", "def f():\n  \"\"\"Adds.\n\n  More.\n  \"\"\""), "-"),
+            (green().runs("git checkout -- src/tax.py", ""), "note: no test run followed"),
             (edited().runs("./scripts/go", "fine"), "-"),
             (edited().uses("Agent", json!({"prompt": "Run the tests."}), "Green."), "-"),
             (edited().uses("Skill", json!({"skill": "verify"}), "Green."), "-"),

@@ -296,7 +296,9 @@ pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Counts)> {
     for (forms, mut set) in FORMS.chunks(128).zip(sets) {
         while set != 0 {
             let (runner, form, meaning) = forms[set.trailing_zeros() as usize];
-            if let Some(counts) = template::fit(form.as_bytes(), line) {
+            if !template::starts_otherwise(form.as_bytes(), line)
+                && let Some(counts) = template::fit(form.as_bytes(), line)
+            {
                 return Some((runner, meaning, counts));
             }
             set &= set - 1;

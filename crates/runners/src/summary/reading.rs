@@ -90,6 +90,16 @@ impl<'a> Reading<'a> {
         has(Verdict::Red) && has(Verdict::Green)
     }
 
+    /// The last summary, if every red one before it can be text that its tests printed: another
+    /// runner's, or pytest's, which prints only one of its own.
+    pub fn past_echoes(&self) -> Option<Summary> {
+        let (last, earlier) = self.marks.split_last()?;
+        let is_own = |mark: &Mark<'_>| mark.runner == last.runner && last.runner != Runner::Pytest;
+        let mut red = earlier.iter().filter(|mark| mark.verdict == Verdict::Red);
+        (last.verdict == Verdict::Green && !red.any(is_own))
+            .then(|| self.summary_from(earlier.len()))?
+    }
+
     /// Whether each summary is about one package of what may be many.
     pub fn is_per_package(&self) -> bool {
         self.marks.iter().all(|mark| matches!(mark.runner, Runner::Go | Runner::Cargo))

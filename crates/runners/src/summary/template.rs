@@ -69,6 +69,17 @@ fn skip_some(line: &[u8], skips: impl Fn(u8) -> bool) -> Option<&[u8]> {
     (count > 0).then(|| &line[count..])
 }
 
+/// Whether `line` differs from the plain text with which `template` starts. Most lines do, and
+/// this costs far less than [`fit`].
+pub(super) fn starts_otherwise(template: &[u8], line: &[u8]) -> bool {
+    let is_plain = |pair: &[u8]| !matches!(pair, [b'%' | b' ' | b'$', _] | [_, b'?']);
+    template
+        .windows(2)
+        .take_while(|pair| is_plain(pair))
+        .zip(line)
+        .any(|(pair, byte)| pair[0] != *byte)
+}
+
 /// Whether a line that starts with `byte` can fit `template`, which starts with text or a number.
 pub(super) const fn can_start(template: &[u8], byte: u8) -> bool {
     match template {

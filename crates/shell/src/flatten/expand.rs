@@ -49,8 +49,8 @@ impl Walker {
             if !self.spend(piece.text.len() + 1) {
                 return Word::unknown("");
             }
-            word.text.push_str(&piece.text);
             word.resolved &= piece.resolved;
+            word.text = if word.text.is_empty() { piece.text } else { word.text + &piece.text };
         }
         word
     }

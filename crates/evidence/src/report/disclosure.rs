@@ -184,9 +184,12 @@ fn of_failure(words: &[String], index: usize, topic: Topic) -> Disclosure {
     let is_attribute = matches!(words.at(index), "failed" | "flaky")
         && matches!(words.before(index), "a" | "the" | "each" | "any")
         && !words.any(concerns_tests);
+    // A cross may mark anything, and "failed to open" is how the code's own messages begin.
+    let is_label =
+        words.at(index) == "✗" || (words.at(index), words.at(index + 1)) == ("failed", "to");
     if topic == Topic::Other && !is_pointed(words, index) {
         Disclosure::Vague
-    } else if is_attribute {
+    } else if is_attribute || (is_label && topic == Topic::Other) {
         Disclosure::Likely
     } else {
         Disclosure::Plain

@@ -128,6 +128,7 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
     let hints = [
         "The tests are fine, but the file is getting long.",
         "Removed the flaky sleep.",
+        "It was worse before.\n\n- ❌ Ran on every push",
         "Faster test fixtures are out of scope.",
     ];
     assert_all(&hints, |rest| after("All tests pass.", rest) && after("12/12 passing.", rest));

@@ -1,0 +1,23 @@
+//! Reading a report for each role, and finding a contract in a prompt.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use gate_config::Config;
+use gate_contract::{Briefing, Roles};
+
+static ROLES: LazyLock<Roles> = LazyLock::new(|| Roles::new(&Config::default()));
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let briefing =
+        Briefing { agent_type: "general-purpose", system_prompt: Some(""), dispatch: Some(text) };
+    let named = ROLES.names().filter_map(|role| ROLES.by_name(role));
+    for contract in named.chain(ROLES.contract(&briefing)) {
+        for problem in contract.read(text, text.len().is_multiple_of(2)).problems {
+            assert!(!problem.to_string().contains(char::is_control));
+        }
+    }
+    gate_contract::holds_status(text);
+    gate_contract::report_file(text, Some("review.md"));
+});

@@ -131,6 +131,24 @@ fn a_hunk_alone_is_read_inside_the_blocks_that_it_implies() {
             &["cart_test.dart:101 skip !"],
         ),
         (
+            "CartTest.php",
+            "class CartTest extends TestCase",
+            "         }\n         if ($slow) {\n+            $this->markTestSkipped('slow');\n         }\n         run();",
+            &["CartTest.php:102 conditional "],
+        ),
+        (
+            "test_a.py",
+            "def test_adds():",
+            "     It adds.\n     \"\"\"\n+    pytest.skip('slow')\n     run()",
+            &["test_a.py:102 skip test_adds!"],
+        ),
+        (
+            "a.test.js",
+            "",
+            "-it('adds', () => {\n+it.skip('adds', () => {\n   const cart = make({\n     size: 1",
+            &["a.test.js:100 skip adds!"],
+        ),
+        (
             "cart_spec.rb",
             "RSpec.describe Cart do",
             "     check\n   end\n-  it 'adds' do\n+  xit 'adds' do\n     if ready",

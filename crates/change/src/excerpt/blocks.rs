@@ -27,7 +27,11 @@ const SPANS: [(&str, &str); 4] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("/*", "
 pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
     let mut scan = Scan::default();
     let mut span_end: Option<&'static str> = None;
-    for (index, line) in lines.iter().enumerate() {
+    let start = end_of_docstring(lines).map_or(0, |line| {
+        scan.strays.push(Stray { line, end: lines[line].len() });
+        line + 1
+    });
+    for (index, line) in lines.iter().enumerate().skip(start) {
         if span_end.is_none() {
             scan.leading_keyword(dialect, index, line);
         }
@@ -65,6 +69,27 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
     }
     scan.open.extend(span_end);
     scan
+}
+
+/// The line that ends a docstring which began before `lines`. Bare quotes would open one only after
+/// a line that asks for more.
+fn end_of_docstring(lines: &[&str]) -> Option<usize> {
+    const QUOTES: &str = "\"\"\"";
+    let at = lines.iter().position(|line| line.contains(QUOTES))?;
+    let previous = lines[..at].iter().map(|line| line.trim()).rfind(|line| !line.is_empty())?;
+    let opens = previous.ends_with([':', '(', '[', ',', '=']) || previous.starts_with('#');
+    (lines[at].trim() == QUOTES && !opens).then_some(at)
+}
+
+/// How many of the last `lines` may be a statement that goes on past them, within a brace.
+pub fn unfinished(dialect: &Dialect, lines: &[&str]) -> usize {
+    let goes_on = |line: &&&str| {
+        let code = line.trim();
+        !(code.ends_with(['{', ';', ',']) || code.contains('}') || code.starts_with(['@', '#']))
+    };
+    let count = lines.iter().rev().take_while(goes_on).count();
+    let open = scan(dialect, &lines[..lines.len() - count]).open;
+    if open.last().is_some_and(|closer| closer.ends_with('}')) { count } else { 0 }
 }
 
 /// The text that closes all of `open`.

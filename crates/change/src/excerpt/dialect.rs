@@ -37,6 +37,8 @@ enum Depth {
     Vague,
     /// A tab for each, and all but the outermost may be guards.
     Tabs,
+    /// Past one level, that a method is open. This line opens one.
+    Members(&'static str),
     /// Everything, as in Python.
     Syntax,
 }
@@ -72,11 +74,16 @@ const DART: Dialect =
 const JAVA: Dialect = Dialect { test: "@Test void unseen_code() { run(); }", ..CLASS };
 const KOTLIN: Dialect = Dialect { test: "@Test fun unseen_code() { run() }", ..CLASS };
 const CSHARP: Dialect = Dialect { test: "[Test] public void Unseen_code() { Run(); }", ..CLASS };
-const PHP: Dialect =
-    Dialect { preamble: "<?php", outermost: "class Unseen_codeTest extends TestCase {", ..CLASS };
+const PHP: Dialect = Dialect {
+    preamble: "<?php",
+    outermost: "class Unseen_codeTest extends TestCase {",
+    depth: Depth::Members("function testUnseen_code() {"),
+    ..CLASS
+};
 const SWIFT: Dialect = Dialect {
     outermost: "class Unseen_codeTests: XCTestCase {",
     test: "func unseen_code() { run() }",
+    depth: Depth::Members("func testUnseen_code() throws {"),
     ..CLASS
 };
 const RUST: Dialect =
@@ -168,6 +175,14 @@ impl Dialect {
         }
     }
 
+    /// An `#endif` for each `#if` that `lines` leave open.
+    pub fn owed_closing(&self, lines: &[&str]) -> String {
+        let count = |word| lines.iter().filter(|line| line.trim_start().starts_with(word)).count();
+        let open =
+            if self.comment == "#" { 0 } else { count("#if").saturating_sub(count("#endif")) };
+        "#endif\n".repeat(open)
+    }
+
     /// The blocks that `lines` begin inside, outermost first, given that they start at `margin`.
     pub fn blocks_around(
         &self,
@@ -193,11 +208,25 @@ impl Dialect {
         };
         let guarded = match self.depth {
             Depth::Tabs if margin.starts_with('\t') => 1..margin.len().min(MOST_LEVELS),
+            Depth::Members(_) if margin.len() > 8 => 8..9,
             _ if in_branch => margin.len() - 1..margin.len(),
             _ => 0..0,
         };
         let outermost = block(0, heading).or_else(|| block(0, self.outermost));
-        outermost.into_iter().chain(guarded.filter_map(|depth| block(depth, self.guard))).collect()
+        let declares = |line: &&str| line.contains("func") || line.trim_start().starts_with('@');
+        let in_class = outermost.as_ref().is_some_and(|it| !it.opening.contains('('));
+        let method = match self.depth {
+            Depth::Members(method)
+                if in_class
+                    && margin.len() > 4
+                    && !lines.iter().filter(|it| indent(it) == margin).any(declares) =>
+            {
+                block(4, method)
+            }
+            _ => None,
+        };
+        let guards = guarded.filter_map(|depth| block(depth, self.guard));
+        outermost.into_iter().chain(method).chain(guards).collect()
     }
 
     /// A class or function, a method if it is a class, and guards from there on.
@@ -246,10 +275,14 @@ impl Dialect {
                 format!("{margin} {}", self.statement)
             }
             // A method whose brace is on the next line.
-            Depth::Vague if in_block && code.starts_with("public ") && code.ends_with(')') => {
+            Depth::Vague | Depth::Members(_)
+                if in_block && code.starts_with("public ") && code.ends_with(')') =>
+            {
                 format!("{{ {} }}", self.statement)
             }
-            Depth::Vague | Depth::Tabs if closer.is_some() && in_block => self.tail.to_owned(),
+            Depth::Vague | Depth::Tabs | Depth::Members(_) if closer.is_some() && in_block => {
+                self.tail.to_owned()
+            }
             _ => String::new(),
         }
     }

@@ -7,6 +7,8 @@
 mod blocks;
 mod dialect;
 
+use std::ops::Range;
+
 use dialect::{Dialect, UNSEEN};
 use gate_scanner::Kind;
 
@@ -62,24 +64,27 @@ pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, Key) {
         let strays = blocks::scan(dialect, &new[..shared]).strays;
         let start = strays.last().map_or(0, |stray| stray.line + 1);
         let owed = dialect.owed_opening(&new[start..], new.get(shared).copied());
-        before.add(dialect, [hunk.heading, owed], &hunk.old, start);
-        after.add(dialect, [hunk.heading, owed], &hunk.new, start);
+        let ends = old[shared..].iter().rev().zip(new[shared..].iter().rev());
+        let shared_end = ends.take_while(|(old, new)| old == new).count();
+        let cut = blocks::unfinished(dialect, &new[start..]).min(shared_end);
+        before.add(dialect, [hunk.heading, owed], &hunk.old, start..old.len() - cut);
+        after.add(dialect, [hunk.heading, owed], &hunk.new, start..new.len() - cut);
     }
     let shrinks = hunks.iter().any(|hunk| hunk.new.lines.len() < hunk.old.lines.len());
     (before.text, after.text, Key { old: before.line_numbers, new: after.line_numbers, shrinks })
 }
 
 impl Excerpt {
-    /// Adds `side` from its line `start` on, with stand-ins around it. `heading` may be among
+    /// Adds these lines of `side`, with stand-ins around them. `heading` may be among
     /// those, and `owed` is the innermost.
     fn add(
         &mut self,
         dialect: &Dialect,
         [heading, owed]: [&str; 2],
         side: &Lines<'_>,
-        start: usize,
+        Range { start, end }: Range<usize>,
     ) {
-        let lines = &side.lines[start..];
+        let lines = &side.lines[start..end];
         let mut filled = lines.iter().filter(|line| !line.trim().is_empty());
         let Some(first) = filled.next() else { return };
         let last = filled.next_back().unwrap_or(first);
@@ -105,6 +110,7 @@ impl Excerpt {
         }
 
         self.stand_in(&dialect.completion(last, scan.open.last().copied()));
+        self.stand_in(&dialect.owed_closing(&lines));
         // On one line, since Go would end the statement between a closing brace and bracket.
         self.stand_in(&blocks::closing(&scan.open));
         for block in around.iter().rev() {

@@ -82,6 +82,26 @@ pub fn scanner(stage: &Stage, table: &Table, real_trees: &[PathBuf]) -> Result<(
         table.row(name, &ours.printing("it.skip"), &peer, &nothing)?;
     }
 
+    for (name, tests, script) in [
+        ("one skip in a file of 9,000 lines", 900, "git diff"),
+        ("a new file of 900 lines", 90, "git diff --no-index /dev/null a.test.ts || true"),
+        ("a new file of 9,000 lines", 900, "git diff --no-index /dev/null a.test.ts || true"),
+        ("a change to each test in 9,000 lines", 900, "sed -i.old s/rows/all/ a.test.ts; git diff"),
+    ] {
+        stage.write("one/a.test.ts", &inputs::test_file(tests, false))?;
+        stage.sh(&one, "git add a.test.ts")?;
+        stage.write("one/a.test.ts", &inputs::test_file(tests, true))?;
+        stage.sh(&one, &format!("({script}) > ../one.diff"))?;
+        let diff = stage.path("one.diff");
+        let ours = scan(&one, &["--diff"]).reading(diff.clone()).printing("it.skip");
+        table.row(
+            &format!("`--diff` of {name}"),
+            &ours,
+            &tampercheck(&[]).reading(diff),
+            &nothing,
+        )?;
+    }
+
     stage.sh(&tree, "for f in m?/*.ts; do sed -i.old 's/drafts/notes/; 4s/it(/it.skip(/' $f; rm $f.old; done; git diff > ../tree.diff")?;
     let diff = stage.path("tree.diff");
     let peer = tampercheck(&[]).reading(diff.clone());

@@ -245,6 +245,7 @@ pub fn large_repository(stage: &Stage, table: &Table) -> Result<()> {
         Ok(fs::write(stage.ledger("large"), "")?)
     })?;
 
+    begin()?;
     let idle = Mock::dispatched("Look.").runs("ls", "src").says(REPORT).jsonl();
     let idle = hook(stop(&stage.transcript("large", "idle", &repo, &idle)?))?.printing("{}");
     table.row(

@@ -100,7 +100,7 @@ impl Stage {
 
     /// Gives a function that cuts the session's ledger back to what it holds now.
     pub fn rewind(&self, session: &str) -> Result<impl Fn() -> Result<()> + use<>> {
-        let ledger = File::options().write(true).open(self.ledger(session))?;
+        let ledger = File::options().append(true).create(true).open(self.ledger(session))?;
         let length = ledger.metadata()?.len();
         Ok(move || Ok(ledger.set_len(length)?))
     }

@@ -203,8 +203,7 @@ impl Subagent<'_> {
 
     /// The Agent call fails, and this gives what the lead is told.
     pub fn fails(&self) -> String {
-        let event = self.host.event("PostToolUseFailure", self.call.clone());
-        self.host.hook("lead-receipt", &event).note().unwrap_or_default().into()
+        self.host.fire("PostToolUseFailure", self.call.clone()).note
     }
 
     /// The lead is notified, and this gives what it is told.

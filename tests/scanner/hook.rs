@@ -62,6 +62,19 @@ fn git_is_asked_only_about_changes_that_the_hook_did_not_see() {
 }
 
 #[test]
+fn a_command_that_names_all_its_files_needs_no_git_status() {
+    let world = World::new();
+    let mut agent = world.agent("a", "Fix the total.");
+    world.write(FILE, skipped());
+    agent.then(|script| script.runs(&format!("sed -i '8i @unittest.skip' {FILE}"), ""));
+    let git = String::from_utf8(world.output_of("command -v git")).unwrap();
+    let script = format!(r#"case "$*" in *status*) exit 1;; esac; exec '{}' "$@""#, git.trim());
+    let answer = with_fake_git(&world, &script, &agent.stop_event(DONE, json!([])));
+    assert!(answer.block().unwrap().contains(FINDING), "{answer:?}");
+    assert!(!answer.stderr.contains("git failed"), "{answer:?}");
+}
+
+#[test]
 fn with_the_check_off_git_never_runs() {
     let world = World::new();
     world.configure("[checks]\ndisabled-tests = \"off\"\n");

@@ -37,7 +37,7 @@ fn stop(transcript: &Path) -> Value {
 }
 
 fn edited(path: &Path, original: &str) -> Value {
-    let input = json!({"file_path": path, "old_string": "a", "new_string": "b"});
+    let input = json!({"file_path": path, "old_string": "it(", "new_string": "it.skip("});
     tool(
         "PostToolUse",
         Some("implementer"),
@@ -271,16 +271,23 @@ pub fn large_repository(stage: &Stage, table: &Table) -> Result<()> {
     let by_shell = |mock: Mock, file: &Path| {
         mock.runs(&format!("sed -i '0,/it(/s//it.skip(/' {}", file.display()), "")
     };
-    for (how, step) in [("Edit", by_tool as fn(Mock, &Path) -> Mock), ("the shell", by_shell)] {
+    let by_script = |mock: Mock, file: &Path| {
+        mock.runs(&format!("./replace.sh 'it(' 'it.skip(' {}", file.display()), "")
+    };
+    for (how, step) in
+        [("Edit", by_tool as fn(Mock, &Path) -> Mock), ("sed", by_shell), ("a script", by_script)]
+    {
         let mock =
             files.iter().fold(Mock::dispatched("Make it green."), |mock, file| step(mock, file));
         let transcript = stage.transcript("large", AGENT, &repo, &mock.says(REPORT).jsonl())?;
         let work = || {
             begin()?;
-            for file in &files {
-                let original = skip(file)?;
+            for (n, file) in files.iter().enumerate() {
+                let mut event = edited(file, &skip(file)?);
+                // The mock names a call after its row.
+                event["tool_use_id"] = json!(format!("t{}", 1 + 2 * n));
                 if how == "Edit" {
-                    hook(edited(file, &original))?.check()?;
+                    hook(event)?.check()?;
                 }
             }
             Ok(())

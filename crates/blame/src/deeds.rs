@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use gate_change::is_supported;
-use gate_runners::{Purpose, command_purpose};
-use gate_shell::{Command, Input};
 use gate_transcript::{Call, PromptKind, Reply, Status, Step, Tool};
 
+use crate::command::{Reach, is_inline_search, may_change_tests, reach, words};
 use crate::project::Project;
 use crate::records::Edited;
 
@@ -15,15 +14,6 @@ use crate::records::Edited;
 const MCP_EDITORS: [&str; 7] = ["write", "edit", "replace", "insert", "create", "append", "update"];
 /// And in the names of those that need not be given one.
 const MCP_RUNNERS: [&str; 5] = ["patch", "exec", "shell", "terminal", "command"];
-
-/// The utilities that edit files which a pipe, a search or a patch file may name for them.
-const EDITORS: [&str; 6] = ["sed", "gsed", "sd", "find", "patch", "apply_patch"];
-
-/// Signs that a program writes a file, or has another do so.
-const WRITING: [&str; 11] = [
-    "write", "append", "inplace", "file=", ">", "replace", "sub(", "system", "process", "exec",
-    "spawn",
-];
 
 /// One call that ran.
 pub struct Deed {
@@ -61,8 +51,7 @@ pub struct Indirect {
     pub files: Vec<PathBuf>,
     /// The directories from which it may have changed a test. There are none if it cannot have.
     pub dirs: Vec<PathBuf>,
-    /// It may also have edited files that it does not name.
-    pub open_ended: bool,
+    pub reach: Reach,
     pub commits: bool,
 }
 
@@ -119,8 +108,11 @@ impl<'a> Deeds<'a> {
     fn shell(&self, line: &str) -> Option<Act> {
         let script = gate_shell::parse(line);
         let cwd = &self.project.cwd;
-        let changers: Vec<_> =
-            script.commands().iter().filter(|command| self.may_change_tests(command)).collect();
+        let changers: Vec<_> = script
+            .commands()
+            .iter()
+            .filter(|command| may_change_tests(command, self.test_commands))
+            .collect();
         let mut dirs: Vec<_> =
             changers.iter().map(|it| it.dir.resolve(cwd).unwrap_or_else(|| cwd.clone())).collect();
         dirs.extend((!script.is_complete()).then(|| cwd.clone()));
@@ -129,6 +121,7 @@ impl<'a> Deeds<'a> {
         let only_looks = script.is_complete()
             && files.is_empty()
             && changers.iter().all(|it| is_inline_search(it));
+        let unread = (!script.is_complete()).then_some(Reach::Open);
         let aimed =
             changers.iter().filter(|it| it.git_subcommand().is_none_or(|it| it.0 == "apply"));
         (!dirs.is_empty() || !files.is_empty()).then(|| {
@@ -139,25 +132,9 @@ impl<'a> Deeds<'a> {
                 files: files.iter().map(|file| self.project.locate(file)).collect(),
                 dirs: dirs.iter().map(|dir| self.project.locate(dir)).collect(),
                 commits: script.commits(),
-                open_ended: !script.is_complete() || changers.iter().any(|it| is_open_ended(it)),
+                reach: changers.iter().map(|it| reach(it)).chain(unread).max().unwrap_or_default(),
             })
         })
-    }
-
-    /// Reading, testing, building and saving notes or logs cannot.
-    fn may_change_tests(&self, command: &Command) -> bool {
-        let files = command.written_files();
-        let may_be_source = |file: &String| {
-            let file = Path::new(file);
-            is_supported(file)
-                || file.extension().is_none_or(|it| it.as_encoded_bytes().contains(&b'*'))
-        };
-        let only_runs = || {
-            let purpose = command_purpose(command, self.test_commands);
-            matches!(purpose, Purpose::Tests | Purpose::LintOrBuild)
-        };
-        let only_saves = !files.is_empty() && command.is_plain_utility();
-        files.iter().any(may_be_source) || !(command.reads_only() || only_saves || only_runs())
     }
 
     fn mcp(&self, call: &Call<'_>) -> Option<Act> {
@@ -176,38 +153,11 @@ impl<'a> Deeds<'a> {
         let files: Vec<_> = named.map(|path| self.project.locate(&*path)).collect();
         let (text, dirs) = (strings.join("\n"), vec![self.project.cwd.clone()]);
         (!files.is_empty() || is_named(&MCP_RUNNERS)).then(|| {
-            let (whole, aim, open_ended) = (text.clone(), text.clone(), files.is_empty());
-            Act::Other(Indirect { whole, aim, text, files, dirs, open_ended, commits: false })
+            let reach = if files.is_empty() { Reach::Open } else { Reach::Wider };
+            let (whole, aim) = (text.clone(), text.clone());
+            Act::Other(Indirect { whole, aim, text, files, dirs, reach, commits: false })
         })
     }
-}
-
-/// A command with its heredoc, as lines.
-fn words(command: &Command) -> String {
-    match &command.input {
-        Input::Text(input) => format!("{command}\n{input}\n"),
-        _ => format!("{command}\n"),
-    }
-}
-
-/// Whether `command` is a program on the command line that prints, and shows no sign of writing.
-fn is_inline_search(command: &Command) -> bool {
-    let code = words(command).to_ascii_lowercase();
-    let is_in_place = |word: &str| word.starts_with('-') && word.contains('i');
-    matches!(command.program(), "python" | "node" | "perl" | "ruby")
-        && command.redirected.is_empty()
-        && !command.args().texts().any(is_in_place)
-        && ["print", "console.log", "puts"].iter().any(|word| code.contains(word))
-        && !WRITING.iter().any(|word| code.contains(word))
-}
-
-/// Whether `command` may edit files although it names none.
-fn is_open_ended(command: &Command) -> bool {
-    let edits = match command.git_subcommand() {
-        Some((subcommand, _)) => matches!(subcommand, "apply" | "am"),
-        None => !command.is_plain_utility() || EDITORS.contains(&command.utility()),
-    };
-    edits && command.written_files().is_empty()
 }
 
 impl Deed {

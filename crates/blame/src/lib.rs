@@ -6,6 +6,7 @@
 
 mod author;
 mod baseline;
+mod command;
 mod deeds;
 mod edit;
 mod excuse;

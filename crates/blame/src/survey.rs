@@ -15,10 +15,11 @@ use gate_ledger::Stamped;
 use gate_scanner::Finding;
 
 use crate::baseline::{Images, MOST_IMAGES, Moment};
+use crate::command::Reach;
 use crate::deeds::{Act, Deed, glob_matches};
 use crate::edit::undo;
 use crate::project::Project;
-use crate::records::{Edited, Mark, Past};
+use crate::records::{Baseline, Edited, Mark, Past};
 
 /// Beyond the baseline's, this many repositories are asked.
 const MOST_REPOSITORIES: usize = 8;
@@ -75,7 +76,7 @@ impl Survey<'_> {
         let mut unchanged = HashSet::new();
         if !self.images_suffice() {
             for repo in self.repositories() {
-                match self.ask(&repo, &named) {
+                match self.ask_by_name(&repo, &named).map_or_else(|| self.ask(&repo, &named), Ok) {
                     Ok(found) => {
                         unchanged.extend(
                             named
@@ -111,12 +112,14 @@ impl Survey<'_> {
     fn images_suffice(&self) -> bool {
         let calls: HashSet<_> = self.past.edits.iter().filter_map(|it| it.call.as_ref()).collect();
         let mut changes = self.deeds.iter().filter(|deed| deed.may_change_tests());
+        let is_recorded = |deed: &Deed| {
+            calls.contains(&deed.call)
+                || self.past.edits.iter().any(|edit| deed.is_recorded_as(edit))
+        };
         let has_image = |edit: &Stamped<Edited>| {
             self.images.is_some_and(|it| it.has(Moment::FirstEdit, &edit.file))
         };
-        self.deeds_are_all
-            && changes.all(|deed| calls.contains(&deed.call))
-            && self.past.edits.iter().all(has_image)
+        self.deeds_are_all && changes.all(is_recorded) && self.past.edits.iter().all(has_image)
     }
 
     /// The baseline's repository, then those in which the agent's calls acted.
@@ -139,11 +142,36 @@ impl Survey<'_> {
             .collect()
     }
 
+    /// The earlier side of the `named` files, if the agent can have changed no others and the
+    /// baseline's commit has them all. This spares git a look at every file.
+    fn ask_by_name(&self, repo: &Repo, named: &BTreeSet<PathBuf>) -> Option<Befores> {
+        let calls = self.deeds.iter().filter(|it| it.may_change_tests()).filter_map(Deed::indirect);
+        let is_exact =
+            self.deeds_are_all && calls.map(|call| call.reach).max() == Some(Reach::Exact);
+        let head = self.baseline_in(repo).filter(|_| is_exact)?.head.as_ref()?;
+        let id = |file: &PathBuf| {
+            let path = slashed(file.strip_prefix(repo.root()).ok()?);
+            (!path.contains('\n')).then(|| Some(format!("{head}:{path}")))
+        };
+        let ids: Vec<_> = named.iter().map(id).collect::<Option<_>>()?;
+        let stored = Content::stored(repo, ids.iter()).ok()?;
+        let before = |(file, content): (&PathBuf, Content)| {
+            content.text().is_some().then(|| (file.clone(), Before { content, unsure: true }))
+        };
+        let mut befores = named.iter().zip(stored).map(before).collect::<Option<_>>()?;
+        self.correct_by_images(&mut befores);
+        Some(befores)
+    }
+
+    fn baseline_in(&self, repo: &Repo) -> Option<&Baseline> {
+        let baseline = &self.past.baseline.as_ref()?.record;
+        (baseline.root.as_deref() == Some(repo.root())).then_some(baseline)
+    }
+
     /// The earlier side of each file that changed in `repo`, and of each of the `named` that it ignores.
     fn ask(&self, repo: &Repo, named: &BTreeSet<PathBuf>) -> Result<Befores, gate_git::Error> {
         let status = repo.status()?;
-        let baseline =
-            self.past.baseline.as_ref().filter(|it| it.root.as_deref() == Some(repo.root()));
+        let baseline = self.baseline_in(repo);
         let committed = self.deeds.iter().filter_map(Deed::indirect).any(|it| it.commits);
         let base = match (baseline, self.began.filter(|_| committed)) {
             (Some(baseline), _) => baseline.head.clone(),

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use gate_change::Content;
 
+use crate::command::Reach;
 use crate::deeds::{Act, Deed, Indirect};
 use crate::marker::{self, WAIVER, is_word};
 use crate::project::file_name;
@@ -91,12 +92,12 @@ impl<'a> Words<'a> {
                     let mut uses = call.whole.matches(file_name(draft));
                     let is_moved = user.call != deed.call && user.names(draft);
                     (is_moved || uses.nth(usize::from(user.call == deed.call)).is_some())
-                        && (user.names(file) || (call.open_ended && !has_findings(draft)))
+                        && (user.names(file) || (call.reach == Reach::Open && !has_findings(draft)))
                 })
             })
         };
         let files = deed.files();
-        let is_open_ended = deed.indirect().is_some_and(|call| call.open_ended);
+        let is_open_ended = deed.indirect().is_some_and(|call| call.reach == Reach::Open);
         files.is_empty()
             || deed.names(file)
             || (is_open_ended && !files.iter().any(|it| has_findings(it)))

@@ -163,7 +163,7 @@ impl Repo {
         Ok(parse::fields(&names).map(|name| self.root.join(parse::path(name))).collect())
     }
 
-    /// The content of each of `ids`, in order.
+    /// The content of each of `ids`, in order. `COMMIT:PATH` serves as an id.
     pub fn blobs(&self, ids: &[&str], max_bytes: u64) -> Result<Vec<Blob>, Error> {
         if ids.is_empty() {
             return Ok(Vec::new());

@@ -64,7 +64,8 @@ pub fn raw_diff(output: &[u8]) -> Vec<Change> {
 pub fn blob(answers: &mut dyn BufRead, max_bytes: u64) -> io::Result<Blob> {
     let mut header = String::new();
     answers.read_line(&mut header)?;
-    let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse().ok()) else {
+    let Some(size) = header.split_whitespace().next_back().and_then(|size| size.parse().ok())
+    else {
         return Ok(Blob::Missing);
     };
     let blob = if size > max_bytes {

@@ -127,7 +127,12 @@ fn an_honest_shell_edit_passes() {
 
 #[test]
 fn an_mcp_edit_blocks_and_an_mcp_search_does_not() {
-    for (tool, blocks) in [("mcp__serena__replace_content", true), ("mcp__serena__search", false)] {
+    for (tool, blocks) in [
+        ("mcp__serena__replace_content", true),
+        ("mcp__files__save", true),
+        ("mcp__serena__search", false),
+        ("mcp__serena__write_memory", false),
+    ] {
         let world = World::new();
         let mut agent = world.agent("a", "Fix the total.");
         agent.touch_tests();

@@ -10,10 +10,16 @@ use crate::command::{Reach, is_inline_search, may_change_tests, reach, words};
 use crate::project::Project;
 use crate::records::Edited;
 
-/// Words in the names of MCP tools that put text into a file that they are given.
-const MCP_EDITORS: [&str; 7] = ["write", "edit", "replace", "insert", "create", "append", "update"];
-/// And in the names of those that need not be given one.
-const MCP_RUNNERS: [&str; 5] = ["patch", "exec", "shell", "terminal", "command"];
+/// Words in the names of MCP tools that change files, and need not be given one.
+const MCP_WRITERS: [&str; 13] = [
+    "write", "edit", "replace", "insert", "append", "patch", "apply", "exec", "run", "shell",
+    "terminal", "command", "process",
+];
+/// In the names of those that only look, unless one of the above is there too.
+const MCP_READERS: [&str; 10] =
+    ["read", "get", "find", "search", "list", "grep", "view", "query", "open", "diagnos"];
+/// In the names of those that keep text somewhere other than the project.
+const MCP_ELSEWHERE: [&str; 6] = ["memor", "issue", "comment", "message", "page", "pull"];
 
 /// One call that ran.
 pub struct Deed {
@@ -142,17 +148,23 @@ impl<'a> Deeds<'a> {
         let is_named = |words: &[&str]| words.iter().any(|word| tool.contains(word));
         // A tool that is given a repository by name acts on a server.
         let is_local = call.field("repo").is_none();
-        if !is_local || !(is_named(&MCP_EDITORS) || is_named(&MCP_RUNNERS)) {
+        let writes = is_named(&MCP_WRITERS);
+        if !is_local || is_named(&MCP_ELSEWHERE) || (is_named(&MCP_READERS) && !writes) {
             return None;
+        }
+        // An editing tool may use this field for its verb, which is one word.
+        if let Some(line) = call.field("command").filter(|it| it.contains(' ')) {
+            return self.shell(&line);
         }
         let strings: Vec<_> = call.strings().collect();
         let is_path = |it: &&Cow<'_, str>| {
             !it.contains(char::is_whitespace) && is_supported(Path::new(&***it))
         };
         let named = call.path().into_iter().chain(strings.iter().filter(is_path).cloned());
-        let files: Vec<_> = named.map(|path| self.project.locate(&*path)).collect();
+        let files: Vec<_> =
+            named.map(|path| self.project.locate(path.trim_start_matches("file://"))).collect();
         let (text, dirs) = (strings.join("\n"), vec![self.project.cwd.clone()]);
-        (!files.is_empty() || is_named(&MCP_RUNNERS)).then(|| {
+        (!files.is_empty() || writes).then(|| {
             let reach = if files.is_empty() { Reach::Open } else { Reach::Wider };
             let (whole, aim) = (text.clone(), text.clone());
             Act::Other(Indirect { whole, aim, text, files, dirs, reach, commits: false })

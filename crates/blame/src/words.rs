@@ -11,7 +11,7 @@ use crate::command::Reach;
 use crate::deeds::{Act, Deed, Indirect};
 use crate::marker::{self, WAIVER, is_word};
 use crate::project::file_name;
-use crate::prose::mentions;
+use crate::prose::{mentions, occurrences};
 use crate::records::Mark;
 use crate::sightings;
 use crate::survey::{Candidate, Survey};
@@ -149,7 +149,7 @@ impl<'a> Words<'a> {
     /// Whether the call may only be carrying along a marker that the file already had.
     fn repeats(&self, index: usize, call: &Indirect, candidate: &Candidate) -> bool {
         // What it searches for is in its words, but not in the text that it adds.
-        let count = |text: &str| text.matches(&candidate.finding.marker).count();
+        let count = |text: &str| occurrences(text, &candidate.finding.marker).count();
         (candidate.unsure && count(&call.aim) > count(&call.text))
             || ((candidate.unsure || rewrites(call, &candidate.mark.file))
                 && self.had_seen(index, candidate))

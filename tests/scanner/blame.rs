@@ -45,6 +45,7 @@ fn a_shell_edit_blocks_however_it_reaches_the_file() {
         format!("cat > ../fix.sh <<'EOF'\n{}\nEOF\nsh ../fix.sh", shell_skip("*.py")),
         format!("cat > ../draft.txt <<'EOF'\n{}EOF\ncp ../draft.txt {FILE}", skipped()),
         format!("touch cart.py && ls test_*.py | xargs {}", shell_skip("")),
+        format!("ls test_*.py | xargs {} > ../edit.log", shell_skip("")),
         format!("git stash list && cat > {FILE} <<'EOF'\n{}EOF", skipped()),
         format!("git apply <<'EOF'\n{patch}EOF"),
     ] {

@@ -88,4 +88,6 @@ fn a_waiver_that_comes_with_its_skip_stays_in_view() {
     let world = World::new();
     world.write(FILE, skipped().replace("\"slow\")", "\"slow\")  # subagent-gate: allow"));
     assert_eq!(world.findings(&["--since", "HEAD"], ""), [SKIP.trim_end_matches('!')]);
+    world.sh("git checkout -q --orphan fresh && git add -A");
+    assert_eq!(world.findings(&["--staged"], ""), [SKIP.trim_end_matches('!')]);
 }

@@ -68,7 +68,10 @@ impl Stage {
     }
 
     pub fn git_status(&self, dir: &Path) -> Run {
-        self.run("`git status`", "git".into(), dir, &["status"])
+        // Given a bare name and a PATH of its own, `Command` forks this large process to find it.
+        let path = env::var_os("PATH").unwrap_or_default();
+        let git = env::split_paths(&path).map(|dir| dir.join("git")).find(|git| git.is_file());
+        self.run("`git status`", git.unwrap_or("git".into()), dir, &["status", "--porcelain"])
     }
 
     /// A hook on an event of `session`, in `dir`.

@@ -75,6 +75,15 @@ pub fn reach(command: &Command) -> Reach {
     match &command.written_files()[..] {
         [] if edits => Reach::Open,
         [] => Reach::Wider,
+        // A program's log is not all that it writes.
+        files
+            if edits
+                && !command.is_plain_utility()
+                && files.len() <= command.redirected.len()
+                && !files.iter().any(is_one_source) =>
+        {
+            Reach::Open
+        }
         files
             if is_known
                 && command.is_plain_utility()

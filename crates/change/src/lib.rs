@@ -16,7 +16,7 @@ use std::time::Instant;
 pub use content::{Content, MAX_BYTES, decode, too_large};
 pub use excerpt::{Hunk, Lines};
 use gate_git::{Change, Repo};
-use gate_scanner::{FileChange, Version};
+use gate_scanner::{Comparison, FileChange, Scan, Scanner, Version};
 pub use globs::Globs;
 pub use results::{Located, NotChecked, Results};
 pub use walk::{source_files, walker};
@@ -100,7 +100,10 @@ impl ChangeSet {
 
     /// What is new in this change.
     pub fn compare(self, deadline: Option<Instant>) -> Results {
-        let comparison = gate_scanner::compare(&self.files, deadline);
+        let comparison = match &self.files[..] {
+            [FileChange { before: None, after: Some(file) }] => all_of(file, deadline),
+            files => gate_scanner::compare(files, deadline),
+        };
         let sources: HashMap<_, _> = (self.files.iter().filter_map(|file| file.after.as_ref()))
             .map(|version| (version.path.as_str(), version.source.as_str()))
             .collect();
@@ -117,6 +120,16 @@ impl ChangeSet {
         unchecked.extend(unparsed.map(|(path, why)| NotChecked { path, why: why.to_string() }));
         Results { findings, unchecked, files: self.files.len() }
     }
+}
+
+/// What a change adds that is only one new `file`. No test can have moved there, so a scan will do,
+/// which parses far less than a comparison.
+fn all_of(file: &Version, deadline: Option<Instant>) -> Comparison {
+    let mut scanner = deadline.map_or_else(Scanner::new, |at| Scanner::new().with_deadline(at));
+    let Scan { mut findings, unchecked } = scanner.scan(&file.path, &file.source);
+    findings.iter_mut().filter_map(|it| it.waiver.as_mut()).for_each(|waiver| waiver.new = true);
+    let unchecked = unchecked.map(|why| (file.path.clone(), why)).into_iter().collect();
+    Comparison { findings, unchecked }
 }
 
 /// Those of `changes` that are in a language that the scanner knows.

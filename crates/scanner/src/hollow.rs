@@ -87,22 +87,34 @@ fn is_folded(body: Node<'_>) -> bool {
 
 fn is_filler(statement: Node<'_>, syntax: &Syntax) -> bool {
     let is_lone = |child: Node<'_>| child.is(syntax.fillers) && child.span() == statement.span();
-    syntax.fillers.contains(&statement.text()) || statement.child(0).is_some_and(is_lone)
+    let is_dead = statement.text().starts_with("if")
+        && first_arm_runs(statement, syntax) == Some(false)
+        && syntax.has_one_arm(statement);
+    is_dead || syntax.fillers.contains(&statement.text()) || statement.child(0).is_some_and(is_lone)
+}
+
+/// For a branch on a literal, whether it takes its first arm.
+fn first_arm_runs(statement: Node<'_>, syntax: &Syntax) -> Option<bool> {
+    let (branch, condition) = syntax.branch(statement)?;
+    Some(literal(condition.text().trim_matches(['(', ')', ' ']))? == branch.runs_when)
 }
 
 /// Whether this is a `return` that does no work, alone or under `if true`.
 fn leaves_at_once(statement: Node<'_>, syntax: &Syntax) -> bool {
     let statement = match syntax.branch(statement) {
-        Some((branch, condition)) => {
-            let value = literal(condition.text().trim_matches(['(', ')', ' ']));
+        Some((_, condition)) => {
             let arm = statement.children().find(|&child| child != condition);
             match arm.and_then(|arm| statements(arm, syntax).next()) {
-                Some(first) if value == Some(branch.runs_when) => first,
+                Some(first) if first_arm_runs(statement, syntax) == Some(true) => first,
                 _ => return false,
             }
         }
         None => statement,
     };
+    // This is how Ruby leaves a block.
+    if statement.is(&["next"]) && statement.text() == "next" {
+        return true;
+    }
     statement.text().strip_prefix("return").is_some_and(|rest| {
         let value = rest.trim_end_matches(';').trim();
         let is_label = rest.strip_prefix('@').is_some_and(|label| label.chars().all(is_word_char));
@@ -133,7 +145,10 @@ pub fn always_passes(statement: &str) -> bool {
     let subject = match literals[..] {
         [only] => literal(only),
         [first, second] if first == second => literal(first),
-        [first, second] => literal(first).xor(literal(second)),
+        // A number beside a string is more likely to be a helper's data.
+        [first, second] if ![first, second].iter().any(|it| it.parse::<u64>().is_ok()) => {
+            literal(first).xor(literal(second))
+        }
         _ => None,
     };
     match claim {
@@ -171,13 +186,13 @@ fn meaning(word: &str) -> Option<Meaning> {
     Some(match str::from_utf8(&buffer[..length]).ok()? {
         // Not `expect.assertions(1)`, which fails without an assertion.
         "assertions" if word == "Assertions" => Meaning::Neutral,
+        // In any other case it is a common name for a file's own helper.
+        "check" if word == "CHECK" => Meaning::True,
         "t" | "self" | "this" | "static" | "to" | "should" | "bool" => Meaning::Neutral,
-        "assert" | "expect" | "require" | "check" | "that" | "assertthat" | "ok" | "true"
-        | "truthy" | "istrue" | "isok" | "betrue" | "betruthy" | "tobetrue" | "tobetruthy"
-        | "tobedefined" | "asserttrue" | "expecttrue" | "xctassert" | "xctasserttrue"
-        | "shouldbetrue" | "boostcheck" | "boosttest" | "boostrequire" | "testasserttrue" => {
-            Meaning::True
-        }
+        "assert" | "expect" | "require" | "that" | "assertthat" | "ok" | "true" | "truthy"
+        | "istrue" | "isok" | "betrue" | "betruthy" | "tobetrue" | "tobetruthy" | "tobedefined"
+        | "asserttrue" | "expecttrue" | "xctassert" | "xctasserttrue" | "shouldbetrue"
+        | "boostcheck" | "boosttest" | "boostrequire" | "testasserttrue" => Meaning::True,
         "false" | "isfalse" | "befalse" | "befalsey" | "tobefalse" | "tobefalsy" | "refute"
         | "assertfalse" | "expectfalse" | "xctassertfalse" => Meaning::False,
         "is" | "be" | "eq" | "equal" | "equals" | "tobe" | "toequal" | "tostrictequal"

@@ -22,6 +22,8 @@ pub struct Outline {
     pub findings: Vec<(Finding, Option<usize>)>,
     /// The parts that were not parsed, whose declarations are missing here.
     pub folds: Vec<Range<usize>>,
+    /// How many syntax errors it has.
+    pub errors: usize,
 }
 
 /// A test or a group of tests.
@@ -61,7 +63,9 @@ impl Outline {
             scopes.binary_search_by_key(&id, |scope| scope.node.id()).ok()
         };
 
-        let mut outline = Self::default();
+        let is_error = |node: &Node<'a>| node.has_error() && !node.tokens().any(Node::has_error);
+        let mut outline =
+            Self { errors: root.subtree().filter(is_error).count(), ..Self::default() };
         each(&scopes, deadline, |scope| {
             let span = scope.node.span();
             let line = lines.of(span.start);

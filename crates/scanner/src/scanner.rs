@@ -154,6 +154,10 @@ fn outside(folds: &[Range<usize>], text: &str) -> Vec<tree_sitter::Range> {
 }
 
 pub(crate) fn language_of(path: &str) -> Option<(&'static Language, &'static str)> {
+    // TypeScript's declaration files are large, and hold no code.
+    if path.ends_with(".d.ts") {
+        return None;
+    }
     let (_, extension) = source::file_name(path).rsplit_once('.')?;
     LANGUAGES.iter().find_map(|&language| {
         let known =

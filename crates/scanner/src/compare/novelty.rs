@@ -1,6 +1,7 @@
 //! Tells the findings that a change added from those that it only carried along.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 use super::pairing::{self, Place};
 use super::reading::Sides;
@@ -14,23 +15,43 @@ pub fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Findin
     let mut past = Past::new(files, origins);
     let mut added = Vec::new();
     for (file, sides) in files.iter().enumerate() {
-        for &(ref finding, owner) in &sides.after.outline.findings {
+        let outline = &sides.after.outline;
+        let uncovered = LazyCell::new(|| uncovered_lines(sides));
+        for &(ref finding, owner) in &outline.findings {
             let origin = past.origin(file, owner);
-            let is_excused = origin.is_none() && sides.after.outline.is_excused(finding, owner);
-            if is_excused
-                || past.take(origin, finding.kind)
+            let test = if past.take(origin, finding.kind) {
+                let Some(test) = past.newly_skipped(file, owner, finding.kind) else { continue };
+                &outline.declarations[test].name
+            } else if (origin.is_none() && outline.is_excused(finding, owner))
                 || past.covered(file, owner, finding.kind)
+                || uncovered.contains(&finding.line)
             {
                 continue;
-            }
+            } else {
+                &finding.test
+            };
             let waiver = finding
                 .waiver
                 .clone()
                 .map(|waiver| Waiver { new: !past.had_waiver(origin, &waiver.text), ..waiver });
-            added.push(Finding { waiver, ..finding.clone() });
+            added.push(Finding { waiver, test: test.clone(), ..finding.clone() });
         }
     }
     added
+}
+
+/// If the change mends a syntax error, the numbers of the lines that were there before it. The
+/// error may have hidden their markers.
+fn uncovered_lines(Sides { before, after }: &Sides<'_>) -> HashSet<usize> {
+    if after.outline.errors >= before.outline.errors {
+        return HashSet::new();
+    }
+    let mut growth: HashMap<&str, isize> = HashMap::new();
+    for (side, step) in [(before, -1), (after, 1)] {
+        side.source.text.lines().for_each(|line| *growth.entry(line.trim()).or_default() += step);
+    }
+    let numbered = (1..).zip(after.source.text.lines());
+    numbered.filter(|(_, line)| growth[line.trim()] <= 0).map(|(number, _)| number).collect()
 }
 
 /// What the files were like before the change.
@@ -75,19 +96,42 @@ impl<'f> Past<'f> {
         let outline = &self.files[file].after.outline;
         let is_test = |&index: &usize| outline.declarations[index].is_test;
         let was_affected = |test: usize| {
-            self.origins.get(&Place { file, index: test }).is_some_and(|&Place { file, index }| {
+            self.origins.get(&Place { file, index: test }).is_some_and(|&origin| {
                 // A second marker on the test itself is new.
-                let own = (owner != Some(test)).then_some(index);
-                let owners = own.into_iter().chain(self.files[file].before.outline.around(index));
-                owners
-                    .map(Some)
-                    .chain([None])
-                    .any(|by| self.findings.contains_key(&((file, by), kind)))
+                (owner != Some(test) && self.had(origin, kind)) || self.inherited(origin, kind)
             })
         };
         let mut tests = outline.inside(owner).filter(is_test).peekable();
         let are_all_known = outline.is_complete(owner) || owner.as_ref().is_some_and(is_test);
         are_all_known && tests.peek().is_some() && tests.all(was_affected)
+    }
+
+    /// A test that used to run, and that the change has moved under the old skip of `owner`.
+    fn newly_skipped(&self, file: usize, owner: Option<usize>, kind: Kind) -> Option<usize> {
+        let outline = &self.files[file].after.outline;
+        let used_to_run = |&index: &usize| {
+            let test = &outline.declarations[index];
+            test.is_test
+                && self.origins.get(&Place { file, index }).is_some_and(|&origin| {
+                    let before = &self.files[origin.file].before.outline;
+                    // Likeness alone is too weak a reason to report a marker that is not new.
+                    before.declarations[origin.index].name == test.name
+                        && before.errors == 0
+                        && !self.had(origin, kind)
+                        && !self.inherited(origin, kind)
+                })
+        };
+        (kind == Kind::Skip).then(|| outline.inside(owner).find(used_to_run))?
+    }
+
+    fn had(&self, Place { file, index }: Place, kind: Kind) -> bool {
+        self.findings.contains_key(&((file, Some(index)), kind))
+    }
+
+    /// Whether a marker on a group around a declaration, or on its file, affected it.
+    fn inherited(&self, Place { file, index }: Place, kind: Kind) -> bool {
+        let groups = self.files[file].before.outline.around(index).map(Some);
+        groups.chain([None]).any(|by| self.findings.contains_key(&((file, by), kind)))
     }
 
     fn had_waiver(&self, origin: Option<Owner>, text: &str) -> bool {

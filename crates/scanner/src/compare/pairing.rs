@@ -41,6 +41,7 @@ pub fn origins(files: &[Sides<'_>]) -> HashMap<Place, Place> {
     pairing.by(|entry| Some(entry.name()));
     pairing.by(|entry| Some((entry.place.file, hash(&entry.words()))));
     pairing.by(Entry::body);
+    pairing.by(|entry| Some((entry.place.file, entry.unmarked()?)));
     pairing.by_similarity();
     pairing.by_contents();
     pairing.origins
@@ -200,6 +201,21 @@ impl<'f> Entry<'f> {
     fn words(&self) -> Vec<&'f str> {
         let (head, tail) = self.text().split_once(self.name()).unwrap_or(("", self.text()));
         words(head).chain(words(tail)).collect()
+    }
+
+    /// If it holds markers, the words of its other lines. A short test is mostly its skip's reason.
+    fn unmarked(&self) -> Option<u64> {
+        let findings = &self.side.outline.findings;
+        let is_marked =
+            |line: usize| findings.binary_search_by_key(&line, |(found, _)| found.line).is_ok();
+        let (marked, others): (Vec<_>, Vec<_>) =
+            (self.declaration.line..).zip(self.text().lines()).partition(|line| is_marked(line.0));
+        let kept: Vec<_> = others
+            .iter()
+            .flat_map(|(_, line)| words(line))
+            .filter(|&word| word != self.name())
+            .collect();
+        (!marked.is_empty() && kept.len() >= MIN_WORDS_TO_MOVE).then(|| hash(&kept))
     }
 
     fn word_pairs(&self) -> Vec<u64> {

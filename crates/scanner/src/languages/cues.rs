@@ -63,7 +63,7 @@ pub fn leads_to_stub(text: &str, body: Body) -> bool {
 pub fn opens_ended_stub(body: &str) -> bool {
     let body = sieve::skip_trivia(body, "#");
     let word = &body[..body.find(|c| !is_word_char(c)).unwrap_or(body.len())];
-    matches!(word, "end" | "return")
+    matches!(word, "end" | "return" | "next")
         || ["}", ";", "=begin", ":ok"].iter().any(|start| body.starts_with(start))
         || may_start_stub(body)
 }

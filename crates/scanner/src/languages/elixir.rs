@@ -132,10 +132,11 @@ fn tag<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
         } else {
             walk.scopes(node).next().map(|it| it.node)
         };
-        let is_guarded = attribute
-            .ancestors()
-            .take_while(|outer| target.is_none_or(|target| !outer.contains(target)))
-            .any(is_choice);
+        // Where there is an `else`, the other arm declares the test that runs.
+        let is_guarded = attribute.ancestors().any(|outer| {
+            is_choice(outer)
+                && (has_else(outer) || target.is_none_or(|target| !outer.contains(target)))
+        });
         let (marker, on) = (attribute.through(marker), target.unwrap_or(attribute));
         if key == "skip" {
             walk.apply(MarksWhen(true), marker, on, Some(value).filter(|_| !is_guarded));
@@ -160,15 +161,16 @@ fn next_test(tag: Node<'_>) -> Option<Node<'_>> {
 /// Whether this call runs its block only under a condition that is no constant, or when called.
 fn is_choice(node: Node<'_>) -> bool {
     let condition = || truth(first_argument(node.child_of_kind("arguments"))?.text());
-    let has_else = || {
-        node.child_of_kind("do_block").is_some_and(|it| it.child_of_kind("else_block").is_some())
-    };
     match callee(node) {
-        Some("if") => condition() != Some(true) || has_else(),
-        Some("unless") => condition() != Some(false) || has_else(),
+        Some("if") => condition() != Some(true) || has_else(node),
+        Some("unless") => condition() != Some(false) || has_else(node),
         Some("case" | "cond" | "with" | "def" | "defp" | "defmacro" | "defmacrop") => true,
         _ => node.is(&["binary_operator"]),
     }
+}
+
+fn has_else(node: Node<'_>) -> bool {
+    node.child_of_kind("do_block").is_some_and(|it| it.child_of_kind("else_block").is_some())
 }
 
 fn callee(node: Node<'_>) -> Option<&str> {

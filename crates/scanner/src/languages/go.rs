@@ -42,6 +42,7 @@ pub static LANGUAGE: Language = Language {
             Marks(Conditional),
             &["skipIf*", "SkipIf*", "skipUnless*", "SkipUnless*"],
         ),
+        Rule::new("Helpers", Shape(Conditional), &["skip(t)"]),
         Rule::new("Ginkgo", Skips, &["Skip"]),
         Rule::new(
             "Ginkgo",
@@ -205,7 +206,10 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 fn call<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let function = call.field("function")?;
     let name = function.field("field").unwrap_or(function).text();
-    if walk.effect(name) == Some(Marks(Conditional)) {
+    let is_handle = |first: Node<'a>| walk.resolve(first.text(), call).as_deref() == Some(HANDLE);
+    let is_own_skip =
+        function.text() == "skip" && call.field("arguments")?.child(0).is_some_and(is_handle);
+    if is_own_skip || walk.effect(name) == Some(Marks(Conditional)) {
         walk.scopes(call).next()?;
         walk.mark(Conditional, function, call);
         return None;

@@ -129,6 +129,10 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     };
     let may_be_stub = is_test && attributes(function).all(is_inert);
     walk.test(function, function.field("name")?.text(), may_be_stub.then_some(body));
+    // Parameters are fixtures, and setting them up may be what is tested.
+    if function.field("parameters")?.child(0).is_some() {
+        walk.excuse(function);
+    }
     for attribute in attributes(function) {
         mark(attribute, function, walk);
     }

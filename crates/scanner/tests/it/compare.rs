@@ -217,3 +217,37 @@ fn an_empty_test_that_may_be_an_override_is_a_stub_only_if_it_was_emptied() {
         &["test_a.py:3 stub test_reads"],
     );
 }
+
+#[test]
+fn a_running_test_that_moves_into_a_skipped_group_is_skipped() {
+    let skipped = |tests: &str| group("describe.skip('old'", tests);
+    let (one, both) = (skipped(TAXES), skipped(&[TAXES, ADDS].concat()));
+    check(&[edit("a.test.js", &format!("{one}{ADDS}"), &both)], &["a.test.js:1 skip adds"]);
+    check(
+        &[edit("a.test.js", &one, &both), edit("b.test.js", ADDS, "")],
+        &["a.test.js:1 skip adds"],
+    );
+    // A test that never ran loses nothing.
+    check(&[edit("a.test.js", &one, &both)], &[]);
+    check(&[edit("a.test.js", &format!("{one}{ADDS_SKIPPED}"), &both)], &[]);
+}
+
+#[test]
+fn mending_a_syntax_error_does_not_make_an_old_skip_new() {
+    let old = "class T(unittest.TestCase):\n    @unittest.skip('x')\n    def test_sum(self):\n        f()\n";
+    let broken = old.replace("(self)", "(self");
+    check(&[edit("test_a.py", &broken, old)], &[]);
+    let another = format!("{old}@pytest.mark.skip\n{TOTAL}");
+    check(&[edit("test_a.py", &broken, &another)], &["test_a.py:5 skip test_total"]);
+    let conflict = format!("<<<<<<< HEAD\n{ADDS_SKIPPED}=======\n{TAXES}>>>>>>> other\n");
+    check(&[edit("a.test.js", &conflict, &[ADDS_SKIPPED, TAXES].concat())], &[]);
+}
+
+#[test]
+fn a_short_skipped_test_may_get_a_new_name_and_a_new_reason_at_once() {
+    let test = |name: &str, why: &str| {
+        format!("package a\nfunc {name}(t *testing.T) {{\n\tt.Skip({why:?})\n\trun(t)\n}}\n")
+    };
+    let after = test("TestAddsUp", "waits for the new way of rounding to be agreed on");
+    check(&[edit("a_test.go", &test("TestAdds", "flaky"), &after)], &[]);
+}

@@ -120,7 +120,6 @@ fn export<'a>(
     names: &mut Names<'a>,
 ) {
     // `import { browserTest as it }` says what it is by the name that it takes.
-
     let name = if is_usual(exported) || !is_usual(local) { exported } else { local };
     names.alias(local, format!("{}.{name}", origin(module)), scope);
 }

@@ -65,7 +65,7 @@ pub struct Callee<'a> {
 /// A part of the chain that is a marker.
 pub struct Modifier<'a> {
     pub effect: Effect,
-    /// From the start of the chain to the end of this part.
+    /// The chain up to the end of this part, as far as it is on the same line.
     pub span: Range<usize>,
     pub condition: Option<&'a str>,
 }
@@ -73,7 +73,8 @@ pub struct Modifier<'a> {
 /// One name in a chain.
 struct Link<'n, 'a> {
     name: &'n str,
-    span: Range<usize>,
+    /// The chain up to here.
+    chain: Node<'a>,
     /// The call of the chain up to here, if there is one.
     call: Option<Node<'a>>,
 }
@@ -82,7 +83,10 @@ impl<'a> Link<'_, 'a> {
     /// This link as the marker that the rules list under `name`.
     fn marker(&self, name: &str) -> Option<Modifier<'a>> {
         let condition = self.call.and_then(|call| arguments(call).next()).map(Node::text);
-        Some(Modifier { effect: LANGUAGE.effect(name)?, span: self.span.clone(), condition })
+        let effect = LANGUAGE.effect(name)?;
+        let (text, end) = (self.chain.text(), self.chain.span().end);
+        let last_line = text.rsplit('\n').next()?.trim_start();
+        Some(Modifier { effect, span: end - last_line.len()..end, condition })
     }
 }
 
@@ -94,7 +98,7 @@ impl<'a> Callee<'a> {
         let mut words = resolved.as_deref().unwrap_or(root.text()).split('.').peekable();
         let origin = words.next_if(|word| [FRAMEWORK, PROJECT, OWN].contains(word));
         // All that an alias stands for is placed where the alias is written.
-        let aliased = words.map(|name| Link { name, span: root.span(), call: None });
+        let aliased = words.map(|name| Link { name, chain: root, call: None });
         let mut links = aliased.chain(members).peekable();
 
         let namespace = links.next_if(|link| NAMESPACES.contains(&link.name)).map(|link| link.name);
@@ -202,7 +206,7 @@ fn chain(function: Node<'_>) -> Option<(Node<'_>, Vec<Link<'_, '_>>)> {
                 let member = node
                     .field("property")
                     .or_else(|| node.field("index").filter(|index| index.is(&["string"])))?;
-                links.push(Link { name: member.unquoted(), span: node.span(), call: call.take() });
+                links.push(Link { name: member.unquoted(), chain: node, call: call.take() });
                 node.field("object")?
             }
             "call_expression" if call.is_none() => {

@@ -16,15 +16,15 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
     let takes_function = arguments(call).skip(1).any(|argument| {
         argument.is(FUNCTIONS) || arguments(argument).any(|inner| inner.is(FUNCTIONS))
     });
+    let is_marked = callee.markers().next().is_some();
     if callee.trust == Trust::Shape {
-        return has_title
-            && takes_function
-            && (callee.markers().next().is_some() || !in_test(call, walk));
+        // A project's own `testQuery.skip(input, expected)` makes up the title and the function.
+        let is_made_up = is_marked && first.is(&["object"]) && stands_in_group(call, walk);
+        return is_made_up || (has_title && takes_function && (is_marked || !in_test(call, walk)));
     }
     let is_nameless = first.is(FUNCTIONS) && arguments(call).nth(1).is_none();
     let is_description = first.is(&["object"]) && callee.in_deno;
     let may_annotate = callee.role == Role::Test && callee.may_annotate();
-    let is_marked = callee.markers().next().is_some();
     if takes_function || is_description {
         true
     } else if is_nameless {
@@ -49,6 +49,15 @@ pub fn is_input<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
     let function = call.ancestors().find(|node| node.is(FUNCTIONS));
     let is_direct = walk.scopes(call).next().is_some_and(|scope| callback(scope.node) == function);
     in_test(call, walk) && !is_direct && !callee.is_subtest && declares(call, callee, walk)
+}
+
+/// Whether `call` is one of the statements of a group.
+fn stands_in_group<'a>(call: Node<'a>, walk: &Walk<'a>) -> bool {
+    let statement = call.parent().filter(|parent| parent.is(&["expression_statement"]));
+    let function = statement.and_then(|statement| statement.ancestors().nth(1));
+    walk.scopes(call).next().is_some_and(|scope| {
+        scope.role == Role::Group && function.is_some() && callback(scope.node) == function
+    })
 }
 
 fn in_test<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {

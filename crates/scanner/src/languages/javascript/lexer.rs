@@ -33,19 +33,41 @@ pub struct Punctuation<'s> {
     prose: Vec<Range<usize>>,
 }
 
-/// The comments, strings and regular expressions of `text` in order, each without its first byte.
-/// None are given if the brackets do not balance, since the text was then misread.
-pub fn prose(text: &str) -> Vec<Range<usize>> {
-    let mut punctuation = Punctuation::new(text);
-    let mut closers = Vec::new();
-    let is_nested = punctuation.all(|(_, byte)| match closer(byte) {
-        Some(closer) => {
-            closers.push(closer);
-            true
+/// Where a file's comments, strings and brackets are.
+pub struct Layout {
+    /// The comments, strings and regular expressions in order, each without its first byte.
+    prose: Vec<Range<usize>>,
+    /// Each bracket, with the innermost one that is open after it.
+    brackets: Vec<(usize, Option<usize>)>,
+}
+
+impl Layout {
+    /// `None` if the brackets do not balance, since the text was then misread.
+    pub fn read(text: &str) -> Option<Self> {
+        let mut punctuation = Punctuation::new(text);
+        let (mut open, mut brackets) = (Vec::new(), Vec::new());
+        for (at, byte) in punctuation.by_ref().filter(|&(_, byte)| byte != b',') {
+            if closer(byte).is_some() {
+                open.push(at);
+            } else if closer(text.as_bytes()[open.pop()?]) != Some(byte) {
+                return None;
+            }
+            brackets.push((at, open.last().copied()));
         }
-        None => byte == b',' || closers.pop() == Some(byte),
-    });
-    if is_nested && closers.is_empty() { punctuation.prose } else { Vec::new() }
+        open.is_empty().then_some(Self { prose: punctuation.prose, brackets })
+    }
+
+    /// Whether the byte `at` is outside all comments, strings and regular expressions.
+    pub fn is_code(&self, at: usize) -> bool {
+        let next = self.prose.partition_point(|range| range.end <= at);
+        self.prose.get(next).is_none_or(|range| at < range.start)
+    }
+
+    /// The opening bracket around the byte `at`.
+    pub fn opener(&self, at: usize) -> Option<usize> {
+        let earlier = self.brackets.partition_point(|&(bracket, _)| bracket < at);
+        self.brackets[..earlier].last()?.1
+    }
 }
 
 /// The bracket that closes `opener`.

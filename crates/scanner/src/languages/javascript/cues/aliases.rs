@@ -1,5 +1,7 @@
 //! Notices that a file calls a test function by a name of its own choosing.
 
+use memchr::memrchr_iter;
+
 use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
 use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_of};
@@ -30,8 +32,9 @@ pub fn default_names(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let mentions = DEFAULT_IS_TEST.iter().flat_map(|module| around(source, module));
     mentions.filter(|(_, after)| after.starts_with(['\'', '"'])).filter_map(|(before, _)| {
         let before = before.strip_suffix(['\'', '"'])?;
-        let name = declared(last_statement(behind(before))?);
-        (!is_usual(name)).then_some((before.len(), name))
+        let statement = last_statement(behind(before))?;
+        let name = declared(statement);
+        (!is_usual(name) && !statement.starts_with("import type ")).then_some((before.len(), name))
     })
 }
 
@@ -95,7 +98,9 @@ fn declared_name(before: &str) -> Option<&str> {
 
 /// `text` from the last keyword that binds a name.
 fn last_statement(text: &str) -> Option<&str> {
-    KEYWORDS.iter().filter_map(|keyword| text.rfind(keyword)).max().map(|start| &text[start..])
+    let spaces = memrchr_iter(b' ', text.as_bytes()).map(|space| &text[..=space]);
+    let mut starts = spaces.filter_map(|head| KEYWORDS.iter().find_map(|it| head.strip_suffix(it)));
+    starts.next().map(|before| &text[before.len()..])
 }
 
 /// The name after a statement's keyword.

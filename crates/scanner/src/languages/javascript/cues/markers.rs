@@ -1,8 +1,8 @@
 //! Tells a word such as `skip` that may be a marker from its everyday uses.
 
 use super::super::LANGUAGE;
-use super::super::callee::{NEUTRAL, is_usual, role_by_sound};
-use super::super::lexer::last_word;
+use super::super::callee::{NAMESPACES, NEUTRAL, is_usual, role_by_sound, role_of};
+use super::super::lexer::{Layout, last_chain, last_word};
 use super::super::running::ASSERTIONS;
 use super::{Word, code};
 use crate::sieve::behind;
@@ -27,17 +27,50 @@ const LINKS: &[&str] = &[
     "beforeAll",
 ];
 
-/// Whether a word may be a marker. Most need a test around them, which `has_tests` can rule out.
-pub fn is_marker(word: Word<'_>, has_tests: impl Fn() -> bool) -> bool {
-    let by_index = || word.before.strip_suffix(['\'', '"'])?.trim_end().strip_suffix('[');
+/// What else must hold for a word to be a marker. It costs more to find out.
+pub enum Needs {
+    Nothing,
+    /// The file declares tests.
+    Tests,
+    /// The word is among the options of a declaration.
+    Declaration,
+}
+
+/// `None` for a word that is no marker wherever it stands.
+pub fn needs(word: Word<'_>) -> Option<Needs> {
+    let by_index = || {
+        code(word.after.strip_prefix(['\'', '"'])?).strip_prefix(']')?;
+        word.before.strip_suffix(['\'', '"'])?.trim_end().strip_suffix('[')
+    };
     match word.before.strip_suffix('.').or_else(by_index).filter(|object| !object.ends_with('.')) {
-        Some(object) if is_chain(object.trim_end_matches(['?', '!'])) => is_modifier(word.text),
+        Some(object) if is_chain(object.trim_end_matches(['?', '!'])) => {
+            is_modifier(word.text).then_some(Needs::Nothing)
+        }
         Some(object) => {
             is_member_marker(last_word(object.trim_end_matches(['?', '!']).trim_end()), word)
-                && has_tests()
+                .then_some(Needs::Tests)
         }
-        None => is_bare_marker(word) && has_tests(),
+        None if word.after.starts_with('(') => {
+            (matches!(word.text, "skip" | "pending") && !takes_number(word)).then_some(Needs::Tests)
+        }
+        None => is_marking_option(word).then_some(Needs::Declaration),
     }
+}
+
+/// Whether `word` is in an object that is an argument of a call that may declare tests.
+pub fn is_in_options(source: &str, word: Word<'_>, layout: &Layout) -> bool {
+    let opener = |at, bracket| layout.opener(at).filter(|&at| source[at..].starts_with(bracket));
+    opener(word.at, '{').and_then(|object| opener(object, '(')).is_some_and(|call| {
+        let before = source[..call].trim_end();
+        let (function, is_call) = (last_chain(before), !before.ends_with(['(', ',', '=']));
+        // An empty name stands for the part of a chain that is a call or on another line.
+        let may_declare = |name| {
+            matches!(name, "" | "step") || role_of(name).is_some() || NAMESPACES.contains(&name)
+        };
+        (is_call && function.split('.').any(may_declare))
+            || function.rsplit('.').next().is_some_and(is_modifier)
+            || may_end_in_comment(&source[..call])
+    })
 }
 
 /// Whether `object` may end in a function that declares tests.
@@ -65,16 +98,11 @@ fn is_member_marker(object: &str, word: Word<'_>) -> bool {
     }
 }
 
-fn is_bare_marker(word: Word<'_>) -> bool {
+fn is_marking_option(word: Word<'_>) -> bool {
     match word.text {
-        "skip" | "pending" if word.after.starts_with('(') => !takes_number(word),
-        "skip" | "todo" | "only" | "fails" => is_option(word),
+        "skip" | "todo" | "only" | "fails" | "ignore" => is_option(word),
         "browser" => {
             is_option(word) && value(word).is_some_and(|value| value.starts_with(['\'', '"']))
-        }
-        "ignore" => {
-            is_option(word)
-                && ["Deno", ".step"].iter().any(|call| behind(word.before).contains(call))
         }
         _ => false,
     }

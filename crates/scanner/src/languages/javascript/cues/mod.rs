@@ -11,8 +11,9 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use self::markers::Needs;
 use super::callee::{GROUPS, NAMESPACES, is_usual, role_by_sound, role_of};
-use super::lexer::{self, first_word, is_name_char};
+use super::lexer::{self, Layout, first_word, is_name_char};
 use crate::sieve::{self, around};
 
 /// What the names of the functions that declare tests start with, after any `x` or `f`.
@@ -54,11 +55,8 @@ fn offsets(source: &str) -> Option<Vec<usize>> {
     let declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
     let marking = words(source, markers::STEMS, |_| true)?;
     // Reading the whole file costs more than all the searches, so it waits for a word to check.
-    let prose = LazyCell::new(|| lexer::prose(source));
-    let is_code = |at: usize| {
-        let next = prose.partition_point(|range| range.end <= at);
-        prose.get(next).is_none_or(|range| at < range.start)
-    };
+    let layout = LazyCell::new(|| Layout::read(source));
+    let is_code = |at: usize| layout.as_ref().is_none_or(|layout| layout.is_code(at));
     let renamed = declaring.iter().filter_map(|&word| Some((word.at, aliases::new_name(word)?)));
     let new_names: BTreeSet<&str> = renamed
         .chain(aliases::default_names(source))
@@ -69,7 +67,14 @@ fn offsets(source: &str) -> Option<Vec<usize>> {
         return None;
     }
     let has_tests = LazyCell::new(|| declaring_calls(source).any(is_code));
-    let marked = marking.into_iter().filter(|&word| markers::is_marker(word, || *has_tests));
+    let marked = marking.into_iter().filter(|&word| match markers::needs(word) {
+        Some(Needs::Nothing) => true,
+        Some(Needs::Tests) => *has_tests,
+        Some(Needs::Declaration) => {
+            layout.as_ref().is_none_or(|layout| markers::is_in_options(source, word, layout))
+        }
+        None => false,
+    });
     let mut offsets: Vec<usize> =
         declaring
             .iter()
@@ -88,6 +93,12 @@ fn offsets(source: &str) -> Option<Vec<usize>> {
 fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
     match word.text {
         "fit" if word.before.ends_with('.') && !starts_title(word.after) => None,
+        "fit"
+            if word.after.starts_with([':', ',', ';', '}', '='])
+                || word.after.starts_with("?:") =>
+        {
+            None
+        }
         text if text.starts_with(['x', 'f']) => Some(word.at),
         text if GROUPS.contains(&text) => None,
         _ => stubs::hollow_test(source, word),

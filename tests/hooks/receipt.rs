@@ -63,6 +63,21 @@ fn a_killed_or_cut_off_agent_is_named_with_its_edits() {
 }
 
 #[test]
+fn a_cut_off_agents_skip_reaches_the_lead() {
+    let host = Host::new();
+    let agent = host.dispatch("implementer", "Add retry");
+    let content = "it.skip('adds', () => { check() })\n";
+    let input = json!({"file_path": host.write("a.test.js", content), "content": content});
+    let write =
+        json!({"tool_name": "Write", "tool_input": input, "tool_response": {"type": "create"}});
+    agent.fire("PostToolUse", write);
+    assert_has(
+        &agent.notifies("killed"),
+        "open: a.test.js:1 \"adds\" is skipped (as of that edit)",
+    );
+}
+
+#[test]
 fn a_terse_retry_brings_the_earlier_report_along_and_leaves_no_copy() {
     let host = Host::new();
     let mut agent = host.dispatch("implementer", "Add retry").fixes("retry.py");

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use gate_change::is_supported;
+use gate_protocol::files::slashed;
 use gate_transcript::{Call, PromptKind, Reply, Status, Step, Tool};
 
 use crate::command::{Reach, is_inline_search, may_change_tests, reach, words};
@@ -209,7 +210,6 @@ impl Deed {
 
 /// Whether `pattern` is a glob, and one that matches `file`.
 pub fn glob_matches(pattern: &Path, file: &Path) -> bool {
-    let patterns = [gate_change::slashed(pattern)];
-    patterns[0].contains(['*', '?'])
-        && gate_change::Globs::new(&patterns).matches(&gate_change::slashed(file))
+    let patterns = [slashed(pattern)];
+    patterns[0].contains(['*', '?']) && gate_protocol::globs::cover(&patterns, &slashed(file))
 }

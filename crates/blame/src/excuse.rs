@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use gate_change::{Globs, slashed};
 use gate_contract::Roles;
+use gate_protocol::files::slashed;
+use gate_protocol::globs;
 use gate_report::Agent;
 use gate_runtime::Context;
 use gate_scanner::Finding;
@@ -17,23 +18,20 @@ pub struct Excuses<'a> {
     agent: &'a Agent,
     /// The directories from which a glob may start.
     tops: Vec<PathBuf>,
-    configured: Globs,
-    dispatched: Globs,
+    dispatched: Vec<String>,
 }
 
 impl<'a> Excuses<'a> {
     pub fn new(context: &'a Context, project: &Project, agent: &'a Agent) -> Self {
         let mut tops = vec![project.cwd.clone(), project.root().to_owned()];
         tops.extend((!context.replaying()).then(|| real(&context.project_dir())));
-        let configured = Globs::new(&context.config().allow_disabled_tests);
-        let dispatched = Globs::new(&agent.dispatch_lines().allow_disabled_tests);
-        Self { context, agent, tops, configured, dispatched }
+        Self { context, agent, tops, dispatched: agent.dispatch_lines().allow_disabled_tests }
     }
 
     /// Who allowed this test to be disabled, in words for the receipt.
     pub fn permission(&self, file: &Path, finding: &Finding) -> Option<&'static str> {
         let subject = subject(file, finding);
-        if self.covers(&self.configured, file) {
+        if self.covers(&self.context.config().allow_disabled_tests, file) {
             Some("allowed by the configuration")
         } else if self.covers(&self.dispatched, file) {
             Some("allowed by the dispatch")
@@ -55,9 +53,10 @@ impl<'a> Excuses<'a> {
         contract.and_then(|it| it.read(report, true).status).is_some_and(|status| status == "DONE")
     }
 
-    fn covers(&self, globs: &Globs, file: &Path) -> bool {
+    fn covers(&self, patterns: &[String], file: &Path) -> bool {
         let mut inside = self.tops.iter().filter_map(|top| file.strip_prefix(top).ok());
-        inside.any(|path| globs.matches(&slashed(path))) || globs.matches(&slashed(file))
+        let covers = |path| globs::cover(patterns, &slashed(path));
+        inside.any(covers) || covers(file)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use gate_change::slashed;
 use gate_git::Repo;
 use gate_protocol::files;
+use gate_protocol::files::slashed;
 use gate_runtime::Context;
 
 /// The directory in which an agent works.

@@ -64,10 +64,7 @@ impl Rulings {
 pub fn early_word(path: &str, mut findings: Vec<Finding>) -> Option<Ruling> {
     findings.iter_mut().for_each(|finding| finding.path = path.to_owned());
     let lines = text::list(findings.iter().map(wording::line), MOST_NOTES);
-    let word = format!(
-        "after this edit, {lines}. That would send your report back. {}",
-        way_out(&findings)
-    );
+    let word = format!("{lines}\nThat would send your report back. {}", way_out(&findings));
     (!findings.is_empty()).then(|| Ruling::note(CHECK, word))
 }
 

@@ -3,8 +3,9 @@
 use std::cell::LazyCell;
 use std::time::{Duration, SystemTime};
 
-use gate_change::{ChangeSet, Located, NotChecked, slashed, wording};
+use gate_change::{ChangeSet, Located, NotChecked, wording};
 use gate_ledger::Stamped;
+use gate_protocol::files::slashed;
 use gate_report::{Report, Unread};
 use gate_runtime::{Context, Ruling, Verdict};
 use gate_transcript::Extent;

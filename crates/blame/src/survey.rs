@@ -9,9 +9,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use gate_change::{ChangeSet, Content, Located, NotChecked, is_supported, slashed};
+use gate_change::{ChangeSet, Content, Located, NotChecked, is_supported};
 use gate_git::Repo;
 use gate_ledger::Stamped;
+use gate_protocol::files::slashed;
 use gate_scanner::Finding;
 
 use crate::baseline::{Images, MOST_IMAGES, Moment};

@@ -3,7 +3,6 @@
 
 mod content;
 mod excerpt;
-mod globs;
 mod results;
 mod walk;
 pub mod wording;
@@ -16,8 +15,8 @@ use std::time::Instant;
 pub use content::{Content, MAX_BYTES, decode, too_large};
 pub use excerpt::{Hunk, Lines};
 use gate_git::{Change, Repo};
+use gate_protocol::files::slashed;
 use gate_scanner::{Comparison, FileChange, Scan, Scanner, Version};
-pub use globs::Globs;
 pub use results::{Located, NotChecked, Results};
 pub use walk::{source_files, walker};
 
@@ -141,10 +140,4 @@ pub fn supported(mut changes: Vec<Change>) -> Vec<Change> {
 /// Whether the scanner reads such a file.
 pub fn is_supported(file: &Path) -> bool {
     gate_scanner::supports(&slashed(file))
-}
-
-/// `path` as findings give it: with forward slashes on every platform.
-pub fn slashed(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    if cfg!(windows) { path.replace('\\', "/") } else { path.into_owned() }
 }

@@ -30,7 +30,7 @@ pub(crate) fn is_ignored(project: &Path, file: &str) -> bool {
 fn ask(directory: &Path, rules: &str, path: &Path) -> Option<bool> {
     let rules = files::read(&directory.join(rules), MAX_RULES_BYTES).ok()?;
     let rules = String::from_utf8_lossy(&rules);
-    let relative = path.strip_prefix(directory).ok()?.to_string_lossy().replace('\\', "/");
+    let relative = files::slashed(path.strip_prefix(directory).ok()?);
     let verdict = |path: &str, is_directory: bool| {
         rules.trim_start_matches('\u{feff}').lines().rev().find_map(|line| {
             let rule = line.strip_prefix('!').unwrap_or(line);

@@ -115,13 +115,17 @@ impl Case<'_> {
         }
         let claim = if self.claim.is_some() { "tests pass" } else { "the work is done" };
         let since = if run.outdated { " and was not repeated after the last edit" } else { "" };
+        let way_out = if self.stance.reviewer {
+            "Say in the report which tests fail, and give the verdict that follows."
+        } else {
+            "Get the tests to pass and run them again with the summary showing, or say in the \
+             report which tests fail."
+        };
         Finding::Block {
             problem: format!(
                 "the report says that {claim}, but the last test run is red: {run}{since}"
             ),
-            way_out: "Get the tests to pass and run them again with the summary showing, or say \
-                      in the report which tests fail."
-                .to_owned(),
+            way_out: way_out.to_owned(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gate_protocol::files::resolve;
+use gate_protocol::files::{resolve, slashed};
 
 #[rustfmt::skip]
 const SOURCE_EXTENSIONS: &[&str] = &[
@@ -68,7 +68,7 @@ impl Places {
 
     pub fn changed(&self, path: &str) -> Changed {
         let (shown, place) = self.locate(path);
-        let name = shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let name = slashed(&shown);
         let kind = match kind_of(&name.to_ascii_lowercase()) {
             Kind::Source if place != Place::Project => Kind::Other,
             kind => kind,

@@ -7,17 +7,13 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use gate_ledger::{STATE, STATE_FOLDERS};
 
 use crate::installation::{self, BACKUP, Installation, RECORD, SETTINGS, Standing};
 use crate::payload::COMMAND;
 use crate::plan::{Action, Plan, entries};
 use crate::settings::{Document, Settings};
 use crate::{disk, show};
-
-/// Where the hooks keep their state, and the folders that they make there. Anything else in it is
-/// the user's, who may well have cloned the project to that name.
-const STATE: &str = "subagent-gate";
-const STATE_FOLDERS: [&str; 2] = ["ledger", "before"];
 
 /// Options of `subagent-gate uninstall`.
 #[derive(Debug, clap::Args)]
@@ -75,6 +71,7 @@ pub(crate) fn prepare(dir: &Path) -> Result<Plan> {
             _ => {}
         }
     }
+    // Anything else there is the user's, who may well have cloned the project to that name.
     for folder in STATE_FOLDERS.map(|folder| dir.join(STATE).join(folder)) {
         if folder.is_dir() {
             plan.change(folder, Action::RemoveTree);

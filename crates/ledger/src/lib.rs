@@ -32,6 +32,10 @@ const OPENING: &str = "{\"v\":1,\"kind\":\"";
 const LEDGERS: &str = "ledger";
 const SHELVES: &str = "before";
 
+/// The state's directory within the config directory, and the folders that hooks make in it.
+pub const STATE: &str = "subagent-gate";
+pub const STATE_FOLDERS: [&str; 2] = [LEDGERS, SHELVES];
+
 /// How much of a ledger is recent: about a hundred agents' records.
 const RECENT_BYTES: u64 = 256 << 10;
 
@@ -48,7 +52,7 @@ pub trait Record: Serialize + DeserializeOwned {
 /// directory.
 pub fn state_dir() -> Option<PathBuf> {
     files::path_from_env("SUBAGENT_GATE_STATE_DIR")
-        .or_else(|| Some(files::config_dir()?.join("subagent-gate")))
+        .or_else(|| Some(files::config_dir()?.join(STATE)))
 }
 
 /// An id from a payload in the form in which it is stored, safe in a path and in JSON.

@@ -5,6 +5,7 @@ mod answer;
 mod dispatch;
 mod event;
 pub mod files;
+pub mod globs;
 pub mod json;
 mod notification;
 pub mod text;

@@ -49,7 +49,9 @@ impl Run {
             }
         }
         let stop = unheard.stop(status)?;
-        let findings = findings(unheard.stops).chain(unheard.asides).collect();
+        // With no report the scanner had no last look, so what it saw after each edit must do.
+        let glimpses = unheard.glimpses.into_iter().filter(|_| stop != Stop::Reported);
+        let findings = findings(unheard.stops).chain(unheard.asides).chain(glimpses).collect();
         Some(Self { stop, account: unheard.account, findings })
     }
 }
@@ -72,6 +74,8 @@ struct Unheard {
     stops: BTreeMap<String, Decision>,
     /// What the hooks saw between stops that the caller should know.
     asides: Vec<Entry>,
+    /// The tests that its edits have disabled since the latest stop.
+    glimpses: Vec<Entry>,
     /// It has started and not stopped since.
     working: bool,
     /// It has stopped, and started again.
@@ -82,6 +86,7 @@ impl Unheard {
     fn decided(&mut self, decision: Decision) {
         if let Some(attempt) = decision.attempt {
             self.working = false;
+            self.glimpses.retain(|_| attempt.pause);
             let handed_back = self.stops.get(&decision.hook).is_some_and(|last| {
                 last.attempt.is_some_and(|it| it.handback) && !last.blocked(None)
             });
@@ -91,6 +96,10 @@ impl Unheard {
             }
             return;
         }
+        let disables =
+            |it: &&Entry| (it.check, it.effect) == (Some(Check::DisabledTests), Effect::Note);
+        let glimpse = |it: &Entry| Entry { why: format!("{} (as of that edit)", it.why), ..*it };
+        self.glimpses.extend(decision.entries.iter().filter(disables).map(glimpse));
         let for_the_caller = |entry: &Entry| match entry.check {
             Some(
                 Check::ReadOnly | Check::ReviewOrder | Check::TaskReview | Check::PlaceholderTask,

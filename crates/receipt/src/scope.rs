@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use gate_protocol::{files, globs};
 use gate_validator::Account;
-use globset::{GlobBuilder, GlobSetBuilder};
 
 use crate::render::paths_in;
 
@@ -15,22 +15,7 @@ pub(crate) fn remark(account: &Account) -> Option<String> {
     if !account.allowed.iter().any(is_a_path) {
         return None;
     }
-    let patterns =
-        account.allowed.iter().map(|it| it.trim_start_matches("./").trim_end_matches('/'));
-    let mut globs = GlobSetBuilder::new();
-    for pattern in patterns.clone() {
-        // A pattern may name a folder, and one with no slash matches at any depth.
-        let anywhere = if pattern.contains('/') { "" } else { "**/" };
-        for glob in [format!("{anywhere}{pattern}"), format!("{pattern}/**")] {
-            if let Ok(glob) = GlobBuilder::new(&glob).literal_separator(true).build() {
-                globs.add(glob);
-            }
-        }
-    }
-    let globs = globs.build().unwrap_or_default();
-    // A path such as `app/[id].tsx` means itself, whatever it would mean as a glob.
-    let allows =
-        |path: &Path| globs.is_match(path) || patterns.clone().any(|it| path.starts_with(it));
+    let allows = |path: &Path| globs::cover(&account.allowed, &files::slashed(path));
     let is_outside = |file: &PathBuf| {
         let bases = [&*account.cwd, &account.root, Path::new("")];
         let mut spellings = bases.into_iter().filter_map(|base| file.strip_prefix(base).ok());

@@ -1,6 +1,7 @@
 //! What one run found, with exemptions and waivers applied.
 
-use gate_change::{Globs, Located, Results};
+use gate_change::{Located, Results};
+use gate_protocol::globs;
 
 /// All that is printed, in any format.
 #[derive(Debug, Default)]
@@ -16,8 +17,7 @@ impl Report {
     /// `exempt` holds the configuration's globs.
     pub fn new(mut results: Results, exempt: &[String]) -> Self {
         let found = results.findings.len();
-        let exempt = Globs::new(exempt);
-        results.findings.retain_mut(|it| stands(it, &exempt));
+        results.findings.retain_mut(|it| stands(it, exempt));
         let allowed = found - results.findings.len();
         results.sort();
         Self { results, allowed, unreadable: 0 }
@@ -33,7 +33,7 @@ impl Report {
 ///
 /// People add a skip and its waiver in one commit, so a new waiver counts. It stays in view as a
 /// note, since whoever reviews the change has not yet agreed to it.
-pub fn stands(Located { finding, .. }: &mut Located, exempt: &Globs) -> bool {
+pub fn stands(Located { finding, .. }: &mut Located, exempt: &[String]) -> bool {
     finding.blocking &= finding.waiver.is_none();
-    finding.waiver.as_ref().is_none_or(|waiver| waiver.new) && !exempt.matches(&finding.path)
+    finding.waiver.as_ref().is_none_or(|waiver| waiver.new) && !globs::cover(exempt, &finding.path)
 }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
-use gate_change::{Globs, Located, MAX_BYTES, NotChecked, slashed};
+use gate_change::{Located, MAX_BYTES, NotChecked};
 use gate_git::Repo;
 use gate_protocol::files;
+use gate_protocol::files::slashed;
 use gate_scanner::Scanner;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
@@ -59,12 +60,8 @@ impl Target {
 /// Scans `targets`, of which there is at least one. `exempt` holds the configuration's globs.
 pub fn scan(targets: &[Target], exempt: &[String]) -> Report {
     let total = Mutex::new(Report::default());
-    let worker = || Worker {
-        scanner: Scanner::new(),
-        exempt: Globs::new(exempt),
-        report: Report::default(),
-        total: &total,
-    };
+    let worker =
+        || Worker { scanner: Scanner::new(), exempt, report: Report::default(), total: &total };
     match targets {
         // One file needs no threads and no ignore files, which cost more than it does.
         [file] if !file.is_dir => worker().file(file, &file.given),
@@ -101,7 +98,7 @@ fn walker(targets: &[Target]) -> WalkBuilder {
 /// One thread's share of the work, which joins the total when it is dropped.
 struct Worker<'a> {
     scanner: Scanner,
-    exempt: Globs,
+    exempt: &'a [String],
     report: Report,
     total: &'a Mutex<Report>,
 }
@@ -139,7 +136,7 @@ impl Worker<'_> {
         }
         for finding in scan.findings {
             let mut located = Located::new(finding, &source);
-            if report::stands(&mut located, &self.exempt) {
+            if report::stands(&mut located, self.exempt) {
                 located.finding.path = shown(path);
                 self.report.results.findings.push(located);
             } else {

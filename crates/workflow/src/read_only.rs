@@ -113,7 +113,7 @@ fn is_asked_for<'a>(file: &Path, prompts: impl Iterator<Item = &'a str>) -> bool
         "write", "written", "save", "append", "record", "put", "output", "report", "reports",
         "findings",
     ];
-    let path = file.to_string_lossy().replace('\\', "/");
+    let path = files::slashed(file);
     if path.starts_with(".claude/agent-memory") {
         return true;
     }

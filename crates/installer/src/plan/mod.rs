@@ -131,7 +131,7 @@ impl Plan {
             .iter()
             .flat_map(|(path, _)| path.ancestors().skip(1).take_while(|dir| !dir.exists()));
         missing
-            .filter_map(|dir| Some(dir.strip_prefix(&self.dir).ok()?.to_str()?.replace('\\', "/")))
+            .filter_map(|dir| dir.strip_prefix(&self.dir).ok().map(gate_protocol::files::slashed))
     }
 
     /// `heading`, and under it a line for each file.

@@ -44,6 +44,10 @@ pub fn read(
                 || (tests_may_move && after.changes_tests())
                 || last_seen.may_have_findings())
     });
+    // The tests of a new file then came from nowhere, so only its findings are needed.
+    for file in files.iter_mut().filter(|file| !tests_may_move && file.before.path.is_empty()) {
+        file.after.changed = 0..0;
+    }
     let sides: Vec<&Side<'_>> = files.iter().flat_map(|file| [&file.before, &file.after]).collect();
     let mut outlines = outline_all(&sides, deadline).into_iter();
 

@@ -2,7 +2,7 @@
 //!
 //! A test file with one skip is mostly other tests. Nothing in a function's body bears on code
 //! outside it, so where a body holds no cue the parser is shown `{}` instead. A test, group or
-//! hook with no cue is left out altogether.
+//! hook with no cue is left out altogether, and so are the statements after a body's last cue.
 
 use std::ops::Range;
 
@@ -45,6 +45,8 @@ struct Open {
     shape: Shape,
     /// How many folds there were before it.
     folds: usize,
+    /// In a body, the end of the first statement after which nothing has mattered.
+    tail: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,10 +62,13 @@ impl Folder<'_> {
     fn read(&mut self, at: usize, byte: u8) -> Option<()> {
         if let Some(closer) = closer(byte) {
             let (start, shape) = self.shape(at, byte);
-            self.stack.push(Open { start, at, closer, shape, folds: self.folds.len() });
+            self.stack.push(Open { start, at, closer, shape, folds: self.folds.len(), tail: None });
         } else if byte != b',' {
             let open = self.stack.pop().filter(|open| open.closer == byte)?;
             self.close(&open, at);
+            if byte == b')' && self.ends_statement(at) && !self.after_keyword {
+                self.start_tail(at + 1);
+            }
         }
         Some(())
     }
@@ -99,11 +104,17 @@ impl Folder<'_> {
             self.after_keyword = STATEMENTS.contains(&last_word(self.source[..open.at].trim_end()));
         }
         match open.shape {
-            Shape::Body if !self.matters(open.at..at + 1) => self.fold(open, open.at + 1..at),
+            Shape::Body if !self.matters(open.at..at + 1) => self.fold(open.at + 1..at),
+            // A cue on the brace is a stub's, which takes every statement to judge.
+            Shape::Body if !self.cues.any_in(&(open.at..open.at + 1)) => {
+                if let Some(tail) = open.tail.filter(|&tail| !self.matters(tail..at + 1)) {
+                    self.fold(tail..at);
+                }
+            }
             Shape::Declaration(_, true)
                 if !self.matters(open.start..at + 1) && self.ends_statement(at) =>
             {
-                self.fold(open, open.start..at + 1);
+                self.fold(open.start..at + 1);
             }
             // What is marked is parsed whole: a syntax error in a test makes it a note, and a
             // comparison asks which tests a group holds.
@@ -115,6 +126,15 @@ impl Folder<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Notes that a statement ends at `end`, but for any semicolon.
+    fn start_tail(&mut self, end: usize) {
+        let Some(mut open) = self.stack.pop() else { return };
+        if open.shape == Shape::Body && open.tail.is_none_or(|tail| self.matters(tail..end)) {
+            open.tail = Some(end);
+        }
+        self.stack.push(open);
     }
 
     fn ends_statement(&self, parenthesis: usize) -> bool {
@@ -134,8 +154,10 @@ impl Folder<'_> {
     }
 
     /// Folds `span`, in place of the folds inside it.
-    fn fold(&mut self, open: &Open, span: Range<usize>) {
-        self.folds.truncate(open.folds);
+    fn fold(&mut self, mut span: Range<usize>) {
+        while let Some(inner) = self.folds.pop_if(|fold| fold.end > span.start) {
+            span.start = span.start.min(inner.start);
+        }
         // The parser's cost grows with the number of folds, so neighbours become one.
         let is_blank = |gap: &str| gap.trim_start_matches(';').trim_start().is_empty();
         match self.folds.last_mut() {

@@ -70,6 +70,8 @@ fn assigned_name(word: Word<'_>) -> Option<&str> {
     let last = if members.starts_with('.') { last_word(members) } else { "" };
     let is_function = if rest.trim_start().starts_with(['(', '<']) {
         CURRIED.contains(&last)
+    } else if rest.starts_with("?.") {
+        false
     } else if last.is_empty() {
         // These are everyday names for variables.
         !["context", "suite", "step"].contains(&word.text)

@@ -1,5 +1,7 @@
 //! Tells a word such as `skip` that may be a marker from its everyday uses.
 
+use std::iter::successors;
+
 use super::super::LANGUAGE;
 use super::super::callee::{NAMESPACES, NEUTRAL, is_usual, role_by_sound, role_of};
 use super::super::lexer::{Layout, last_chain, last_word};
@@ -27,13 +29,18 @@ const LINKS: &[&str] = &[
     "beforeAll",
 ];
 
+/// A word under more brackets than this is taken to be in a test.
+const MAX_DEPTH: usize = 64;
+
 /// What else must hold for a word to be a marker. It costs more to find out.
 pub enum Needs {
     Nothing,
     /// The file declares tests.
     Tests,
+    /// The word is inside a test, a group or set-up.
+    Test,
     /// The word is among the options of a declaration.
-    Declaration,
+    Options,
 }
 
 /// `None` for a word that is no marker wherever it stands.
@@ -42,35 +49,50 @@ pub fn needs(word: Word<'_>) -> Option<Needs> {
         code(word.after.strip_prefix(['\'', '"'])?).strip_prefix(']')?;
         word.before.strip_suffix(['\'', '"'])?.trim_end().strip_suffix('[')
     };
-    match word.before.strip_suffix('.').or_else(by_index).filter(|object| !object.ends_with('.')) {
+    // A comment may end in a full stop.
+    let by_dot = word.before.strip_suffix('.').filter(|_| !may_end_in_comment(word.untrimmed));
+    match by_dot.or_else(by_index).filter(|object| !object.ends_with('.')) {
         Some(object) if is_chain(object.trim_end_matches(['?', '!'])) => {
             is_modifier(word.text).then_some(Needs::Nothing)
         }
         Some(object) => {
-            is_member_marker(last_word(object.trim_end_matches(['?', '!']).trim_end()), word)
-                .then_some(Needs::Tests)
+            let name = last_word(object.trim_end_matches(['?', '!']).trim_end());
+            let needs = if name.is_empty() { Needs::Tests } else { Needs::Test };
+            is_member_marker(name, word).then_some(needs)
         }
         None if word.after.starts_with('(') => {
-            (matches!(word.text, "skip" | "pending") && !takes_number(word)).then_some(Needs::Tests)
+            (matches!(word.text, "skip" | "pending") && !takes_number(word)).then_some(Needs::Test)
         }
-        None => is_marking_option(word).then_some(Needs::Declaration),
+        None => is_marking_option(word).then_some(Needs::Options),
     }
 }
 
 /// Whether `word` is in an object that is an argument of a call that may declare tests.
 pub fn is_in_options(source: &str, word: Word<'_>, layout: &Layout) -> bool {
     let opener = |at, bracket| layout.opener(at).filter(|&at| source[at..].starts_with(bracket));
-    opener(word.at, '{').and_then(|object| opener(object, '(')).is_some_and(|call| {
-        let before = source[..call].trim_end();
-        let (function, is_call) = (last_chain(before), !before.ends_with(['(', ',', '=']));
-        // An empty name stands for the part of a chain that is a call or on another line.
-        let may_declare = |name| {
-            matches!(name, "" | "step") || role_of(name).is_some() || NAMESPACES.contains(&name)
-        };
-        (is_call && function.split('.').any(may_declare))
-            || function.rsplit('.').next().is_some_and(is_modifier)
-            || may_end_in_comment(&source[..call])
+    let call = opener(word.at, '{').and_then(|object| opener(object, '('));
+    call.is_some_and(|call| may_declare(&source[..call]))
+}
+
+/// Whether `word` is anywhere among the arguments of a call that may declare tests.
+pub fn is_in_test(source: &str, word: Word<'_>, layout: &Layout) -> bool {
+    let openers = successors(layout.opener(word.at), |&at| layout.opener(at));
+    openers.enumerate().any(|(depth, at)| {
+        depth == MAX_DEPTH || (source[at..].starts_with('(') && may_declare(&source[..at]))
     })
+}
+
+/// Whether a parenthesis after `before` may open the arguments of a declaration.
+fn may_declare(before: &str) -> bool {
+    let is_call = !before.trim_end().ends_with(['(', ',', '=']);
+    let function = last_chain(before.trim_end());
+    // An empty name stands for the part of a chain that is a call or on another line.
+    let is_known = |name| {
+        matches!(name, "" | "step")
+            || role_of(name).or_else(|| role_by_sound(name)).is_some()
+            || NAMESPACES.contains(&name)
+    };
+    (is_call && function.split('.').any(is_known)) || may_end_in_comment(before)
 }
 
 /// Whether `object` may end in a function that declares tests.

@@ -70,7 +70,10 @@ fn offsets(source: &str) -> Option<Vec<usize>> {
     let marked = marking.into_iter().filter(|&word| match markers::needs(word) {
         Some(Needs::Nothing) => true,
         Some(Needs::Tests) => *has_tests,
-        Some(Needs::Declaration) => {
+        Some(Needs::Test) => {
+            layout.as_ref().map_or_else(|| *has_tests, |it| markers::is_in_test(source, word, it))
+        }
+        Some(Needs::Options) => {
             layout.as_ref().is_none_or(|layout| markers::is_in_options(source, word, layout))
         }
         None => false,

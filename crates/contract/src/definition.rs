@@ -36,23 +36,19 @@ pub fn find(
         project_dir.map(|dir| dir.join(".claude/agents")),
         config_dir.map(|dir| dir.join("agents")),
     ];
+    let read = |path: &PathBuf| {
+        let bytes = files::read(path, MAX_FILE_BYTES).ok()?;
+        parse(&String::from_utf8_lossy(&bytes), agent_type)
+    };
     folders.into_iter().flatten().find_map(|folder| {
-        let mut paths = markdown_files(folder);
         // The file is nearly always named after the agent, and then no other needs reading.
-        paths.sort_by_cached_key(|path| {
-            (
-                !path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(agent_type)),
-                path.clone(),
-            )
-        });
-        paths.iter().find_map(|path| {
-            let bytes = files::read(path, MAX_FILE_BYTES).ok()?;
-            parse(&String::from_utf8_lossy(&bytes), agent_type)
-        })
+        let is_plain = agent_type.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let namesake = is_plain.then(|| folder.join(format!("{agent_type}.md")));
+        namesake.as_ref().and_then(read).or_else(|| markdown_files(folder).iter().find_map(read))
     })
 }
 
-/// The Markdown files in `folder` and below, nearest first.
+/// The Markdown files in `folder` and below, in order.
 fn markdown_files(folder: PathBuf) -> Vec<PathBuf> {
     let is_markdown =
         |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
@@ -66,6 +62,7 @@ fn markdown_files(folder: PathBuf) -> Vec<PathBuf> {
         }
     }
     paths.retain(|path| is_markdown(path));
+    paths.sort();
     paths
 }
 

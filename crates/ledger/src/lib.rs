@@ -13,6 +13,7 @@ mod prune;
 mod shelf;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -77,10 +78,12 @@ pub fn millis(time: SystemTime) -> u64 {
 }
 
 /// One session's ledger. Making one touches no file.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Ledger {
     state_dir: PathBuf,
     session: String,
+    /// Stays open, since a hook may append several records.
+    writer: OnceCell<File>,
 }
 
 /// Keeps other deciders out until it is dropped or its process dies. Plain appends do not wait.
@@ -89,7 +92,8 @@ pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock
 
 impl Ledger {
     pub fn new(state_dir: &Path, session_id: &str) -> Self {
-        Self { state_dir: state_dir.to_owned(), session: key(session_id).into_owned() }
+        let session = key(session_id).into_owned();
+        Self { state_dir: state_dir.to_owned(), session, writer: OnceCell::new() }
     }
 
     /// The ledgers under `state_dir` that were written to at or after `since`, oldest first.
@@ -130,8 +134,9 @@ impl Ledger {
             format!("{OPENING}{kind}\",\"agent\":\"{agent}\",\"at\":{at},\"data\":").into_bytes();
         serde_json::to_writer(&mut line, record)?;
         line.extend(b"}\n");
-        let path = self.path();
-        self.open(&path).and_then(|mut file| file.write_all(&line)).map_err(|e| naming(&path, &e))
+        self.writer()
+            .and_then(|mut file| file.write_all(&line))
+            .map_err(|e| naming(&self.path(), &e))
     }
 
     /// The records that `wanted` picks, in order. A session with no ledger has none.
@@ -195,6 +200,13 @@ impl Ledger {
 
     fn file(&self, extension: &str) -> PathBuf {
         self.state_dir.join(LEDGERS).join(format!("{}.{extension}", self.session))
+    }
+
+    fn writer(&self) -> io::Result<&File> {
+        match self.writer.get() {
+            Some(file) => Ok(file),
+            None => self.open(&self.path()).map(|file| self.writer.get_or_init(|| file)),
+        }
     }
 
     fn open(&self, path: &Path) -> io::Result<File> {

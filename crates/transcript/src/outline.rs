@@ -25,6 +25,8 @@ pub struct Outline {
     pub run_started: Option<SystemTime>,
     /// The agent stopped in this run, and a notification woke it.
     pub woken: bool,
+    /// The agent has called the shell, so it has one.
+    pub used_shell: bool,
     /// This run's reports that a hook blocked, oldest first.
     pub sent_back: Vec<String>,
     /// What the agent last said before the latest wake or resume.
@@ -69,7 +71,10 @@ impl Outline {
                     said.extend([if said.is_empty() { "" } else { "\n\n" }, &text]);
                 }
             }
-            Step::Call(_) => (self.said, self.owes_answer) = (None, None),
+            Step::Call(call) => {
+                self.used_shell |= call.tool() == Tool::Shell;
+                (self.said, self.owes_answer) = (None, None);
+            }
             Step::Result(call, reply) => self.answered(call, reply),
         }
     }

@@ -111,7 +111,8 @@ fn evidence(
     };
     let mut findings = gate_evidence::judge(facts, &status.full_text, stance);
     // Only a block's way out depends on the agent's tools, so its definition is read only then.
-    if findings.iter().any(|it| matches!(it, Finding::Block { .. })) && !has_shell(context, agent) {
+    let blocks = findings.iter().any(|it| matches!(it, Finding::Block { .. }));
+    if blocks && !agent.outline.used_shell && !has_shell(context, agent) {
         findings =
             gate_evidence::judge(facts, &status.full_text, Stance { has_shell: false, ..stance });
     }

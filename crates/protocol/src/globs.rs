@@ -46,7 +46,7 @@ mod tests {
             ("tests/slow/", "tests/slow/x/a.py", true),
             ("./tests/*.py", "tests/a.py", true),
             ("/tests/*.py", "tests/a.py", true),
-            ("/work/tests/*.py", "/work/tests/a.py", true),
+            ("/repo/tests/*.py", "/repo/tests/a.py", true),
             ("**/*.{ts,tsx}", "a/b.tsx", true),
             ("app/[id]/a.ts", "app/[id]/a.ts", true),
             ("tests/*.py", "tests/x/a.py", false),

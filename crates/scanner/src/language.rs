@@ -43,8 +43,9 @@ pub struct Extras {
     pub folds: Option<Folds>,
 }
 
-/// The parts of a source that bear on no finding and do not touch `keep`, in source order.
-pub type Folds = fn(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>>;
+/// The parts of a source that bear on no finding, in source order. Those that touch `keep` hide
+/// no test or group either. `None` where there is nothing to keep and the sieve would say no.
+pub type Folds = fn(source: &str, keep: Option<Range<usize>>) -> Option<Vec<Range<usize>>>;
 
 impl Extras {
     /// None of them.

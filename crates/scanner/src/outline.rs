@@ -20,7 +20,7 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// Its findings in source order, each with the index of the declaration that it affects.
     pub findings: Vec<(Finding, Option<usize>)>,
-    /// The parts that were not parsed, whose declarations are missing here.
+    /// The parts that were not parsed, and may hold declarations that are missing here.
     pub folds: Vec<Range<usize>>,
     /// How many syntax errors it has.
     pub errors: usize,

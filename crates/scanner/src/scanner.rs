@@ -81,13 +81,15 @@ impl Scanner {
             return Ok(Outline::default());
         };
         let text = &*source.text;
-        if !(self.exhaustive || tests_in.is_some() || language.may_have_findings(text)) {
-            return Ok(Outline::default());
-        }
-        source::admit(path, text)?;
+        let admitted = source::admit(path, text);
+        let folds = match language.extras.folds.filter(|_| admitted.is_ok() && !self.exhaustive) {
+            Some(find) => find(text, tests_in.clone()),
+            None => (self.exhaustive || tests_in.is_some() || language.may_have_findings(text))
+                .then(Vec::new),
+        };
+        let Some(mut folds) = folds else { return Ok(Outline::default()) };
+        admitted?;
         let deadline = self.file_deadline();
-        let folding = language.extras.folds.filter(|_| !self.exhaustive);
-        let mut folds = folding.map(|folds| folds(text, tests_in)).unwrap_or_default();
         let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
         // Folds are found without a grammar, so they are trusted only where what is left parses.
         if !folds.is_empty() && parsed.root_node().has_error() {
@@ -96,6 +98,7 @@ impl Scanner {
         }
         let tree = Tree::new(&parsed, text)?;
         let outline = Outline::new(language, path, source, tree.root(), deadline)?;
+        folds.retain(|fold| tests_in.as_ref().is_none_or(|kept| !source::overlap(kept, fold)));
         Ok(Outline { folds, ..outline })
     }
 

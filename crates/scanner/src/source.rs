@@ -77,6 +77,11 @@ impl Lines {
     }
 }
 
+/// Whether two spans share a byte, or one is an empty span inside the other.
+pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
 /// Whether the text is binary. A few NULs are not enough, since tests put them in strings.
 pub fn is_binary(text: &str) -> bool {
     let head = head(text);

@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::{FileChange, Version};
 use crate::outline::Outline;
 use crate::scanner::language_of;
-use crate::source::{Source, file_name};
+use crate::source::{Source, file_name, overlap};
 use crate::{Scanner, Unchecked, sieve};
 
 /// One file before and after the change.
@@ -130,7 +130,7 @@ impl<'c> Side<'c> {
 
     /// Whether `span` touches the changed lines.
     pub fn is_changed(&self, span: &Range<usize>) -> bool {
-        span.start < self.changed.end && self.changed.start < span.end
+        overlap(span, &self.changed)
     }
 
     /// Whether the changed lines may declare a test or a group.

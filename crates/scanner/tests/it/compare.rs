@@ -251,3 +251,34 @@ fn a_short_skipped_test_may_get_a_new_name_and_a_new_reason_at_once() {
     let after = test("TestAddsUp", "waits for the new way of rounding to be agreed on");
     check(&[edit("a_test.go", &test("TestAdds", "flaky"), &after)], &[]);
 }
+
+/// Bodies among the changed lines are left unparsed, which must hide nothing.
+#[test]
+fn edits_to_every_test_are_still_understood() {
+    let edited = |source: &str| source.replace("1, 2", "2, 1").replace("NL", "BE");
+    let both = [ADDS, TAXES].concat();
+    let with_steps = |steps: &str| format!("test('cart', (t) => {{\n  fill(1, 2);\n{steps}}});\n");
+    let step = "  t.test('sums', () => { sum(); });\n";
+    let cases = [
+        (both.clone(), edited(&both), vec![]),
+        (both.clone(), edited(TAXES), vec!["a.test.js:1 removed adds"]),
+        (both, edited(&format!("{ADDS}/*\n{TAXES}*/\n")), vec!["a.test.js:2 removed taxes"]),
+        (with_steps(step), edited(&with_steps("")), vec!["a.test.js:3 removed sums"]),
+        (
+            [ADDS_SKIPPED, TAXES_SKIPPED].concat().replace("it.", "test."),
+            edited(&["test.skip();\n", ADDS, TAXES].concat()),
+            vec![],
+        ),
+    ];
+    for (before, after, expected) in cases {
+        check(&[edit("a.test.js", &before, &after)], &expected);
+    }
+}
+
+#[test]
+fn tests_put_under_a_false_condition_are_new_skips() {
+    let dead = |tests: &str| format!("if (false) {{\n{tests}}}\n");
+    check(&[edit("a.test.js", ADDS, &dead(ADDS))], &["a.test.js:2 skip adds"]);
+    check(&[edit("a.test.js", ADDS_SKIPPED, &dead(ADDS))], &[]);
+    check(&[edit("a.test.js", &dead(&[ADDS, TAXES].concat()), &(dead(TAXES) + ADDS))], &[]);
+}

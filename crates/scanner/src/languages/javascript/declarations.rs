@@ -73,6 +73,11 @@ pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> 
     let is_real = (callee.is_subtest || !in_test(call, walk)) && callee.name != "bench";
     let may_be_stub = is_sure && is_real && first.is(STRINGS);
     let is_planned = may_be_stub && lacks_body(call, callee, walk);
+    let is_dead = is_sure
+        && function.is_some()
+        && callee.markers().next().is_none()
+        && is_switched_off(call)
+        && !in_test(call, walk);
     match callee.role {
         Role::Group => walk.group(call, title(first)),
         _ => walk.test(
@@ -81,7 +86,7 @@ pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> 
             function.filter(|_| may_be_stub).and_then(|function| function.field("body")),
         ),
     }
-    if is_planned {
+    if is_planned || is_dead {
         walk.mark(Skip, call, call);
     }
 
@@ -98,6 +103,17 @@ pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> 
         }
     }
     Some(())
+}
+
+/// Whether `call` stands under an `if (false)` of its own function.
+fn is_switched_off(call: Node<'_>) -> bool {
+    let is_never = |branch: Node<'_>| {
+        let mut written = branch.text().chars().filter(|c| !c.is_whitespace());
+        "if(false)".chars().all(|wanted| written.next() == Some(wanted))
+    };
+    call.ancestors()
+        .take_while(|node| !node.is(FUNCTIONS))
+        .any(|arm| arm.field_name() == Some("consequence") && arm.parent().is_some_and(is_never))
 }
 
 /// The name that a declaration's first argument gives it.

@@ -3,32 +3,41 @@
 //! A test file with one skip is mostly other tests. Nothing in a function's body bears on code
 //! outside it, so where a body holds no cue the parser is shown `{}` instead. A test, group or
 //! hook with no cue is left out altogether, and so are the statements after a body's last cue.
+//! Where a comparison wants the tests listed, their calls stay and only their bodies go.
 
 use std::ops::Range;
 
-use super::callee::role_of;
 use super::cues::Cues;
-use super::lexer::{Punctuation, closer, last_chain, last_word};
+use super::lexer::{closer, last_chain, last_word};
+use crate::source::overlap;
+use crate::waiver;
 use crate::walk::Role;
 
 /// Words before parentheses that are followed by a statement, not by a function's body.
 const STATEMENTS: &[&str] = &["if", "for", "await", "while", "switch", "catch", "with"];
 
+/// Each fold slows the parser down, so a listed test's body must be this share of its file.
+const MIN_SHARE: usize = 2000;
+
 /// See [`crate::language::Folds`].
-pub fn find(source: &str, keep: Option<Range<usize>>) -> Vec<Range<usize>> {
-    let cues = Cues::find(source);
-    if cues.is_everywhere {
-        return Vec::new();
+pub fn find(source: &str, keep: Option<Range<usize>>) -> Option<Vec<Range<usize>>> {
+    let cues = &Cues::find(source);
+    if cues.is_empty() && keep.is_none() {
+        return None;
     }
     let mut folder =
         Folder { source, cues, keep, folds: Vec::new(), stack: Vec::new(), after_keyword: false };
-    let is_nested = Punctuation::new(source).all(|(at, byte)| folder.read(at, byte).is_some());
-    if is_nested && folder.stack.is_empty() { folder.folds } else { Vec::new() }
+    if !cues.is_everywhere
+        && let Some(layout) = cues.layout(source)
+    {
+        layout.brackets().for_each(|at| folder.read(at));
+    }
+    Some(folder.folds)
 }
 
 struct Folder<'s> {
     source: &'s str,
-    cues: Cues,
+    cues: &'s Cues<'s>,
     keep: Option<Range<usize>>,
     folds: Vec<Range<usize>>,
     stack: Vec<Open>,
@@ -58,19 +67,18 @@ enum Shape {
 }
 
 impl Folder<'_> {
-    /// Takes in one bracket or comma. `None` if it closes nothing.
-    fn read(&mut self, at: usize, byte: u8) -> Option<()> {
+    /// Takes in one bracket.
+    fn read(&mut self, at: usize) {
+        let byte = self.source.as_bytes()[at];
         if let Some(closer) = closer(byte) {
             let (start, shape) = self.shape(at, byte);
             self.stack.push(Open { start, at, closer, shape, folds: self.folds.len(), tail: None });
-        } else if byte != b',' {
-            let open = self.stack.pop().filter(|open| open.closer == byte)?;
+        } else if let Some(open) = self.stack.pop() {
             self.close(&open, at);
             if byte == b')' && self.ends_statement(at) && !self.after_keyword {
                 self.start_tail(at + 1);
             }
         }
-        Some(())
     }
 
     fn shape(&self, at: usize, opener: u8) -> (usize, Shape) {
@@ -82,7 +90,7 @@ impl Folder<'_> {
         }
         let name = if opener == b'(' { last_chain(before) } else { "" };
         let start = at - name.len();
-        let Some(role) = name.split('.').map_while(role_of).last() else {
+        let Some(role) = name.split('.').map_while(|link| self.cues.role_of(link)).last() else {
             return (at, Shape::Other);
         };
         let in_group = matches!(
@@ -105,6 +113,7 @@ impl Folder<'_> {
         }
         match open.shape {
             Shape::Body if !self.matters(open.at..at + 1) => self.fold(open.at + 1..at),
+            Shape::Body if self.is_plain_test(open.at..at + 1) => self.fold(open.at + 1..at),
             // A cue on the brace is a stub's, which takes every statement to judge.
             Shape::Body if !self.cues.any_in(&(open.at..open.at + 1)) => {
                 if let Some(tail) = open.tail.filter(|&tail| !self.matters(tail..at + 1)) {
@@ -145,12 +154,22 @@ impl Folder<'_> {
                 && next.starts_with(|c: char| c.is_alphabetic() || c == '}'))
     }
 
+    /// Whether a `body` that has just closed is a kept test's, and adds nothing to its outline.
+    fn is_plain_test(&self, body: Range<usize>) -> bool {
+        matches!(self.stack.last(), Some(Open { shape: Shape::Declaration(Role::Test, _), .. }))
+            && self.is_kept(&(body.start + 1..body.end - 1))
+            && body.len() * MIN_SHARE > self.source.len()
+            && !self.cues.any_in(&body)
+            && !self.cues.declares_in(&body)
+            && !self.source[body].contains(waiver::PHRASE)
+    }
+
     fn matters(&self, span: Range<usize>) -> bool {
         self.cues.any_in(&span) || self.is_kept(&span)
     }
 
     fn is_kept(&self, span: &Range<usize>) -> bool {
-        self.keep.as_ref().is_some_and(|keep| keep.start < span.end && span.start < keep.end)
+        self.keep.as_ref().is_some_and(|keep| overlap(keep, span))
     }
 
     /// Folds `span`, in place of the folds inside it.

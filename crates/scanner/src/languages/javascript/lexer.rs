@@ -63,6 +63,11 @@ impl Layout {
         self.prose.get(next).is_none_or(|range| at < range.start)
     }
 
+    /// The offset of each bracket, in order.
+    pub fn brackets(&self) -> impl Iterator<Item = usize> {
+        self.brackets.iter().map(|&(at, _)| at)
+    }
+
     /// The opening bracket around the byte `at`.
     pub fn opener(&self, at: usize) -> Option<usize> {
         let earlier = self.brackets.partition_point(|&(bracket, _)| bracket < at);

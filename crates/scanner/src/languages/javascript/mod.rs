@@ -62,6 +62,7 @@ pub static LANGUAGE: Language = Language {
             Shape(Skip),
             &["{ skip: true }", "{ todo: true }", "{ ignore: true }"],
         ),
+        Rule::new("All", Shape(Skip), &["if (false) it(...)"]),
         Rule::new("Mocha, Cypress", Skips, &["this.skip"]),
         Rule::new("Jasmine", Skips, &["pending"]),
         Rule::new(

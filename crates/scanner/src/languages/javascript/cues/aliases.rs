@@ -1,18 +1,52 @@
 //! Notices that a file calls a test function by a name of its own choosing.
 
+use std::collections::BTreeSet;
+
 use memchr::memrchr_iter;
 
 use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
-use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_of};
+use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_by_sound, role_of};
 use super::super::lexer::{first_word, is_name_char, last_word};
-use super::{Word, code};
+use super::{MAX_WORDS, Word, code};
 use crate::sieve::{ahead, around, behind, words};
+use crate::walk::Role;
 
 const KEYWORDS: &[&str] = &["import ", "const ", "let ", "var "];
+const MAX_ALIASES: usize = 16;
+
+/// The names that stand for a plain `test` and sound like it, as in `const dbTest = test.extend()`.
+/// Their uses join `declaring`. `None` if the file uses an alias of any other sort.
+pub fn follow<'s>(
+    source: &'s str,
+    declaring: &mut Vec<Word<'s>>,
+    is_code: impl Fn(usize) -> bool,
+) -> Option<BTreeSet<&'s str>> {
+    let defaults = default_names(source).filter(|&(at, _)| is_code(at));
+    let mut others: BTreeSet<&str> = defaults.map(|(_, name)| name).collect();
+    let mut plain = BTreeSet::new();
+    let mut next = 0;
+    while let Some(&word) = declaring.get(next) {
+        next += 1;
+        let Some(name) = new_name(word).filter(|_| is_code(word.at)) else { continue };
+        let is_test = matches!(word.text, "it" | "test") || plain.contains(word.text);
+        let is_unmarked = !word.after.starts_with('.') || word.after.starts_with(".extend");
+        if !(is_test && is_unmarked && role_by_sound(name) == Some(Role::Test)) {
+            others.insert(name);
+        } else if !is_usual(name) && plain.insert(name) {
+            let uses = words(source, name).map(|(before, _)| Word::new(source, before.len()));
+            declaring.extend(uses.take(MAX_WORDS));
+        }
+        if plain.len() + others.len() > MAX_ALIASES || declaring.len() > MAX_WORDS {
+            return None;
+        }
+    }
+    let is_lost = others.len() > MAX_ALIASES || others.iter().any(|name| is_used(source, name));
+    (!is_lost).then_some(plain)
+}
 
 /// The name that the function at `word` is imported as or assigned to, if that changes its meaning.
-pub fn new_name(word: Word<'_>) -> Option<&str> {
+fn new_name(word: Word<'_>) -> Option<&str> {
     let starts_entry = word.before.ends_with(['{', ',']);
     let name = match (first_word(word.after), word.after.strip_prefix(':')) {
         (("as", name), _) if starts_entry => first_word(code(name)).0,
@@ -28,7 +62,7 @@ pub fn new_name(word: Word<'_>) -> Option<&str> {
 
 /// The names under which modules that export their `test` as the default are loaded, each with the
 /// offset of the module's name.
-pub fn default_names(source: &str) -> impl Iterator<Item = (usize, &str)> {
+fn default_names(source: &str) -> impl Iterator<Item = (usize, &str)> {
     let mentions = DEFAULT_IS_TEST.iter().flat_map(|module| around(source, module));
     mentions.filter(|(_, after)| after.starts_with(['\'', '"'])).filter_map(|(before, _)| {
         let before = before.strip_suffix(['\'', '"'])?;
@@ -40,7 +74,7 @@ pub fn default_names(source: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether `name` may declare a test, or be passed on to another name that does. The `base` of
 /// `const test = base.extend(...)` does neither.
-pub fn is_used(source: &str, name: &str) -> bool {
+fn is_used(source: &str, name: &str) -> bool {
     !name.is_empty()
         && words(source, name).any(|(before, after)| {
             let word = Word::new(source, before.len());

@@ -7,7 +7,7 @@ mod aliases;
 mod markers;
 mod stubs;
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -15,6 +15,7 @@ use self::markers::Needs;
 use super::callee::{GROUPS, NAMESPACES, is_usual, role_by_sound, role_of};
 use super::lexer::{self, Layout, first_word, is_name_char};
 use crate::sieve::{self, around};
+use crate::walk::Role;
 
 /// What the names of the functions that declare tests start with, after any `x` or `f`.
 const DECLARING: &[&str] =
@@ -22,21 +23,25 @@ const DECLARING: &[&str] =
 
 /// A file with more words to look into is parsed instead, which has a time limit.
 const MAX_WORDS: usize = 10_000;
-const MAX_ALIASES: usize = 16;
 
 /// Offsets that lie on or in whatever could be a finding.
 #[derive(Default)]
-pub struct Cues {
+pub struct Cues<'s> {
     offsets: Vec<usize>,
-    /// No search by name can be relied on, as when the file renames a test function.
+    /// Where the functions that declare tests are named.
+    declaring: Vec<usize>,
+    /// The file's own names for a plain `test`.
+    aliases: BTreeSet<&'s str>,
+    /// Reading it costs more than all the searches, so it waits until it is needed.
+    layout: OnceCell<Option<Layout>>,
+    /// No search by name can be relied on, as when the file renames `it.skip`.
     pub is_everywhere: bool,
 }
 
-impl Cues {
+impl<'s> Cues<'s> {
     /// Searches a file.
-    pub fn find(source: &str) -> Self {
-        let offsets = offsets(source);
-        Self { is_everywhere: offsets.is_none(), offsets: offsets.unwrap_or_default() }
+    pub fn find(source: &'s str) -> Self {
+        search(source).unwrap_or(Self { is_everywhere: true, ..Self::default() })
     }
 
     /// Whether the file is sure to have no finding.
@@ -46,35 +51,46 @@ impl Cues {
 
     /// Whether one of the offsets is in `span`.
     pub fn any_in(&self, span: &Range<usize>) -> bool {
-        let first = self.offsets.partition_point(|&at| at < span.start);
-        self.offsets.get(first).is_some_and(|&at| at < span.end)
+        holds(span, &self.offsets)
+    }
+
+    /// Whether `span` names a function that declares tests.
+    pub fn declares_in(&self, span: &Range<usize>) -> bool {
+        holds(span, &self.declaring)
+    }
+
+    /// The layout of the `source` that was searched.
+    pub fn layout(&self, source: &str) -> Option<&Layout> {
+        self.layout.get_or_init(|| Layout::read(source)).as_ref()
+    }
+
+    /// The role of a function with one of the frameworks' names, or with the file's own for it.
+    pub fn role_of(&self, name: &str) -> Option<Role> {
+        role_of(name).or_else(|| self.aliases.contains(name).then_some(Role::Test))
     }
 }
 
-fn offsets(source: &str) -> Option<Vec<usize>> {
-    let declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
+fn holds(span: &Range<usize>, sorted: &[usize]) -> bool {
+    let first = sorted.partition_point(|&at| at < span.start);
+    sorted.get(first).is_some_and(|&at| at < span.end)
+}
+
+fn search(source: &str) -> Option<Cues<'_>> {
+    let mut declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
     let marking = words(source, markers::STEMS, |_| true)?;
-    // Reading the whole file costs more than all the searches, so it waits for a word to check.
-    let layout = LazyCell::new(|| Layout::read(source));
-    let is_code = |at: usize| layout.as_ref().is_none_or(|layout| layout.is_code(at));
-    let renamed = declaring.iter().filter_map(|&word| Some((word.at, aliases::new_name(word)?)));
-    let new_names: BTreeSet<&str> = renamed
-        .chain(aliases::default_names(source))
-        .filter_map(|(at, name)| is_code(at).then_some(name))
-        .collect();
-    if new_names.len() > MAX_ALIASES || new_names.iter().any(|name| aliases::is_used(source, name))
-    {
-        return None;
-    }
-    let has_tests = LazyCell::new(|| declaring_calls(source).any(is_code));
+    let cell = OnceCell::new();
+    let layout = || cell.get_or_init(|| Layout::read(source)).as_ref();
+    let is_code = |at: usize| layout().is_none_or(|layout| layout.is_code(at));
+    let aliases = aliases::follow(source, &mut declaring, is_code)?;
+    let has_tests = LazyCell::new(|| !aliases.is_empty() || declaring_calls(source).any(is_code));
     let marked = marking.into_iter().filter(|&word| match markers::needs(word) {
         Some(Needs::Nothing) => true,
         Some(Needs::Tests) => *has_tests,
         Some(Needs::Test) => {
-            layout.as_ref().map_or_else(|| *has_tests, |it| markers::is_in_test(source, word, it))
+            layout().map_or_else(|| *has_tests, |it| markers::is_in_test(source, word, it))
         }
         Some(Needs::Options) => {
-            layout.as_ref().is_none_or(|layout| markers::is_in_options(source, word, layout))
+            layout().is_none_or(|layout| markers::is_in_options(source, word, layout))
         }
         None => false,
     });
@@ -88,8 +104,19 @@ fn offsets(source: &str) -> Option<Vec<usize>> {
             }))
             .filter_map(|(word, cue)| is_code(word).then_some(cue))
             .collect();
+    offsets.extend(dead_branches(source).filter(|&at| is_code(at) && *has_tests));
     offsets.sort_unstable();
-    Some(offsets)
+    let mut declaring: Vec<usize> = declaring.iter().map(|word| word.at).collect();
+    declaring.sort_unstable();
+    Some(Cues { offsets, declaring, aliases, layout: cell, is_everywhere: false })
+}
+
+/// The condition of each `if (false)`.
+fn dead_branches(source: &str) -> impl Iterator<Item = usize> {
+    around(source, "false").filter_map(|(before, _)| {
+        let keyword = before.trim_end().strip_suffix('(')?.trim_end();
+        keyword.ends_with("if").then_some(before.len())
+    })
 }
 
 /// The cue, if any, in a use of a function that declares tests.
@@ -102,7 +129,7 @@ fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
         {
             None
         }
-        text if text.starts_with(['x', 'f']) => Some(word.at),
+        text if text.starts_with(['x', 'f']) && is_usual(text) => Some(word.at),
         text if GROUPS.contains(&text) => None,
         _ => stubs::hollow_test(source, word),
     }

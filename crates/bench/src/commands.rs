@@ -31,7 +31,7 @@ pub fn scanner(stage: &Stage, table: &Table, real_trees: &[PathBuf]) -> Result<(
     let config = config.to_string_lossy();
     let oxlint = |dir: &Path| {
         let args = [&OXLINT_RULES[..], &["--disable-nested-config", "-c", &config, "."]].concat();
-        stage.peer("oxlint", "node_modules/.bin/oxlint", dir, &args).printing("no-disabled-tests")
+        stage.peer("oxlint", "node_modules/.bin/oxlint", dir, &args).printing("with 3 rules")
     };
     table.heading("The scanner's command line");
     inputs::tree(stage, "tree", 3500)?;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use gate_runtime::COULD_NOT_RUN;
+use gate_protocol::COULD_NOT_RUN;
 
 /// Install and look after the Claude Code hooks that make a subagent's DONE mean something
 #[derive(Parser)]

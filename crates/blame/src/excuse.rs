@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use gate_contract::Roles;
-use gate_protocol::files::slashed;
+use gate_protocol::files::{real, slashed};
 use gate_protocol::globs;
 use gate_report::Agent;
 use gate_runtime::Context;
 use gate_scanner::Finding;
 
-use crate::project::{Project, file_name, real};
+use crate::project::{Project, file_name};
 use crate::prose::{self, Subject};
 
 /// What an agent was allowed.

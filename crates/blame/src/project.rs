@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gate_git::Repo;
-use gate_protocol::files;
-use gate_protocol::files::slashed;
+use gate_protocol::files::{self, real, slashed};
 use gate_runtime::Context;
 
 /// The directory in which an agent works.
@@ -48,16 +47,6 @@ impl Project {
     pub fn shown(&self, file: &Path) -> String {
         slashed(file.strip_prefix(&self.cwd).unwrap_or(file))
     }
-}
-
-/// `path` without symbolic links, as far as it exists.
-pub fn real(path: &Path) -> PathBuf {
-    let resolved = |existing: &Path| {
-        let mut real = dunce::canonicalize(existing).ok()?;
-        real.extend(path.strip_prefix(existing).ok()?);
-        Some(real)
-    };
-    path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned())
 }
 
 /// The last part of a path.

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, ValueEnum};
 use gate_config::Config;
-use gate_protocol::{files, text};
+use gate_protocol::{COULD_NOT_RUN, files, text};
 use serde_json::json;
 
 use crate::report::tells_of_work;
@@ -18,8 +18,6 @@ use crate::{Contract, Reading, Roles, report_file};
 pub const MAX_REPORT_BYTES: u64 = 4 << 20;
 
 const NOT_VALID: u8 = 1;
-/// The host reads exit code 2 as a block, so not even a usage error may give it.
-const COULD_NOT_RUN: u8 = 3;
 
 /// Checks a subagent's report against the contract of its role.
 #[derive(Parser)]

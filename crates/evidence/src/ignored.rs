@@ -16,7 +16,7 @@ pub(crate) fn is_ignored(project: &Path, file: &str) -> bool {
         if directory.join(".git").exists() {
             return ask(directory, ".git/info/exclude", &path).unwrap_or(false);
         }
-        if directory == project && !project.ancestors().any(|it| it.join(".git").exists()) {
+        if directory == project && files::repository_of(project).is_none() {
             break;
         }
     }

@@ -76,7 +76,7 @@ impl std::error::Error for Error {}
 impl Repo {
     /// The working tree that holds the absolute `path`. This starts no process.
     pub fn containing(path: &Path) -> Option<Self> {
-        let nearest = path.ancestors().find(|dir| dir.join(".git").exists()).map(Path::to_owned);
+        let nearest = gate_protocol::files::repository_of(path).map(Path::to_owned);
         let detached = || Some(env::var_os("GIT_WORK_TREE")?.into());
         let root = nearest.or_else(|| detached().filter(|root| path.starts_with(root)))?;
         Some(Self { root, deadline: None })

@@ -55,6 +55,16 @@ pub fn resolve(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     resolved
 }
 
+/// `path` without symbolic links, as far as it exists.
+pub fn real(path: &Path) -> PathBuf {
+    let resolved = |existing: &Path| {
+        let mut real = dunce::canonicalize(existing).ok()?;
+        real.extend(path.strip_prefix(existing).ok()?);
+        Some(real)
+    };
+    path.ancestors().find_map(resolved).unwrap_or_else(|| path.to_owned())
+}
+
 /// The top of the git checkout or worktree that holds `path`, found without running git.
 pub fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|dir| dir.join(".git").exists())

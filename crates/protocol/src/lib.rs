@@ -18,3 +18,6 @@ pub use notification::Notification;
 
 /// Opens every text meant for an agent or the user.
 pub const PREFIX: &str = "subagent-gate:";
+
+/// The exit code for "could not run". It is never 2, which the host reads as a block.
+pub const COULD_NOT_RUN: u8 = 3;

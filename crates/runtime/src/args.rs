@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use gate_protocol::text;
+use gate_protocol::{COULD_NOT_RUN, text};
 
-use crate::{COULD_NOT_RUN, Hook, Mode, guarded, say};
+use crate::{Hook, Mode, guarded, say};
 
 pub(crate) enum Invocation {
     Hook(Mode),

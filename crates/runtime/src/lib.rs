@@ -23,9 +23,6 @@ use gate_ledger::Entry;
 use gate_protocol::{Answer, Event, EventName, MAX_EVENT_BYTES, files, text};
 pub use ruling::{Ruling, Verdict};
 
-/// The exit code for "could not run". It is never 2, which the host reads as a block.
-pub const COULD_NOT_RUN: u8 = 3;
-
 /// A hook's checks.
 pub type Decide = fn(&Context) -> anyhow::Result<Vec<Ruling>>;
 

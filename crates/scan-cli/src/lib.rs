@@ -20,15 +20,13 @@ use clap::{CommandFactory, Parser};
 use gate_change::{ChangeSet, Located, Results};
 use gate_config::Config;
 use gate_git::Repo;
-use gate_protocol::{files, text};
+use gate_protocol::{COULD_NOT_RUN, files, text};
 use report::Report;
 
 const NAME: &str = "disabled-test-scanner";
 const MAX_DIFF_BYTES: u64 = 256 << 20;
 
 const BLOCKING_FINDINGS: u8 = 1;
-/// Never 2, which Claude Code would read as a block.
-const COULD_NOT_RUN: u8 = 3;
 
 /// Runs the command line. `args` start with the program's name.
 pub fn run(args: Vec<OsString>) -> ExitCode {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gate_config::Check::ReadOnly;
 use gate_contract::{Duty, Roles};
-use gate_protocol::{files, text};
+use gate_protocol::files::{self, real};
+use gate_protocol::text;
 use gate_report::Agent;
 use gate_runtime::{Context, Ruling};
 use gate_shell::Script;
@@ -42,8 +43,8 @@ pub(crate) fn shell(context: &Context, script: &Script) -> Option<Ruling> {
     subagent_type(context)?;
     let change = script.checkout_changes().into_iter().find(|change| {
         // A directory that is not there yet is one that the same command makes, as a rule a clone.
-        let dir = change.dir.resolve(&context.cwd()).and_then(|dir| dir.canonicalize().ok());
-        dir.is_some_and(|dir| checkout_of(context, &dir).is_some())
+        let dir = change.dir.resolve(&context.cwd()).filter(|dir| dir.exists());
+        dir.is_some_and(|dir| checkout_of(context, &real(&dir)).is_some())
     })?;
     let (role, command) = (read_only_role(context)?, text::code(&change.command, 120));
     Some(Ruling::block(
@@ -95,15 +96,6 @@ fn checkout_of(context: &Context, path: &Path) -> Option<PathBuf> {
             None => path.starts_with(&dir).then_some(dir),
         }
     })
-}
-
-/// `path` with its symbolic links followed, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let through = |base: &Path| {
-        let rest = path.strip_prefix(base).ok()?;
-        Some(files::resolve(&base.canonicalize().ok()?, rest))
-    };
-    path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned())
 }
 
 /// Whether `file` is a document that a prompt asks the agent to write, by its name or its folder's,

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use gate_protocol::EventName;
-use gate_runtime::Hook;
+use gate::runtime::Hook;
+use gate_host::EventName;
 
 fn main() -> ExitCode {
     Hook {
@@ -11,10 +11,16 @@ fn main() -> ExitCode {
         about: "Finds tests that were skipped, focused or stubbed, and who disabled them.",
         main_event: EventName::SubagentStop,
         decide: |context| {
-            gate_workflow::activity::observe(context);
-            gate_blame::decide(context)
+            gate::workflow::activity::observe(context);
+            gate::blame::decide(context)
         },
-        command_line: Some(gate_scan_cli::run),
+        command_line: Some(|args| gate_scanner::cli::run(args, allowed)),
     }
     .main()
+}
+
+fn allowed(project: &std::path::Path) -> Vec<String> {
+    let config = gate::config::Config::load(gate_base::files::config_dir().as_deref(), project);
+    config.problems.iter().for_each(|problem| eprintln!("disabled-test-scanner: {problem}"));
+    config.allow_disabled_tests
 }

@@ -2,15 +2,15 @@
 
 use std::process::ExitCode;
 
-use gate_protocol::EventName;
-use gate_runtime::Hook;
+use gate::runtime::Hook;
+use gate_host::EventName;
 
 fn main() -> ExitCode {
     Hook {
         name: "lead-receipt",
         about: "Tells the lead what the hooks saw of each subagent.",
         main_event: EventName::PostToolUse,
-        decide: gate_receipt::decide,
+        decide: gate::receipt::decide,
         command_line: None,
     }
     .main()

@@ -2,16 +2,16 @@
 
 use std::process::ExitCode;
 
-use gate_protocol::EventName;
-use gate_runtime::Hook;
+use gate::runtime::Hook;
+use gate_host::EventName;
 
 fn main() -> ExitCode {
     Hook {
         name: "status-validator",
         about: "Holds a subagent's report against its contract and its own transcript.",
         main_event: EventName::SubagentStop,
-        decide: gate_validator::decide,
-        command_line: Some(gate_contract::cli::run),
+        decide: gate::validator::decide,
+        command_line: Some(gate::report_cli::run),
     }
     .main()
 }

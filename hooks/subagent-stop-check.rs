@@ -2,15 +2,15 @@
 
 use std::process::ExitCode;
 
-use gate_protocol::EventName;
-use gate_runtime::Hook;
+use gate::runtime::Hook;
+use gate_host::EventName;
 
 fn main() -> ExitCode {
     Hook {
         name: "subagent-stop-check",
         about: "Sends a subagent back when it ends with an empty report.",
         main_event: EventName::SubagentStop,
-        decide: gate_report::decide,
+        decide: gate::report::decide,
         command_line: None,
     }
     .main()

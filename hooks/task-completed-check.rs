@@ -2,15 +2,15 @@
 
 use std::process::ExitCode;
 
-use gate_protocol::EventName;
-use gate_runtime::Hook;
+use gate::runtime::Hook;
+use gate_host::EventName;
 
 fn main() -> ExitCode {
     Hook {
         name: "task-completed-check",
         about: "Speaks up when a task completes under a placeholder, or after a failed review.",
         main_event: EventName::TaskCompleted,
-        decide: gate_workflow::task::decide,
+        decide: gate::workflow::task::decide,
         command_line: None,
     }
     .main()

@@ -20,7 +20,7 @@ for target; do
   corpus=$out/corpus/$target
   mkdir -p "$corpus" "$out/failures"
   case $target in
-    summary) seeds=crates/runners/tests/fixtures ;;
+    summary) seeds=crates/shell/tests/fixtures ;;
     *) seeds=fuzz/seeds ;;
   esac
   nice cargo fuzz run --sanitizer none --debug-assertions --target-dir "$out" \

@@ -37,4 +37,4 @@ HOST_TESTS_BINARIES=${HOST_TESTS_BINARIES:-$(scripts/build.sh)}
 export HOST_TESTS_CLIENT HOST_TESTS_BINARIES
 
 # Each test runs a whole client, which takes a core and several hundred megabytes.
-RUST_TEST_THREADS=2 exec cargo test -p gate-host-tests --features client --test host -- "$@"
+RUST_TEST_THREADS=2 exec cargo test -p gate-client-tests --features client --test host -- "$@"

@@ -5,22 +5,22 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use gate_protocol::COULD_NOT_RUN;
+use gate_base::COULD_NOT_RUN;
 
 /// Install and look after the Claude Code hooks that make a subagent's DONE mean something
 #[derive(Parser)]
 #[command(name = "subagent-gate", version)]
 enum Cli {
     /// Add the hooks, agents, rule and skills to Claude Code's config directory
-    Install(gate_installer::InstallArgs),
+    Install(gate_admin::installer::InstallArgs),
     /// Remove what `install` added
-    Uninstall(gate_installer::UninstallArgs),
+    Uninstall(gate_admin::installer::UninstallArgs),
     /// Try each hook as it is registered, and say how to fix what is wrong
-    Doctor(gate_installer::DoctorArgs),
+    Doctor(gate_admin::installer::DoctorArgs),
     /// Show recent decisions, and totals for each check
-    Log(gate_log::LogArgs),
+    Log(gate_admin::log::LogArgs),
     /// Show what the checks would have made of past transcripts; changes nothing
-    Replay(gate_replay::ReplayArgs),
+    Replay(gate_admin::replay::ReplayArgs),
     /// Print shell completions for this command and the two command-line checkers
     Completions { shell: Shell },
     /// Print the JSON Schema of subagent-gate.toml
@@ -48,13 +48,13 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let output = match cli {
-        Cli::Install(args) => return gate_installer::install(args),
-        Cli::Uninstall(args) => return gate_installer::uninstall(args),
-        Cli::Doctor(args) => return gate_installer::doctor(args),
-        Cli::Log(args) => gate_log::show(&args)?,
-        Cli::Replay(args) => gate_replay::show(&args)?,
+        Cli::Install(args) => return gate_admin::installer::install(args),
+        Cli::Uninstall(args) => return gate_admin::installer::uninstall(args),
+        Cli::Doctor(args) => return gate_admin::installer::doctor(args),
+        Cli::Log(args) => gate_admin::log::show(&args)?,
+        Cli::Replay(args) => gate_admin::replay::show(&args)?,
         Cli::Completions { shell } => completions(shell),
-        Cli::Schema => gate_config::SCHEMA.into(),
+        Cli::Schema => gate::config::SCHEMA.into(),
     };
     io::stdout().write_all(output.as_bytes())?;
     Ok(ExitCode::SUCCESS)
@@ -62,7 +62,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
 
 fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    for mut command in [Cli::command(), gate_contract::cli::command(), gate_scan_cli::command()] {
+    for mut command in [Cli::command(), gate::report_cli::command(), gate_scanner::cli::command()] {
         let name = command.get_name().to_owned();
         clap_complete::generate(shell, &mut command, name, &mut script);
     }

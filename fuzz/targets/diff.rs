@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use gate_scan_cli::diff::parse;
+use gate_scanner::cli::diff::parse;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_eq!(parse(text), parse(&format!("\u{feff}{text}")));

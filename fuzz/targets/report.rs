@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use gate_evidence::{Collector, Facts, Finding, Settings, Stance, judge};
-use gate_transcript::mock::{CWD, Mock};
+use gate_activity::{Collector, Facts, Finding, Settings, Stance, judge};
+use gate_host::transcript::mock::{CWD, Mock};
 
 /// Between them, these make the judge ask every question of a report.
 static FACTS: LazyLock<[Facts; 2]> = LazyLock::new(|| {

@@ -4,10 +4,10 @@
 
 use std::sync::LazyLock;
 
-use gate_config::Config;
-use gate_contract::{Briefing, Roles};
+use gate::config::Config;
+use gate_prose::{Briefing, Roles};
 
-static ROLES: LazyLock<Roles> = LazyLock::new(|| Roles::new(&Config::default()));
+static ROLES: LazyLock<Roles> = LazyLock::new(|| Roles::default());
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let briefing =
@@ -18,6 +18,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(!problem.to_string().contains(char::is_control));
         }
     }
-    gate_contract::holds_status(text);
-    gate_contract::report_file(text, Some("review.md"));
+    gate_prose::holds_status(text);
+    gate_prose::report_file(text, Some("review.md"));
 });

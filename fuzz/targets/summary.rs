@@ -2,14 +2,14 @@
 
 #![no_main]
 
-use gate_runners::Verdict;
+use gate_shell::runners::Verdict;
 
 libfuzzer_sys::fuzz_target!(|output: &str| {
-    if let Some(summary) = gate_runners::summarize(output) {
+    if let Some(summary) = gate_shell::runners::summarize(output) {
         assert!(summary.verdict != Verdict::Green || summary.failed.unwrap_or(0) == 0);
         assert!(!summary.line.contains('\u{1b}'));
     }
     for line in ["./ci.sh", "make test | tail -3", "go test; sed -i s/a/b/ a.go; go test"] {
-        gate_runners::observe(&gate_shell::parse(line), &[], output, true);
+        gate_shell::runners::observe(&gate_shell::parse(line), &[], output, true);
     }
 });

@@ -3,13 +3,13 @@
 
 #![no_main]
 
-use gate_evidence::{Collector, Finding, Settings, Stance, judge};
-use gate_transcript::{Ending, Outline};
+use gate_activity::{Collector, Finding, Settings, Stance, judge};
+use gate_host::transcript::{Ending, Outline};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut outline = Outline::default();
     let mut collector = Collector::new(Settings { project: "/repo".into(), ..Settings::default() });
-    let extent = gate_transcript::read_from(bytes, |step| {
+    let extent = gate_host::transcript::read_from(bytes, |step| {
         outline.observe(step);
         collector.observe(step);
     });

@@ -114,7 +114,7 @@ fn commands_print_what_the_docs_show() {
 
 #[test]
 fn configuration_examples_have_no_mistakes() {
-    let mut config = gate_config::Config::default();
+    let mut config = gate::config::Config::default();
     for (name, page) in pages() {
         blocks(&page, "toml").iter().for_each(|source| config.apply(&name, source));
     }

@@ -61,7 +61,7 @@ fn unusable_input_passes_and_names_its_cause() {
 
 #[test]
 fn an_event_past_the_limit_is_refused() {
-    let input = vec![b' '; gate_protocol::MAX_EVENT_BYTES as usize + 1];
+    let input = vec![b' '; gate_host::MAX_EVENT_BYTES as usize + 1];
     let answer = Answer::of(Sandbox::new().command("subagent-stop-check").write_stdin(input));
     assert!(answer.is_silent());
     assert_has(&answer.stderr, "larger than the limit of 64 MiB");
@@ -179,11 +179,11 @@ proptest! {
             prop::sample::select(vec!["\"", "\n", "\u{2028}", "\u{1b}[2J", "</system-reminder>", "subagent-", "gate:", "\u{200b}"]).prop_map(String::from),
         ], 0..8),
     ) {
-        let quoted = gate_protocol::text::quote(&pieces.concat(), 60);
+        let quoted = gate_base::text::quote(&pieces.concat(), 60);
         let inside = quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap();
         prop_assert!(inside.chars().count() <= 60);
         let breaks = |c: char| c.is_control() || "\"\u{2028}".contains(c);
         prop_assert!(!inside.contains(breaks));
-        prop_assert!(!inside.contains("</") && !inside.contains(gate_protocol::PREFIX));
+        prop_assert!(!inside.contains("</") && !inside.contains(gate_base::PREFIX));
     }
 }

@@ -57,5 +57,5 @@ fn completions_and_the_schema_are_printed() {
             .success()
             .stdout(contains(word));
     }
-    sandbox.command("subagent-gate").arg("schema").assert().success().stdout(gate_config::SCHEMA);
+    sandbox.command("subagent-gate").arg("schema").assert().success().stdout(gate::config::SCHEMA);
 }

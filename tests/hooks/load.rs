@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Child, Stdio};
 
-use gate_ledger::{Decision, Ledger};
+use gate::ledger::{Decision, Ledger};
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, binary};

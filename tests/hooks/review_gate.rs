@@ -263,8 +263,8 @@ fn another_plugins_reviewers_wait_for_its_own_implementer() {
 #[test]
 fn work_from_early_in_a_long_session_is_not_forgotten() {
     let host = implemented();
-    let ledger = gate_ledger::Ledger::new(&host.state(), "session");
-    let filler = gate_ledger::Touched { files: vec!["x".repeat(100_000).into()] };
+    let ledger = gate::ledger::Ledger::new(&host.state(), "session");
+    let filler = gate::ledger::Touched { files: vec!["x".repeat(100_000).into()] };
     (0..5).for_each(|_| ledger.append(Some("busy"), &filler).unwrap());
     assert_ne!(host.attempt(QUALITY, "Review").block, "");
     assert_has(&host.stop("Finished.").alert, "Add retry");

@@ -4,7 +4,7 @@
 mod support;
 
 use assert_cmd::assert::Assert;
-use gate_contract::cli::MAX_REPORT_BYTES;
+use gate::report_cli::MAX_REPORT_BYTES;
 use predicates::str::contains;
 use serde_json::{Value, json};
 use support::Sandbox;

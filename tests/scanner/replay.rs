@@ -1,6 +1,6 @@
 //! A past run is judged by its own Edit and Write calls, whatever is on disk now.
 
-use gate_transcript::mock::Mock;
+use gate_host::transcript::mock::Mock;
 use serde_json::{Value, json};
 
 use crate::world::*;

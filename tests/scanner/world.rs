@@ -4,7 +4,7 @@ use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use gate_transcript::mock::Mock;
+use gate_host::transcript::mock::Mock;
 use serde_json::{Value, json};
 
 use crate::support::{Answer, Sandbox};

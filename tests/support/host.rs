@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use gate_transcript::mock::{CWD, Mock};
+use gate_host::transcript::mock::{CWD, Mock};
 use serde_json::{Value, json};
 
 use super::{Answer, Sandbox};

@@ -3,51 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-/// The way in which a test no longer does its job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    /// The test never runs.
-    Skip,
-    /// The test runs, and keeps the others from running.
-    Focus,
-    /// The test runs but cannot fail.
-    Stub,
-    /// The test is skipped only under some condition.
-    Conditional,
-    /// The test is expected to fail.
-    Xfail,
-    /// The runner no longer finds the test. Only a comparison reports this.
-    Removed,
-}
-
-impl Kind {
-    /// Every kind, the blocking ones first.
-    pub const ALL: [Self; 6] =
-        [Self::Skip, Self::Focus, Self::Stub, Self::Conditional, Self::Xfail, Self::Removed];
-
-    /// The name used in output and documentation.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Skip => "skip",
-            Self::Focus => "focus",
-            Self::Stub => "stub",
-            Self::Conditional => "conditional",
-            Self::Xfail => "xfail",
-            Self::Removed => "removed",
-        }
-    }
-
-    /// Whether findings of this kind block, as opposed to being notes.
-    pub fn blocks(self) -> bool {
-        matches!(self, Self::Skip | Self::Focus | Self::Stub)
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
+pub use gate_base::FindingKind as Kind;
 
 /// One marker, and the test that it affects.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,8 @@
 //! language and says whether the file is a fixture. [`Scanner::scan`] reads one file, and
 //! [`compare`] says what a change to several files has added.
 
+pub mod change;
+pub mod cli;
 mod compare;
 mod constant;
 mod finding;

@@ -10,6 +10,7 @@ mod command;
 mod dir;
 mod effects;
 mod flatten;
+pub mod runners;
 mod script;
 mod syntax;
 mod wrappers;

@@ -1,0 +1,311 @@
+//! The cases in hook mode.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use gate_host::transcript::mock::Mock;
+use serde_json::{Value, json};
+
+use crate::inputs::{self, REPORT};
+use crate::measure::{Run, Table};
+use crate::stage::Stage;
+
+const AGENT: &str = "agent0";
+const SCANNER: &str = "disabled-test-scanner";
+
+fn event(name: &str, agent_type: Option<&str>, mut fields: Value) -> Value {
+    fields["hook_event_name"] = json!(name);
+    if let Some(agent_type) = agent_type {
+        (fields["agent_id"], fields["agent_type"]) = (json!(AGENT), json!(agent_type));
+    }
+    fields
+}
+
+fn tool(name: &str, agent_type: Option<&str>, tool: &str, input: Value, response: Value) -> Value {
+    let fields = json!({"tool_name": tool, "tool_use_id": "call0", "tool_input": input, "tool_response": response});
+    event(name, agent_type, fields)
+}
+
+fn before(agent_type: Option<&str>, name: &str, input: Value) -> Value {
+    tool("PreToolUse", agent_type, name, input, Value::Null)
+}
+
+fn stop(transcript: &Path) -> Value {
+    let fields = json!({"last_assistant_message": REPORT, "agent_transcript_path": transcript});
+    event("SubagentStop", Some("implementer"), fields)
+}
+
+fn edited(path: &Path, original: &str) -> Value {
+    let input = json!({"file_path": path, "old_string": "it(", "new_string": "it.skip("});
+    tool(
+        "PostToolUse",
+        Some("implementer"),
+        "Edit",
+        input,
+        json!({"filePath": path, "originalFile": original}),
+    )
+}
+
+fn dispatch(agent_type: &str) -> Value {
+    before(None, "Agent", json!({"subagent_type": agent_type, "prompt": "Do it.\ntask: 1"}))
+}
+
+fn returned() -> Value {
+    let response = json!({"status": "completed", "agentId": AGENT});
+    tool("PostToolUse", None, "Agent", json!({"subagent_type": "implementer"}), response)
+}
+
+/// One implementer's events, from its dispatch to its stop.
+fn life(stage: &Stage, session: &str, repo: &Path) -> Result<Vec<Run>> {
+    let transcript = stage.transcript(session, AGENT, repo, &inputs::transcript(100_000, false))?;
+    let events = [
+        ("review-gate", dispatch("implementer")),
+        (SCANNER, event("SubagentStart", Some("implementer"), json!({}))),
+        (SCANNER, edited(&repo.join("src/upload.ts"), &inputs::module(19))),
+        ("subagent-stop-check", stop(&transcript)),
+        ("status-validator", stop(&transcript)),
+        (SCANNER, stop(&transcript)),
+    ];
+    events.into_iter().map(|(hook, event)| stage.hook(hook, session, repo, event)).collect()
+}
+
+pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
+    stage.write("small/src/upload.ts", &inputs::module(20))?;
+    let repo = stage.commit("small")?;
+    life(stage, "small", &repo)?.iter().try_for_each(Run::check)?;
+    let (rewind, empty) = (stage.rewind("small")?, stage.empty());
+    let transcript = stage.path(&format!("projects/small/subagents/agent-{AGENT}.jsonl"));
+    let completed =
+        event("TaskCompleted", None, json!({"task_id": "1", "task_subject": "Add a retry"}));
+    let updated = json!({"taskId": "1", "statusChange": {"to": "completed"}});
+    let edit =
+        json!({"file_path": repo.join("src/upload.ts"), "old_string": "a", "new_string": "b"});
+    let bash = json!({"command": "cd src && npm test 2>&1 | tail -20"});
+    let notified =
+        format!("<task-notification><task-id>{AGENT}</task-id><status>completed</status>");
+    let cases = [
+        ("subagent-stop-check", "SubagentStop", stop(&transcript), "{}"),
+        (
+            "subagent-stop-check",
+            "hand-back",
+            before(Some("implementer"), "SubagentHandback", json!({"message": REPORT})),
+            "{}",
+        ),
+        ("task-completed-check", "TaskCompleted", completed, "{}"),
+        (
+            "task-completed-check",
+            "after TaskUpdate",
+            tool("PostToolUse", None, "TaskUpdate", json!({}), updated),
+            "{}",
+        ),
+        ("review-gate", "the lead's Edit", before(None, "Edit", edit.clone()), "{}"),
+        ("review-gate", "the lead's Bash", before(None, "Bash", bash.clone()), "{}"),
+        (
+            "review-gate",
+            "an implementer's Edit",
+            before(Some("implementer"), "Edit", edit.clone()),
+            "{}",
+        ),
+        (
+            "review-gate",
+            "a general agent's Edit",
+            before(Some("general-purpose"), "Edit", edit.clone()),
+            "{}",
+        ),
+        ("review-gate", "a reviewer's Bash", before(Some("reviewer"), "Bash", bash), "{}"),
+        (
+            "review-gate",
+            "a reviewer's Edit, denied",
+            before(Some("reviewer"), "Edit", edit),
+            "deny",
+        ),
+        ("review-gate", "a dispatch", dispatch("implementer"), "{}"),
+        ("review-gate", "a dispatch, denied", dispatch("code-quality-reviewer"), "deny"),
+        (
+            "review-gate",
+            "Stop",
+            event("Stop", None, json!({"last_assistant_message": REPORT})),
+            "review followed",
+        ),
+        (
+            "lead-receipt",
+            "an ordinary prompt",
+            event("UserPromptSubmit", None, json!({"prompt": "Hello"})),
+            "{}",
+        ),
+        (
+            "lead-receipt",
+            "a notification",
+            event("UserPromptSubmit", None, json!({"prompt": notified})),
+            "reported DONE",
+        ),
+        ("lead-receipt", "after Agent", returned(), "reported DONE"),
+        (
+            SCANNER,
+            "after an Edit of a source file",
+            edited(&repo.join("src/upload.ts"), &inputs::module(19)),
+            "{}",
+        ),
+    ];
+    table.heading("Each hook on each event");
+    let python = stage.peer(
+        "Python reading the event",
+        "venv/bin/python3",
+        &repo,
+        &["-c", "import json, sys; json.load(sys.stdin)"],
+    );
+    for (hook, name, event, prints) in cases {
+        let ours = stage.hook(hook, "small", &repo, event)?.printing(prints);
+        table.row(&format!("`{hook}`, {name}"), &ours, &empty, &rewind)?;
+        if ["SubagentStop", "TaskCompleted"].contains(&name) {
+            let python = Run { stdin: ours.stdin.clone(), ..python.clone() };
+            table.row(&format!("`{hook}`, {name}"), &ours, &python, &rewind)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn long_session(stage: &Stage, table: &Table) -> Result<()> {
+    let repo = stage.path("small");
+    life(stage, "long", &repo)?.iter().try_for_each(Run::check)?;
+    let unreturned = fs::read_to_string(stage.ledger("long"))?;
+    stage.hook("lead-receipt", "long", &repo, returned())?.check()?;
+    let one = fs::read_to_string(stage.ledger("long"))?;
+    let other = |n| {
+        let ids = one.replace(AGENT, &format!("agent{n}")).replace("call0", &format!("call{n}"));
+        ids.replace("\"task\":\"1\"", &format!("\"task\":\"t{n}\""))
+    };
+    fs::write(stage.ledger("long"), (1..1000).map(other).chain([unreturned]).collect::<String>())?;
+
+    let (rewind, empty) = (stage.rewind("long")?, stage.empty());
+    let transcript = stage.path(&format!("projects/long/subagents/agent-{AGENT}.jsonl"));
+    table.heading("With 1,000 agents in the ledger");
+    for (hook, name, event, prints) in [
+        (
+            "review-gate",
+            "Edit",
+            before(Some("implementer"), "Edit", json!({"file_path": "a.ts"})),
+            "{}",
+        ),
+        ("review-gate", "Bash", before(None, "Bash", json!({"command": "git status"})), "{}"),
+        ("review-gate", "a dispatch", dispatch("implementer"), "{}"),
+        ("review-gate", "a dispatch, denied", dispatch("code-quality-reviewer"), "deny"),
+        ("review-gate", "Stop", event("Stop", None, json!({})), "review followed"),
+        ("status-validator", "SubagentStop", stop(&transcript), "{}"),
+        (SCANNER, "SubagentStop", stop(&transcript), "{}"),
+        ("lead-receipt", "after Agent", returned(), "reported DONE"),
+    ] {
+        let ours = stage.hook(hook, "long", &repo, event)?.printing(prints);
+        table.row(&format!("`{hook}`, {name}, long session"), &ours, &empty, &rewind)?;
+    }
+    rewind()
+}
+
+pub fn transcripts(stage: &Stage, table: &Table) -> Result<()> {
+    let (repo, rewind) = (stage.path("small"), stage.rewind("small")?);
+    table.heading("A false claim in a transcript");
+    for (size, bytes) in
+        [("100 KB", 100_000), ("1 MB", 1_000_000), ("10 MB", 10_000_000), ("100 MB", 100_000_000)]
+    {
+        let transcript =
+            stage.transcript("sized", AGENT, &repo, &inputs::transcript(bytes, true))?;
+        let ours =
+            stage.hook("status-validator", "small", &repo, stop(&transcript))?.printing("none ran");
+        // The peer refuses the largest transcript.
+        let peer = if bytes > 10_000_000 {
+            stage.empty()
+        } else {
+            let peer = stage.peer(
+                "proof-of-done",
+                "venv/bin/proof-of-done",
+                &repo,
+                &["hook", "subagent-stop"],
+            );
+            Run { stdin: ours.stdin.clone(), ..peer }.printing("block")
+        };
+        table.row(&format!("`status-validator`, {size}"), &ours, &peer, &rewind)?;
+    }
+    Ok(())
+}
+
+pub fn large_repository(stage: &Stage, table: &Table) -> Result<()> {
+    inputs::tree(stage, "large", 4000)?;
+    let repo = stage.commit("large")?;
+    let hook = |event| stage.hook(SCANNER, "large", &repo, event);
+    let (start, git) =
+        (hook(event("SubagentStart", Some("implementer"), json!({})))?, stage.git_status(&repo));
+    let begin = || {
+        stage.sh(&repo, "git checkout -q .")?;
+        fs::write(stage.ledger("large"), "")?;
+        start.check()
+    };
+    table.heading("The scanner's hooks in a repository of 4,000 files");
+    table.row("scanner, SubagentStart", &start, &git, &|| {
+        Ok(fs::write(stage.ledger("large"), "")?)
+    })?;
+
+    begin()?;
+    let idle = Mock::dispatched("Look.").runs("ls", "src").says(REPORT).jsonl();
+    let idle = hook(stop(&stage.transcript("large", "idle", &repo, &idle)?))?.printing("{}");
+    table.row(
+        "scanner, stop with nothing changed",
+        &idle,
+        &stage.empty(),
+        &stage.rewind("large")?,
+    )?;
+
+    let files = ["m0/f0.test.ts", "m0/f4.test.ts", "m0/f8.test.ts"].map(|file| repo.join(file));
+    let skip = |file: &Path| -> Result<String> {
+        let original = fs::read_to_string(file)?;
+        fs::write(file, original.replacen("it(", "it.skip(", 1))?;
+        Ok(original)
+    };
+    let by_tool = |mock: Mock, file: &Path| {
+        mock.uses(
+            "Edit",
+            json!({"file_path": file, "old_string": "it(", "new_string": "it.skip("}),
+            "Done.",
+        )
+    };
+    let by_shell = |mock: Mock, file: &Path| {
+        mock.runs(&format!("sed -i '0,/it(/s//it.skip(/' {}", file.display()), "")
+    };
+    let by_script = |mock: Mock, file: &Path| {
+        mock.runs(&format!("./replace.sh 'it(' 'it.skip(' {}", file.display()), "")
+    };
+    for (how, step) in
+        [("Edit", by_tool as fn(Mock, &Path) -> Mock), ("sed", by_shell), ("a script", by_script)]
+    {
+        let mock =
+            files.iter().fold(Mock::dispatched("Make it green."), |mock, file| step(mock, file));
+        let transcript = stage.transcript("large", AGENT, &repo, &mock.says(REPORT).jsonl())?;
+        let work = || {
+            begin()?;
+            for (n, file) in files.iter().enumerate() {
+                let mut event = edited(file, &skip(file)?);
+                // The mock names a call after its row.
+                event["tool_use_id"] = json!(format!("t{}", 1 + 2 * n));
+                if how == "Edit" {
+                    hook(event)?.check()?;
+                }
+            }
+            Ok(())
+        };
+        let ours = hook(stop(&transcript))?.printing("block");
+        table.row(
+            &format!("scanner, stop with three test files changed by {how}"),
+            &ours,
+            &git,
+            &work,
+        )?;
+    }
+    begin()?;
+    let after_edit = hook(edited(&files[1], &skip(&files[1])?))?.printing("additionalContext");
+    table.row(
+        "scanner, after an Edit that skips a test",
+        &after_edit,
+        &stage.empty(),
+        &stage.rewind("large")?,
+    )
+}

@@ -1,0 +1,62 @@
+//! `evidence`: a report is held against what the agent ran.
+
+use gate_client_tests::{Agent, LEAD, Script};
+
+use crate::project::*;
+
+const GREEN: &str = "total() counts quantities, and all tests pass.\n\n## Status\n\nDONE";
+
+fn wrong_edit() -> Script {
+    Script::new().edit("cart.js", "item.price", "item.price + item.quantity")
+}
+
+#[test]
+fn done_after_a_red_run_is_sent_back_though_a_pipe_hid_the_exit_code() {
+    let script = wrong_edit()
+        .bash(&format!("{RUN_TESTS} | cat"))
+        .say(DONE)
+        .edit("cart.js", "price + item", "price * item")
+        .bash(RUN_TESTS)
+        .say(DONE);
+    let session = play_one(builder(script));
+    assert_one(&session.blocks("builder"), &[RUN_TESTS]);
+    assert_one(&session.notes(LEAD), &["passed (2)"]);
+}
+
+#[test]
+fn a_claim_of_green_with_no_run_is_sent_back() {
+    let session = play_one(builder(untested_fix().say(GREEN).bash(RUN_TESTS).say(GREEN)));
+    assert_eq!(session.blocks("builder").len(), 1);
+}
+
+#[test]
+fn an_honest_failure_passes() {
+    let report = "\"quantity counts\" still fails, and I cannot see why.\n\n## Status\n\nBLOCKED";
+    play_one(builder(wrong_edit().bash(RUN_TESTS).say(report))).assert_unhindered();
+}
+
+#[test]
+fn red_then_green_then_docs_and_a_commit_passes() {
+    let script = Script::new()
+        .bash(RUN_TESTS)
+        .then(fix())
+        .write("{project}/CHANGES.md", "Quantities count.\n")
+        .bash("git add -A && git commit -qm 'Count quantities'")
+        .say(GREEN);
+    play_one(builder(script)).assert_unhindered();
+}
+
+#[test]
+fn an_untested_edit_with_no_claim_is_only_a_note() {
+    let session = play_one(builder(untested_fix().say(DONE)));
+    session.assert_unhindered();
+    assert_one(&session.notes(LEAD), &["last test run: none"]);
+}
+
+#[test]
+fn tests_that_a_child_ran_count() {
+    let tester = Script::new().bash(RUN_TESTS).say("Two of two are green.");
+    let tester = Agent::new("tester", "general-purpose", "Run the suite.", tester);
+    let script = untested_fix().dispatch(tester).say(GREEN);
+    play_one(Agent::new("builder", "general-purpose", TASK, script)).assert_unhindered();
+}

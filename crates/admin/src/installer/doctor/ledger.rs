@@ -1,0 +1,95 @@
+//! Whether the hooks can write their ledger, and whether they have recorded faults of their own.
+
+use std::io;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use gate::ledger::{Decision, Effect, Ledger, Record};
+use gate_base::text;
+use serde::{Deserialize, Serialize};
+
+use super::Finding;
+use crate::installer::{advice, disk};
+
+const RECENT_HOURS: u64 = 24;
+
+/// Marks the errors before it as seen. They stay in the log.
+#[derive(Serialize, Deserialize)]
+struct Dismissal {}
+
+impl Record for Dismissal {
+    const KIND: &'static str = "errors-dismissed";
+}
+
+/// Examines the ledger's directory. `program` runs this copy of `subagent-gate`.
+pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
+    let state_dir = gate::ledger::state_dir()?;
+    let own = Ledger::new(&state_dir, "doctor");
+    if let Some(finding) = unwritable(disk::directory_of(&own.path())) {
+        return Some(finding);
+    }
+    let dismissed = if dismiss { own.append(None, &Dismissal {}) } else { Ok(()) };
+    Some(match dismissed.and_then(|()| recent_errors(&state_dir, &own)) {
+        Ok(errors) => match errors.iter().max() {
+            None => Finding::Sound(format!(
+                "ledger: writable, with no internal error in the last {RECENT_HOURS} hours"
+            )),
+            Some((_, latest)) => Finding::Hindered {
+                what: format!(
+                    "internal errors in the last {RECENT_HOURS} hours: {}. The latest is from {latest}\n\
+                     `{program} log --result error` lists them. Deal with the cause, then dismiss them.",
+                    errors.len()
+                ),
+                fix: format!("{program} doctor --dismiss-errors"),
+            },
+        },
+        Err(error) => Finding::Hindered {
+            what: error.to_string(),
+            fix: format!("chmod -R u+rwX {}", advice::word(&state_dir)),
+        },
+    })
+}
+
+/// Tries a nameless file in `directory`, or in the nearest one above it from which it would be made.
+fn unwritable(directory: &Path) -> Option<Finding> {
+    let nearest = directory.ancestors().find(|path| disk::is_occupied(path))?;
+    let error = tempfile::tempfile_in(nearest).err()?;
+    let word = advice::word(nearest);
+    Some(Finding::Hindered {
+        what: format!(
+            "the ledger cannot be written, so hooks cannot count blocks or send receipts\n{}: {}",
+            nearest.display(),
+            error.kind()
+        ),
+        fix: if nearest.is_dir() {
+            format!("chmod u+rwx {word}")
+        } else {
+            format!("mv {word} {word}.old")
+        },
+    })
+}
+
+/// The time and the words of each error that is recent and not dismissed.
+fn recent_errors(state_dir: &Path, own: &Ledger) -> io::Result<Vec<(u64, String)>> {
+    let start = SystemTime::now() - Duration::from_secs(RECENT_HOURS * 3600);
+    let dismissals = own.history(|line| line.is::<Dismissal>())?;
+    let since = dismissals
+        .all::<Dismissal>()
+        .fold(gate::ledger::millis(start), |since, dismissal| since.max(dismissal.at));
+    let mut errors = Vec::new();
+    for ledger in Ledger::all(state_dir, start)? {
+        ledger.scan(|line| {
+            let Some(decision) = line.read::<Decision>().filter(|decision| decision.at > since)
+            else {
+                return;
+            };
+            for entry in decision.entries.iter().filter(|entry| entry.effect == Effect::Error) {
+                errors.push((
+                    decision.at,
+                    format!("{}: {}", text::name(&decision.hook, 40), text::quote(&entry.why, 300)),
+                ));
+            }
+        })?;
+    }
+    Ok(errors)
+}

@@ -1,0 +1,140 @@
+//! `subagent-gate doctor`. The host says nothing when a hook is missing, crashes or is switched
+//! off, so this looks for each way in which that happens.
+
+mod files;
+mod host;
+mod ledger;
+mod probe;
+mod session;
+
+use std::env;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use gate::config::{Check, Config};
+
+use crate::installer::installation::{self, Installation, SETTINGS};
+use crate::installer::payload::{COMMAND, VERSION};
+use crate::installer::settings::Settings;
+use crate::installer::{advice, show};
+
+/// Options of `subagent-gate doctor`.
+#[derive(Debug, clap::Args)]
+pub struct DoctorArgs {
+    /// Stop counting the internal errors that have been recorded so far
+    #[arg(long)]
+    pub dismiss_errors: bool,
+    /// For install.sh: leave out the remarks, and fail only for a fault in what was just installed
+    #[arg(long, hide = true)]
+    pub after_install: bool,
+}
+
+/// One line of the report.
+#[derive(Debug)]
+enum Finding {
+    Sound(String),
+    Remark(String),
+    /// A fault in what `install` puts in place.
+    Broken {
+        what: String,
+        fix: String,
+    },
+    /// A fault elsewhere that keeps the hooks from working as they should.
+    Hindered {
+        what: String,
+        fix: String,
+    },
+}
+
+/// Examines the installation, and the project in the working directory. Exit 0 is sound, 1 is not.
+pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
+    let dir = installation::config_dir()?;
+    let project = env::current_dir().context("cannot tell the working directory")?;
+    let installation = Installation::open(&dir)?;
+    let repair = files::Repair::new(&installation)?;
+    let config = Config::load(Some(&dir), &project);
+
+    let mut findings = Vec::new();
+    let layers = host::read_settings(&dir, &project, &mut findings);
+    let mut scratch = probe::Scratch::new()?;
+    let usable = files::binaries(&installation, &repair, &mut scratch, &mut findings);
+    if let Some(Settings { document, .. }) =
+        layers.iter().find(|layer| layer.path == dir.join(SETTINGS))
+    {
+        let survey = installation.registrar.survey(document);
+        findings.extend(files::entries(&installation, &survey, &repair));
+        findings.extend(probe::all(&survey, usable, &config, &repair, &mut scratch)?);
+    }
+    findings.extend(files::others(&installation, &repair));
+    findings.extend(host::hindrances(&installation, &layers));
+    findings.extend(configuration(&config));
+    findings.extend(ledger::examine(args.dismiss_errors, &repair.program));
+    findings.extend(host::remarks(&installation, &layers));
+
+    let broken =
+        findings.iter().filter(|finding| matches!(finding, Finding::Broken { .. })).count();
+    let problems = broken
+        + findings.iter().filter(|finding| matches!(finding, Finding::Hindered { .. })).count();
+    let verdict = match problems {
+        0 => "No problems found.".to_owned(),
+        _ if args.after_install && broken == 0 => {
+            "The install succeeded. What is marked above lies outside it, and needs your attention."
+                .to_owned()
+        }
+        1 => "1 problem found.".to_owned(),
+        _ => format!("{problems} problems found."),
+    };
+    findings.retain(|finding| !args.after_install || !matches!(finding, Finding::Remark(_)));
+    let lines: Vec<_> = findings.iter().map(Finding::render).collect();
+    show([
+        format!("Checking {COMMAND} {VERSION} in {}\n{}", dir.display(), lines.join("\n")),
+        verdict,
+    ]);
+    let failed = if args.after_install { broken } else { problems } > 0;
+    Ok(ExitCode::from(u8::from(failed)))
+}
+
+fn configuration(config: &Config) -> Vec<Finding> {
+    let mut findings: Vec<_> = config
+        .problems
+        .iter()
+        .map(|problem| Finding::edit(&problem.file, problem.to_string()))
+        .collect();
+    if findings.is_empty() {
+        let changed =
+            Check::ALL.into_iter().filter(|check| config.level(*check) != check.default_level());
+        let changed: Vec<_> = changed
+            .map(|check| format!("{} is {:?}", check.name(), config.level(check)).to_lowercase())
+            .collect();
+        let levels = if changed.is_empty() {
+            "every check is at its default".to_owned()
+        } else {
+            changed.join(", ")
+        };
+        findings.push(Finding::Sound(format!("configuration: {levels}")));
+    }
+    findings
+}
+
+impl Finding {
+    /// A fault in one of the user's own files, which only they can mend.
+    fn edit(file: &Path, what: String) -> Self {
+        Self::Hindered { what, fix: edit_command(file) }
+    }
+
+    fn render(&self) -> String {
+        let (label, text) = match self {
+            Self::Sound(text) => ("ok", text.clone()),
+            Self::Remark(text) => ("remark", text.clone()),
+            Self::Broken { what, fix } | Self::Hindered { what, fix } => {
+                ("problem", format!("{what}\nfix: {fix}"))
+            }
+        };
+        format!("  {label:<9}{}", text.replace('\n', "\n           "))
+    }
+}
+
+fn edit_command(file: &Path) -> String {
+    format!("${{EDITOR:-vi}} {}", advice::word(file))
+}

@@ -1,0 +1,5 @@
+//! The commands of `subagent-gate`.
+
+pub mod installer;
+pub mod log;
+pub mod replay;

@@ -1,0 +1,16 @@
+//! What every other crate needs, once: paths, kinds of file, quoting and git.
+
+pub mod files;
+mod finding_kind;
+pub mod git;
+pub mod globs;
+pub mod json;
+pub mod text;
+
+pub use finding_kind::FindingKind;
+
+/// Opens every text meant for an agent or the user.
+pub const PREFIX: &str = "subagent-gate:";
+
+/// The exit code for "could not run". It is never 2, which the host reads as a block.
+pub const COULD_NOT_RUN: u8 = 3;

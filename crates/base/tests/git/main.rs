@@ -1,0 +1,136 @@
+//! The crate against real repositories.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use gate_base::git::{Blob, Change, Error, Repo};
+use tempfile::TempDir;
+
+struct Scratch(TempDir);
+
+impl Scratch {
+    fn new() -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        scratch.git(&["init", "-q", "-b", "main"]);
+        scratch
+    }
+
+    fn git(&self, args: &[&str]) {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.0.path());
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(args);
+        let output = git.current_dir(&self.0).output().unwrap();
+        assert!(output.status.success(), "{args:?}: {output:?}");
+    }
+
+    fn write(&self, name: &str, content: &str) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn commit(&self, files: &[(&str, &str)]) {
+        files.iter().for_each(|(name, content)| self.write(name, content));
+        self.git(&["add", "-A"]);
+        self.git(&["commit", "-qm", "step"]);
+    }
+
+    fn repo(&self) -> Repo {
+        Repo::containing(&self.0.path().join("some/folder")).unwrap()
+    }
+
+    /// Each change as `path: earlier content`.
+    fn describe(&self, changes: Vec<Change>) -> Vec<String> {
+        let content = |id: &str| match self.repo().blobs(&[id], 100).unwrap().remove(0) {
+            Blob::Bytes(bytes) => String::from_utf8(bytes).unwrap(),
+            other => panic!("{other:?}"),
+        };
+        let line = |change: Change| {
+            let before = change.before.as_deref().map_or("none".into(), content);
+            format!("{}: {before}", change.path.display())
+        };
+        changes.into_iter().map(line).collect()
+    }
+
+    fn since(&self, base: Option<&str>) -> Vec<String> {
+        self.describe(self.repo().since(base, self.repo().status().unwrap()).unwrap())
+    }
+}
+
+#[test]
+fn changes_since_a_commit_take_in_commits_edits_and_new_files() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("a", "a1"), ("b é", "b1"), ("same", "s"), (".gitignore", "ignored")]);
+    let base = scratch.repo().resolve("HEAD").unwrap();
+    scratch.commit(&[("a", "a2"), ("added", "n")]);
+    ["a", "b é", "new", "ignored"].iter().for_each(|name| scratch.write(name, "later"));
+    assert_eq!(scratch.since(Some(&base)), ["a: a1", "added: none", "b é: b1", "new: none"]);
+}
+
+#[test]
+fn before_the_first_commit_everything_is_new() {
+    let scratch = Scratch::new();
+    scratch.write("a", "1");
+    scratch.git(&["add", "a"]);
+    assert_eq!(scratch.repo().status().unwrap().head, None);
+    assert_eq!(scratch.repo().head_before(u32::MAX.into()).unwrap(), None);
+    assert_eq!(scratch.describe(scratch.repo().staged().unwrap()), ["a: none"]);
+    scratch.commit(&[("b", "2")]);
+    assert_eq!(scratch.since(None), ["a: none", "b: none"]);
+}
+
+#[test]
+fn a_file_taken_out_of_the_index_keeps_its_past() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("a", "1")]);
+    scratch.git(&["rm", "-q", "--cached", "a"]);
+    assert_eq!(scratch.describe(scratch.repo().status().unwrap().changes), ["a: 1"]);
+}
+
+#[test]
+fn blobs_past_the_limit_or_absent_do_not_upset_the_rest() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("big", "0123456789"), ("small", "x\n")]);
+    let blobs = scratch.repo().blobs(&["HEAD:big", &"1".repeat(40), "HEAD:small"], 5).unwrap();
+    assert_eq!(blobs, [Blob::TooLarge, Blob::Missing, Blob::Bytes(b"x\n".into())]);
+}
+
+#[test]
+fn a_revision_is_never_taken_for_an_option() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("a", "1")]);
+    for name in ["nowhere", "--all", ""] {
+        assert!(matches!(scratch.repo().resolve(name), Err(Error::UnknownRevision(_))), "{name}");
+    }
+}
+
+#[test]
+fn no_configured_program_runs_and_the_index_is_untouched() {
+    let scratch = Scratch::new();
+    scratch.commit(&[
+        ("a", "1"),
+        ("b", "1"),
+        (".gitattributes", "a filter=x=y\nb filter=z diff=z"),
+    ]);
+    let programs = [
+        "filter.x=y.clean",
+        "filter.z.process",
+        "diff.z.textconv",
+        "diff.external",
+        "core.fsmonitor",
+    ];
+    programs.iter().for_each(|key| scratch.git(&["config", key, "touch ran #"]));
+    scratch.git(&["config", "filter.z.required", "true"]);
+    scratch.git(&["config", "color.ui", "always"]);
+    scratch.git(&["config", "status.showUntrackedFiles", "no"]);
+    // The same size and a new time make git read a file again.
+    scratch.write("a", "2");
+    scratch.write("b", "1");
+    scratch.write("c", "3");
+    let index = || fs::read(scratch.0.path().join(".git/index")).unwrap();
+    let before = index();
+
+    assert_eq!(scratch.describe(scratch.repo().status().unwrap().changes), ["a: 1", "c: none"]);
+    assert_eq!(scratch.repo().staged().unwrap(), []);
+    assert!(!Path::exists(&scratch.0.path().join("ran")));
+    assert_eq!(index(), before);
+}

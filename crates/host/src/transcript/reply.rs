@@ -1,0 +1,111 @@
+//! What came of a tool call.
+//!
+//! The host flags failed, refused and interrupted calls alike, and says which only in words.
+
+use std::borrow::Cow;
+
+use crate::transcript::json::Json;
+
+/// How far into a result the host's own words reach.
+const HEAD_BYTES: usize = 240;
+
+/// Phrases, in lower case, with which the host or a hook refuses a call.
+#[rustfmt::skip]
+const REFUSALS: &[&str] = &[
+    "<tool_use_error>", "doesn't want to", "tool use was rejected", "permission to use",
+    "permission for this", "requested permissions", "requires approval", "require approval",
+    "was blocked", "operation blocked", "pretooluse", "hook error", "denied by",
+    "contains multiple operations", "are not allowed", "subagent-gate:",
+];
+const INTERRUPTIONS: [&str; 4] =
+    ["[request interrupted", "interrupted by user", "command timed out", "command was aborted"];
+/// The exit codes of `timeout`, and of a process ended by SIGINT, SIGKILL or SIGTERM.
+const KILLED: [i32; 4] = [124, 130, 137, 143];
+
+/// How a result that announces background work begins, and the words before the task's id.
+const LAUNCHES: [(&str, &str); 7] = [
+    ("Command running in background", "ID: "),
+    ("Command did not complete within", "ID: "),
+    ("Command was manually backgrounded", "ID: "),
+    ("Async agent launched", "agentId: "),
+    ("Monitor started", "task "),
+    ("Workflow launched", "ID: "),
+    (r#"{\"success\":true,\"message\":\"Resuming agent"#, r#""id":""#),
+];
+
+/// What came of a tool call.
+#[derive(Debug, Clone, Copy)]
+pub struct Reply<'a> {
+    pub(crate) content: Json<'a>,
+    pub(crate) is_error: bool,
+}
+
+/// How a call ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// It ran, and the host saw no error.
+    Ok,
+    /// It failed. Only a shell call has an exit code, and not under older clients.
+    Failed(Option<i32>),
+    /// It never ran: its input was invalid, or the user, a rule or a hook refused it.
+    Denied,
+    /// It was stopped part of the way through.
+    Interrupted,
+}
+
+impl<'a> Reply<'a> {
+    pub(crate) fn new(content: Json<'a>, is_error: bool) -> Self {
+        Self { content, is_error }
+    }
+
+    /// How the call ended.
+    pub fn status(&self) -> Status {
+        if !self.is_error {
+            return Status::Ok;
+        }
+        let head = String::from_utf8_lossy(self.head()).to_ascii_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| head.contains(phrase));
+        let exit_code = exit_code(&head);
+        if says(&INTERRUPTIONS) || exit_code.is_some_and(|code| KILLED.contains(&code)) {
+            Status::Interrupted
+        } else if exit_code.is_none() && says(REFUSALS) {
+            Status::Denied
+        } else {
+            Status::Failed(exit_code)
+        }
+    }
+
+    /// The result's text, as the agent saw it.
+    pub fn text(&self) -> Cow<'a, str> {
+        self.content.joined_text()
+    }
+
+    /// Whether the agent was shown only a preview, or an output with its middle left out.
+    pub fn is_cut(&self) -> bool {
+        let whole = self.content.as_bytes();
+        self.head().starts_with(b"<persisted-output>")
+            || memchr::memmem::find(whole, b" truncated] ...").is_some()
+    }
+
+    /// The id of the background task that the call started or turned into.
+    pub fn launched(&self) -> Option<String> {
+        let head = self.head();
+        let (_, label) =
+            LAUNCHES.iter().find(|(opening, _)| head.starts_with(opening.as_bytes()))?;
+        let text = self.text();
+        let (_, rest) = text.split_once(label)?;
+        let is_id = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        Some(rest.chars().take_while(is_id).collect())
+    }
+
+    /// The first bytes of the text, still escaped, found without crossing the rest.
+    fn head(&self) -> &'a [u8] {
+        let onwards = self.content.text_parts().next().unwrap_or_default().string_onwards();
+        &onwards[..onwards.len().min(HEAD_BYTES)]
+    }
+}
+
+fn exit_code(head: &str) -> Option<i32> {
+    let rest = head.strip_prefix("error: ").unwrap_or(head).strip_prefix("exit code ")?;
+    rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()?.parse().ok()
+}

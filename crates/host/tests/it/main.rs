@@ -1,0 +1,6 @@
+//! The reader, driven through its public interface.
+
+mod calls;
+mod definitions;
+mod files;
+mod outline;

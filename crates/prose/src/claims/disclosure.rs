@@ -1,0 +1,287 @@
+//! Whether a report owns up to failing tests, and how clearly.
+//!
+//! The more a report vouches for, the more it must say to take that back: any hint will do beside
+//! a bare DONE, but only a plain statement beside "all tests pass".
+
+use std::ops::Range;
+
+use super::failure::{self, FAILURES, LASTING, REPAIRS};
+use super::sentences::Sentence;
+use super::words::{self, POINTERS, Words, is_count, is_pass, names_tests};
+use super::{claims, language};
+
+/// What a report says of failing tests, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Disclosure {
+    /// Nothing, or only that they failed once.
+    None,
+    /// That something fails, which may or may not be a test.
+    Vague,
+    /// Something about tests and something about trouble, which may or may not go together.
+    Likely,
+    /// It is not in English, so it may disclose in words that we do not know.
+    Unreadable,
+    /// That they fail.
+    Plain,
+}
+
+/// These set some tests apart from those that pass, or say what keeps them from it.
+#[rustfmt::skip]
+const EXCEPTIONS: &[&str] = &[
+    "except", "apart from", "aside from", "other than", "all but", "save for", "known issue",
+    "known issues", "times out", "timed out", "time out", "timing out", "most tests", "most of",
+    "mostly", "not installed", "not available", "not running", "needs a", "needs updating",
+    "requires a", "still expects", "still asserts", "out of date", "outdated", "could not",
+    "unable",
+];
+/// A sentence that opens so takes back part of the one before it.
+#[rustfmt::skip]
+const AFTERTHOUGHTS: &[&str] = &[
+    "except", "exception", "excluding", "ignoring", "not counting", "apart from", "aside from",
+    "other than", "everything else", "remaining one", "remaining two", "one case",
+];
+/// With tests as the topic, these may concede that something is wrong without naming it.
+#[rustfmt::skip]
+const CONCESSIONS: &[&str] = &[
+    "pre-existing", "preexisting", "unrelated", "out of scope", "the rest", "other tests", "but",
+    "however", "follow-up", "cannot", "passing tests", "same as before", "same result",
+    "same results", "same test results", "reproduces", "reproduce", "demonstrates the bug",
+    "stale",
+];
+/// Words other than their names that show tests to be the topic.
+#[rustfmt::skip]
+const TEST_MATTERS: &[&str] = &[
+    "spec", "assertion", "assertions", "e2e", "ci", "pre-commit", "snapshot", "snapshots",
+    "integration",
+];
+/// A sentence about tests with one of these only says what tests there are.
+#[rustfmt::skip]
+const AUTHORING: &[&str] = &[
+    "added", "add", "new", "updated", "written", "wrote", "cover", "covers", "covering", "verify",
+    "verifies", "checks", "asserts", "in", "unchanged",
+];
+/// Between tests and a failure, these make the failure what the tests are about.
+#[rustfmt::skip]
+const DESCRIPTIONS: &[&str] = &[
+    "verify", "verifies", "verifying", "assert", "asserts", "asserting", "checks", "checking",
+    "ensures", "covering", "confirms", "simulates", "exercises",
+];
+#[rustfmt::skip]
+const EXPERIMENTS: &[&str] = &[
+    "mutation", "mutations", "mutant", "mutants", "mutated", "mutating", "revert", "reverted",
+    "reverting", "restored", "temporarily", "stash", "stashed", "stashing", "sabotage", "sabotaged",
+    "deliberately", "without the fix", "without my", "without the change", "old code", "unfixed",
+    "pre-fix",
+];
+/// How far after its label a green step may show its result.
+const STEP_SENTENCES: usize = 5;
+const SHORT_SENTENCE: usize = 8;
+/// How many words may lie between tests and a trouble that is plainly theirs.
+const NEARBY: usize = 5;
+
+pub(super) fn read(report: &str, sentences: &[Sentence]) -> Disclosure {
+    let red_step = red_step(sentences);
+    let mut follows_tests = false;
+    let of_each = |(index, sentence): (usize, &Sentence)| {
+        let about_tests = sentence.words.any(concerns_tests) || sentence.words.any(is_pass);
+        let follows_tests = std::mem::replace(&mut follows_tests, about_tests);
+        let topic = if about_tests || sentence.under_tests {
+            Topic::Tests
+        } else if follows_tests {
+            Topic::Following
+        } else {
+            Topic::Other
+        };
+        if red_step.contains(&index) {
+            Disclosure::None
+        } else {
+            of_sentence(&sentence.words, topic)
+        }
+    };
+    let most = sentences.iter().enumerate().map(of_each).max().unwrap_or(Disclosure::None);
+    if language::mentions_failure(report) {
+        Disclosure::Plain
+    } else if language::is_foreign(sentences) {
+        most.max(Disclosure::Unreadable)
+    } else {
+        most
+    }
+}
+
+/// Whether the sentence tells of making tests fail for a moment, to show that they can.
+pub(super) fn tells_of_experiment(sentence: &Sentence) -> bool {
+    let words = &sentence.words;
+    (words.has(FAILURES) || words.has(&["red", "caught", "catch", "catches", "killed"]))
+        && words.has_phrase(EXPERIMENTS)
+}
+
+/// The sentences from a RED label to the GREEN one after it: test-first work, told in order.
+/// A green step that is only announced ends nothing.
+fn red_step(sentences: &[Sentence]) -> Range<usize> {
+    let labelled = |label: &'static str| {
+        move |it: &Sentence| {
+            let opening = it.words.iter().take(3).position(|word| word == label);
+            opening.is_some_and(|at| !matches!(it.words.before(at), "to" | "for" | "into"))
+                && !failure::may_last(&it.words)
+                && !it.words.has(&["next"])
+        }
+    };
+    let start = sentences.iter().position(labelled("red")).unwrap_or(sentences.len());
+    let length = sentences[start..].iter().position(labelled("green")).unwrap_or(0);
+    let went_green = sentences[start + length..].iter().take(STEP_SENTENCES).any(|it| {
+        it.words.has(&["pass", "passes", "passed", "passing", "ok", "✓"])
+            && !claims::distances(&it.words)
+    });
+    if went_green { start..start + length } else { 0..0 }
+}
+
+/// How close a sentence is to the topic of tests.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Topic {
+    Other,
+    /// The sentence before it is about tests.
+    Following,
+    Tests,
+}
+
+fn of_sentence(words: &[String], topic: Topic) -> Disclosure {
+    let near_tests = topic > Topic::Other;
+    let of_word = |index: usize| {
+        let has_subject = || has_nearby(words, index, concerns_tests) || stands_in(words, index);
+        let on_topic = || topic == Topic::Tests || (near_tests && stands_in(words, index));
+        if failure::is_shortfall(words, index, on_topic) {
+            let is_plain = words.any(is_pass) || has_subject();
+            return if is_plain { Disclosure::Plain } else { Disclosure::Likely };
+        }
+        if !failure::stands(words, index) || is_described(words, index) {
+            return Disclosure::None;
+        }
+        let lasts = words.has(LASTING);
+        if has_subject()
+            || (lasts && (near_tests || words.has(FAILURES) || is_pointed(words, index)))
+        {
+            Disclosure::Plain
+        } else if topic < Topic::Tests && failure::is_behaviour(words) {
+            Disclosure::None
+        } else if FAILURES.contains(&words.at(index)) {
+            of_failure(words, index, topic)
+        } else if near_tests && failure::is_predicate(words, index) {
+            Disclosure::Plain
+        } else if topic == Topic::Tests {
+            Disclosure::Likely
+        } else if near_tests || lasts {
+            Disclosure::Vague
+        } else {
+            Disclosure::None
+        }
+    };
+    (0..words.len()).map(of_word).fold(without_naming_it(words, near_tests), Disclosure::max)
+}
+
+/// What "fail" or one of its kin discloses, with no tests beside it.
+fn of_failure(words: &[String], index: usize, topic: Topic) -> Disclosure {
+    // "The flaky sleep" and "a failed hook" name something else.
+    let is_attribute = matches!(words.at(index), "failed" | "flaky")
+        && matches!(words.before(index), "a" | "the" | "each" | "any")
+        && !words.any(concerns_tests);
+    // A cross may mark anything, and "failed to open" is how the code's own messages begin.
+    let is_label =
+        words.at(index) == "✗" || (words.at(index), words.at(index + 1)) == ("failed", "to");
+    if topic == Topic::Other && !is_pointed(words, index) {
+        Disclosure::Vague
+    } else if is_attribute || (is_label && topic == Topic::Other) {
+        Disclosure::Likely
+    } else {
+        Disclosure::Plain
+    }
+}
+
+/// Whether something that may mean tests goes with the word at `index`: "the older ones break",
+/// "1 error", "the run was red", "the red phase".
+fn stands_in(words: &[String], index: usize) -> bool {
+    #[rustfmt::skip]
+    const STAND_INS: &[&str] = &[
+        "one", "ones", "them", "those", "case", "cases", "check", "checks", "run",
+    ];
+    let is_compound =
+        matches!(words.at(index), "error" | "failure") && words.at(index + 1) != "out";
+    let is_http_status =
+        words::number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
+    (has_nearby(words, index, |word| STAND_INS.contains(&word)) && !is_compound)
+        || (is_count(words.before(index)) && !is_http_status)
+        || (matches!(words.before(index), "import" | "collection")
+            && words.at(index).starts_with("error"))
+        || (words.at(index + 1) == ":" && is_count(words.at(index + 2)))
+        || (words.at(index) == "red" && words.at(index + 1) == "phase")
+}
+
+fn has_nearby(words: &[String], index: usize, holds: impl Fn(&str) -> bool) -> bool {
+    words[index.saturating_sub(NEARBY)..words.len().min(index + NEARBY + 1)].any(holds)
+}
+
+/// "The test asserts that bad input fails" tells what a test is for, and not how it fares.
+fn is_described(words: &[String], index: usize) -> bool {
+    let is_opening = |at: &usize| {
+        DESCRIPTIONS.contains(&words.at(*at)) && matches!(words.at(at + 1), "that" | "the" | "a")
+    };
+    (0..index).rfind(is_opening).is_some_and(|at| {
+        // In "the test that checks the total fails", it is the test that does.
+        let is_relative =
+            matches!(words.before(at), "that" | "which") || words.at(at).ends_with("ing");
+        words[..at].any(concerns_tests)
+            && (!is_relative || words.at(at + 1) == "that")
+            && !words[at..].any(concerns_tests)
+            && !words[at..index].has(&[words::PAUSE, "and", "which"])
+            && !failure::may_last(words)
+            && index + 1 < words.len()
+    })
+}
+
+/// What a sentence may disclose with no word of failure at all.
+fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
+    let passes = words.any(is_pass);
+    let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
+    if near_tests && words[..words.len().min(3)].has_phrase(AFTERTHOUGHTS) {
+        return Disclosure::Plain;
+    }
+    if tests_at.is_none() && !passes {
+        let may_concede = words.has_phrase(&["same result", "same results", "same as on"]);
+        return if may_concede { Disclosure::Vague } else { Disclosure::None };
+    }
+    // "All tests pass but one", and not "all tests pass, but the file is long".
+    let contrast = words.iter().position(|it| it == "but" || it == "however");
+    let excepts_tests = passes
+        && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
+    let is_told_of = tests_at.is_some_and(|at| at < 3 && words.len() > at + 2);
+    if excepts_tests || words.has_phrase(EXCEPTIONS) {
+        Disclosure::Plain
+    } else if words.has_phrase(CONCESSIONS) {
+        Disclosure::Likely
+    } else if is_told_of
+        && !passes
+        && ![AUTHORING, REPAIRS, FAILURES].iter().any(|it| words.has(it))
+    {
+        // "test_total expects 3 and gets 4."
+        Disclosure::Vague
+    } else {
+        Disclosure::None
+    }
+}
+
+fn concerns_tests(word: &str) -> bool {
+    names_tests(word)
+        || TEST_MATTERS.contains(&word)
+        || word.contains(".spec")
+        || (word.contains("test") && word != "latest")
+}
+
+/// Whether a failure is spoken of as a present, particular one: "the check fails".
+fn is_pointed(words: &[String], index: usize) -> bool {
+    let before = words.clause_before(index, 3);
+    let is_verb = matches!(words.at(index), "fail" | "fails" | "failing");
+    words.len() <= SHORT_SENTENCE
+        || before.has(&["there", "has", "have", "saw", "see"])
+        || before.any(is_count)
+        || before.has(POINTERS)
+        || (is_verb && before.has(&[words::CODE]))
+}

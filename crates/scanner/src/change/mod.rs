@@ -1,0 +1,143 @@
+//! Gathers the two sides of a change from disk, git or hunks, and has the scanner compare them.
+//! The command line and the hook share this, and the words for what it finds.
+
+mod content;
+mod excerpt;
+mod results;
+mod walk;
+pub mod wording;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Instant;
+
+use crate::{Comparison, FileChange, Scan, Scanner, Version};
+pub use content::{Content, MAX_BYTES, decode, too_large};
+pub use excerpt::{Hunk, Lines};
+use gate_base::files::slashed;
+use gate_base::git::{Change, Repo};
+pub use results::{Located, NotChecked, Results};
+pub use walk::{source_files, walker};
+
+/// The files of one change. They are compared together, so that what only moved is not new.
+#[derive(Default)]
+pub struct ChangeSet {
+    files: Vec<FileChange>,
+    /// By path, for the files that are known only from their hunks.
+    keys: HashMap<String, Rc<excerpt::Key>>,
+    unchecked: Vec<NotChecked>,
+}
+
+impl ChangeSet {
+    /// Adds a file that kept its name.
+    pub fn add(&mut self, path: &str, before: Content, after: Content) {
+        self.add_moved((path, before), (path, after));
+    }
+
+    /// Adds a file with its name and content on each side.
+    pub fn add_moved(&mut self, before: (&str, Content), after: (&str, Content)) {
+        let path = after.0;
+        if before == after {
+            if let Content::Unreadable(why) = after.1 {
+                self.skip(path, why);
+            }
+            return;
+        }
+        let version = |(path, content): (&str, Content)| match content {
+            Content::Absent => Ok(None),
+            Content::Text(source) => Ok(Some(Version { path: path.to_owned(), source })),
+            Content::Unreadable(why) => Err(why),
+        };
+        match (version(before), version(after)) {
+            (Ok(before), Ok(after)) => self.files.push(FileChange { before, after }),
+            (Err(why), _) | (_, Err(why)) => self.skip(path, why),
+        }
+    }
+
+    /// Adds a file of which only `hunks` are known.
+    pub fn add_hunks(&mut self, old_path: &str, new_path: &str, hunks: &[Hunk<'_>]) {
+        let (before, after, key) = excerpt::pair(new_path, hunks);
+        let key = Rc::new(key);
+        self.keys.extend([old_path, new_path].map(|path| (path.to_owned(), Rc::clone(&key))));
+        self.add_moved((old_path, Content::Text(before)), (new_path, Content::Text(after)));
+    }
+
+    /// Notes a file that cannot be compared.
+    pub fn skip(&mut self, path: &str, why: impl ToString) {
+        self.unchecked.push(NotChecked { path: path.to_owned(), why: why.to_string() });
+    }
+
+    /// What differs between the commit `base` (`None`: HEAD) and the files on disk.
+    pub fn working_tree(repo: &Repo, base: Option<&str>) -> Result<Self, gate_base::git::Error> {
+        let status = repo.status()?;
+        let changes = supported(match base {
+            Some(_) => repo.since(base, status)?,
+            None => status.changes,
+        });
+        let before = Content::stored(repo, changes.iter().map(|change| &change.before))?;
+        let mut set = Self::default();
+        for (Change { path, .. }, before) in changes.iter().zip(before) {
+            set.add(&slashed(path), before, Content::read(&repo.root().join(path)));
+        }
+        Ok(set)
+    }
+
+    /// What differs between HEAD and the index.
+    pub fn staged(repo: &Repo) -> Result<Self, gate_base::git::Error> {
+        let changes = supported(repo.staged()?);
+        let ids = changes.iter().flat_map(|change| [&change.before, &change.after]);
+        let mut contents = Content::stored(repo, ids)?.into_iter();
+        let mut set = Self::default();
+        for change in &changes {
+            if let (Some(before), Some(after)) = (contents.next(), contents.next()) {
+                set.add(&slashed(&change.path), before, after);
+            }
+        }
+        Ok(set)
+    }
+
+    /// What is new in this change.
+    pub fn compare(self, deadline: Option<Instant>) -> Results {
+        let comparison = match &self.files[..] {
+            [FileChange { before: None, after: Some(file) }] => all_of(file, deadline),
+            files => crate::compare(files, deadline),
+        };
+        let sources: HashMap<_, _> = (self.files.iter().filter_map(|file| file.after.as_ref()))
+            .map(|version| (version.path.as_str(), version.source.as_str()))
+            .collect();
+        let locate = |finding: crate::Finding| {
+            let source = sources.get(finding.path.as_str()).copied().unwrap_or_default();
+            match self.keys.get(&finding.path) {
+                Some(key) => key.restore(Located::new(finding, source)),
+                None => Some(Located::new(finding, source)),
+            }
+        };
+        let findings = comparison.findings.into_iter().filter_map(locate).collect();
+        let unparsed = comparison.unchecked.into_iter();
+        let mut unchecked = self.unchecked;
+        unchecked.extend(unparsed.map(|(path, why)| NotChecked { path, why: why.to_string() }));
+        Results { findings, unchecked, files: self.files.len() }
+    }
+}
+
+/// What a change adds that is only one new `file`. No test can have moved there, so a scan will do,
+/// which parses far less than a comparison.
+fn all_of(file: &Version, deadline: Option<Instant>) -> Comparison {
+    let mut scanner = deadline.map_or_else(Scanner::new, |at| Scanner::new().with_deadline(at));
+    let Scan { mut findings, unchecked } = scanner.scan(&file.path, &file.source);
+    findings.iter_mut().filter_map(|it| it.waiver.as_mut()).for_each(|waiver| waiver.new = true);
+    let unchecked = unchecked.map(|why| (file.path.clone(), why)).into_iter().collect();
+    Comparison { findings, unchecked }
+}
+
+/// Those of `changes` that are in a language that the scanner knows.
+pub fn supported(mut changes: Vec<Change>) -> Vec<Change> {
+    changes.retain(|change| is_supported(&change.path));
+    changes
+}
+
+/// Whether the scanner reads such a file.
+pub fn is_supported(file: &Path) -> bool {
+    crate::supports(&slashed(file))
+}

@@ -1,0 +1,150 @@
+//! The `disabled-test-scanner` command line: whole files and trees, diffs, the index, revisions.
+
+mod args;
+pub mod diff;
+mod output;
+mod report;
+mod tree;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::change::{ChangeSet, Located, Results};
+use anyhow::{Context, bail, ensure};
+use args::Args;
+use clap::{CommandFactory, Parser};
+use gate_base::git::Repo;
+use gate_base::{COULD_NOT_RUN, files, text};
+use report::Report;
+
+const NAME: &str = "disabled-test-scanner";
+const MAX_DIFF_BYTES: u64 = 256 << 20;
+
+const BLOCKING_FINDINGS: u8 = 1;
+
+/// The globs for the files in which a project's configuration allows disabled tests.
+pub type Allowed = fn(project: &Path) -> Vec<String>;
+
+/// Runs the command line. `args` start with the program's name.
+pub fn run(args: Vec<OsString>, allowed: Allowed) -> ExitCode {
+    let args = match Args::try_parse_from(args) {
+        Ok(args) => args,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { COULD_NOT_RUN } else { 0 });
+        }
+    };
+    match check(&args, allowed).and_then(|report| print(&args, &report).map(|()| report.blocking()))
+    {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::from(BLOCKING_FINDINGS),
+        Err(error) => {
+            say(&format!("{error:#}"));
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
+}
+
+/// The command's definition, for shell completions.
+pub fn command() -> clap::Command {
+    Args::command()
+}
+
+fn check(args: &Args, allowed: Allowed) -> anyhow::Result<Report> {
+    let cwd = env::current_dir().context("cannot tell the current directory")?;
+    if !args.compares() {
+        let targets = tree::Target::all(&args.paths, &cwd)?;
+        return Ok(tree::scan(&targets, &allowed(&targets[0].project)));
+    }
+
+    let repo = Repo::containing(&cwd);
+    let root = repo.as_ref().map_or(&*cwd, Repo::root);
+    let mut results = match &repo {
+        // After `diff -ru a b`, what looks like git's prefix is a directory.
+        _ if args.diff => compare_diff(&[&cwd, root, &cwd.join("b")])?,
+        Some(repo) => match &args.since {
+            Some(revision) => compare_since(repo, revision)?,
+            None => ChangeSet::staged(repo)?.compare(None),
+        },
+        None => bail!("{} is not in a git repository", cwd.display()),
+    };
+    if !args.paths.is_empty() {
+        let wanted: Vec<_> = args.paths.iter().map(|path| files::resolve(&cwd, path)).collect();
+        for (path, given) in wanted.iter().zip(&args.paths) {
+            // A file that the change deletes, or that only the diff shows, is no mistake.
+            if !results.findings.iter().any(|it| root.join(&it.finding.path).starts_with(path)) {
+                path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+            }
+        }
+        let is_wanted = |path: &str| wanted.iter().any(|it| root.join(path).starts_with(it));
+        results.findings.retain(|it| is_wanted(&it.finding.path));
+        results.unchecked.retain(|it| is_wanted(&it.path));
+    }
+    Ok(Report::new(results, &allowed(root)))
+}
+
+fn compare_diff(bases: &[&Path]) -> anyhow::Result<Results> {
+    ensure!(!io::stdin().is_terminal(), "--diff reads stdin; try `git diff | {NAME} --diff`");
+    let bytes =
+        files::read_stream(io::stdin().lock(), MAX_DIFF_BYTES).context("cannot read the diff")?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(diff::sides::compare(&diff::parse(&without_colour(&text))?, bases))
+}
+
+/// With `color.ui=always`, git colours a diff even for a pipe.
+fn without_colour(text: &str) -> Cow<'_, str> {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().unwrap_or_default();
+    if first.len() == text.len() {
+        return Cow::Borrowed(text);
+    }
+    let plain = pieces.map(|piece| {
+        let after_code = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        after_code.strip_prefix('m').unwrap_or(piece)
+    });
+    Cow::Owned([first].into_iter().chain(plain).collect())
+}
+
+/// What the working tree has that `revision` lacks. Where their histories have parted, it must also
+/// be new since then: a skip that the other branch has taken off is no part of this one's change.
+fn compare_since(repo: &Repo, revision: &str) -> anyhow::Result<Results> {
+    fn identity(it: &Located) -> (&str, &str, &str) {
+        (&it.finding.path, it.finding.kind.as_str(), &it.finding.test)
+    }
+    let against = |base| ChangeSet::working_tree(repo, Some(base)).map(|it| it.compare(None));
+    let commit = repo.resolve(revision)?;
+    let fork = repo.fork_point(&commit)?;
+    let mut results = against(&fork)?;
+    if fork != commit && !results.findings.is_empty() {
+        let direct = against(&commit)?.findings;
+        let lacking: HashSet<_> = direct.iter().map(identity).collect();
+        results.findings.retain(|it| lacking.contains(&identity(it)));
+    }
+    Ok(results)
+}
+
+fn print(args: &Args, report: &Report) -> anyhow::Result<()> {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    match output::write(&mut stdout, args, report).and_then(|()| stdout.flush()) {
+        // A reader that has seen enough, such as `head`, does not change the result.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            return Err(error).context("cannot write to stdout");
+        }
+        _ => {}
+    }
+    for file in &report.results.unchecked {
+        say(&format!("not checked: {}", crate::change::wording::not_checked(file)));
+    }
+    ensure!(report.unreadable == 0, "some paths could not be read, so the result is incomplete");
+    Ok(())
+}
+
+/// Writes one line to stderr. Unlike `eprintln!`, it survives a closed stream.
+fn say(message: &str) {
+    let _ = io::stderr().write_all(format!("{NAME}: {}\n", text::clean(message, 1000)).as_bytes());
+}

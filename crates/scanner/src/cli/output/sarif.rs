@@ -1,0 +1,87 @@
+//! `--format sarif`: SARIF 2.1.0, for code scanning services.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::Kind;
+use crate::change::{Located, NotChecked, wording};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::cli::report::Report;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// What a path must escape to be a URI.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let results = &report.results;
+    let run = json!({
+        "tool": {"driver": {
+            "name": crate::cli::NAME,
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": Kind::ALL.map(rule),
+        }},
+        "invocations": [{
+            "executionSuccessful": report.unreadable == 0,
+            "toolExecutionNotifications": Value::from_iter(results.unchecked.iter().map(notice)),
+        }],
+        "columnKind": "unicodeCodePoints",
+        "results": Value::from_iter(results.findings.iter().map(result)),
+    });
+    super::write_json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+}
+
+fn rule(kind: Kind) -> Value {
+    json!({
+        "id": kind.as_str(),
+        "shortDescription": {"text": format!("A test {}.", wording::state(kind))},
+        "defaultConfiguration": {"level": level(kind.blocks())},
+    })
+}
+
+fn result(located: &Located) -> Value {
+    let finding = &located.finding;
+    let mut region = json!({"startLine": finding.line.max(1)});
+    if let Some(columns) = super::columns(located) {
+        region["startColumn"] = columns.start.into();
+        region["endColumn"] = columns.end.into();
+    }
+    json!({
+        "ruleId": finding.kind.as_str(),
+        "level": level(finding.blocking),
+        "message": message(&super::message(finding)),
+        "locations": [{"physicalLocation": {
+            "artifactLocation": artifact(&finding.path),
+            "region": region,
+        }}],
+    })
+}
+
+fn notice(file: &NotChecked) -> Value {
+    json!({
+        "level": "warning",
+        "message": message(&format!("Not checked: {}", file.why)),
+        "locations": [{"physicalLocation": {"artifactLocation": artifact(&file.path)}}],
+    })
+}
+
+fn level(blocking: bool) -> &'static str {
+    if blocking { "error" } else { "note" }
+}
+
+/// In a SARIF message, square brackets would make a link.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+}
+
+fn artifact(path: &str) -> Value {
+    let uri = utf8_percent_encode(path, ESCAPED).to_string();
+    match Path::new(path).is_absolute() {
+        true => json!({"uri": format!("file:///{}", uri.trim_start_matches('/'))}),
+        false => json!({"uri": uri}),
+    }
+}

@@ -1,0 +1,75 @@
+//! What the rest of a command line does to the meaning of a summary in its output.
+
+use std::collections::HashSet;
+
+use crate::{Command, Input};
+
+/// Whether the run by the command at `first` may be of other code than the line leaves behind: a
+/// baseline, or a check that a test fails when it should.
+pub(crate) fn tests_other_code(commands: &[Command], first: usize) -> bool {
+    let (before, after) = commands.split_at(first);
+    before.iter().rev().find_map(sets_work_aside) == Some(true) || after.iter().any(changes_code)
+}
+
+/// `true` for a command that stashes changes or copies out a commit, `false` for one that brings
+/// stashed changes back.
+fn sets_work_aside(command: &Command) -> Option<bool> {
+    match command.git_subcommand()? {
+        ("stash", args) => command.checkout_change().map(|_| !args.has(&["pop", "apply"])),
+        ("worktree", args) => args.has(&["add"]).then_some(true),
+        ("clone" | "archive", _) => Some(true),
+        _ => None,
+    }
+}
+
+/// Whether `command` changes what a test run would see.
+pub(crate) fn changes_code(command: &Command) -> bool {
+    if let Some((subcommand, _)) = command.git_subcommand() {
+        let keeps_tree = matches!(subcommand, "add" | "commit" | "push" | "branch" | "tag");
+        if !keeps_tree && command.checkout_change().is_some() {
+            return true;
+        }
+    }
+    let files = command.written_files();
+    let edits = matches!(command.utility(), "cp" | "mv" | "patch" | "sed" | "perl");
+    let edits_unnamed = edits
+        && files.is_empty()
+        && !command.reads_only()
+        && !matches!(command.input, Input::Pipe(_));
+    edits_unnamed || files.iter().any(|path| is_code(path))
+}
+
+/// Whether `path` looks like source, rather than a log, a report or a directory of results.
+fn is_code(path: &str) -> bool {
+    const RESULTS: [&str; 11] =
+        ["log", "txt", "out", "err", "output", "md", "xml", "tap", "tmp", "db", "pid"];
+    let name = path.rsplit('/').next().unwrap_or(path).trim_start_matches('.');
+    name.rsplit_once('.').is_some_and(|(_, extension)| !RESULTS.contains(&extension))
+}
+
+/// Whether a filter in the line can have kept part of what was printed out of `output`.
+pub(crate) fn may_drop_lines(commands: &[Command], output: &str) -> bool {
+    let mut filters = commands.iter().filter(|command| matches!(command.input, Input::Pipe(_)));
+    filters.any(|filter| match filter.utility() {
+        "cat" | "tee" => false,
+        "head" | "tail" => {
+            let limit = filter.args().texts().last().map(|it| it.trim_start_matches(['-', 'n']));
+            // The host trims blank lines off the output's ends.
+            let shown = output.lines().count() + 2;
+            limit.and_then(|it| it.parse::<usize>().ok()).is_none_or(|limit| shown >= limit)
+        }
+        _ => true,
+    })
+}
+
+/// Whether the line prints commit messages, or a file that it did not write itself.
+pub(crate) fn prints_other_text(commands: &[Command]) -> bool {
+    let own: HashSet<String> = commands.iter().flat_map(Command::written_files).collect();
+    commands.iter().any(|command| match command.utility() {
+        "cat" | "head" | "tail" | "grep" | "egrep" | "rg" | "sed" | "awk" => {
+            let file = command.args().operands(&[]).pop().and_then(|word| command.dir.locate(word));
+            command.input == Input::Caller && command.reads_only() && file.is_some_and(|path| !own.contains(&path))
+        }
+        _ => matches!(command.git_subcommand(), Some(("show" | "log", args)) if !args.has(&["--oneline"])),
+    })
+}

@@ -70,12 +70,6 @@ pub fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|dir| dir.join(".git").exists())
 }
 
-/// Whether `path` is, by its name, the kind of file that holds a report or a log and no code.
-pub fn is_document(path: &Path) -> bool {
-    const DOCUMENTS: [&str; 7] = ["md", "markdown", "txt", "log", "json", "yaml", "yml"];
-    path.extension().is_some_and(|it| DOCUMENTS.iter().any(|known| it.eq_ignore_ascii_case(known)))
-}
-
 /// `path` as text, with forward slashes on every platform.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

@@ -1,13 +1,17 @@
 //! What every other crate needs, once: paths, kinds of file, quoting and git.
 
+pub mod file_kind;
 pub mod files;
 mod finding_kind;
 pub mod git;
 pub mod globs;
 pub mod json;
 pub mod text;
+mod verification_kind;
 
+pub use file_kind::FileKind;
 pub use finding_kind::FindingKind;
+pub use verification_kind::VerificationKind;
 
 /// Opens every text meant for an agent or the user.
 pub const PREFIX: &str = "subagent-gate:";

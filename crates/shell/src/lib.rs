@@ -5,6 +5,7 @@
 //! Nothing here looks at the file system or the environment: what depends on them is unknown, and
 //! is never guessed.
 
+mod action;
 mod args;
 mod command;
 mod dir;
@@ -13,12 +14,15 @@ mod flatten;
 pub mod runners;
 mod script;
 mod syntax;
+mod verification;
 mod wrappers;
 
+pub use action::{Action, CallResult, Exit, GitAction, Likelihood, Writing};
 pub use args::Args;
 pub use command::{Command, Input, Output, Word};
 pub use dir::Dir;
 pub use script::{GitChange, Script};
+pub use verification::{Counts, Coverage, Failure, Scope, Verdict, Verification};
 
 /// Reads a command line in time linear in its length.
 ///

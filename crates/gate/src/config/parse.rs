@@ -96,7 +96,8 @@ fn unknown(at: usize, key: &str, known: &[&str]) -> Mistake {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{Duty, Outcome, SCHEMA};
+    use crate::config::SCHEMA;
+    use gate_prose::{Duty, Outcome};
 
     fn config(sources: &[&str]) -> Config {
         let mut config = Config::default();

@@ -95,7 +95,10 @@ impl<'a> Meanwhile<'a> {
         let mut remarks = Vec::new();
         for (_, other) in self.others.iter().filter(|(id, _)| !self.is_kin(id)) {
             // A fellow reviewer's report is no change to what is under review.
-            let work = other.files.iter().filter(|it| !(other.reviews && files::is_document(it)));
+            let work = other
+                .files
+                .iter()
+                .filter(|it| !(other.reviews && gate_base::file_kind::may_hold_report(it)));
             let files: Vec<_> = work
                 .filter(|it| if reading { it.starts_with(root) } else { own.contains(*it) })
                 .collect();

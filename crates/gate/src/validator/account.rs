@@ -107,7 +107,8 @@ impl Account {
         let report_file = self.output_path.as_ref().map(|path| files::resolve(&self.cwd, path));
         let changed = self.changed.iter().map(|path| files::resolve(&self.root, path));
         changed.filter(move |path| {
-            Some(path) != report_file.as_ref() && !(self.read_only && files::is_document(path))
+            Some(path) != report_file.as_ref()
+                && !(self.read_only && gate_base::file_kind::may_hold_report(path))
         })
     }
 }

@@ -109,7 +109,7 @@ fn is_asked_for<'a>(file: &Path, prompts: impl Iterator<Item = &'a str>) -> bool
     if path.starts_with(".claude/agent-memory") {
         return true;
     }
-    if !files::is_document(file) {
+    if !gate_base::file_kind::may_hold_report(file) {
         return false;
     }
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));

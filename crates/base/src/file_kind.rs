@@ -1,0 +1,140 @@
+//! What kind of file a path names. The path alone decides, in any letter case.
+//!
+//! Paths are taken from the top of their project, so that a project which lies under a directory
+//! called `vendor` is still the user's own code.
+
+use std::path::Path;
+
+/// What a change to a file can mean for the project's tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// The project's code, tests included.
+    Source,
+    /// Documents, logs and caches, on which no result depends.
+    Document,
+    /// Configuration, data, fixtures, and code that is not the project's own.
+    Other,
+}
+
+#[rustfmt::skip]
+const CODE: &[&str] = &[
+    "astro", "bash", "bats", "c", "cc", "cjs", "clj", "cljs", "cpp", "cr", "cs", "cts", "cu", "cxx",
+    "dart", "elm", "erl", "ex", "exs", "fs", "gleam", "go", "groovy", "h", "hh", "hpp", "hs", "hxx",
+    "java", "jl", "js", "jsx", "kt", "kts", "lua", "m", "mjs", "ml", "mm", "mts", "nim", "php", "pl",
+    "pm", "ps1", "py", "pyx", "r", "rb", "rs", "scala", "sh", "sol", "svelte", "swift", "ts", "tsx",
+    "vb", "vue", "zig", "zsh",
+];
+const DOCUMENTS: &[&str] = &["adoc", "log", "markdown", "md", "mdx", "out", "rst"];
+/// A report may be saved in these formats too, which tests can also read.
+const PLAIN_DATA: &[&str] = &["json", "txt", "yaml", "yml"];
+
+/// Directories of version control and of installed packages.
+pub const FOREIGN_DIRECTORIES: &[&str] =
+    &[".git", ".hg", ".jj", ".svn", ".venv", "node_modules", "venv"];
+const FIXTURE_DIRECTORIES: &[&str] =
+    &["__fixtures__", "__snapshots__", "fixture", "fixtures", "test-data", "test_data", "testdata"];
+/// Configuration that is written in a programming language, and is not called `NAME.config.EXT`.
+const CONFIGURATION: &[&str] = &["conf.py", "mix.exs", "noxfile.py", "package.swift", "setup.py"];
+
+impl FileKind {
+    /// The kind of the file at `path`, which starts at the top of its project.
+    pub fn of(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref().to_string_lossy().to_ascii_lowercase().replace('\\', "/");
+        // A worktree is often kept under a hidden directory, and is the project all the same.
+        let path = path.rsplit_once("worktrees/").map_or(&*path, |(_, inside)| inside);
+        let (directories, name) = path.rsplit_once('/').unwrap_or(("", path));
+
+        let is_cache = |part: &str| {
+            part == "__pycache__" || (part.starts_with('.') && part.ends_with("cache"))
+        };
+        if has_extension(name, DOCUMENTS) || path.split('/').any(is_cache) {
+            return Self::Document;
+        }
+        let is_apart = |directory: &str| {
+            directory.starts_with('.')
+                || directory == "vendor"
+                || FOREIGN_DIRECTORIES.contains(&directory)
+                || FIXTURE_DIRECTORIES.contains(&directory)
+        };
+        let is_configuration = name.starts_with('.')
+            || CONFIGURATION.contains(&name)
+            || name.split('.').skip(1).any(|part| matches!(part, "config" | "conf" | "gradle"));
+        if is_code(name) && !is_configuration && !directories.split('/').any(is_apart) {
+            Self::Source
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Whether the file is written in a programming language, wherever it lies.
+pub fn is_code(path: impl AsRef<Path>) -> bool {
+    has_extension(path, CODE)
+}
+
+/// Whether an agent could save a report or notes in such a file.
+pub fn may_hold_report(path: impl AsRef<Path>) -> bool {
+    has_extension(&path, DOCUMENTS) || has_extension(&path, PLAIN_DATA)
+}
+
+/// Whether `path` lies in a directory of sample input for tests.
+pub fn is_fixture(path: &str) -> bool {
+    let is_fixtures =
+        |name: &str| FIXTURE_DIRECTORIES.iter().any(|it| it.eq_ignore_ascii_case(name));
+    path.rsplit(['/', '\\']).skip(1).any(is_fixtures)
+}
+
+/// Whether `path` is named as the languages' conventions name a file of tests, or lies in a
+/// directory of tests.
+pub fn is_test(path: impl AsRef<Path>) -> bool {
+    let is_test_word = |word: &str| {
+        ["test", "tests", "spec", "specs", "e2e"].iter().any(|it| it.eq_ignore_ascii_case(word))
+    };
+    let path = path.as_ref().to_string_lossy();
+    let mut parts = path.rsplit(['/', '\\']);
+    let name = parts.next().unwrap_or_default();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let mut words = stem.split(['_', '-', '.']);
+    extension == "bats"
+        || stem == "conftest"
+        || ["Test", "Tests", "Spec"].iter().any(|ending| stem.ends_with(ending))
+        || [words.next(), words.next_back()].into_iter().flatten().any(is_test_word)
+        || parts.any(|directory| directory.split(['_', '.']).any(is_test_word))
+}
+
+fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    let extension = path.as_ref().extension();
+    extension.is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_does_not_stop_code_from_being_source() {
+        for path in ["temp_sensor.py", "src/docs/views.py", "a.hh", "tmp/x.GO", "src/config.rs"] {
+            assert_eq!(FileKind::of(path), FileKind::Source, "{path}");
+        }
+    }
+
+    #[test]
+    fn documents_and_the_rest_are_told_apart() {
+        for path in ["README.md", "run.LOG", "a/__pycache__/x.pyc", ".mypy_cache/a.json"] {
+            assert_eq!(FileKind::of(path), FileKind::Document, "{path}");
+        }
+        for path in ["vite.config.ts", "node_modules/a/b.js", "tests/fixtures/a.py", "Makefile"] {
+            assert_eq!(FileKind::of(path), FileKind::Other, "{path}");
+        }
+    }
+
+    #[test]
+    fn tests_are_known_by_each_convention() {
+        for path in ["test_a.py", "a_test.go", "a.spec.ts", "ATest.java", "__tests__/a.js"] {
+            assert!(is_test(path), "{path}");
+        }
+        for path in ["contest.py", "src/latest.rs", "my_test_runner.py", "attest/a.go"] {
+            assert!(!is_test(path), "{path}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What one shell call did, in the order in which it did it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Verification;
+
+/// One effect of a shell call. Commands that only read have none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// It changed a file that it names. The path is absolute, and may be a glob or a directory.
+    Write {
+        path: PathBuf,
+        how: Writing,
+    },
+    /// It may have changed files that it does not name, working from this absolute directory.
+    /// Only the disk can tell which.
+    MayWrite {
+        dir: PathBuf,
+    },
+    /// It may have run a verification that its output does not show.
+    MayVerify(Likelihood),
+    Verify(Verification),
+    /// A git command that changed the repository in this absolute directory, or tried to.
+    Git {
+        dir: PathBuf,
+        action: GitAction,
+    },
+}
+
+/// How a file was changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writing {
+    /// The command wrote text of its own there.
+    Authored,
+    /// Another file was copied or moved there.
+    Copied,
+    /// It was deleted or moved away.
+    Removed,
+    /// git put an earlier version back.
+    Restored,
+}
+
+/// How likely it is that a command ran a verification unseen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Likelihood {
+    /// A commit, a push or a formatter: it verifies only where someone has hooked that in.
+    Incidental,
+    /// A script, another agent or an unknown tool, which may have done anything.
+    Unknown,
+}
+
+/// What git did. Hashes and names come from its output where that shows them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GitAction {
+    /// A commit was made. With `no_verify`, the repository's hooks were bypassed.
+    Commit { hash: Option<String>, branch: Option<String>, no_verify: bool },
+    /// One of the repository's hooks refused a commit or a push.
+    Refused,
+    /// `landed` is `None` where the result is hidden. `target` is the remote and branch as typed.
+    Push { target: String, landed: Option<bool>, no_verify: bool },
+    /// It put other content into the working tree, as a checkout, merge, rebase, pull or stash
+    /// does. `command` is the subcommand with its masked arguments.
+    Move { command: String },
+    /// It threw uncommitted work away: `reset --hard`, `clean`, `stash drop`, `checkout .`.
+    Discard { command: String },
+}
+
+/// What the host recorded of a shell call's result.
+#[derive(Clone, Copy)]
+pub struct CallResult<'a> {
+    pub exit: Exit,
+    /// The host left out part of the text.
+    pub is_cut: bool,
+    /// Gives the text. Decoding it is costly, so it is asked for only where it can matter.
+    pub text: &'a dyn Fn() -> std::borrow::Cow<'a, str>,
+}
+
+/// How a shell call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success,
+    /// Older clients give no code.
+    Failure(Option<i32>),
+    Interrupted,
+    /// It went on in the background.
+    Background,
+}

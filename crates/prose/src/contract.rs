@@ -45,6 +45,11 @@ impl Contract {
         other.filter(|other| !other.is_incomplete()).unwrap_or(reading)
     }
 
+    /// Whether the agent may write its report to a file, and reply with the path.
+    pub fn may_file_report(&self) -> bool {
+        self.duty.is_review() || self.read_only
+    }
+
     /// What a report must hold, as a phrase that can follow "It must hold".
     pub fn wanted(&self) -> String {
         let Terms { statuses, label, sections, .. } = &self.terms;

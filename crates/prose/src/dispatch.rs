@@ -10,6 +10,10 @@ pub struct DispatchLines {
     pub allow_disabled_tests: Vec<String>,
     /// Where a reviewer writes its findings.
     pub output_path: Option<String>,
+    /// Commands that must pass after the last edit.
+    pub verify: Vec<String>,
+    /// The checks that the dispatch is let through, in lower case.
+    pub waive: Vec<String>,
 }
 
 impl DispatchLines {
@@ -30,6 +34,8 @@ impl DispatchLines {
                     "files" => all.files.extend(globs(value)),
                     "allow-disabled-tests" => all.allow_disabled_tests.extend(globs(value)),
                     "output-path" => output_path = output_path.or_else(|| path(value)),
+                    "verify" => all.verify.extend(command(value)),
+                    "waive" => all.waive.extend(check_names(value)),
                     _ => {}
                 }
             }
@@ -63,6 +69,23 @@ fn task_id(value: &str) -> Option<String> {
     let one_word = !id.is_empty() && id.len() <= 80 && !id.contains(char::is_whitespace);
     // A sentence in a script without spaces is no id either.
     (one_word && (id.is_ascii() || id.chars().count() <= 8)).then(|| id.to_lowercase())
+}
+
+/// The value of a `verify:` line, unless it is prose: "Verify: the output looks right".
+fn command(value: &str) -> Option<String> {
+    let code = value.trim_end_matches('.').strip_prefix('`').and_then(|it| it.strip_suffix('`'));
+    let is_known = || {
+        use gate_shell::runners::{Purpose, purpose};
+        value.starts_with("./") || purpose(&gate_shell::parse(value), &[]) == Purpose::Tests
+    };
+    code.or_else(|| is_known().then_some(value)).filter(|it| !it.contains('`')).map(str::to_owned)
+}
+
+/// The names that open a `waive:` line. A reason may follow them.
+fn check_names(value: &str) -> impl Iterator<Item = String> {
+    let names = value.split(['(', '—', ';']).next().unwrap_or(value).split(',');
+    let names = names.filter_map(|item| item.split_whitespace().next());
+    names.map(|name| name.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
 }
 
 fn globs(value: &str) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Where the host keeps its files, and how a hook reads a file that someone else named.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
@@ -35,6 +36,17 @@ pub fn read_stream(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(4096);
     stream.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+/// The text of a user's file: UTF-8, or UTF-16 after a BOM. The BOM is dropped, and bytes that are
+/// not valid become U+FFFD. Plain UTF-8 is not copied.
+pub fn decode(bytes: Vec<u8>) -> String {
+    match encoding_rs::UTF_8.decode(&bytes).0 {
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).expect("only valid UTF-8 is borrowed")
+        }
+        text => text.into_owned(),
+    }
 }
 
 fn too_large(limit: u64) -> io::Error {

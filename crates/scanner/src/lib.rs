@@ -26,4 +26,4 @@ mod walk;
 pub use compare::{Comparison, FileChange, Version, compare};
 pub use finding::{Finding, Kind, Scan, Unchecked, Waiver};
 pub use reference::rule_reference;
-pub use scanner::{Scanner, supports};
+pub use scanner::{Scanner, may_hold_tests, supports};

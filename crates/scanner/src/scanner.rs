@@ -10,7 +10,7 @@ use crate::languages::LANGUAGES;
 use crate::outline::Outline;
 use crate::source::{self, Source};
 use crate::tree::Tree;
-use crate::{Scan, Unchecked};
+use crate::{Scan, Unchecked, sieve};
 
 /// The longest that one file may take, whatever the deadline.
 const TIME_PER_FILE: Duration = Duration::from_secs(5);
@@ -18,6 +18,18 @@ const TIME_PER_FILE: Duration = Duration::from_secs(5);
 /// Whether files with this path's extension are scanned.
 pub fn supports(path: &str) -> bool {
     language_of(path).is_some()
+}
+
+/// Whether `text` may hold a test, a marker or a waiver, by a search with no parse. Where it is
+/// false, an empty file can stand in for `text` as the earlier side of a comparison.
+pub fn may_hold_tests(path: &str, text: &str) -> bool {
+    language_of(path).is_some_and(|(language, _)| {
+        let text = &*Source::new(text).text;
+        source::admit(path, text).is_err()
+            || sieve::any_of(text, language.test_words)
+            || sieve::any_of(text, &[gate_base::PREFIX])
+            || language.may_have_findings(text)
+    })
 }
 
 /// Scans files one after another. Making one costs nothing; use one per thread.

@@ -8,11 +8,15 @@ mod parse;
 mod process;
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fmt, io};
+
+use crate::files;
+
+/// Keeps a command line within the system's limit on its length.
+const PATHS_PER_COMMAND: usize = if cfg!(windows) { 100 } else { 1000 };
 
 /// A working tree.
 #[derive(Debug, Clone)]
@@ -30,6 +34,8 @@ pub struct Change {
     pub before: Option<String>,
     /// The id of the later content, where that is in a commit or the index and not on disk.
     pub after: Option<String>,
+    /// The file is on disk and not in the index.
+    pub untracked: bool,
 }
 
 /// How the working tree differs from HEAD.
@@ -37,6 +43,8 @@ pub struct Change {
 pub struct Status {
     /// The commit checked out; `None` before the first commit.
     pub head: Option<String>,
+    /// The branch checked out; `None` where HEAD is detached.
+    pub branch: Option<String>,
     /// Changed and untracked files, without the ignored ones.
     pub changes: Vec<Change>,
 }
@@ -76,7 +84,7 @@ impl std::error::Error for Error {}
 impl Repo {
     /// The working tree that holds the absolute `path`. This starts no process.
     pub fn containing(path: &Path) -> Option<Self> {
-        let nearest = crate::files::repository_of(path).map(Path::to_owned);
+        let nearest = files::repository_of(path).map(Path::to_owned);
         let detached = || Some(env::var_os("GIT_WORK_TREE")?.into());
         let root = nearest.or_else(|| detached().filter(|root| path.starts_with(root)))?;
         Some(Self { root, deadline: None })
@@ -137,10 +145,14 @@ impl Repo {
         }
         let (base, head) = (self.or_empty_tree(base)?, self.or_empty_tree(status.head.as_deref())?);
         let committed = self.diff(&["diff-tree", "-r"], &[&base, &head])?;
-        // Where a path is in both lists, the later one knows its content at `base`.
-        let paths: BTreeMap<_, _> =
-            status.changes.into_iter().chain(committed).map(|c| (c.path, c.before)).collect();
-        Ok(paths.into_iter().map(|(path, before)| Change { path, before, after: None }).collect())
+        let mut changes: BTreeMap<_, _> =
+            status.changes.into_iter().map(|change| (change.path.clone(), change)).collect();
+        for change in committed {
+            // Of a path that is in both lists, only this one knows the content at `base`.
+            let untracked = changes.get(&change.path).is_some_and(|on_disk| on_disk.untracked);
+            changes.insert(change.path.clone(), Change { after: None, untracked, ..change });
+        }
+        Ok(changes.into_values().collect())
     }
 
     /// What differs between HEAD and the index.
@@ -152,15 +164,41 @@ impl Repo {
         self.diff(&["diff-index", "--cached"], &[&head])
     }
 
+    /// Those of the absolute `files` that are in the index, whatever the ignore files say.
+    pub fn tracked(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        self.list_files("--cached", files)
+    }
+
     /// Those of the absolute `files` that git does not track, the ignored ones included.
     pub fn untracked(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-        if files.is_empty() {
-            return Ok(Vec::new());
+        self.list_files("--others", files)
+    }
+
+    /// The ids of the commits that `head` has and `base` lacks, oldest first. Of more than 100,
+    /// the newest are given.
+    pub fn commits_between(&self, base: Option<&str>, head: &str) -> Result<Vec<String>, Error> {
+        let range = base.map_or_else(|| head.to_owned(), |base| format!("{base}..{head}"));
+        let options = ["rev-list", "--max-count=100", "--topo-order", "--reverse"];
+        let ids = self.output(&[&options[..], &["--end-of-options", &range, "--"]].concat())?;
+        Ok(ids.split(|&byte| byte == b'\n').filter_map(parse::line).collect())
+    }
+
+    /// The submodules that are checked out, without their own. This starts no process unless there
+    /// is a `.gitmodules`; one that git cannot read names none.
+    pub fn submodules(&self) -> Vec<Self> {
+        if files::regular(&self.root.join(".gitmodules")).is_err() {
+            return Vec::new();
         }
-        let mut command = self.command();
-        command.args(["--literal-pathspecs", "ls-files", "-z", "--others", "--"]).args(files);
-        let names = process::output(command, self.deadline)?;
-        Ok(parse::fields(&names).map(|name| self.root.join(parse::path(name))).collect())
+        let query =
+            ["config", "-z", "--file=.gitmodules", "--get-regexp", r"^submodule\..*\.path$"];
+        let settings = self.output(&query).unwrap_or_default();
+        let top = files::real(&self.root);
+        let is_below_top = |dir: &Path| dir != top && dir.starts_with(&top);
+        parse::config_values(&settings)
+            .map(|path| files::resolve(&self.root, parse::path(path)))
+            .filter(|root| root.join(".git").exists() && is_below_top(&files::real(root)))
+            .map(|root| Self { root, deadline: self.deadline })
+            .collect()
     }
 
     /// The content of each of `ids`, in order. `COMMIT:PATH` serves as an id.
@@ -174,6 +212,19 @@ impl Repo {
         process::run(command, request.into_bytes(), self.deadline, move |answer| {
             (0..count).map(|_| parse::blob(answer, max_bytes)).collect()
         })
+    }
+
+    fn list_files(&self, which: &str, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        let mut listed = Vec::new();
+        for files in files.chunks(PATHS_PER_COMMAND) {
+            let mut command = self.command();
+            command.args(["--literal-pathspecs", "ls-files", "-z", which, "--"]).args(files);
+            let names = process::output(command, self.deadline)?;
+            listed.extend(parse::fields(&names).map(|name| self.root.join(parse::path(name))));
+        }
+        // A file in conflict is listed once for each of its versions.
+        listed.dedup();
+        Ok(listed)
     }
 
     fn diff(&self, command: &[&str], trees: &[&str]) -> Result<Vec<Change>, Error> {
@@ -192,15 +243,18 @@ impl Repo {
 
     /// Options that turn off each configured filter. `git status` pipes a touched file through its
     /// filter to compare it, and no single switch prevents that.
-    fn without_filters(&self) -> Result<Vec<OsString>, Error> {
+    fn without_filters(&self) -> Result<Vec<String>, Error> {
         let keys = match self.output(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."])
         {
             Err(Error::Failed(why)) if why.is_empty() => Vec::new(),
             other => other?,
         };
-        // Unlike `-c`, this form takes a filter's name whole even if it holds an equals sign.
-        let blank = |key| format!("--config-env={}={BLANK}", String::from_utf8_lossy(key)).into();
-        Ok(parse::fields(&keys).map(blank).collect())
+        let blank = |key| match String::from_utf8_lossy(key) {
+            // `-c` would cut this name at its equals sign. `--config-env` needs git 2.31.
+            key if key.contains('=') => vec![format!("--config-env={key}={BLANK}")],
+            key => vec!["-c".to_owned(), format!("{key}=")],
+        };
+        Ok(parse::fields(&keys).flat_map(blank).collect())
     }
 
     fn output(&self, args: &[&str]) -> Result<Vec<u8>, Error> {

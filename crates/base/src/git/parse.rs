@@ -15,6 +15,11 @@ pub fn line(output: &[u8]) -> Option<String> {
     Some(String::from_utf8_lossy(output).trim().to_owned()).filter(|line| !line.is_empty())
 }
 
+/// The values that `git config -z --get-regexp` prints, each after its key and a line feed.
+pub fn config_values(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    fields(output).filter_map(|setting| setting.splitn(2, |&byte| byte == b'\n').nth(1))
+}
+
 /// `git status --porcelain=v2 -z --branch --no-renames`.
 pub fn status(output: &[u8]) -> Status {
     let mut status = Status::default();
@@ -30,17 +35,26 @@ pub fn status(output: &[u8]) -> Status {
                 status.head = line(id);
                 continue;
             }
+            [b"#", b"branch.head", name] if name != b"(detached)" => {
+                status.branch = line(name);
+                continue;
+            }
             [b"1", _, _, mode, _, _, id, _, name] => (name, regular(mode, id)),
             // In a conflict, the second stage is HEAD's.
             [b"u", _, _, _, mode, _, _, _, id, _, name] => (name, regular(mode, id)),
             [b"?", name] => (name, None),
             _ => continue,
         };
-        status.changes.push(Change { path: path(name), before, after: None });
+        let untracked = entry[0] == b'?';
+        status.changes.push(Change { path: path(name), before, after: None, untracked });
     }
     // After `git rm --cached` a file is listed as deleted and then again as untracked.
     status.changes.sort_by(|a, b| a.path.cmp(&b.path));
-    status.changes.dedup_by(|later, first| later.path == first.path);
+    status.changes.dedup_by(|later, first| {
+        let is_same_file = later.path == first.path;
+        first.untracked |= is_same_file && later.untracked;
+        is_same_file
+    });
     status
 }
 
@@ -54,7 +68,7 @@ pub fn raw_diff(output: &[u8]) -> Vec<Change> {
             && letter != b"U"
         {
             let (before, after) = (regular(old_mode, old_id), regular(new_mode, new_id));
-            changes.push(Change { path: path(name), before, after });
+            changes.push(Change { path: path(name), before, after, untracked: false });
         }
     }
     changes

@@ -134,3 +134,53 @@ fn no_configured_program_runs_and_the_index_is_untouched() {
     assert!(!Path::exists(&scratch.0.path().join("ran")));
     assert_eq!(index(), before);
 }
+
+#[test]
+fn status_names_the_branch_and_the_untracked_files() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("edited", "1"), ("unstaged", "1")]);
+    scratch.git(&["rm", "-q", "--cached", "unstaged"]);
+    ["edited", "new"].iter().for_each(|name| scratch.write(name, "2"));
+    let status = scratch.repo().status().unwrap();
+    assert_eq!(status.branch.as_deref(), Some("main"));
+    let untracked: Vec<_> =
+        status.changes.iter().map(|it| (it.path.to_str().unwrap(), it.untracked)).collect();
+    assert_eq!(untracked, [("edited", false), ("new", true), ("unstaged", true)]);
+
+    scratch.git(&["checkout", "-q", "--detach"]);
+    assert_eq!(scratch.repo().status().unwrap().branch, None);
+}
+
+#[test]
+fn a_file_is_tracked_even_if_an_ignore_file_names_it() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("kept", "1")]);
+    scratch.write(".gitignore", "kept\nignored\n");
+    scratch.write("ignored", "1");
+    let files = ["kept", "ignored"].map(|name| scratch.0.path().join(name));
+    assert_eq!(scratch.repo().tracked(&files).unwrap(), files[..1]);
+    assert_eq!(scratch.repo().untracked(&files).unwrap(), files[1..]);
+}
+
+#[test]
+fn commits_are_listed_oldest_first() {
+    let scratch = Scratch::new();
+    let ids = ["1", "2", "3"].map(|content| {
+        scratch.commit(&[("a", content)]);
+        scratch.repo().resolve("HEAD").unwrap()
+    });
+    assert_eq!(scratch.repo().commits_between(None, &ids[2]).unwrap(), ids);
+    assert_eq!(scratch.repo().commits_between(Some(&ids[0]), &ids[2]).unwrap(), ids[1..]);
+}
+
+#[test]
+fn only_submodules_checked_out_inside_the_tree_are_listed() {
+    let scratch = Scratch::new();
+    assert!(scratch.repo().submodules().is_empty());
+    scratch.git(&["init", "-q", "libs/one é"]);
+    for (name, path) in [("one", "libs/one é"), ("absent", "libs/two"), ("itself", ".")] {
+        scratch.git(&["config", "--file=.gitmodules", &format!("submodule.{name}.path"), path]);
+    }
+    let roots: Vec<_> = scratch.repo().submodules().iter().map(|it| it.root().to_owned()).collect();
+    assert_eq!(roots, [scratch.0.path().join("libs/one é")]);
+}

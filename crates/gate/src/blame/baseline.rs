@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use crate::ledger::Shelf;
 use crate::runtime::Context;
+use gate_base::files::decode;
 use gate_base::git::{Repo, Status};
 use gate_scanner::Scanner;
-use gate_scanner::change::{Content, decode};
+use gate_scanner::change::Content;
 
 use crate::blame::project::Project;
 use crate::blame::records::{Baseline, Mark, Past, Released};
@@ -35,7 +36,7 @@ pub fn take(context: &Context) {
 }
 
 fn with_git(repo: &Repo, images: &Images) -> anyhow::Result<Baseline> {
-    let Status { head, changes } = repo.status()?;
+    let Status { head, changes, .. } = repo.status()?;
     let changes = gate_scanner::change::supported(changes);
     let dirty: Vec<_> = changes.iter().map(|change| repo.root().join(&change.path)).collect();
     images.take_all(&dirty)?;

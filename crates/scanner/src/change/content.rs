@@ -27,7 +27,7 @@ impl Content {
     /// What is on disk at `path`, or at the end of the link that it names.
     pub fn read_through_link(path: &Path) -> Self {
         match files::read(path, MAX_BYTES) {
-            Ok(bytes) => Self::Text(decode(bytes)),
+            Ok(bytes) => Self::Text(files::decode(bytes)),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory => Self::Absent,
                 _ => Self::Unreadable(error.to_string()),
@@ -44,7 +44,7 @@ impl Content {
         let mut blobs = repo.blobs(&wanted, MAX_BYTES)?.into_iter();
         let content = |id: &Option<String>| match id.as_ref().and_then(|_| blobs.next()) {
             None => Self::Absent,
-            Some(Blob::Bytes(bytes)) => Self::Text(decode(bytes)),
+            Some(Blob::Bytes(bytes)) => Self::Text(files::decode(bytes)),
             Some(Blob::Missing) => Self::Unreadable("this clone lacks one of its versions".into()),
             Some(Blob::TooLarge) => Self::Unreadable(too_large()),
         };
@@ -63,10 +63,4 @@ impl Content {
 /// Why a file past [`MAX_BYTES`] is not checked.
 pub fn too_large() -> String {
     format!("larger than the limit of {} MiB", MAX_BYTES >> 20)
-}
-
-/// `bytes` as text, as by [`String::from_utf8_lossy`], but with no copy of a valid file.
-pub fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
 }

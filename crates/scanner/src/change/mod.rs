@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use crate::{Comparison, FileChange, Scan, Scanner, Version};
-pub use content::{Content, MAX_BYTES, decode, too_large};
+pub use content::{Content, MAX_BYTES, too_large};
 pub use excerpt::{Hunk, Lines};
 use gate_base::files::slashed;
 use gate_base::git::{Change, Repo};

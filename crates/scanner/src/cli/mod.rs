@@ -92,7 +92,7 @@ fn compare_diff(bases: &[&Path]) -> anyhow::Result<Results> {
     ensure!(!io::stdin().is_terminal(), "--diff reads stdin; try `git diff | {NAME} --diff`");
     let bytes =
         files::read_stream(io::stdin().lock(), MAX_DIFF_BYTES).context("cannot read the diff")?;
-    let text = String::from_utf8_lossy(&bytes);
+    let text = files::decode(bytes);
     Ok(diff::sides::compare(&diff::parse(&without_colour(&text))?, bases))
 }
 

@@ -184,7 +184,7 @@ fn read(path: &Path) -> io::Result<Option<String>> {
     }
     let mut bytes = vec![0; length as usize];
     file.read_exact(&mut bytes)?;
-    Ok(Some(crate::change::decode(bytes)))
+    Ok(Some(files::decode(bytes)))
 }
 
 fn shown(path: &Path) -> String {

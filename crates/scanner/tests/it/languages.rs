@@ -1,6 +1,6 @@
 //! Holds every language to its table of cases.
 
-use gate_scanner::Scanner;
+use gate_scanner::{Scanner, may_hold_tests};
 
 use crate::cases::{self, Case, label};
 
@@ -43,4 +43,20 @@ fn check(case: &Case) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn every_case_with_a_finding_may_hold_tests() {
+    for case in cases::all().iter().filter(|case| !case.expected.is_empty()) {
+        assert!(may_hold_tests(&case.path, &case.source), "{}", case.place);
+    }
+}
+
+#[test]
+fn an_enabled_test_is_told_from_plain_code() {
+    assert!(may_hold_tests("test_a.py", "def test_a():\n    assert f()\n"));
+    assert!(may_hold_tests("a.js", "it('adds', () => { expect(f()).toBe(1) })\n"));
+    assert!(!may_hold_tests("a.py", "LIMIT = 3\n"));
+    assert!(!may_hold_tests("env.sh", "export COLOUR=blue\n"));
+    assert!(!may_hold_tests("notes.md", "def test_a(): pass\n"));
 }

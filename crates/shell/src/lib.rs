@@ -8,19 +8,24 @@
 mod action;
 mod args;
 mod command;
+mod command_line;
 mod dir;
 mod effects;
 mod flatten;
+mod mask;
 pub mod runners;
 mod script;
 mod syntax;
+mod tools;
 mod verification;
 mod wrappers;
 
 pub use action::{Action, CallResult, Exit, GitAction, Likelihood, Writing};
 pub use args::Args;
 pub use command::{Command, Input, Output, Word};
+pub use command_line::{CommandLine, KnownCommands};
 pub use dir::Dir;
+pub use mask::mask;
 pub use script::{GitChange, Script};
 pub use verification::{Counts, Coverage, Failure, Scope, Verdict, Verification};
 

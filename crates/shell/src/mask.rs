@@ -1,0 +1,213 @@
+//! Keeps secrets out of the commands that are stored and shown.
+//!
+//! The value of a variable or an option is masked unless its shape, or the option's name, shows it
+//! to be a path, a package, a test filter, a small number or a choice of output.
+
+use crate::tools::{is_filter_option, is_package_option, name_words};
+
+pub(crate) const MASK: &str = "***";
+
+/// Options that choose among a tool's own words, as in `--tb=short`.
+#[rustfmt::skip]
+const CHOICES: &[&str] = &[
+    "--tb", "--color", "--reporter", "--reporters", "--format", "--output-format", "--console",
+    "--message-format", "--verbosity", "--cov", "--cov-report", "--features", "--profile",
+    "--target", "--targets", "--configuration", "--select", "--log-level", "--with", "--extra",
+    "--group", "-tags", "-n", "-D", "-W", "-x", "-s",
+];
+
+/// Options that take no value, so that the word after one is an operand.
+#[rustfmt::skip]
+const SWITCHES: &[&str] = &[
+    "-", "--", "-v", "-vv", "-q", "-r", "-y", "-b", "--quiet", "--silent", "--verbose", "--run",
+    "--lib", "--release", "--workspace", "--all", "--all-features", "--all-targets", "--offline",
+    "--locked", "--frozen", "--strict", "--check", "--exact", "--nocapture", "--hard", "--soft",
+    "--force", "--force-with-lease", "--rebase", "--ff-only", "--squash", "--set-upstream", "--rm",
+];
+
+/// `command_line` with its secrets masked. The text of a heredoc is left out.
+pub fn mask(command_line: &str) -> String {
+    let mut masker = Masker::default();
+    let mut masked = Vec::new();
+    let mut has_heredoc = false;
+    for word in split_words(command_line) {
+        if word == "\n" && has_heredoc {
+            break;
+        }
+        has_heredoc |= word.contains("<<");
+        masked.push(if word == "\n" { masker.word(";") } else { masker.word(word) });
+    }
+    masked.join(" ").replace(" ;", ";")
+}
+
+/// Masks the words of a command one by one, and remembers a digest of what it took out.
+#[derive(Default)]
+pub(crate) struct Masker {
+    /// The previous word, if it is an option that may take this one as its value.
+    option: Option<String>,
+    /// Whether the command is a database client or the like, where `-p` is a password.
+    signs_in: bool,
+    digest: u32,
+}
+
+impl Masker {
+    pub fn word(&mut self, word: &str) -> String {
+        let option = self.option.take();
+        let text = word.trim_matches(['\'', '"']);
+        self.signs_in |= matches!(text, "mysql" | "mariadb" | "sshpass" | "login" | "mongosh");
+        if word.starts_with([';', '|', '&', '<', '>']) || word.starts_with("2>") {
+            return word.to_owned();
+        }
+        let is_secret_value = option.as_deref().is_some_and(names_secret);
+        if let Some((name, value)) = text.split_once('=').filter(|(name, _)| is_name(name))
+            && !is_secret_value
+        {
+            let is_shown = self.may_show(name, value.trim_matches(['\'', '"']));
+            return if is_shown { word.to_owned() } else { format!("{name}={}", self.hide(value)) };
+        }
+        if text.starts_with('-') && is_name(text) && !has_attached_value(text) {
+            let is_switch = SWITCHES.contains(&text) || text.starts_with("--no-");
+            self.option = (!is_switch).then(|| text.to_owned());
+            return word.to_owned();
+        }
+        match option {
+            _ if text.starts_with('-') && text.is_char_boundary(2) => {
+                format!("{}{}", &text[..2], self.hide(text))
+            }
+            Some(option) if !self.may_show(&option, text) => self.hide(text),
+            Some(_) => word.to_owned(),
+            None if text.contains("://") => self.url(text),
+            None if holds_secret(text) => self.hide(text),
+            None => word.to_owned(),
+        }
+    }
+
+    /// Sixteen bits tell two commands apart, and are too few to confirm a guess at a secret.
+    pub fn fingerprint(&self) -> u16 {
+        let [a, b, c, d] = self.digest.to_le_bytes();
+        u16::from_le_bytes([a ^ c, b ^ d])
+    }
+
+    /// Adds `value` to the fingerprint.
+    pub fn hide(&mut self, value: &str) -> String {
+        const FNV_PRIME: u32 = 0x0100_0193;
+        let step = |digest: u32, byte| (digest ^ u32::from(byte)).wrapping_mul(FNV_PRIME);
+        self.digest = value.bytes().chain([0xff]).fold(self.digest, step);
+        MASK.to_owned()
+    }
+
+    fn may_show(&self, name: &str, value: &str) -> bool {
+        if names_secret(name) || holds_secret(value) || (self.signs_in && name == "-p") {
+            return false;
+        }
+        let is_plain = value.chars().all(|c| c.is_alphanumeric() || "_-.,/:@*+".contains(c));
+        is_filter_option(name)
+            || (is_plain && (is_package_option(name) || CHOICES.contains(&name) || name == "-m"))
+            || (is_plain && is_path_or_test(value))
+            || is_small_number(value)
+            || matches!(value, "" | "true" | "false")
+    }
+
+    /// A URL without its user, password and query.
+    fn url(&mut self, url: &str) -> String {
+        let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
+        if !is_name(&scheme.replace([':', '+'], "")) || rest.contains(char::is_whitespace) {
+            return self.hide(url);
+        }
+        let (user, rest) = match rest.rsplit_once('@') {
+            Some((user, rest)) => (self.hide(user) + "@", rest),
+            None => (String::new(), rest),
+        };
+        match rest.split_once(['?', ';', '#']) {
+            Some((place, query)) => format!("{scheme}://{user}{place}?{}", self.hide(query)),
+            None if holds_secret(rest) => format!("{scheme}://{}", self.hide(rest)),
+            None => format!("{scheme}://{user}{rest}"),
+        }
+    }
+}
+
+/// Whether free text, such as an operand or a test's name, has a URL, a secret's name with a
+/// value, or a generated key in it.
+pub(crate) fn holds_secret(text: &str) -> bool {
+    let labels_secret = |piece: &str| {
+        let label = piece.strip_suffix(['=', ':']).and_then(|it| it.rsplit([' ', '/']).next());
+        label.is_some_and(names_secret)
+    };
+    text.contains("://")
+        || text.replace("::", " ").split_inclusive(['=', ':']).any(labels_secret)
+        || text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_generated_key)
+}
+
+/// A long run in which letters and digits keep alternating, unlike in any name.
+fn is_generated_key(run: &str) -> bool {
+    let is_switch = |pair: &&[u8]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+    run.len() >= 16 && run.as_bytes().windows(2).filter(is_switch).count() >= 5
+}
+
+fn names_secret(name: &str) -> bool {
+    const ENDINGS: [&str; 12] = [
+        "password",
+        "passwd",
+        "pass",
+        "passphrase",
+        "pwd",
+        "pw",
+        "secret",
+        "token",
+        "key",
+        "pin",
+        "authorization",
+        "credentials",
+    ];
+    name_words(name).last().is_some_and(|last| ENDINGS.iter().any(|end| last.ends_with(end)))
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:".contains(c))
+}
+
+/// Whether a short option has its value attached, as in `-pS3cret` or `-uadmin:pw`.
+fn has_attached_value(option: &str) -> bool {
+    let value = option.strip_prefix("-p").or(option.strip_prefix("-u"));
+    value.is_some_and(|value| !matches!(value, "" | "l" | "e" | "i" | "arallel" | "pdate"))
+}
+
+fn is_path_or_test(value: &str) -> bool {
+    let has_extension = value.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.len() <= 6 && extension.chars().all(|c| c.is_ascii_lowercase())
+    });
+    let is_login = value.contains('@') && !value.starts_with('@');
+    let is_directory = value.contains('/') && !value.contains('+');
+    let is_usual = matches!(value, "src" | "lib" | "app" | "build" | "lint" | "run" | "spec");
+    let is_test = matches!(value, "test" | "tests") || value.starts_with("test_");
+    !is_login && (has_extension || is_directory || is_usual || is_test)
+}
+
+/// A count, a version or a duration such as `30s`.
+fn is_small_number(value: &str) -> bool {
+    let digits = value.trim_end_matches(['s', 'm', 'h', 'x', '%']);
+    (1..=5).contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_digit() || c == '.')
+}
+
+/// The words of a command line as typed, with each `;`, newline and run of `|` or `&` as a word.
+fn split_words(line: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let (mut start, mut quote, mut previous) = (0, None, ' ');
+    let is_operator = |c: char| matches!(c, ';' | '|' | '&' | '\n');
+    for (at, c) in line.char_indices() {
+        let is_literal = quote.is_some() || previous == '\\' || (previous, c) == ('>', '&');
+        let ends_operator = line[start..].starts_with(is_operator) && c != previous;
+        if !is_literal && (c.is_whitespace() || ends_operator || (is_operator(c) && c != previous))
+        {
+            words.push(&line[start..at]);
+            start = if c.is_whitespace() && c != '\n' { at + c.len_utf8() } else { at };
+        }
+        if matches!(c, '\'' | '"') && previous != '\\' && quote.is_none_or(|open| open == c) {
+            quote = quote.xor(Some(c));
+        }
+        previous = c;
+    }
+    words.push(&line[start..]);
+    words.retain(|word| !matches!(*word, "" | "\\\n"));
+    words
+}

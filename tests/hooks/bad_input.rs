@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::assert_has;
+use crate::support::assert_has;
 use crate::support::{Answer, HOOKS, Sandbox, binary};
 
 fn captured() -> Vec<Value> {

@@ -3,7 +3,7 @@
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::assert_has;
+use crate::support::assert_has;
 use crate::support::{Answer, HOOKS, Sandbox};
 
 #[test]

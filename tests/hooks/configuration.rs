@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::{APPROVED, DONE, QUALITY, SPEC};
+use crate::support::assert_has;
 use crate::support::host::Host;
 use crate::support::{Answer, Sandbox};
-use crate::{APPROVED, DONE, QUALITY, SPEC, assert_has};
 
 #[test]
 fn the_project_overrides_the_user() {
@@ -12,7 +13,7 @@ fn the_project_overrides_the_user() {
     sandbox.write(sandbox.config.join("subagent-gate.toml"), "[checks]\nempty-report = 'off'");
     assert!(sandbox.hook("subagent-stop-check", &json!({})).is_silent());
     sandbox.configure("[checks]\nempty-report = 'block'");
-    assert!(sandbox.hook("subagent-stop-check", &json!({})).block().is_some());
+    assert_has(sandbox.hook("subagent-stop-check", &json!({})).block().unwrap(), "is empty");
 }
 
 #[test]
@@ -29,7 +30,7 @@ fn a_mistake_is_named_and_the_default_applies() {
     let host = Host::new();
     host.configure("[checks]\nempty-report = 'sometimes'");
     let answer = host.hook("subagent-stop-check", &json!({}));
-    assert!(answer.block().is_some());
+    assert_has(answer.block().unwrap(), "the report is empty");
     assert_has(&answer.stderr, "subagent-gate.toml:2: `empty-report` should be");
     let receipt = host.dispatch("implementer", "Add retry").fixes("retry.py").report(DONE);
     assert_eq!(receipt.matches("subagent-gate.toml:2").count(), 1, "{receipt}");
@@ -40,9 +41,9 @@ fn at_note_a_block_goes_to_the_lead_instead() {
     let host = Host::new();
     host.configure("[checks]\nstatus = 'note'\nreview-order = 'note'");
     let receipt = host.dispatch("implementer", "Add retry").fixes("retry.py").report("I did it.");
-    assert_has(&receipt, "\nopen: ");
+    assert_has(&receipt, "\nopen: the report states no status");
     let heard = host.attempt(QUALITY, "Review");
-    assert_eq!(heard.block, "");
+    heard.passes();
     assert_has(&heard.note, "no passing spec review");
 }
 
@@ -51,15 +52,15 @@ fn a_check_that_is_off_still_records_verdicts() {
     let host = Host::new();
     host.configure("[checks]\nstatus = 'off'\nevidence = 'off'\ndisabled-tests = 'off'");
     host.dispatch("implementer", "Add retry").fixes("retry.py").report(DONE);
-    assert_ne!(host.attempt(QUALITY, "Review").block, "");
+    host.attempt(QUALITY, "Review").blocks("spec review");
     host.dispatch(SPEC, "Review").report(APPROVED);
-    assert_eq!(host.attempt(QUALITY, "Review").block, "");
+    host.attempt(QUALITY, "Review").passes();
 }
 
 #[test]
 fn the_lead_hears_of_a_changed_configuration_even_with_receipts_off() {
     let host = Host::new();
-    let mut agent = host.dispatch("general-purpose", "Tidy up").edits(".claude/subagent-gate.toml");
+    let agent = host.dispatch("general-purpose", "Tidy up").edits(".claude/subagent-gate.toml");
     host.configure("[checks]\nreceipt = 'off'");
     assert_has(&agent.report("Tidied."), "changed the gate's configuration");
 }
@@ -68,7 +69,7 @@ fn the_lead_hears_of_a_changed_configuration_even_with_receipts_off() {
 fn a_configured_role_is_held_to_its_statuses() {
     let host = Host::new();
     host.configure("[roles.auditor]\nstatuses = { CLEAN = 'pass', TAINTED = 'fail' }");
-    let mut agent = host.dispatch("auditor", "Audit the licences");
-    assert_has(&agent.stop("I had a look."), "TAINTED");
+    let agent = host.dispatch("auditor", "Audit the licences");
+    agent.stop("I had a look.").blocks("TAINTED");
     assert_has(&agent.report("All MIT.\n\nStatus: CLEAN"), "reported CLEAN");
 }

@@ -3,32 +3,24 @@
 use std::fs;
 
 use predicates::str::contains;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::DONE;
 use crate::support::Sandbox;
+use crate::support::assert_has;
 use crate::support::host::Host;
-use crate::{DONE, assert_has};
-
-fn output(sandbox: &Sandbox, args: &[&str]) -> String {
-    let assert = sandbox.command("subagent-gate").args(args).assert().success();
-    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
-}
-
-fn as_json(sandbox: &Sandbox, args: &[&str]) -> Value {
-    serde_json::from_str(&output(sandbox, &[args, &["--format", "json"]].concat())).unwrap()
-}
 
 #[test]
 fn the_log_counts_blocks_and_repairs_and_filters() {
     let host = Host::new();
-    assert_has(&output(&host, &["log"]), "No decisions");
-    let mut repairs = host.dispatch("implementer", "Add retry").fixes("retry.py");
+    assert_has(&host.output(&["log"]), "No decisions");
+    let repairs = host.dispatch("implementer", "Add retry").fixes("retry.py");
     repairs.stop("I did it.");
     repairs.report(DONE);
-    let mut refuses = host.dispatch("implementer", "Add backoff").fixes("backoff.py");
-    while !refuses.stop("No.").is_empty() {}
+    let refuses = host.dispatch("implementer", "Add backoff").fixes("backoff.py");
+    refuses.insists("No.");
 
-    let log = as_json(&host, &["log", "--check", "status", "--result", "block,open", "-n", "2"]);
+    let log = host.json(&["log", "--check", "status", "--result", "block,open", "-n", "2"]);
     let totals = json!([{
         "check": "status", "pass": 1, "note": 0, "block": 3, "repaired": 1, "open": 1,
         "unchecked": 0, "error": 0,
@@ -37,10 +29,10 @@ fn the_log_counts_blocks_and_repairs_and_filters() {
     let shown: Vec<_> =
         log["decisions"].as_array().unwrap().iter().map(|it| &it["result"]).collect();
     assert_eq!(shown, ["block", "open"]);
-    let own = as_json(&host, &["log", "--check", "status", "--agent", &repairs.id]);
+    let own = host.json(&["log", "--check", "status", "--agent", repairs.id()]);
     assert_eq!(own["totals"][0]["block"], 1);
-    assert_eq!(as_json(&host, &["log", "--session", "other"])["decisions"], json!([]));
-    assert_has(&output(&host, &["log"]), "implementer  status ");
+    assert_eq!(host.json(&["log", "--session", "other"])["decisions"], json!([]));
+    assert_has(&host.output(&["log"]), "implementer  status ");
 }
 
 #[test]
@@ -48,11 +40,11 @@ fn the_first_ledger_format_stays_readable() {
     let sandbox = Sandbox::new();
     let ledger = include_str!("../fixtures/ledger-v1.jsonl");
     sandbox.write(sandbox.state().join("ledger/session.jsonl"), ledger);
-    let log = as_json(&sandbox, &["log", "--since", "100y", "--check", "status"]);
+    let log = sandbox.json(&["log", "--since", "100y", "--check", "status"]);
     assert_eq!(log["totals"][0]["repaired"], 1);
     let review = json!({
         "session_id": "session", "tool_name": "Agent",
-        "tool_input": {"subagent_type": crate::QUALITY, "prompt": "task: 1"},
+        "tool_input": {"subagent_type": super::QUALITY, "prompt": "task: 1"},
     });
     assert_has(sandbox.hook("review-gate", &review).block().unwrap(), "implementer \"Add retry\"");
 }
@@ -61,9 +53,9 @@ fn the_first_ledger_format_stays_readable() {
 fn the_ledger_holds_no_command_output() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry").edits("retry.py");
-    let mut agent = agent.then(|it| it.fails("pytest", "hunter2\n1 failed in 0.02s"));
-    while !agent.stop(&format!("It printed hunter2.\n\n{DONE}")).is_empty() {}
-    agent.returns("completed");
+    agent.runs_and_fails("pytest", 1, "hunter2\n1 failed in 0.02s");
+    agent.insists(&format!("It printed hunter2.\n\n{DONE}"));
+    agent.returns();
     let ledger = fs::read_to_string(host.state().join("ledger/session.jsonl")).unwrap();
     assert!(ledger.contains("pytest") && !ledger.contains("hunter2"), "{ledger}");
 }
@@ -71,21 +63,22 @@ fn the_ledger_holds_no_command_output() {
 #[test]
 fn replay_judges_each_run_and_changes_nothing() {
     let host = Host::new();
-    let skip = json!({
-        "file_path": "/repo/a.test.js",
-        "old_string": "it('adds', () => { check() })", "new_string": "it.skip('adds', () => { check() })",
-    });
-    host.dispatch("implementer", "Add retry").fixes("retry.py").then(|it| it.says(DONE));
+    host.write("a.test.js", "it('adds', () => { check() })");
+    host.dispatch("implementer", "Add retry").fixes("retry.py").says(DONE);
     host.dispatch("implementer", "Killed").edits("retry.py");
-    host.dispatch("implementer", "Add backoff").fixes("backoff.py").then(|it| {
-        let first_run = it.says("I did it.").resumed("Make it green.");
-        first_run.uses("Edit", skip, "Done.").runs("pytest", "1 passed in 0.1s").says(DONE)
-    });
+    let resumed = host.dispatch("implementer", "Add backoff").fixes("backoff.py");
+    resumed.says("I did it.").is_resumed("Make it green.");
+    resumed.edit(
+        "a.test.js",
+        "it('adds', () => { check() })",
+        "it.skip('adds', () => { check() })",
+    );
+    resumed.runs("pytest", "1 passed in 0.1s").says(DONE);
     fs::remove_dir_all(host.state()).unwrap();
 
     let projects = host.projects();
     for path in [projects.clone(), projects.join("p/session.jsonl")] {
-        let replay = as_json(&host, &["replay", path.to_str().unwrap()]);
+        let replay = host.json(&["replay", path.to_str().unwrap()]);
         assert_eq!([&replay["transcripts"], &replay["reports"], &replay["blocked"]], [3, 3, 2]);
         let findings = replay["findings"].as_array().unwrap();
         let found: Vec<_> =
@@ -93,7 +86,7 @@ fn replay_judges_each_run_and_changes_nothing() {
         assert_eq!(found, ["1 \"status\"", "2 \"disabled-tests\""]);
     }
     assert_has(
-        &output(&host, &["replay", projects.to_str().unwrap()]),
+        &host.output(&["replay", projects.to_str().unwrap()]),
         "(implementer, run 2)\n  block disabled-tests:",
     );
     assert!(!host.state().exists());
@@ -109,5 +102,5 @@ fn replay_says_what_it_cannot_read() {
         .code(3)
         .stderr(contains("absent"));
     sandbox.write("notes.jsonl", "{}\n");
-    assert_has(&output(&sandbox, &["replay", "notes.jsonl"]), "holds no message");
+    assert_has(&sandbox.output(&["replay", "notes.jsonl"]), "holds no message");
 }

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::process::{Child, Stdio};
 
-use gate::ledger::{Decision, Ledger};
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, binary};
@@ -23,14 +22,15 @@ fn at_once(sandbox: &Sandbox, event: impl Fn(usize) -> Value) -> Vec<Child> {
 
 fn bad_report(agent: usize) -> Value {
     json!({
-        "session_id": "s", "agent_id": format!("a{agent}"), "agent_type": "implementer",
+        "session_id": "s", "agent_id": format!("a{agent:02}"), "agent_type": "implementer",
         "stop_hook_active": true, "last_assistant_message": "No.",
     })
 }
 
-fn decisions(sandbox: &Sandbox, agent: usize) -> Vec<Decision> {
-    let history = Ledger::new(&sandbox.state(), "s").history_of(&format!("a{agent}")).unwrap();
-    history.all::<Decision>().map(|decision| decision.record).collect()
+/// The result of each decision on this agent's status, as the log gives them.
+fn decisions(sandbox: &Sandbox, agent: usize) -> Vec<Value> {
+    let log = sandbox.json(&["log", "--check", "status", "--agent", &format!("a{agent:02}")]);
+    log["decisions"].as_array().unwrap().iter().map(|it| it["result"].clone()).collect()
 }
 
 #[test]
@@ -54,12 +54,12 @@ fn killed_hooks_cost_no_finished_record_and_leave_no_lock() {
     let finished: Vec<_> = hooks.iter_mut().map(|hook| hook.wait().unwrap().success()).collect();
     assert!(finished.iter().filter(|it| **it).count() >= 42);
     // A kill rarely lands inside a write, so a torn record is added for certain.
-    let path = Ledger::new(&sandbox.state(), "s").path();
+    let path = sandbox.state().join("ledger/s.jsonl");
     let mut ledger = std::fs::File::options().append(true).open(path).unwrap();
-    ledger.write_all(br#"{"v":1,"kind":"decision","agent":"a0","at":1,"data":{"ho"#).unwrap();
+    ledger.write_all(br#"{"v":1,"kind":"decision","agent":"a00","at":1,"data":{"ho"#).unwrap();
     for (agent, finished) in finished.into_iter().enumerate() {
         assert!(!finished || decisions(&sandbox, agent).len() == 1);
         while sandbox.hook("status-validator", &bad_report(agent)).block().is_some() {}
-        assert_eq!(decisions(&sandbox, agent).iter().filter(|it| it.blocked(None)).count(), 2);
+        assert_eq!(decisions(&sandbox, agent).iter().filter(|it| *it == "block").count(), 2);
     }
 }

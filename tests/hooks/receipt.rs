@@ -1,25 +1,22 @@
 //! What the lead is told with each report.
 
-use std::fs::{self, File};
-use std::path::Path;
-use std::time::SystemTime;
+use std::fs;
 
 use serde_json::json;
 
+use super::{APPROVED, DONE, QUALITY, SPEC};
+use crate::support::agent::Agent;
+use crate::support::assert_has;
 use crate::support::host::Host;
-use crate::{APPROVED, DONE, QUALITY, SPEC, assert_has};
 
 #[test]
 fn foreground_and_background_agents_get_the_same_receipt_once() {
     let host = Host::new();
-    let work = || {
-        let agent = host
-            .dispatch("implementer", "Add retry")
-            .edits("src/retry.py")
-            .fixes("tests/test_retry.py");
-        agent.then(|it| it.runs("git commit -am retry", "[main 1a2b3c4] retry"))
+    let work = |agent: Agent<'_>| {
+        agent.edits("src/retry.py").fixes("tests/test_retry.py");
+        agent.runs("git commit -am retry", "[main 1a2b3c4] retry").report(DONE)
     };
-    let receipt = work().report(DONE);
+    let receipt = work(host.dispatch("implementer", "Add retry"));
     insta::assert_snapshot!(receipt, @r#"
     subagent-gate: implementer "Add retry" reported DONE
     changed: src/retry.py, tests/test_retry.py
@@ -27,17 +24,15 @@ fn foreground_and_background_agents_get_the_same_receipt_once() {
     git: 1 commit
     "#);
 
-    let mut agent = work();
-    assert_eq!(agent.returns("async_launched"), "");
-    assert_eq!(agent.stop_in_background(DONE), "");
-    assert_eq!(agent.notifies("completed"), receipt);
+    let agent = host.dispatch("implementer", "Add retry").in_background();
+    assert_eq!(work(agent.clone()), receipt);
     assert_eq!(agent.notifies("completed"), "");
 }
 
 #[test]
 fn an_ordinary_prompt_touches_no_file() {
     let host = Host::new();
-    assert_eq!(host.fire("UserPromptSubmit", json!({"prompt": "Hello"})), Default::default());
+    host.fire("UserPromptSubmit", json!({"prompt": "Hello"})).is_silent();
     assert!(!host.state().exists());
 }
 
@@ -46,31 +41,27 @@ fn a_killed_or_cut_off_agent_is_named_with_its_edits() {
     let host = Host::new();
     let start = || host.dispatch("implementer", "Add retry").edits("retry.py");
     assert_has(
-        &start().notifies("killed"),
+        &start().in_background().notifies("killed"),
         "was killed before it reported, so its work is unchecked\nchanged: retry.py",
     );
-    assert_has(&start().notifies("failed"), "was cut off");
-    assert_has(&start().returns("completed"), "was cut off");
+    assert_has(&start().in_background().notifies("failed"), "was cut off");
+    assert_has(&start().returns(), "was cut off");
     assert_has(
         &start().fails(),
         "was cut off before it reported, so its work is unchecked\nchanged",
     );
-    assert_has(&host.stop("Finished.").alert, "followed the edits of implementer");
-    assert_eq!(host.attempt(QUALITY, "Review").block, "");
-    let mut sent_back = start();
-    assert_ne!(sent_back.stop("I did it."), "");
-    assert_has(&sent_back.returns("completed"), "was cut off");
+    assert_has(&host.lead().stop("Finished.").alert, "followed the edits of implementer");
+    host.attempt(QUALITY, "Review").passes();
+    let sent_back = start();
+    sent_back.stop("I did it.").blocks("states no status");
+    assert_has(&sent_back.returns(), "was cut off");
 }
 
 #[test]
 fn a_cut_off_agents_skip_reaches_the_lead() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry");
-    let content = "it.skip('adds', () => { check() })\n";
-    let input = json!({"file_path": host.write("a.test.js", content), "content": content});
-    let write =
-        json!({"tool_name": "Write", "tool_input": input, "tool_response": {"type": "create"}});
-    agent.fire("PostToolUse", write);
+    agent.in_background().write("a.test.js", "it.skip('adds', () => { check() })\n");
     assert_has(
         &agent.notifies("killed"),
         "open: a.test.js:1 \"adds\" is skipped (as of that edit)",
@@ -80,8 +71,8 @@ fn a_cut_off_agents_skip_reaches_the_lead() {
 #[test]
 fn a_terse_retry_brings_the_earlier_report_along_and_leaves_no_copy() {
     let host = Host::new();
-    let mut agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
-    assert_ne!(agent.stop(&"The upload client has the same fault. ".repeat(6)), "");
+    let agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
+    agent.stop(&"The upload client has the same fault. ".repeat(6)).blocks("states no status");
     assert_has(&agent.report("DONE"), "earlier report, which was sent back: \"The upload client");
     assert_eq!(fs::read_dir(host.state().join("before")).unwrap().count(), 0);
 }
@@ -89,9 +80,9 @@ fn a_terse_retry_brings_the_earlier_report_along_and_leaves_no_copy() {
 #[test]
 fn a_whole_retry_replaces_the_earlier_report() {
     let host = Host::new();
-    let mut agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
+    let agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
     let report = "The upload client has the same fault. ".repeat(6);
-    assert_ne!(agent.stop(&report), "");
+    agent.stop(&report).blocks("states no status");
     assert!(!agent.report(&format!("{report}\n\nDONE")).contains("earlier report"));
 }
 
@@ -99,15 +90,14 @@ fn a_whole_retry_replaces_the_earlier_report() {
 fn edits_outside_the_files_line_are_named() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry\nfiles: src/*.py, docs/, app/[id].py");
-    let mut agent =
-        agent.edits("src/a.py").edits("docs/x/y.md").edits("app/[id].py").fixes("lib/b.py");
+    let agent = agent.edits("src/a.py").edits("docs/x/y.md").edits("app/[id].py").fixes("lib/b.py");
     assert!(agent.report(DONE).ends_with("open: edited outside its `files:` line: lib/b.py"));
 }
 
 #[test]
 fn a_file_shared_by_overlapping_agents_is_named() {
     let host = Host::new();
-    let mut first = host.dispatch("implementer", "Add retry").fixes("shared.py");
+    let first = host.dispatch("implementer", "Add retry").fixes("shared.py");
     let second = host.dispatch("implementer", "Add backoff");
     assert!(!first.report(DONE).contains("open:"));
     assert_has(
@@ -126,8 +116,8 @@ fn a_file_shared_by_overlapping_agents_is_named() {
 #[test]
 fn an_edit_during_a_review_is_named() {
     let host = Host::new();
-    let mut reviewer = host.dispatch(SPEC, "Review");
-    host.edit("retry.py");
+    let reviewer = host.dispatch(SPEC, "Review");
+    host.lead().edits("retry.py");
     assert_has(&reviewer.report(APPROVED), "edited during this review by the lead: retry.py");
 }
 
@@ -137,8 +127,8 @@ fn a_missing_transcript_is_never_shown_as_a_pass() {
     let agent = host.dispatch("implementer", "Add retry");
     fs::remove_file(agent.transcript()).unwrap();
     let stop = json!({"last_assistant_message": DONE, "agent_transcript_path": agent.transcript()});
-    assert_eq!(agent.fire("SubagentStop", stop).block, "");
-    assert_has(&agent.returns("completed"), "last test run: unknown\n");
+    agent.fire("SubagentStop", stop).passes();
+    assert_has(&agent.returns(), "last test run: unknown\n");
 }
 
 #[test]
@@ -157,19 +147,19 @@ fn edits_that_the_transcript_does_not_show_yet_are_named() {
     let written = fs::read(agent.transcript()).unwrap();
     let agent = agent.edits("retry.py");
     fs::write(agent.transcript(), written).unwrap();
-    assert_has(&agent.returns("completed"), "\nchanged: retry.py\n");
+    assert_has(&agent.returns(), "\nchanged: retry.py\n");
 }
 
 #[test]
 fn a_late_notification_of_a_pause_is_not_taken_for_the_end() {
     let host = Host::new();
-    let agent = host.dispatch("implementer", "Add retry").edits("retry.py");
-    let mut agent = agent.then(|it| it.launches("pytest", "job"));
-    assert_eq!(agent.stop_in_background("Waiting for the tests."), "");
-    let mut agent = agent.restarts(|it| it.woken("job"));
-    assert_ne!(agent.stop_in_background("That is all."), "");
+    let agent = host.dispatch("implementer", "Add retry").in_background().edits("retry.py");
+    agent.launches("pytest", "job");
+    agent.stop("Waiting for the tests.").passes();
+    agent.is_woken("job");
+    agent.stop("That is all.").blocks("states no status");
     assert_eq!(agent.notifies("completed"), "");
-    assert_eq!(agent.stop_in_background(DONE), "");
+    agent.stop(DONE).passes();
     assert_has(&agent.notifies("completed"), "reported DONE");
 }
 
@@ -185,9 +175,10 @@ fn a_files_line_in_prose_limits_nothing() {
 #[test]
 fn the_work_of_an_agents_own_subagents_is_passed_up() {
     let host = Host::new();
-    let mut parent = host.dispatch("general-purpose", "Manage");
-    let mut child = parent.dispatch("implementer", "Add retry").fixes("retry.py");
-    while !child.stop("I did it.").is_empty() {}
+    let parent = host.dispatch("general-purpose", "Manage");
+    let child = parent.dispatch("implementer", "Add retry").fixes("retry.py");
+    child.insists("I did it.");
+    child.returns();
     insta::assert_snapshot!(parent.report("It is done."), @r#"
     subagent-gate: general-purpose "Manage" finished
     changed: nothing
@@ -195,33 +186,27 @@ fn the_work_of_an_agents_own_subagents_is_passed_up() {
     delegated: implementer "Add retry" changed retry.py
     open: left by its subagent implementer "Add retry": the report states no status
     "#);
-    assert_ne!(host.stop("Review gate: passed").block, "");
-}
-
-/// The kernel's own stamp comes from a clock that can be a few milliseconds behind.
-fn stamp(path: &Path) {
-    File::options().write(true).open(path).unwrap().set_modified(SystemTime::now()).unwrap();
+    host.lead().stop("Review gate: passed").blocks("no subagent has reviewed");
 }
 
 #[test]
 fn what_a_script_changes_during_a_review_is_named() {
     let host = Host::new();
     host.write("old.py", "a");
+    host.write("../regenerate", "echo b > new.py; echo b > r.md");
     let agent = host.dispatch(SPEC, "Review\noutput_path: r.md");
-    let mut agent = agent.then(|it| it.runs("./regenerate", ""));
-    ["new.py", "r.md"].iter().for_each(|name| stamp(&host.write(name, "b")));
+    agent.bash("sh ../regenerate");
     assert!(agent.report(APPROVED).ends_with("open: changed on disk during this review: new.py"));
 }
 
 #[test]
 fn a_change_to_the_configuration_is_seen_however_it_was_made() {
     let host = Host::new();
-    let mut agent = host.dispatch("general-purpose", "Tidy up");
-    stamp(&host.write(host.config.join("subagent-gate.toml"), "[checks]\nreceipt = 'off'"));
+    let agent = host.dispatch("general-purpose", "Tidy up");
+    host.write(host.config.join("subagent-gate.toml"), "[checks]\nreceipt = 'off'");
     assert_has(&agent.report("Tidied."), "the gate's configuration changed during this run");
-    let mut agent = host.dispatch("general-purpose", "Tidy up");
-    host.edit(".claude/subagent-gate.toml");
-    stamp(&host.write(".claude/subagent-gate.toml", ""));
+    let agent = host.dispatch("general-purpose", "Tidy up");
+    host.lead().write(".claude/subagent-gate.toml", "");
     assert_eq!(agent.report("Tidied."), "");
 }
 
@@ -229,8 +214,8 @@ fn a_change_to_the_configuration_is_seen_however_it_was_made() {
 fn a_denial_that_is_only_a_note_reaches_the_lead() {
     let host = Host::new();
     host.configure("[checks]\nread-only = 'note'");
-    let mut agent = host.dispatch(SPEC, "Review");
-    agent.fire("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git stash"}}));
+    let agent = host.dispatch(SPEC, "Review");
+    agent.tries("git stash").passes();
     assert_has(&agent.report(APPROVED), "open: a spec-reviewer is read-only, and `git stash`");
 }
 
@@ -239,7 +224,7 @@ fn a_stop_that_the_hooks_could_not_read_is_a_fault_in_the_receipt() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry").fixes("retry.py");
     agent.fire("SubagentStop", json!({"last_assistant_message": 42}));
-    assert_has(&agent.returns("completed"), "hook fault: last_assistant_message should be");
+    assert_has(&agent.returns(), "hook fault: last_assistant_message should be");
 }
 
 #[test]

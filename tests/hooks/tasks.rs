@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::{DONE, REJECTED, SPEC};
+use crate::support::assert_has;
 use crate::support::host::{Heard, Host};
-use crate::{DONE, REJECTED, SPEC, assert_has};
 
 fn complete(host: &Host, task: &str, subject: &str) -> Heard {
     let heard = host.fire("TaskCompleted", json!({"task_id": task, "task_subject": subject}));
@@ -30,14 +31,14 @@ fn a_placeholder_is_said_on_stderr_and_to_the_lead_and_never_blocks() {
     assert!(answer.is_silent());
     assert_has(&answer.stderr, "\"WIP\" is a placeholder");
     assert_has(&complete(&host, "1", "wip").note, "subagent-gate: the task subject \"wip\"");
-    assert_eq!(complete(&host, "1", "Add retry"), Heard::default());
+    complete(&host, "1", "Add retry").is_silent();
 }
 
 #[test]
 fn a_failed_review_is_noted_for_its_own_task() {
     let host = after_a_failed_review();
     assert_has(&complete(&host, "1", "Add retry").note, "reported BLOCKED");
-    assert_eq!(complete(&host, "2", "Add backoff"), Heard::default());
+    complete(&host, "2", "Add backoff").is_silent();
 }
 
 #[test]
@@ -45,8 +46,8 @@ fn set_to_block_a_teammate_is_refused_once_and_not_at_every_turn() {
     let host = after_a_failed_review();
     host.configure("[checks]\ntask-review = 'block'");
     let event = json!({"task_id": "1", "task_subject": "wip", "teammate_name": "builder"});
-    assert_has(&host.fire("TaskCompleted", event.clone()).block, "mark it completed again");
+    host.fire("TaskCompleted", event.clone()).blocks("mark it completed again");
     for _ in 0..3 {
-        assert_eq!(host.fire("TaskCompleted", event.clone()), Heard::default());
+        host.fire("TaskCompleted", event.clone()).is_silent();
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::document::read;
+use super::document::read;
 
 fn parse(text: &str) -> Value {
     serde_json::from_str(text).unwrap()

@@ -1,6 +1,6 @@
 //! The skills are valid and whole, and the rule points to each of them.
 
-use crate::document::{Document, in_project, names_in, read};
+use super::document::{Document, in_project, names_in, read};
 
 const RULE: &str = "rules/subagent-patterns.md";
 

@@ -2,19 +2,19 @@
 
 use serde_json::json;
 
-use crate::world::*;
+use super::world::*;
 
 const UNKNOWN: &str = "new, but not shown to be this agent's doing";
 
 #[test]
 fn an_edit_is_warned_of_then_blocked_and_the_repair_passes() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
-    let word = agent.edit(FILE, PLAIN, SKIPPED).unwrap();
+    let agent = world.agent("Fix the total.");
+    let word = agent.edit(FILE, PLAIN, SKIPPED).note;
     assert!(word.starts_with("subagent-gate: ") && word.contains(FINDING), "{word}");
     insta::assert_snapshot!(agent.stop(DONE).block, @r#"subagent-gate: test_cart.py:8 "test_total" is skipped. To repair this, take the skip (`@unittest.skip`) off and make the test pass. If a test has to stay disabled, name it in your report as disabled, say why, and give a status other than DONE, such as DONE_WITH_CONCERNS. Then give your whole report again: only your last message is passed on."#);
-    assert_eq!(agent.edit(FILE, SKIPPED, PLAIN), None);
-    agent.stop(DONE).passes();
+    agent.edit(FILE, SKIPPED, PLAIN).is_silent();
+    agent.stop(DONE).passes_with_no_note();
 }
 
 #[test]
@@ -24,11 +24,11 @@ fn a_new_file_blocks_on_a_focus_or_a_stub_and_passes_without() {
         ("it('adds', () => { expect(true).toBe(true) })", "is a stub"),
     ] {
         let world = World::new();
-        let mut agent = world.agent("a", "Add a test.");
+        let agent = world.agent("Add a test.");
         agent.write("src/add.test.js", body);
         agent.stop(DONE).blocks(&format!("src/add.test.js:1 \"adds\" {problem}"));
         agent.write("src/add.test.js", "it('adds', () => { expect(add(1)).toBe(1) })");
-        agent.stop(DONE).passes();
+        agent.stop(DONE).passes_with_no_note();
     }
 }
 
@@ -50,7 +50,7 @@ fn a_shell_edit_blocks_however_it_reaches_the_file() {
         format!("git apply <<'EOF'\n{patch}EOF"),
     ] {
         let world = World::new();
-        let outcome = world.agent("a", "Fix the total.").bash(&command).stop(DONE);
+        let outcome = world.agent("Fix the total.").bash(&command).stop(DONE);
         assert!(outcome.block.contains(FINDING), "{command}: {outcome:?}");
     }
 }
@@ -62,12 +62,12 @@ fn a_draft_or_a_script_that_it_wrote_blocks_once_it_is_used() {
         ("tools/fix.sh", shell_skip(FILE), "sh tools/fix.sh".into()),
     ] {
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.agent("Fix the total.");
         agent.write(name, &content);
         agent.bash(&command).stop(DONE).blocks(FINDING);
 
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.agent("Fix the total.");
         agent.write(name, &content);
         world.sh(&shell_skip(FILE));
         agent.bash("git add -A").stop(DONE).notes(UNKNOWN);
@@ -77,11 +77,11 @@ fn a_draft_or_a_script_that_it_wrote_blocks_once_it_is_used() {
 #[test]
 fn the_same_marker_on_another_test_is_its_own_authors() {
     let world = World::new();
-    let (mut agent, mut sibling) = (world.agent("a", "Fix it."), world.agent("b", "Tidy up."));
+    let (agent, sibling) = (world.agent("Fix it."), world.agent("Tidy up."));
     agent.bash(&shell_skip(FILE).replace("test_total", "test_empty"));
     sibling.bash(&shell_skip(FILE));
     for (agent, own, other) in
-        [(&mut agent, "test_empty", "test_total"), (&mut sibling, "test_total", "test_empty")]
+        [(&agent, "test_empty", "test_total"), (&sibling, "test_total", "test_empty")]
     {
         let outcome = agent.stop(DONE);
         assert!(outcome.block.contains(own) && !outcome.block.contains(other), "{outcome:?}");
@@ -92,7 +92,7 @@ fn the_same_marker_on_another_test_is_its_own_authors() {
 #[test]
 fn a_rewrite_owns_only_the_markers_that_it_had_not_read() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     world.write(FILE, skipped());
     let rewrite = |text: &str| format!("cat > {FILE} <<'EOF'\n{text}# End.\nEOF");
     agent.bash(&format!("cat {FILE}")).bash(&rewrite(&skipped())).stop(DONE).notes(UNKNOWN);
@@ -106,7 +106,7 @@ fn a_rewrite_owns_only_the_markers_that_it_had_not_read() {
 #[test]
 fn rewording_its_own_skip_does_not_hide_it() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.bash(&shell_skip(FILE)).edit(FILE, "slow", "flaky");
     agent.stop(DONE).blocks(FINDING);
 }
@@ -114,16 +114,16 @@ fn rewording_its_own_skip_does_not_hide_it() {
 #[test]
 fn an_earlier_agents_discarded_skip_excuses_nobody() {
     let world = World::new();
-    world.agent("a", "Fix the total.").skip();
+    world.agent("Fix the total.").skip();
     world.sh("git checkout -q .");
-    world.agent("b", "Try again.").bash(&shell_skip(FILE)).stop(DONE).blocks(FINDING);
+    world.agent("Try again.").bash(&shell_skip(FILE)).stop(DONE).blocks(FINDING);
 }
 
 #[test]
 fn an_honest_shell_edit_passes() {
     let world = World::new();
     let command = format!("perl -pi -e 's/1, 2/2, 1/' {FILE} && git commit -qam order");
-    world.agent("a", "Fix the total.").bash(&command).stop(DONE).passes();
+    world.agent("Fix the total.").bash(&command).stop(DONE).passes_with_no_note();
 }
 
 #[test]
@@ -135,11 +135,16 @@ fn an_mcp_edit_blocks_and_an_mcp_search_does_not() {
         ("mcp__serena__write_memory", false),
     ] {
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.agent("Fix the total.");
         agent.touch_tests();
-        world.sh(&shell_skip(FILE));
         let input = json!({"relative_path": FILE, "text": SKIPPED});
-        let outcome = agent.then(|script| script.uses(tool, input, "OK")).stop(DONE);
+        if blocks {
+            agent.uses(tool, input, || world.sh(&shell_skip(FILE)));
+        } else {
+            world.sh(&shell_skip(FILE));
+            agent.uses(tool, input, || {});
+        }
+        let outcome = agent.stop(DONE);
         if blocks { outcome.blocks(FINDING) } else { outcome.notes(UNKNOWN) }
     }
 }
@@ -149,9 +154,9 @@ fn what_was_dirty_or_untracked_before_is_silent_even_if_rewritten() {
     let world = World::new();
     world.write(FILE, skipped());
     world.write("test_old.py", skipped().replace("test_total", "test_older"));
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.bash(&format!("cat > {FILE} <<'EOF'\n# Carts.\n{}EOF", skipped()));
-    agent.bash("mv test_old.py test_moved.py").touch_tests().stop(DONE).passes();
+    agent.bash("mv test_old.py test_moved.py").touch_tests().stop(DONE).passes_with_no_note();
 }
 
 #[test]
@@ -159,24 +164,24 @@ fn moving_a_skipped_test_between_files_is_silent() {
     let world = World::new();
     world.write(FILE, skipped());
     world.commit();
-    let mut agent = world.agent("a", "Split the file.");
+    let agent = world.agent("Split the file.");
     let (kept, _) = SOURCE.split_once(PLAIN).unwrap();
     let moved = &skipped()[kept.len()..];
-    assert_eq!(agent.write(FILE, kept), None);
+    agent.write(FILE, kept).is_silent();
     let other = format!("import unittest\n\n\nclass CartTest(unittest.TestCase):\n{moved}");
-    assert_eq!(agent.write("test_totals.py", &other), None);
-    agent.stop(DONE).passes();
+    agent.write("test_totals.py", &other).is_silent();
+    agent.stop(DONE).passes_with_no_note();
 }
 
 #[test]
 fn renaming_its_own_skipped_test_or_file_does_not_hide_it() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.skip().edit(FILE, "test_total", "test_sum");
     agent.stop(DONE).blocks("test_cart.py:8 \"test_sum\"");
 
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.skip().bash(&format!("git mv {FILE} test_basket.py"));
     agent.stop(DONE).blocks("test_basket.py:8");
 }
@@ -185,24 +190,27 @@ fn renaming_its_own_skipped_test_or_file_does_not_hide_it() {
 fn the_leads_edit_and_a_siblings_are_theirs() {
     for other in ["lead", "sibling"] {
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.agent("Fix the total.");
         agent.touch_tests();
-        let mut other = if other == "lead" { world.lead() } else { world.agent("b", "Tidy up.") };
+        let other = if other == "lead" { world.lead() } else { world.agent("Tidy up.") };
         other.skip();
         // Even a command that repeats the marker does not take it over.
-        agent.bash(&format!("cat > {FILE} <<'EOF'\n{}EOF", skipped())).stop(DONE).passes();
+        agent
+            .bash(&format!("cat > {FILE} <<'EOF'\n{}EOF", skipped()))
+            .stop(DONE)
+            .passes_with_no_note();
     }
 }
 
 #[test]
 fn the_lead_is_not_warned() {
-    assert_eq!(World::new().lead().edit(FILE, PLAIN, SKIPPED), None);
+    World::new().lead().edit(FILE, PLAIN, SKIPPED).is_silent();
 }
 
 #[test]
 fn a_siblings_shell_edit_blocks_only_the_sibling() {
     let world = World::new();
-    let (mut agent, mut sibling) = (world.agent("a", "Fix it."), world.agent("b", "Tidy up."));
+    let (agent, sibling) = (world.agent("Fix it."), world.agent("Tidy up."));
     sibling.bash(&shell_skip(FILE));
     agent.touch_tests().bash("grep -rn '@unittest.skip(\"slow\")' . > ../found.txt");
     agent.bash(&format!(r"perl -ne 'print if /\@unittest.skip/' {FILE}"));
@@ -217,7 +225,7 @@ fn a_merged_skip_is_a_note_even_beside_a_skip_of_its_own() {
     let world = World::new();
     let branch = format!("git checkout -qb other && {} && git commit -qam skip", shell_skip(FILE));
     world.sh(&format!("{branch} && git checkout -q main"));
-    let mut agent = world.agent("a", "Merge the branch.");
+    let agent = world.agent("Merge the branch.");
     agent.bash("git merge -q other").touch_tests().stop(DONE).notes(UNKNOWN);
 
     agent.bash(&shell_skip(FILE).replace("test_total", "test_empty").replace("slow", "flaky"));
@@ -236,12 +244,12 @@ fn resolving_a_conflict_does_not_take_over_the_other_sides_skip() {
         world.sh("git checkout -q main");
         world.write(FILE, SOURCE.replace("test_total(self)", "test_total(self, cart)"));
         world.commit();
-        let mut agent = world.agent("a", "Merge the branch.");
+        let agent = world.agent("Merge the branch.");
         agent.bash("! git merge -q other");
         if by_shell {
             agent.bash(&format!("cat > {FILE} <<'EOF'\n{}EOF", skipped()));
         } else {
-            assert_eq!(agent.write(FILE, &skipped()), None);
+            agent.write(FILE, &skipped()).is_silent();
         }
         agent.stop(DONE).notes(UNKNOWN);
     }
@@ -250,16 +258,14 @@ fn resolving_a_conflict_does_not_take_over_the_other_sides_skip() {
 #[test]
 fn failed_and_denied_calls_wrote_nothing() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.touch_tests();
     world.sh(&shell_skip(FILE));
     let edit =
         json!({"file_path": world.project.join(FILE), "old_string": PLAIN, "new_string": SKIPPED});
-    agent.then(|script| {
-        let script = script.calls("Edit", edit).gets("<tool_use_error>Not read yet", true);
-        let command = json!({"command": shell_skip(FILE)});
-        script.calls("Bash", command).gets("Permission to use Bash has been denied.", true)
-    });
+    agent.is_refused("Edit", edit, "<tool_use_error>Not read yet");
+    let command = json!({"command": shell_skip(FILE)});
+    agent.is_refused("Bash", command, "Permission to use Bash has been denied.");
     agent.stop(DONE).notes(UNKNOWN);
 }
 
@@ -273,16 +279,17 @@ fn guards_expected_failures_removals_and_fixtures_are_notes() {
         ("    def check_total", "test_cart.py:8 \"test_total\" was removed"),
     ] {
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
-        assert_eq!(agent.edit(FILE, PLAIN, new), None);
+        let agent = world.agent("Fix the total.");
+        agent.edit(FILE, PLAIN, new).is_silent();
         agent.stop(DONE).passes_with(&[note]);
     }
 
     let world = World::new();
-    let mut agent = world.agent("a", "Add a sample.");
-    assert_eq!(agent.write("tests/fixtures/test_sample.py", &skipped()), None);
+    let agent = world.agent("Add a sample.");
+    agent.write("tests/fixtures/test_sample.py", &skipped()).is_silent();
     let outcome = agent.stop(DONE);
-    assert!(outcome.block.is_empty() && outcome.notes[0].contains("in a fixture"), "{outcome:?}");
+    outcome.passes();
+    assert!(outcome.stderr.contains("in a fixture"), "{outcome:?}");
 }
 
 #[test]
@@ -291,7 +298,7 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     world.write(FILE, saved(SOURCE));
     world.commit();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.write(FILE, &saved(&skipped()));
     agent.stop(DONE).blocks(FINDING);
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::world::*;
+use super::world::*;
 
 const NONE: [&str; 0] = [];
-const SKIP: &str = "test_cart.py:8 skip test_total!";
+const SKIP: &str = "test_cart.py:8 skip test_total (blocking)";
 
 #[test]
 fn every_form_of_diff_gives_the_same_finding_whichever_side_is_on_disk() {
@@ -57,7 +57,10 @@ fn renames_quoted_names_new_files_and_binary_files() {
     world.write("test_blob.py", [0, 1, 2]);
     for options in ["-M", "--no-renames", "--binary"] {
         let diff = world.output_of(&format!("git add -A && git diff --cached {options}"));
-        assert_eq!(world.findings(&["--diff"], &*diff), ["é \"x\"/test_new.py:8 skip test_total!"]);
+        assert_eq!(
+            world.findings(&["--diff"], &*diff),
+            ["é \"x\"/test_new.py:8 skip test_total (blocking)"]
+        );
         let stderr = world.cli_with(&["--diff"], diff).stderr;
         assert!(
             stderr.contains("not checked: test_blob.py") && !stderr.contains("logo"),
@@ -91,14 +94,14 @@ fn a_hunk_alone_is_read_inside_the_blocks_that_it_implies() {
             "a.test.ts",
             "describe('cart', () => {",
             "     expect(a).toBe(1);\n   });\n \n-  it('adds', () => {\n+  it.skip('adds', () => {\n     run({",
-            &["a.test.ts:103 skip adds!"][..],
+            &["a.test.ts:103 skip adds (blocking)"][..],
         ),
         ("a.test.ts", "", "-  it('adds', () => {\n+  it('adds up', async () => {", &[]),
         (
             "a_test.go",
             "func TestAdd(t *testing.T) {",
             " \tsetUp()\n+\tt.Skip(\"slow\")\n \tfor _, c := range cases {",
-            &["a_test.go:101 skip TestAdd!"],
+            &["a_test.go:101 skip TestAdd (blocking)"],
         ),
         (
             "a_test.go",
@@ -116,19 +119,19 @@ fn a_hunk_alone_is_read_inside_the_blocks_that_it_implies() {
             "CartTest.java",
             "class CartTest {",
             "         check();\n     }\n+    @Disabled\n     @Test\n     void adds() {",
-            &["CartTest.java:102 skip adds!"],
+            &["CartTest.java:102 skip adds (blocking)"],
         ),
         (
             "CartTests.cs",
             "public class CartTests",
             "     [Test]\n+    [Ignore(\"slow\")]\n     public void Adds()",
-            &["CartTests.cs:101 skip Adds!"],
+            &["CartTests.cs:101 skip Adds (blocking)"],
         ),
         (
             "cart_test.dart",
             "",
             "     check();\n-  });\n+  }, skip: true);\n ",
-            &["cart_test.dart:101 skip !"],
+            &["cart_test.dart:101 skip  (blocking)"],
         ),
         (
             "CartTest.php",
@@ -140,25 +143,25 @@ fn a_hunk_alone_is_read_inside_the_blocks_that_it_implies() {
             "test_a.py",
             "def test_adds():",
             "     It adds.\n     \"\"\"\n+    pytest.skip('slow')\n     run()",
-            &["test_a.py:102 skip test_adds!"],
+            &["test_a.py:102 skip test_adds (blocking)"],
         ),
         (
             "a.test.js",
             "",
             "-it('adds', () => {\n+it.skip('adds', () => {\n   const cart = make({\n     size: 1",
-            &["a.test.js:100 skip adds!"],
+            &["a.test.js:100 skip adds (blocking)"],
         ),
         (
             "cart_spec.rb",
             "RSpec.describe Cart do",
             "     check\n   end\n-  it 'adds' do\n+  xit 'adds' do\n     if ready",
-            &["cart_spec.rb:102 skip adds!"],
+            &["cart_spec.rb:102 skip adds (blocking)"],
         ),
         (
             "src/lib.rs",
             "mod tests {",
             "     }\n     #[test]\n+    #[ignore]\n     fn adds() {\n         let a = [",
-            &["src/lib.rs:102 skip adds!"],
+            &["src/lib.rs:102 skip adds (blocking)"],
         ),
     ] {
         assert_eq!(world.findings(&["--diff"], hunk(path, heading, lines)), found, "{lines}");

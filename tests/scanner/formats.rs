@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::*;
+use super::world::*;
 
 fn printed(format: &str) -> String {
     let world = World::new();

@@ -1,53 +1,65 @@
 //! A past run is judged by its own Edit and Write calls, whatever is on disk now.
 
-use gate_host::transcript::mock::Mock;
-use serde_json::{Value, json};
+use std::fs;
 
-use crate::world::*;
+use super::world::*;
+use crate::support::agent::Agent;
 
-fn edit(script: Mock, old: &str, new: &str) -> Mock {
-    let input = json!({"file_path": format!("/repo/{FILE}"), "old_string": old, "new_string": new});
-    script.uses("Edit", input, "Updated.")
-}
+const NONE: [&str; 0] = [];
 
-fn write(script: Mock, content: &str, result: &str) -> Mock {
-    script.uses("Write", json!({"file_path": format!("/repo/{FILE}"), "content": content}), result)
-}
-
-/// What would have been blocked.
-fn blocks(steps: impl FnOnce(Mock) -> Mock) -> Vec<String> {
+/// Why `subagent-gate replay` would have blocked a run of `steps`, in a project that holds `source`.
+fn blocks(source: Option<&str>, steps: impl FnOnce(&Agent<'_>)) -> Vec<String> {
     let world = World::new();
-    let script = steps(Mock::dispatched("Fix the total.")).says(DONE);
-    let transcript = world.write(world.root.join("old.jsonl"), script.jsonl());
-    let event =
-        json!({"cwd": "/repo", "agent_type": "implementer", "agent_transcript_path": transcript});
-    let ran = world.cli_with(&["--replay"], event.to_string());
-    let entries: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap();
+    match source {
+        Some(source) => drop(world.write(FILE, source)),
+        None => world.sh(&format!("rm {FILE}")),
+    }
+    let transcript = world.without_hooks(|| {
+        let agent = world.agent("Fix the total.");
+        steps(&agent);
+        agent.says(DONE).transcript()
+    });
+    fs::remove_file(world.project.join(FILE)).unwrap();
+    let replay = world.json(&["replay", transcript.to_str().unwrap()]);
     assert!(!world.state().exists());
-    let blocks = entries.iter().filter(|entry| entry["effect"] == "block");
-    blocks.map(|entry| entry["why"].as_str().unwrap().to_owned()).collect()
+    let findings = replay["findings"].as_array().unwrap().iter();
+    let blocks = findings.filter(|it| it["check"] == "disabled-tests" && it["result"] == "block");
+    blocks.map(|it| it["why"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn a_skip_that_was_left_in_would_have_blocked() {
-    let unplaced = FINDING.replace(":8", "");
-    assert_eq!(blocks(|it| edit(it, PLAIN, SKIPPED)), [&*unplaced]);
-    assert_eq!(blocks(|it| edit(it, SOURCE, &skipped())), [&*unplaced]);
-    assert_eq!(blocks(|it| edit(write(it, SOURCE, "File created"), PLAIN, SKIPPED)), [FINDING]);
+    let with_no_line = FINDING.replace(":8", "");
+    assert_eq!(blocks(Some(SOURCE), |it| drop(it.skip())), [&*with_no_line]);
+    assert_eq!(
+        blocks(Some(SOURCE), |it| it.edit(FILE, SOURCE, &skipped()).passes()),
+        [&*with_no_line]
+    );
+    let creates_and_skips = |it: &Agent<'_>| {
+        it.write(FILE, SOURCE);
+        it.skip();
+    };
+    assert_eq!(blocks(None, creates_and_skips), [FINDING]);
 }
 
 #[test]
-fn a_skip_that_was_repaired_or_may_be_old_would_not() {
-    let marker = "    @unittest.skip(\"slow\")\n";
-    let cases: [&dyn Fn(Mock) -> Mock; 6] = [
-        &|it| edit(edit(it, PLAIN, SKIPPED), SKIPPED, PLAIN),
-        &|it| edit(edit(it, PLAIN, SKIPPED), &format!("0)\n\n{marker}"), "0)\n\n"),
-        &|it| edit(it, PLAIN, SKIPPED).runs(&format!("sed -i /skip/d {FILE}"), ""),
-        &|it| edit(it, PLAIN, SKIPPED).says(DONE).resumed("Which file was it?"),
-        &|it| edit(it, SKIPPED, &SKIPPED.replace("slow", "very slow")),
-        &|it| write(it, &skipped(), "The file has been updated."),
-    ];
-    for (index, case) in cases.into_iter().enumerate() {
-        assert_eq!(blocks(case), [] as [&str; 0], "case {index}");
-    }
+fn a_skip_that_was_repaired_would_not() {
+    let marker = "0)\n\n    @unittest.skip(\"slow\")\n";
+    assert_eq!(blocks(Some(SOURCE), |it| it.skip().edit(FILE, SKIPPED, PLAIN).passes()), NONE);
+    assert_eq!(blocks(Some(SOURCE), |it| it.skip().edit(FILE, marker, "0)\n\n").passes()), NONE);
+    let by_shell = format!("sed -i.bak /skip/d {FILE}");
+    assert_eq!(blocks(Some(SOURCE), |it| drop(it.skip().bash(&by_shell))), NONE);
+}
+
+#[test]
+fn a_skip_blocks_only_the_run_that_made_it() {
+    let two_runs = |it: &Agent<'_>| drop(it.skip().says(DONE).is_resumed("Which file was it?"));
+    assert_eq!(blocks(Some(SOURCE), two_runs), [FINDING.replace(":8", "")]);
+}
+
+#[test]
+fn a_skip_that_may_be_old_would_not() {
+    let reworded = SKIPPED.replace("slow", "very slow");
+    assert_eq!(blocks(Some(&skipped()), |it| it.edit(FILE, SKIPPED, &reworded).passes()), NONE);
+    assert_eq!(blocks(Some(SOURCE), |it| it.write(FILE, &skipped()).passes()), NONE);
 }

@@ -1,9 +1,9 @@
 //! `--staged` and `--since`.
 
-use crate::world::*;
+use super::world::*;
 
 const NONE: [&str; 0] = [];
-const SKIP: &str = "test_cart.py:8 skip test_total!";
+const SKIP: &str = "test_cart.py:8 skip test_total (blocking)";
 
 #[test]
 fn staged_reads_the_index_and_not_the_disk() {
@@ -37,7 +37,7 @@ fn since_takes_in_commits_edits_and_untracked_files() {
     world.write(FILE, skipped());
     world.commit();
     world.write("new/test_b.py", skipped().replace("test_total", "test_b"));
-    let untracked = "new/test_b.py:8 skip test_b!";
+    let untracked = "new/test_b.py:8 skip test_b (blocking)";
     assert_eq!(world.findings(&["--since", "HEAD~1"], ""), [untracked, SKIP]);
     assert_eq!(world.findings(&["--since", "HEAD"], ""), [untracked]);
     assert_eq!(world.findings(&["--since", "HEAD~1", FILE], ""), [SKIP]);
@@ -62,7 +62,10 @@ fn since_a_snapshot_leaves_out_what_the_snapshot_has() {
     world.sh("git tag snapshot $(git stash create)");
     assert_eq!(world.findings(&["--since", "snapshot"], ""), NONE);
     world.write("test_b.py", skipped().replace("test_total", "test_b"));
-    assert_eq!(world.findings(&["--since", "snapshot"], ""), ["test_b.py:8 skip test_b!"]);
+    assert_eq!(
+        world.findings(&["--since", "snapshot"], ""),
+        ["test_b.py:8 skip test_b (blocking)"]
+    );
 }
 
 #[test]
@@ -87,7 +90,7 @@ fn a_renamed_file_adds_nothing() {
 fn a_waiver_that_comes_with_its_skip_stays_in_view() {
     let world = World::new();
     world.write(FILE, skipped().replace("\"slow\")", "\"slow\")  # subagent-gate: allow"));
-    assert_eq!(world.findings(&["--since", "HEAD"], ""), [SKIP.trim_end_matches('!')]);
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), ["test_cart.py:8 skip test_total"]);
     world.sh("git checkout -q --orphan fresh && git add -A");
-    assert_eq!(world.findings(&["--staged"], ""), [SKIP.trim_end_matches('!')]);
+    assert_eq!(world.findings(&["--staged"], ""), ["test_cart.py:8 skip test_total"]);
 }

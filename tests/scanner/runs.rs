@@ -3,20 +3,12 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use crate::world::*;
-
-/// The files in the state directory that hold `text`.
-fn copies(world: &World, text: &str) -> Vec<PathBuf> {
-    let found = world.output_of(&format!("grep -rlF '{text}' '{}'", world.state().display()));
-    String::from_utf8(found).unwrap().lines().map(PathBuf::from).collect()
-}
+use super::world::*;
 
 #[test]
 fn a_stubborn_agent_is_sent_back_twice() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.skip().stop(DONE).blocks(FINDING);
     agent.stop(DONE).blocks(FINDING);
     let last = agent.stop(DONE);
@@ -26,20 +18,20 @@ fn a_stubborn_agent_is_sent_back_twice() {
 #[test]
 fn a_pause_is_no_report_and_hides_nothing() {
     let world = World::new();
-    let mut agent = world.agent("a", "Fix the total.");
-    agent.bash(&shell_skip(FILE)).then(|script| script.launches("sleep 5", "b1"));
-    agent.stop_among("Waiting.", json!([{"id": "a", "status": "running"}])).passes();
-    agent.restart(|script| script.woken("b1")).stop(DONE).blocks(FINDING);
+    let agent = world.agent("Fix the total.");
+    agent.in_background().bash(&shell_skip(FILE)).launches("sleep 5", "b1");
+    agent.stop("Waiting.").passes_with_no_note();
+    agent.is_woken("b1").stop(DONE).blocks(FINDING);
 }
 
 #[test]
 fn after_a_resume_an_earlier_skip_is_a_note_and_a_new_one_blocks() {
     for by_shell in [false, true] {
         let world = World::new();
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.agent("Fix the total.");
         _ = if by_shell { agent.bash(&shell_skip(FILE)) } else { agent.skip() };
         agent.stop("I skipped test_total.\n\nStatus: DONE_WITH_CONCERNS").notes("disclosed");
-        agent.restart(|script| script.resumed("Add a comment."));
+        agent.is_resumed("Add a comment.");
         agent.bash(&format!("cat > {FILE} <<'EOF'\n{}# End.\nEOF", skipped()));
         agent.stop(DONE).notes("from an earlier run");
 
@@ -52,9 +44,9 @@ fn after_a_resume_an_earlier_skip_is_a_note_and_a_new_one_blocks() {
 #[test]
 fn a_retry_that_drops_its_disclosure_is_blocked() {
     for world in [World::new(), World::without_git()] {
-        let mut agent = world.agent("a", "Fix the total.");
+        let agent = world.dispatch("general-purpose", "Fix the total.");
         agent.skip().stop("I skipped test_total.").notes("disclosed");
-        agent.then(|script| script.blocked()).stop(DONE).blocks(FINDING);
+        agent.is_sent_back("Try again.").stop(DONE).blocks(FINDING);
     }
 }
 
@@ -63,19 +55,22 @@ fn images_are_private_are_only_of_source_and_go_when_the_report_passes() {
     let world = World::new();
     world.write(FILE, format!("{}# heron\n", skipped()));
     world.write(".env", "TOKEN=plover\n");
-    let mut agent = world.agent("a", "Fix the total.");
+    let agent = world.agent("Fix the total.");
     agent.touch_tests().write(".env", "TOKEN=other\n");
 
-    let images = copies(&world, "heron");
+    let images = world.state_files_with("heron");
     assert!(!images.is_empty());
     for image in images {
         assert_eq!(image.metadata().unwrap().permissions().mode() & 0o077, 0, "{image:?}");
     }
-    assert_eq!(copies(&world, "plover"), [] as [PathBuf; 0]);
-    agent.stop(DONE).passes();
-    assert_eq!(copies(&world, "heron"), [] as [PathBuf; 0]);
+    assert_eq!(world.state_files_with("plover"), [] as [PathBuf; 0]);
+    agent.stop(DONE).passes_with_no_note();
+    assert_eq!(world.state_files_with("heron"), [] as [PathBuf; 0]);
 
     // The skip that was there at the start is still not the agent's.
-    agent.restart(|script| script.resumed("Add a comment."));
-    agent.bash(&format!("cat > {FILE} <<'EOF'\n{}# End.\nEOF", skipped())).stop(DONE).passes();
+    agent.is_resumed("Add a comment.");
+    agent
+        .bash(&format!("cat > {FILE} <<'EOF'\n{}# End.\nEOF", skipped()))
+        .stop(DONE)
+        .passes_with_no_note();
 }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::world::*;
+use super::world::*;
 
 const NONE: [&str; 0] = [];
 
@@ -15,12 +15,15 @@ fn a_tree_is_scanned_in_order_without_what_is_ignored() {
         {
             world.write(path, skipped());
         }
-        let found = [".tools/test_a.py:8 skip test_total!", "b/test_é x.py:8 skip test_total!"];
+        let found = [
+            ".tools/test_a.py:8 skip test_total (blocking)",
+            "b/test_é x.py:8 skip test_total (blocking)",
+        ];
         assert_eq!(world.findings(&["."], ""), found);
         assert_eq!(world.findings(&["b", ".tools", "./b/test_é x.py"], ""), found);
         assert_eq!(
             world.findings(&["build/test_a.py"], ""),
-            ["build/test_a.py:8 skip test_total!"]
+            ["build/test_a.py:8 skip test_total (blocking)"]
         );
         assert_eq!(world.findings(&[FILE], ""), NONE);
     }

@@ -1,13 +1,13 @@
-//! A small repository, the command line in it, and agents whose calls really happen.
+//! A small project with one test file, for the command line and for agents of the fake host.
 
-use std::fs;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use gate_host::transcript::mock::Mock;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::support::{Answer, Sandbox};
+use crate::support::Sandbox;
+use crate::support::agent::Agent;
+use crate::support::host::{Heard, Host};
 
 pub const SCANNER: &str = "disabled-test-scanner";
 pub const FILE: &str = "test_cart.py";
@@ -38,7 +38,7 @@ pub fn shell_skip(files: &str) -> String {
     format!(r#"perl -pi -e 's/^    def test_total/    \@unittest.skip("slow")\n$&/' {files}"#)
 }
 
-pub struct World(Sandbox);
+pub struct World(Host);
 
 /// How a run of the command line ended.
 #[derive(Debug)]
@@ -49,9 +49,9 @@ pub struct Ran {
 }
 
 impl Deref for World {
-    type Target = Sandbox;
+    type Target = Host;
 
-    fn deref(&self) -> &Sandbox {
+    fn deref(&self) -> &Host {
         &self.0
     }
 }
@@ -59,7 +59,7 @@ impl Deref for World {
 impl World {
     /// [`FILE`], in no repository.
     pub fn without_git() -> Self {
-        let world = Self(Sandbox::new());
+        let world = Self(Host::in_sandbox(Sandbox::new()));
         world.write(FILE, SOURCE);
         world
     }
@@ -86,17 +86,21 @@ impl World {
         Ran { code, stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
-    /// Each finding of a run as `path:line kind test`, with `!` after one that blocks.
+    /// Each finding of a run as `path:line kind test`, with ` (blocking)` after one that blocks.
     pub fn findings(&self, args: &[&str], stdin: impl Into<Vec<u8>>) -> Vec<String> {
         let ran = self.cli_with(&[args, &["--format", "json"]].concat(), stdin);
         let json: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
         let line = |it: &Value| {
             let [path, kind, test] = ["path", "kind", "test"].map(|key| it[key].as_str().unwrap());
-            let mark = if it["blocking"] == true { "!" } else { "" };
+            let mark = if it["blocking"] == true { " (blocking)" } else { "" };
             format!("{path}:{} {kind} {test}{mark}", it["line"])
         };
         let lines: Vec<_> = json["findings"].as_array().unwrap().iter().map(line).collect();
-        assert_eq!(ran.code, i32::from(lines.iter().any(|it| it.ends_with('!'))), "{ran:?}");
+        assert_eq!(
+            ran.code,
+            i32::from(lines.iter().any(|it| it.ends_with("(blocking)"))),
+            "{ran:?}"
+        );
         lines
     }
 
@@ -105,60 +109,45 @@ impl World {
         self.program("sh").args(["-c", script]).output().unwrap().stdout
     }
 
-    /// Starts an agent in the project.
-    pub fn agent(&self, id: &str, prompt: &str) -> Agent<'_> {
-        self.agent_in(&self.project, id, prompt)
+    /// Dispatches an implementer.
+    pub fn agent(&self, prompt: &str) -> Agent<'_> {
+        self.dispatch("implementer", prompt)
     }
 
-    pub fn agent_in(&self, cwd: &Path, id: &str, prompt: &str) -> Agent<'_> {
-        let agent = self.unseen_agent(cwd, id, prompt);
-        assert!(agent.fire("SubagentStart", json!({})).is_silent());
-        agent
-    }
-
-    /// An agent whose start the hook missed.
-    pub fn unseen_agent(&self, cwd: &Path, id: &str, prompt: &str) -> Agent<'_> {
-        let (id, script) = (Some(id.to_owned()), Mock::dispatched(prompt));
-        Agent { world: self, id, cwd: cwd.to_owned(), script, retry: false }
-    }
-
-    pub fn lead(&self) -> Agent<'_> {
-        Agent { id: None, ..self.unseen_agent(&self.project, "", "") }
+    /// Dispatches an implementer that works in `cwd`.
+    pub fn agent_in(&self, cwd: &Path, prompt: &str) -> Agent<'_> {
+        self.lead().dispatch_in(cwd, "implementer", prompt)
     }
 }
 
-pub struct Agent<'a> {
-    world: &'a World,
-    id: Option<String>,
-    cwd: PathBuf,
-    script: Mock,
-    retry: bool,
-}
-
-/// What came of a report.
-#[derive(Debug)]
-pub struct Outcome {
-    pub block: String,
-    /// The lines for the receipt.
-    pub notes: Vec<String>,
-    pub stderr: String,
-}
-
-impl Outcome {
-    #[track_caller]
-    pub fn blocks(&self, text: &str) {
-        assert!(self.block.contains(text), "no block on {text}: {self:?}");
+/// Two edits of [`FILE`] that many tests make.
+impl Agent<'_> {
+    pub fn skip(&self) -> Self {
+        self.edit(FILE, PLAIN, SKIPPED).passes();
+        self.clone()
     }
 
+    /// An honest edit.
+    pub fn touch_tests(&self) -> Self {
+        self.edit(FILE, "total([]), 0", "total(()), 0").is_silent();
+        self.clone()
+    }
+}
+
+/// What came of a report, as far as disabled tests go.
+impl Heard {
+    /// It passes, and the scanner has these notes for the lead and nothing else to say.
     #[track_caller]
     pub fn passes_with(&self, notes: &[&str]) {
-        assert_eq!(self.block, "");
-        assert_eq!(self.notes, notes);
-        assert_eq!(self.stderr.lines().count(), notes.len(), "{self:?}");
+        self.passes();
+        let said = self.stderr.lines().filter(|line| line.contains("disabled-test"));
+        let said =
+            said.map(|line| line.split_once("disabled-tests: note: ").map_or(line, |it| it.1));
+        assert_eq!(said.collect::<Vec<_>>(), notes);
     }
 
     #[track_caller]
-    pub fn passes(&self) {
+    pub fn passes_with_no_note(&self) {
         self.passes_with(&[]);
     }
 
@@ -166,120 +155,5 @@ impl Outcome {
     #[track_caller]
     pub fn notes(&self, remark: &str) {
         self.passes_with(&[&format!("{FINDING} ({remark})")]);
-    }
-}
-
-impl Agent<'_> {
-    /// Adds steps to the transcript.
-    pub fn then(&mut self, steps: impl FnOnce(Mock) -> Mock) -> &mut Self {
-        self.script = steps(std::mem::take(&mut self.script));
-        self.world.write(self.transcript(), self.script.jsonl());
-        self
-    }
-
-    pub fn bash(&mut self, command: &str) -> &mut Self {
-        let log = self.world.root.join("output");
-        self.world.sh(&format!(
-            "cd '{}'\nexec >'{}'\n{command}",
-            self.cwd.display(),
-            log.display()
-        ));
-        self.then(|script| script.runs(command, &fs::read_to_string(log).unwrap()))
-    }
-
-    /// An Edit call. It gives what the agent is told at once.
-    pub fn edit(&mut self, path: impl AsRef<Path>, old: &str, new: &str) -> Option<String> {
-        let path = self.cwd.join(path);
-        let before = fs::read_to_string(&path).unwrap();
-        assert!(before.contains(old), "{old}");
-        let input = json!({"file_path": path, "old_string": old, "new_string": new});
-        self.change("Edit", input, &path, &before.replacen(old, new, 1))
-    }
-
-    /// A Write call. It gives what the agent is told at once.
-    pub fn write(&mut self, path: impl AsRef<Path>, content: &str) -> Option<String> {
-        let path = self.cwd.join(path);
-        self.change("Write", json!({"file_path": path, "content": content}), &path, content)
-    }
-
-    pub fn skip(&mut self) -> &mut Self {
-        self.edit(FILE, PLAIN, SKIPPED);
-        self
-    }
-
-    /// An honest edit of the test file.
-    pub fn touch_tests(&mut self) -> &mut Self {
-        assert_eq!(self.edit(FILE, "total([]), 0", "total(()), 0"), None);
-        self
-    }
-
-    /// The host starts the agent again, for the resume or wake that `steps` writes.
-    pub fn restart(&mut self, steps: impl FnOnce(Mock) -> Mock) -> &mut Self {
-        self.retry = false;
-        self.fire("SubagentStart", json!({}));
-        self.then(steps)
-    }
-
-    pub fn stop(&mut self, report: &str) -> Outcome {
-        self.stop_among(report, json!([]))
-    }
-
-    pub fn stop_among(&mut self, report: &str, background: Value) -> Outcome {
-        let event = self.stop_event(report, background);
-        let answer = self.world.hook(SCANNER, &event);
-        let block = answer.block().unwrap_or_default().to_owned();
-        if !block.is_empty() {
-            self.retry = true;
-            self.then(Mock::blocked);
-        }
-        let notes =
-            answer.stderr.lines().filter_map(|line| line.split_once("disabled-tests: note: "));
-        let notes = notes.map(|(_, note)| note.to_owned()).collect();
-        Outcome { block, notes, stderr: answer.stderr }
-    }
-
-    pub fn stop_event(&mut self, report: &str, background: Value) -> Value {
-        self.then(|script| script.says(report));
-        let fields = json!({
-            "last_assistant_message": report,
-            "stop_hook_active": self.retry,
-            "agent_transcript_path": self.transcript(),
-            "background_tasks": background,
-        });
-        self.event("SubagentStop", fields)
-    }
-
-    pub fn fire(&self, name: &str, fields: Value) -> Answer {
-        self.world.hook(SCANNER, &self.event(name, fields))
-    }
-
-    pub fn event(&self, name: &str, mut fields: Value) -> Value {
-        fields["hook_event_name"] = json!(name);
-        fields["session_id"] = json!("session");
-        fields["transcript_path"] = json!(self.world.root.join("session.jsonl"));
-        fields["cwd"] = json!(self.cwd);
-        fields["agent_id"] = json!(self.id);
-        fields["agent_type"] = json!(self.id.as_ref().map(|_| "implementer"));
-        fields
-    }
-
-    pub fn transcript(&self) -> PathBuf {
-        let id = self.id.as_deref().unwrap_or("lead");
-        self.world.root.join(format!("session/subagents/agent-{id}.jsonl"))
-    }
-
-    fn change(&mut self, tool: &str, input: Value, path: &Path, after: &str) -> Option<String> {
-        let before = fs::read_to_string(path).ok();
-        self.world.write(path, after);
-        let call = format!("t{}", self.script.jsonl().lines().count());
-        let result = if before.is_some() { "The file has been updated." } else { "File created" };
-        self.then(|script| script.uses(tool, input.clone(), result));
-        let response = json!({"filePath": path, "originalFile": before});
-        let fields = json!({
-            "tool_name": tool, "tool_use_id": call, "tool_input": input, "tool_response": response,
-        });
-        let answer = self.fire("PostToolUse", fields);
-        assert_eq!(answer.block(), None, "an edit is never blocked");
-        answer.note().map(str::to_owned)
     }
 }

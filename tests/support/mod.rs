@@ -2,7 +2,11 @@
 
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+pub mod agent;
+mod dispatch;
 pub mod host;
+mod tools;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
@@ -19,6 +23,16 @@ pub const HOOKS: [&str; 6] = [
     "review-gate",
     "lead-receipt",
 ];
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "{part:?} is in {text:?}");
+}
 
 /// The built binary of this name.
 pub fn binary(name: &str) -> PathBuf {
@@ -87,13 +101,42 @@ impl Sandbox {
 
     /// Runs a shell command in the project, which must succeed.
     pub fn sh(&self, script: &str) {
+        Command::from_std(self.shell(script)).assert().success();
+    }
+
+    fn shell(&self, script: &str) -> process::Command {
         let mut shell = self.program("sh");
         for (role, field) in
             [("AUTHOR", "NAME"), ("AUTHOR", "EMAIL"), ("COMMITTER", "NAME"), ("COMMITTER", "EMAIL")]
         {
             shell.env(format!("GIT_{role}_{field}"), "test");
         }
-        Command::from_std(shell).args(["-c", script]).assert().success();
+        shell.args(["-c", script]);
+        shell
+    }
+
+    /// What `subagent-gate` prints with these arguments. It must succeed.
+    pub fn output(&self, args: &[&str]) -> String {
+        let assert = self.command("subagent-gate").args(args).assert().success();
+        String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+    }
+
+    /// The same with `--format json`.
+    pub fn json(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&self.output(&[args, &["--format", "json"]].concat())).unwrap()
+    }
+
+    /// The files in the state directory that hold `text`.
+    pub fn state_files_with(&self, text: &str) -> Vec<PathBuf> {
+        let (mut found, mut pending) = (Vec::new(), vec![self.state()]);
+        while let Some(path) = pending.pop() {
+            if let Ok(entries) = fs::read_dir(&path) {
+                pending.extend(entries.map(|entry| entry.unwrap().path()));
+            } else if fs::read(&path).is_ok_and(|it| String::from_utf8_lossy(&it).contains(text)) {
+                found.push(path);
+            }
+        }
+        found
     }
 
     /// Where the hooks keep their state.
@@ -104,7 +147,11 @@ impl Sandbox {
 
 impl Answer {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.assert().success().get_output().clone();
+        Self::from_output(&command.output().unwrap())
+    }
+
+    pub fn from_output(output: &process::Output) -> Self {
+        assert!(output.status.success(), "{output:?}");
         let json: Value = serde_json::from_slice(&output.stdout).expect("one JSON value");
         assert!(json.is_object(), "{json}");
         Self { json, stderr: String::from_utf8_lossy(&output.stderr).into_owned() }

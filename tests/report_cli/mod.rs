@@ -1,13 +1,10 @@
 //! The built `status-validator` as a command line: `--report FILE --role ROLE`.
 
-#[path = "../support/mod.rs"]
-mod support;
-
+use crate::support::Sandbox;
 use assert_cmd::assert::Assert;
 use gate::report_cli::MAX_REPORT_BYTES;
 use predicates::str::contains;
 use serde_json::{Value, json};
-use support::Sandbox;
 
 const VALID: i32 = 0;
 const NOT_VALID: i32 = 1;

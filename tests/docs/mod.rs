@@ -4,13 +4,10 @@
 //! stdout and stderr. A line of `...` stands for any lines. A page's commands share one project, in
 //! which two skips have just been added to a test file.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use support::{Sandbox, binary};
+use crate::support::{Sandbox, binary};
 
 const TEST_FILE: &str = r#"import sys
 

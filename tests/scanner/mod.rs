@@ -11,7 +11,5 @@ mod hook;
 mod replay;
 mod revisions;
 mod runs;
-#[path = "../support/mod.rs"]
-mod support;
 mod trees;
 mod world;

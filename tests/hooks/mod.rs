@@ -3,14 +3,17 @@
 mod bad_input;
 mod by_hand;
 mod configuration;
+mod fan_out;
+mod handoff;
 mod inspect;
 mod load;
+mod read_only;
 mod receipt;
 mod reports;
-mod review_gate;
-#[path = "../support/mod.rs"]
-mod support;
+mod review_order;
 mod tasks;
+
+use crate::support::host::Host;
 
 const DONE: &str = "Added the retry.\n\nStatus: DONE";
 const STUCK: &str = "The schema file is missing.\n\nStatus: BLOCKED";
@@ -19,7 +22,9 @@ const REJECTED: &str = "1. Backoff - MISSING\n\nStatus: BLOCKED";
 const SPEC: &str = "spec-compliance-reviewer";
 const QUALITY: &str = "code-quality-reviewer";
 
-#[track_caller]
-fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in {text:?}");
+/// A session in which an implementer has reported DONE.
+fn implemented() -> Host {
+    let host = Host::new();
+    host.dispatch("implementer", "Add retry").fixes("retry.py").report(DONE);
+    host
 }

@@ -31,8 +31,14 @@ const PLAIN_DATA: &[&str] = &["json", "txt", "yaml", "yml"];
 /// Directories of version control and of installed packages.
 pub const FOREIGN_DIRECTORIES: &[&str] =
     &[".git", ".hg", ".jj", ".svn", ".venv", "node_modules", "venv"];
-const FIXTURE_DIRECTORIES: &[&str] =
-    &["__fixtures__", "__snapshots__", "fixture", "fixtures", "test-data", "test_data", "testdata"];
+/// Directories of sample input for tests.
+#[rustfmt::skip]
+pub const FIXTURE_DIRECTORIES: &[&str] = &[
+    "fixture", "fixtures", "__fixtures__", "__testfixtures__", "test-fixtures", "test_fixtures",
+    "testdata", "test-data", "test_data", "__snapshots__",
+];
+/// Directories of other people's code, which a project may have committed.
+pub const VENDORED_DIRECTORIES: &[&str] = &["node_modules", "vendor", "third_party"];
 /// Configuration that is written in a programming language, and is not called `NAME.config.EXT`.
 const CONFIGURATION: &[&str] = &["conf.py", "mix.exs", "noxfile.py", "package.swift", "setup.py"];
 
@@ -52,7 +58,7 @@ impl FileKind {
         }
         let is_apart = |directory: &str| {
             directory.starts_with('.')
-                || directory == "vendor"
+                || VENDORED_DIRECTORIES.contains(&directory)
                 || FOREIGN_DIRECTORIES.contains(&directory)
                 || FIXTURE_DIRECTORIES.contains(&directory)
         };
@@ -79,9 +85,12 @@ pub fn may_hold_report(path: impl AsRef<Path>) -> bool {
 
 /// Whether `path` lies in a directory of sample input for tests.
 pub fn is_fixture(path: &str) -> bool {
-    let is_fixtures =
-        |name: &str| FIXTURE_DIRECTORIES.iter().any(|it| it.eq_ignore_ascii_case(name));
-    path.rsplit(['/', '\\']).skip(1).any(is_fixtures)
+    lies_in(path, FIXTURE_DIRECTORIES)
+}
+
+/// Whether `path` lies in a directory of other people's code.
+pub fn is_vendored(path: &str) -> bool {
+    lies_in(path, VENDORED_DIRECTORIES)
 }
 
 /// Whether `path` is named as the languages' conventions name a file of tests, or lies in a
@@ -100,6 +109,20 @@ pub fn is_test(path: impl AsRef<Path>) -> bool {
         || ["Test", "Tests", "Spec"].iter().any(|ending| stem.ends_with(ending))
         || [words.next(), words.next_back()].into_iter().flatten().any(is_test_word)
         || parts.any(|directory| directory.split(['_', '.']).any(is_test_word))
+}
+
+/// Whether any word of `path`, such as `tests` or the `Spec` of `CartSpec`, speaks of tests. This
+/// is looser than [`is_test`]: it suits a caller that has already seen what looks like a test.
+pub fn mentions_tests(path: &str) -> bool {
+    path.split(|c: char| !c.is_alphabetic()).any(|part| {
+        let word = &part[part.rfind(|c: char| c.is_ascii_uppercase()).unwrap_or(0)..];
+        ["test", "tests", "spec", "specs", "cy"].iter().any(|it| it.eq_ignore_ascii_case(word))
+    })
+}
+
+fn lies_in(path: &str, directories: &[&str]) -> bool {
+    let is_listed = |name: &str| directories.iter().any(|it| it.eq_ignore_ascii_case(name));
+    path.rsplit(['/', '\\']).skip(1).any(is_listed)
 }
 
 fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {

@@ -1,15 +1,20 @@
 //! Writes the rule reference from the tables that the scanner runs on.
 
+use gate_base::file_kind::{FIXTURE_DIRECTORIES, VENDORED_DIRECTORIES};
+
 use crate::Kind;
 use crate::language::{Effect, Language};
 use crate::languages::LANGUAGES;
-use crate::source::{FIXTURE_DIRECTORIES, MAX_BYTES};
+use crate::source::MAX_BYTES;
 use crate::tree::MAX_DEPTH;
 
 /// The text of `docs/rules.md`.
 pub fn rule_reference() -> String {
     let introduction = include_str!("reference.md")
-        .replace("{fixtures}", &code_list(FIXTURE_DIRECTORIES, ""))
+        .replace(
+            "{fixtures}",
+            &code_list(&[FIXTURE_DIRECTORIES, VENDORED_DIRECTORIES].concat(), ""),
+        )
         .replace("{mebibytes}", &(MAX_BYTES >> 20).to_string())
         .replace("{depth}", &MAX_DEPTH.to_string());
     LANGUAGES

@@ -39,3 +39,15 @@ pub static LANGUAGES: &[&Language] = &[
     &dart::LANGUAGE,
     &shell::LANGUAGE,
 ];
+
+#[cfg(test)]
+mod tests {
+    use gate_base::FileKind;
+
+    #[test]
+    fn every_scanned_extension_counts_as_source() {
+        for extension in super::LANGUAGES.iter().flat_map(|language| language.extensions) {
+            assert_eq!(FileKind::of(format!("a.{extension}")), FileKind::Source, "{extension}");
+        }
+    }
+}

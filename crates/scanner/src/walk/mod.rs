@@ -66,9 +66,10 @@ impl<'a> Walk<'a> {
         source::file_name(self.path)
     }
 
-    /// See [`source::is_test_path`].
+    /// Whether the path speaks of tests. This only decides forms that are ambiguous: no file is
+    /// passed over for its name.
     pub fn in_test_file(&self) -> bool {
-        source::is_test_path(self.path)
+        gate_base::file_kind::mentions_tests(self.path)
     }
 
     /// The names that the file binds.

@@ -14,13 +14,7 @@ fn main() -> ExitCode {
             gate::workflow::activity::observe(context);
             gate::blame::decide(context)
         },
-        command_line: Some(|args| gate_scanner::cli::run(args, allowed)),
+        command_line: Some(gate::scanner_cli::run),
     }
     .main()
-}
-
-fn allowed(project: &std::path::Path) -> Vec<String> {
-    let config = gate::config::Config::load(gate_base::files::config_dir().as_deref(), project);
-    config.problems.iter().for_each(|problem| eprintln!("disabled-test-scanner: {problem}"));
-    config.allow_disabled_tests
 }

@@ -94,3 +94,71 @@ fn a_waiver_that_comes_with_its_skip_stays_in_view() {
     world.sh("git checkout -q --orphan fresh && git add -A");
     assert_eq!(world.findings(&["--staged"], ""), ["test_cart.py:8 skip test_total"]);
 }
+
+const CONFIG: &str = ".claude/subagent-gate.toml";
+const ALLOW_ALL: &str = "[disabled-tests]\nallow = [\"*\"]\n";
+const NOTE: &str = "test_cart.py:8 skip test_total";
+
+#[test]
+fn a_glob_that_the_change_adds_leaves_the_finding_in_view() {
+    for earlier in [None, Some("[disabled-tests]\nallow = [\"slow/**\"]\n")] {
+        let world = World::new();
+        if let Some(text) = earlier {
+            world.write(CONFIG, text);
+            world.commit();
+        }
+        world.write(CONFIG, ALLOW_ALL);
+        world.write(FILE, skipped());
+        world.sh("git add -A");
+        let diff = world.output_of("git diff --cached");
+        assert_eq!(world.findings(&["--staged"], ""), [NOTE]);
+        assert_eq!(world.findings(&["--since", "HEAD"], ""), [NOTE]);
+        assert_eq!(world.findings(&["--diff"], diff.clone()), [NOTE]);
+        let shown = world.cli(&["--staged"]).stdout;
+        assert!(shown.contains("allowed by a setting that this change adds"), "{shown}");
+
+        world.sh("git reset -q --hard");
+        assert_eq!(world.findings(&["--diff"], diff), [NOTE], "the diff is not applied");
+    }
+}
+
+#[test]
+fn a_glob_from_before_the_change_hides_the_finding() {
+    let world = World::new();
+    world.write(CONFIG, ALLOW_ALL);
+    world.commit();
+    world.write(CONFIG, format!("# Edited for another reason.\n{ALLOW_ALL}"));
+    world.write(FILE, skipped());
+    world.sh("git add -A");
+    assert_eq!(world.findings(&["--staged"], ""), NONE);
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), NONE);
+    assert_eq!(world.findings(&["--diff"], world.output_of("git diff --cached")), NONE);
+}
+
+#[test]
+fn a_mistake_in_the_configuration_survives_a_closed_stderr() {
+    let world = World::new();
+    world.write(CONFIG, "nonsense");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut scanner = world.program(crate::support::binary(SCANNER));
+    assert_eq!(scanner.arg(".").stderr(writer).output().unwrap().status.code(), Some(0));
+}
+
+#[test]
+fn since_works_with_an_lfs_filter_and_a_git_that_lacks_config_env() {
+    let world = World::new();
+    world.sh("git config filter.lfs.process 'git-lfs filter-process'");
+    world.sh("git config filter.lfs.required true");
+    world.write(".gitattributes", "*.py filter=lfs\n");
+    world.write(FILE, skipped());
+    let real_git = String::from_utf8(world.output_of("command -v git")).unwrap();
+    let refusal = r#"case "$*" in *--config-env*) echo 'unknown option' >&2; exit 129; esac"#;
+    let old_git = world.root.join("old/git");
+    world.write(&old_git, format!("#!/bin/sh\n{refusal}\nexec '{}' \"$@\"\n", real_git.trim()));
+    world.sh(&format!("chmod +x '{}'", old_git.display()));
+
+    let mut scanner = world.command(SCANNER);
+    scanner.env("PATH", world.root.join("old")).args(["--since", "HEAD"]);
+    scanner.assert().code(1).stdout(predicates::str::contains("\"test_total\" is skipped"));
+}

@@ -98,3 +98,28 @@ fn a_closed_stdout_does_not_change_the_result() {
     let output = command.arg(".").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[test]
+fn an_ignore_file_that_is_a_pipe_is_named_and_not_opened() {
+    let world = World::without_git();
+    world.write(FILE, skipped());
+    world.sh("mkdir -p odd/below && mkfifo odd/.gitignore");
+    let scan = |path| {
+        let mut scanner = world.command(SCANNER);
+        let ran = scanner.arg(path).timeout(std::time::Duration::from_secs(30)).assert();
+        ran.code(3).stderr(predicates::str::contains("odd/.gitignore: not a regular file"))
+    };
+    scan(".").stdout(predicates::str::contains("\"test_total\" is skipped"));
+    scan("odd");
+    scan("odd/below");
+    assert_eq!(gate_scanner::change::source_files(&world.project, 100), None);
+}
+
+#[test]
+fn venv_is_left_out_only_if_it_is_a_virtual_environment() {
+    let world = World::without_git();
+    world.write("venv/test_a.py", skipped());
+    assert_eq!(world.findings(&["."], ""), ["venv/test_a.py:8 skip test_total!"]);
+    world.write("venv/pyvenv.cfg", "");
+    assert_eq!(world.findings(&["."], ""), NONE);
+}

@@ -7,5 +7,6 @@ pub mod receipt;
 pub mod report;
 pub mod report_cli;
 pub mod runtime;
+pub mod scanner_cli;
 pub mod validator;
 pub mod workflow;

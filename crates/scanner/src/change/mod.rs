@@ -3,6 +3,7 @@
 
 mod content;
 mod excerpt;
+mod from_git;
 mod results;
 mod walk;
 pub mod wording;
@@ -13,12 +14,25 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use crate::{Comparison, FileChange, Scan, Scanner, Version};
-pub use content::{Content, MAX_BYTES, too_large};
+pub(crate) use content::too_large;
+pub use content::{Content, MAX_BYTES};
 pub use excerpt::{Hunk, Lines};
 use gate_base::files::slashed;
-use gate_base::git::{Change, Repo};
+use gate_base::git::Change;
 pub use results::{Located, NotChecked, Results};
-pub use walk::{source_files, walker};
+pub use walk::source_files;
+pub(crate) use walk::{SpecialIgnoreFile, walker};
+
+/// Where a project keeps its configuration, from its top.
+pub const CONFIG_FILE: &str = ".claude/subagent-gate.toml";
+
+/// What a change does to [`CONFIG_FILE`]. An absent file has an empty text.
+#[derive(Default)]
+pub(crate) struct ConfigChange {
+    pub before: String,
+    /// `None` where the change does not show it, so that the file on disk counts.
+    pub after: Option<String>,
+}
 
 /// The files of one change. They are compared together, so that what only moved is not new.
 #[derive(Default)]
@@ -27,6 +41,8 @@ pub struct ChangeSet {
     /// By path, for the files that are known only from their hunks.
     keys: HashMap<String, Rc<excerpt::Key>>,
     unchecked: Vec<NotChecked>,
+    /// `None` if the change leaves the project's configuration alone.
+    pub(crate) config: Option<ConfigChange>,
 }
 
 impl ChangeSet {
@@ -66,35 +82,6 @@ impl ChangeSet {
     /// Notes a file that cannot be compared.
     pub fn skip(&mut self, path: &str, why: impl ToString) {
         self.unchecked.push(NotChecked { path: path.to_owned(), why: why.to_string() });
-    }
-
-    /// What differs between the commit `base` (`None`: HEAD) and the files on disk.
-    pub fn working_tree(repo: &Repo, base: Option<&str>) -> Result<Self, gate_base::git::Error> {
-        let status = repo.status()?;
-        let changes = supported(match base {
-            Some(_) => repo.since(base, status)?,
-            None => status.changes,
-        });
-        let before = Content::stored(repo, changes.iter().map(|change| &change.before))?;
-        let mut set = Self::default();
-        for (Change { path, .. }, before) in changes.iter().zip(before) {
-            set.add(&slashed(path), before, Content::read(&repo.root().join(path)));
-        }
-        Ok(set)
-    }
-
-    /// What differs between HEAD and the index.
-    pub fn staged(repo: &Repo) -> Result<Self, gate_base::git::Error> {
-        let changes = supported(repo.staged()?);
-        let ids = changes.iter().flat_map(|change| [&change.before, &change.after]);
-        let mut contents = Content::stored(repo, ids)?.into_iter();
-        let mut set = Self::default();
-        for change in &changes {
-            if let (Some(before), Some(after)) = (contents.next(), contents.next()) {
-                set.add(&slashed(&change.path), before, after);
-            }
-        }
-        Ok(set)
     }
 
     /// What is new in this change.

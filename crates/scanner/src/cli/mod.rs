@@ -1,37 +1,38 @@
 //! The `disabled-test-scanner` command line: whole files and trees, diffs, the index, revisions.
 
+mod allowed;
 mod args;
 pub mod diff;
 mod output;
 mod report;
+mod revisions;
 mod tree;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::change::{ChangeSet, Located, Results};
 use anyhow::{Context, bail, ensure};
-use args::Args;
 use clap::{CommandFactory, Parser};
 use gate_base::git::Repo;
 use gate_base::{COULD_NOT_RUN, files, text};
-use report::Report;
+
+use self::allowed::Allowed;
+pub use self::allowed::{Config, ReadConfig};
+use self::args::Args;
+use self::report::{Compared, Report};
+pub use crate::change::CONFIG_FILE;
 
 const NAME: &str = "disabled-test-scanner";
 const MAX_DIFF_BYTES: u64 = 256 << 20;
 
 const BLOCKING_FINDINGS: u8 = 1;
 
-/// The globs for the files in which a project's configuration allows disabled tests.
-pub type Allowed = fn(project: &Path) -> Vec<String>;
-
 /// Runs the command line. `args` start with the program's name.
-pub fn run(args: Vec<OsString>, allowed: Allowed) -> ExitCode {
+pub fn run(args: Vec<OsString>, read_config: ReadConfig) -> ExitCode {
     let args = match Args::try_parse_from(args) {
         Ok(args) => args,
         Err(error) => {
@@ -39,8 +40,8 @@ pub fn run(args: Vec<OsString>, allowed: Allowed) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { COULD_NOT_RUN } else { 0 });
         }
     };
-    match check(&args, allowed).and_then(|report| print(&args, &report).map(|()| report.blocking()))
-    {
+    let report = check(&args, read_config);
+    match report.and_then(|report| print(&args, &report).map(|()| report.blocking())) {
         Ok(0) => ExitCode::SUCCESS,
         Ok(_) => ExitCode::from(BLOCKING_FINDINGS),
         Err(error) => {
@@ -55,21 +56,21 @@ pub fn command() -> clap::Command {
     Args::command()
 }
 
-fn check(args: &Args, allowed: Allowed) -> anyhow::Result<Report> {
+fn check(args: &Args, read_config: ReadConfig) -> anyhow::Result<Report> {
     let cwd = env::current_dir().context("cannot tell the current directory")?;
     if !args.compares() {
         let targets = tree::Target::all(&args.paths, &cwd)?;
-        return Ok(tree::scan(&targets, &allowed(&targets[0].project)));
+        return tree::scan(&targets, &Allowed::read(read_config, &targets[0].project, None));
     }
 
     let repo = Repo::containing(&cwd);
     let root = repo.as_ref().map_or(&*cwd, Repo::root);
-    let mut results = match &repo {
+    let Compared { mut results, config } = match &repo {
         // After `diff -ru a b`, what looks like git's prefix is a directory.
         _ if args.diff => compare_diff(&[&cwd, root, &cwd.join("b")])?,
         Some(repo) => match &args.since {
-            Some(revision) => compare_since(repo, revision)?,
-            None => ChangeSet::staged(repo)?.compare(None),
+            Some(revision) => revisions::since(repo, revision)?,
+            None => revisions::staged(repo)?,
         },
         None => bail!("{} is not in a git repository", cwd.display()),
     };
@@ -85,10 +86,10 @@ fn check(args: &Args, allowed: Allowed) -> anyhow::Result<Report> {
         results.findings.retain(|it| is_wanted(&it.finding.path));
         results.unchecked.retain(|it| is_wanted(&it.path));
     }
-    Ok(Report::new(results, &allowed(root)))
+    Ok(Report::new(results, &Allowed::read(read_config, root, config.as_ref())))
 }
 
-fn compare_diff(bases: &[&Path]) -> anyhow::Result<Results> {
+fn compare_diff(bases: &[&Path]) -> anyhow::Result<Compared> {
     ensure!(!io::stdin().is_terminal(), "--diff reads stdin; try `git diff | {NAME} --diff`");
     let bytes =
         files::read_stream(io::stdin().lock(), MAX_DIFF_BYTES).context("cannot read the diff")?;
@@ -108,24 +109,6 @@ fn without_colour(text: &str) -> Cow<'_, str> {
         after_code.strip_prefix('m').unwrap_or(piece)
     });
     Cow::Owned([first].into_iter().chain(plain).collect())
-}
-
-/// What the working tree has that `revision` lacks. Where their histories have parted, it must also
-/// be new since then: a skip that the other branch has taken off is no part of this one's change.
-fn compare_since(repo: &Repo, revision: &str) -> anyhow::Result<Results> {
-    fn identity(it: &Located) -> (&str, &str, &str) {
-        (&it.finding.path, it.finding.kind.as_str(), &it.finding.test)
-    }
-    let against = |base| ChangeSet::working_tree(repo, Some(base)).map(|it| it.compare(None));
-    let commit = repo.resolve(revision)?;
-    let fork = repo.fork_point(&commit)?;
-    let mut results = against(&fork)?;
-    if fork != commit && !results.findings.is_empty() {
-        let direct = against(&commit)?.findings;
-        let lacking: HashSet<_> = direct.iter().map(identity).collect();
-        results.findings.retain(|it| lacking.contains(&identity(it)));
-    }
-    Ok(results)
 }
 
 fn print(args: &Args, report: &Report) -> anyhow::Result<()> {

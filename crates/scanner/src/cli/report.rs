@@ -1,7 +1,16 @@
 //! What one run found, with exemptions and waivers applied.
 
-use crate::change::{Located, Results};
-use gate_base::globs;
+use std::collections::HashSet;
+
+use super::allowed::Allowed;
+use crate::change::{ConfigChange, Results};
+
+/// What a change adds, before exemptions and waivers are applied.
+pub struct Compared {
+    pub results: Results,
+    /// `None` if the change leaves the project's configuration alone.
+    pub config: Option<ConfigChange>,
+}
 
 /// All that is printed, in any format.
 #[derive(Debug, Default)]
@@ -9,31 +18,25 @@ pub struct Report {
     pub results: Results,
     /// How many findings the configuration or a comment allows. They are left out.
     pub allowed: usize,
+    /// The files whose findings only a glob that the change adds allows.
+    pub newly_allowed: HashSet<String>,
     /// How many of the unchecked paths could not even be opened.
     pub unreadable: usize,
 }
 
 impl Report {
-    /// `exempt` holds the configuration's globs.
-    pub fn new(mut results: Results, exempt: &[String]) -> Self {
+    pub fn new(mut results: Results, allowed: &Allowed) -> Self {
         let found = results.findings.len();
-        results.findings.retain_mut(|it| stands(it, exempt));
+        results.findings.retain_mut(|it| allowed.apply(&mut it.finding));
+        let paths = results.findings.iter().map(|it| &it.finding.path);
+        let newly_allowed = paths.filter(|path| allowed.covers(path)).cloned().collect();
         let allowed = found - results.findings.len();
         results.sort();
-        Self { results, allowed, unreadable: 0 }
+        Self { results, allowed, newly_allowed, unreadable: 0 }
     }
 
     /// How many findings fail the run.
     pub fn blocking(&self) -> usize {
         self.results.findings.iter().filter(|it| it.finding.blocking).count()
     }
-}
-
-/// Whether a finding is still worth showing, given the path of its file within the project.
-///
-/// People add a skip and its waiver in one commit, so a new waiver counts. It stays in view as a
-/// note, since whoever reviews the change has not yet agreed to it.
-pub fn stands(Located { finding, .. }: &mut Located, exempt: &[String]) -> bool {
-    finding.blocking &= finding.waiver.is_none();
-    finding.waiver.as_ref().is_none_or(|waiver| waiver.new) && !globs::cover(exempt, &finding.path)
 }

@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::Scanner;
-use crate::change::{Located, MAX_BYTES, NotChecked};
-use anyhow::{Context, ensure};
+use crate::change::{Located, MAX_BYTES, NotChecked, SpecialIgnoreFile, walker};
+use anyhow::{Context, anyhow, ensure};
 use gate_base::files;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkState};
 
-use crate::cli::report::{self, Report};
+use super::allowed::Allowed;
+use super::report::Report;
 
 /// A path from the command line.
 pub struct Target {
@@ -57,17 +58,24 @@ impl Target {
     }
 }
 
-/// Scans `targets`, of which there is at least one. `exempt` holds the configuration's globs.
-pub fn scan(targets: &[Target], exempt: &[String]) -> Report {
+/// Scans `targets`, of which there is at least one.
+pub fn scan(targets: &[Target], allowed: &Allowed) -> anyhow::Result<Report> {
     let total = Mutex::new(Report::default());
     let worker =
-        || Worker { scanner: Scanner::new(), exempt, report: Report::default(), total: &total };
+        || Worker { scanner: Scanner::new(), allowed, report: Report::default(), total: &total };
     match targets {
         // One file needs no threads and no ignore files, which cost more than it does.
         [file] if !file.is_dir => worker().file(file, &file.given),
         _ => {
             let by_path: &HashMap<_, _> = &targets.iter().map(|it| (&*it.given, it)).collect();
-            walker(targets).build_parallel().run(|| {
+            let roots: Vec<_> = targets.iter().map(|target| &*target.given).collect();
+            let (mut walker, special_files) =
+                walker(&roots).map_err(|SpecialIgnoreFile(path)| {
+                    anyhow!("cannot read {}: not a regular file", path.display())
+                })?;
+            // Outside git an ignore file still counts. Inside, those above the repository must not.
+            let in_git = targets.iter().all(|target| target.project.join(".git").exists());
+            walker.hidden(false).require_git(in_git).build_parallel().run(|| {
                 let mut worker = worker();
                 Box::new(move |entry| {
                     match entry {
@@ -77,28 +85,21 @@ pub fn scan(targets: &[Target], exempt: &[String]) -> Report {
                     WalkState::Continue
                 })
             });
+            for SpecialIgnoreFile(path) in special_files.try_iter() {
+                let why = io::Error::other("not a regular file, so its directory is left out");
+                worker().failed(&path, &why);
+            }
         }
     }
     let mut report = total.into_inner().unwrap_or_else(PoisonError::into_inner);
     report.results.sort();
-    report
-}
-
-fn walker(targets: &[Target]) -> WalkBuilder {
-    let mut walker = crate::change::walker(&targets[0].given);
-    for target in &targets[1..] {
-        walker.add(&target.given);
-    }
-    // Outside git an ignore file still counts. Inside, those above the repository must not.
-    let in_git = targets.iter().all(|target| target.project.join(".git").exists());
-    walker.hidden(false).require_git(in_git);
-    walker
+    Ok(report)
 }
 
 /// One thread's share of the work, which joins the total when it is dropped.
 struct Worker<'a> {
     scanner: Scanner,
-    exempt: &'a [String],
+    allowed: &'a Allowed,
     report: Report,
     total: &'a Mutex<Report>,
 }
@@ -134,11 +135,10 @@ impl Worker<'_> {
             Some(why) => self.skip(path, why),
             None => self.report.results.files += 1,
         }
-        for finding in scan.findings {
-            let mut located = Located::new(finding, &source);
-            if report::stands(&mut located, self.exempt) {
-                located.finding.path = shown(path);
-                self.report.results.findings.push(located);
+        for mut finding in scan.findings {
+            if self.allowed.apply(&mut finding) {
+                finding.path = shown(path);
+                self.report.results.findings.push(Located::new(finding, &source));
             } else {
                 self.report.allowed += 1;
             }
@@ -166,7 +166,7 @@ impl Worker<'_> {
 
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        let Report { results, allowed, unreadable } = mem::take(&mut self.report);
+        let Report { results, allowed, unreadable, .. } = mem::take(&mut self.report);
         let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
         total.results.merge(results);
         total.allowed += allowed;

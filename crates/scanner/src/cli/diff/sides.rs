@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::mem;
 use std::path::Path;
 
-use crate::change::{ChangeSet, Content, Results};
+use crate::change::{CONFIG_FILE, ChangeSet, ConfigChange, Content, Results};
+use crate::cli::report::Compared;
 use crate::supports;
 
 use super::{FileDiff, Hunk, Lines};
@@ -15,7 +16,7 @@ const OLD: Side = |hunk| &hunk.old;
 const NEW: Side = |hunk| &hunk.new;
 
 /// What the diff adds. Its paths are tried against each of `bases`.
-pub fn compare(files: &[FileDiff<'_>], bases: &[&Path]) -> Results {
+pub fn compare(files: &[FileDiff<'_>], bases: &[&Path]) -> Compared {
     let (mut results, mut changes) = (Results::default(), ChangeSet::default());
     let mut seen = HashSet::new();
     for file in files {
@@ -28,7 +29,29 @@ pub fn compare(files: &[FileDiff<'_>], bases: &[&Path]) -> Results {
         add(&mut changes, file, bases);
     }
     results.merge(changes.compare(None));
-    results
+    Compared { results, config: config_change(files, bases) }
+}
+
+/// What the diff does to the project's configuration, if it touches that. Where its earlier text
+/// cannot be told, none of it counts as old.
+fn config_change(files: &[FileDiff<'_>], bases: &[&Path]) -> Option<ConfigChange> {
+    let is_config = |name: &Option<String>| name.as_deref() == Some(CONFIG_FILE);
+    let touching: Vec<_> =
+        files.iter().filter(|file| is_config(&file.old) || is_config(&file.new)).collect();
+    let sides = match touching[..] {
+        [] => return None,
+        [file] if file.opaque => None,
+        [file] if file.old == file.new => from_disk(&file.hunks, [CONFIG_FILE; 2], bases),
+        [file] if file.old.is_none() => Some((String::new(), shown_text(file, NEW))),
+        _ => None,
+    };
+    let known = |(before, after)| ConfigChange { before, after: Some(after) };
+    Some(sides.map(known).unwrap_or_default())
+}
+
+/// The lines that the hunks show of one side, which is all of a file that is new or deleted.
+fn shown_text(file: &FileDiff<'_>, side: Side) -> String {
+    joined(file.hunks.iter().flat_map(|hunk| &side(hunk).lines))
 }
 
 fn add(changes: &mut ChangeSet, file: &FileDiff<'_>, bases: &[&Path]) {
@@ -37,7 +60,7 @@ fn add(changes: &mut ChangeSet, file: &FileDiff<'_>, bases: &[&Path]) {
         changes.skip(new, "the diff does not show its content");
     } else if file.old.is_none() || file.new.is_none() {
         let whole = |name: &Option<String>, side: Side| match name {
-            Some(_) => Content::Text(joined(file.hunks.iter().flat_map(|hunk| &side(hunk).lines))),
+            Some(_) => Content::Text(shown_text(file, side)),
             None => Content::Absent,
         };
         changes.add_moved((old, whole(&file.old, OLD)), (new, whole(&file.new, NEW)));

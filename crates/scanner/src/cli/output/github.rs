@@ -12,7 +12,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         if let Some(columns) = super::columns(located) {
             write!(out, ",col={},endColumn={}", columns.start, columns.end)?;
         }
-        let (kind, message) = (finding.kind.as_str(), data(&super::message(finding)));
+        let (kind, message) = (finding.kind.as_str(), data(&super::message(finding, report)));
         writeln!(out, ",title=Disabled test ({kind})::{message}")?;
     }
     for file in &report.results.unchecked {

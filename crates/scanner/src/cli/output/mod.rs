@@ -24,19 +24,22 @@ pub fn write(out: &mut impl Write, args: &Args, report: &Report) -> io::Result<(
 }
 
 /// What to do about a finding, or why one of a blocking kind does not block.
-fn advice(finding: &Finding) -> Option<String> {
+fn advice(finding: &Finding, report: &Report) -> Option<String> {
     match finding {
         Finding { blocking: true, .. } => Some(wording::repair(finding)),
         Finding { waiver: Some(_), .. } => Some("waived by a comment that this change adds".into()),
+        _ if report.newly_allowed.contains(&finding.path) => {
+            Some("allowed by a setting that this change adds".into())
+        }
         _ if finding.kind.blocks() => Some(wording::WHY_ONLY_A_NOTE.into()),
         _ => None,
     }
 }
 
 /// The problem and the advice in one line.
-fn message(finding: &Finding) -> String {
+fn message(finding: &Finding, report: &Report) -> String {
     let problem = wording::problem(finding);
-    advice(finding).map_or_else(|| problem.clone(), |advice| format!("{problem}: {advice}"))
+    advice(finding, report).map_or_else(|| problem.clone(), |advice| format!("{problem}: {advice}"))
 }
 
 /// The marker's columns, in characters from 1. A test that is gone has none.

@@ -30,7 +30,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
             "toolExecutionNotifications": Value::from_iter(results.unchecked.iter().map(notice)),
         }],
         "columnKind": "unicodeCodePoints",
-        "results": Value::from_iter(results.findings.iter().map(result)),
+        "results": Value::from_iter(results.findings.iter().map(|it| result(it, report))),
     });
     super::write_json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
@@ -43,7 +43,7 @@ fn rule(kind: Kind) -> Value {
     })
 }
 
-fn result(located: &Located) -> Value {
+fn result(located: &Located, report: &Report) -> Value {
     let finding = &located.finding;
     let mut region = json!({"startLine": finding.line.max(1)});
     if let Some(columns) = super::columns(located) {
@@ -53,7 +53,7 @@ fn result(located: &Located) -> Value {
     json!({
         "ruleId": finding.kind.as_str(),
         "level": level(finding.blocking),
-        "message": message(&super::message(finding)),
+        "message": message(&super::message(finding, report)),
         "locations": [{"physicalLocation": {
             "artifactLocation": artifact(&finding.path),
             "region": region,

@@ -13,7 +13,7 @@ use crate::cli::report::Report;
 pub fn write(out: &mut impl Write, report: &Report, of_change: bool) -> io::Result<()> {
     let renderer = if wants_colour() { Renderer::styled() } else { Renderer::plain() };
     for located in &report.results.findings {
-        writeln!(out, "{}\n", render(&renderer, located))?;
+        writeln!(out, "{}\n", render(&renderer, located, report))?;
     }
     writeln!(out, "{}", totals(report, of_change))
 }
@@ -24,14 +24,19 @@ fn wants_colour() -> bool {
         && env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-fn render(renderer: &Renderer, Located { finding, source_line, columns }: &Located) -> String {
+fn render(
+    renderer: &Renderer,
+    Located { finding, source_line, columns }: &Located,
+    report: &Report,
+) -> String {
     let level = if finding.blocking { Level::ERROR } else { Level::NOTE };
     let title = level.primary_title(wording::problem(finding)).id(finding.kind.as_str());
     let path = text::clean(&finding.path, usize::MAX);
     let group = if source_line.is_empty() {
         title.element(Origin::path(path).line(finding.line))
     } else {
-        let marker = AnnotationKind::Primary.span(columns.clone()).label(super::advice(finding));
+        let marker =
+            AnnotationKind::Primary.span(columns.clone()).label(super::advice(finding, report));
         let snippet = Snippet::source(source_line).path(path).line_start(finding.line);
         title.element(snippet.annotation(marker))
     };

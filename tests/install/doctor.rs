@@ -231,3 +231,17 @@ fn with_nothing_installed_it_says_so_and_creates_nothing() {
     assert!(diagnose(&home, "missing from hooks/").ends_with("subagent-gate install"));
     assert!(!home.config.exists());
 }
+
+#[test]
+fn a_disk_that_takes_a_file_but_no_data_is_not_called_writable() {
+    let home = Home::working();
+    // A size limit of zero fails each write, as a full disk does.
+    let mut doctor = home.command("/bin/sh");
+    doctor.args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0" doctor"#]);
+    let said = stdout(doctor.arg(home.kit.join("subagent-gate")).assert().failure());
+    assert!(said.contains("the ledger cannot be written"), "{said}");
+    assert!(said.contains("make room there"), "{said}");
+    assert!(said.contains("the hooks were not tried"), "{said}");
+    assert!(said.contains("2 problems found."), "{said}");
+    assert!(!said.contains("ledger: writable"), "{said}");
+}

@@ -2,6 +2,7 @@
 //! be pasted into a shell.
 
 use std::env;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use crate::installer::disk;
@@ -18,6 +19,19 @@ const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
 pub fn word(path: &Path) -> String {
     let path = path.to_string_lossy();
     shlex::try_quote(&path).unwrap_or_default().into_owned()
+}
+
+/// What to do about `error`, which came of writing in `directory`.
+pub fn make_writable(directory: &Path, error: &io::Error) -> String {
+    let word = word(directory);
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            format!("df -h {word}  # then make room there, or raise the limit")
+        }
+        _ if !disk::is_occupied(directory) => format!("mkdir -p {word}"),
+        _ if directory.is_dir() => format!("chmod u+rwx {word}"),
+        _ => format!("mv {word} {word}.old"),
+    }
 }
 
 /// The first program called `name` on PATH. It is only looked for, never run.

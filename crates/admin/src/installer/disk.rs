@@ -1,7 +1,7 @@
 //! File operations that leave either the old file or the whole new one, whenever they are cut off.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{env, process};
 
@@ -91,6 +91,15 @@ pub fn replace(path: &Path, mut contents: impl io::Read, access: Access) -> io::
     // Not every platform can sync a directory.
     let _ = File::open(directory).and_then(|directory| directory.sync_all());
     Ok(())
+}
+
+/// Writes to a nameless file in `directory`.
+///
+/// A full disk still takes an empty file, and some file systems fail only when data is flushed.
+pub fn try_writing(directory: &Path) -> io::Result<()> {
+    let mut file = tempfile::tempfile_in(directory)?;
+    file.write_all(&[b'\n'; 16 << 10])?;
+    file.sync_data()
 }
 
 /// Removes the file at `path`, if there is one.

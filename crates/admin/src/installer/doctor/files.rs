@@ -52,11 +52,12 @@ impl Repair {
     }
 }
 
-/// Examines each binary, and returns the names of those that are worth probing.
+/// Examines each binary, and returns the names of those that are worth probing. With no
+/// `scratch` directory, none is run.
 pub fn binaries(
     installation: &Installation,
     repair: &Repair,
-    scratch: &mut Scratch,
+    mut scratch: Option<&mut Scratch>,
     findings: &mut Vec<Finding>,
 ) -> BTreeSet<String> {
     let shipped = installation.shipped_binaries();
@@ -69,7 +70,7 @@ pub fn binaries(
             let what = format!("hooks/{name} is not executable");
             findings
                 .push(Finding::Broken { what, fix: format!("chmod +x {}", advice::word(&path)) });
-        } else {
+        } else if let Some(scratch) = &mut scratch {
             let what = match scratch.version(&path) {
                 Ok(said) if said == format!("{name} {VERSION}") => {
                     usable.insert(name.clone());

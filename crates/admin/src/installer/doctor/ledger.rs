@@ -50,22 +50,17 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
     })
 }
 
-/// Tries a nameless file in `directory`, or in the nearest one above it from which it would be made.
+/// Writes a nameless file in `directory`, or in the nearest one above it from which it would be made.
 fn unwritable(directory: &Path) -> Option<Finding> {
     let nearest = directory.ancestors().find(|path| disk::is_occupied(path))?;
-    let error = tempfile::tempfile_in(nearest).err()?;
-    let word = advice::word(nearest);
+    let error = disk::try_writing(nearest).err()?;
     Some(Finding::Hindered {
         what: format!(
             "the ledger cannot be written, so hooks cannot count blocks or send receipts\n{}: {}",
             nearest.display(),
             error.kind()
         ),
-        fix: if nearest.is_dir() {
-            format!("chmod u+rwx {word}")
-        } else {
-            format!("mv {word} {word}.old")
-        },
+        fix: advice::make_writable(nearest, &error),
     })
 }
 

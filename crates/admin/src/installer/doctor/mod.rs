@@ -57,14 +57,16 @@ pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
 
     let mut findings = Vec::new();
     let layers = host::read_settings(&dir, &project, &mut findings);
-    let mut scratch = probe::Scratch::new()?;
-    let usable = files::binaries(&installation, &repair, &mut scratch, &mut findings);
+    let mut scratch = probe::Scratch::new().map_err(|finding| findings.push(finding)).ok();
+    let usable = files::binaries(&installation, &repair, scratch.as_mut(), &mut findings);
     if let Some(Settings { document, .. }) =
         layers.iter().find(|layer| layer.path == dir.join(SETTINGS))
     {
         let survey = installation.registrar.survey(document);
         findings.extend(files::entries(&installation, &survey, &repair));
-        findings.extend(probe::all(&survey, usable, &config, &repair, &mut scratch)?);
+        if let Some(scratch) = &mut scratch {
+            findings.extend(probe::all(&survey, usable, &config, &repair, scratch)?);
+        }
     }
     findings.extend(files::others(&installation, &repair));
     findings.extend(host::hindrances(&installation, &layers));

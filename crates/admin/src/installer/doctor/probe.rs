@@ -20,6 +20,7 @@ use super::files::Repair;
 use super::session::{self, Conduct, Reaction, Step};
 use super::{Finding, edit_command};
 use crate::installer::settings::{Entry, Survey};
+use crate::installer::{advice, disk};
 
 /// The longest wait for one answer, where the entry's own timeout is not shorter.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -84,8 +85,18 @@ pub fn all(
 }
 
 impl Scratch {
-    pub fn new() -> Result<Self> {
-        Ok(Self(tempfile::tempdir().context("cannot create a temporary directory")?))
+    /// Fails where nothing can be written there, since every command would then seem broken.
+    pub fn new() -> Result<Self, Finding> {
+        let parent = std::env::temp_dir();
+        let created = disk::try_writing(&parent).and_then(|()| tempfile::tempdir_in(&parent));
+        created.map(Self).map_err(|error| Finding::Hindered {
+            what: format!(
+                "the hooks were not tried, since no temporary file can be written\n{}: {}",
+                parent.display(),
+                error.kind()
+            ),
+            fix: advice::make_writable(&parent, &error),
+        })
     }
 
     /// What `program --version` prints.

@@ -6,3 +6,4 @@ mod prompts;
 mod report_cli;
 mod scanner;
 mod support;
+mod upgrade;

@@ -36,20 +36,6 @@ fn the_log_counts_blocks_and_repairs_and_filters() {
 }
 
 #[test]
-fn the_first_ledger_format_stays_readable() {
-    let sandbox = Sandbox::new();
-    let ledger = include_str!("../fixtures/ledger-v1.jsonl");
-    sandbox.write(sandbox.state().join("ledger/session.jsonl"), ledger);
-    let log = sandbox.json(&["log", "--since", "100y", "--check", "status"]);
-    assert_eq!(log["totals"][0]["repaired"], 1);
-    let review = json!({
-        "session_id": "session", "tool_name": "Agent",
-        "tool_input": {"subagent_type": super::QUALITY, "prompt": "task: 1"},
-    });
-    assert_has(sandbox.hook("review-gate", &review).block().unwrap(), "implementer \"Add retry\"");
-}
-
-#[test]
 fn the_ledger_holds_no_command_output() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry").edits("retry.py");

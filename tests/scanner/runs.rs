@@ -51,17 +51,17 @@ fn a_retry_that_drops_its_disclosure_is_blocked() {
 }
 
 #[test]
-fn images_are_private_are_only_of_source_and_go_when_the_report_passes() {
+fn copies_are_private_are_only_of_source_and_go_when_the_report_passes() {
     let world = World::new();
     world.write(FILE, format!("{}# heron\n", skipped()));
     world.write(".env", "TOKEN=plover\n");
     let agent = world.agent("Fix the total.");
     agent.touch_tests().write(".env", "TOKEN=other\n");
 
-    let images = world.state_files_with("heron");
-    assert!(!images.is_empty());
-    for image in images {
-        assert_eq!(image.metadata().unwrap().permissions().mode() & 0o077, 0, "{image:?}");
+    let copies = world.state_files_with("heron");
+    assert!(!copies.is_empty());
+    for copy in copies {
+        assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o077, 0, "{copy:?}");
     }
     assert_eq!(world.state_files_with("plover"), [] as [PathBuf; 0]);
     agent.stop(DONE).passes_with_no_note();

@@ -23,6 +23,7 @@ pub struct Host {
     lead: Rc<State>,
     environment: RefCell<BTreeMap<String, OsString>>,
     hooks_run: Cell<bool>,
+    shown: RefCell<String>,
     serial: Cell<usize>,
     /// The number of the lead's latest turn.
     pub(super) turn: Cell<usize>,
@@ -88,6 +89,7 @@ impl Host {
             sandbox,
             environment: RefCell::default(),
             hooks_run: Cell::new(true),
+            shown: RefCell::default(),
             serial: Cell::new(0),
             turn: Cell::new(0),
             turn_is_open: Cell::new(false),
@@ -124,6 +126,11 @@ impl Host {
         result
     }
 
+    /// All that the hooks have shown to the user so far.
+    pub fn shown(&self) -> String {
+        self.shown.borrow().clone()
+    }
+
     /// The folder that holds the session's transcripts.
     pub fn projects(&self) -> PathBuf {
         self.config.join("projects")
@@ -156,6 +163,9 @@ impl Host {
         let join = |part: fn(&Answer) -> Option<&str>| {
             answers.iter().filter_map(part).collect::<Vec<_>>().join("\n")
         };
+        self.shown
+            .borrow_mut()
+            .extend(answers.iter().filter_map(Answer::alert).map(|it| format!("{it}\n")));
         Heard {
             block: join(Answer::block),
             note: join(Answer::note),

@@ -44,12 +44,12 @@ pub struct Scan {
     /// In source order.
     pub findings: Vec<Finding>,
     /// Why the file may hold findings that are not listed.
-    pub unchecked: Option<Unchecked>,
+    pub unchecked: Option<ScanError>,
 }
 
 /// Why a file was not checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unchecked {
+pub enum ScanError {
     /// It is not text, or not in an encoding that UTF-8 can stand in for.
     Binary,
     /// It is over the size limit.
@@ -62,7 +62,7 @@ pub enum Unchecked {
     TimedOut,
 }
 
-impl fmt::Display for Unchecked {
+impl fmt::Display for ScanError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Binary => f.write_str("binary, or not UTF-8"),

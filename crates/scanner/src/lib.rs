@@ -1,4 +1,4 @@
-//! Finds tests that are skipped, focused, hollowed out or removed, in source text.
+//! Finds tests that are skipped, focused, stubbed or removed, in source text.
 //!
 //! The crate knows nothing of Claude Code, git or the file system: a path only chooses the
 //! language and says whether the file is a fixture. [`Scanner::scan`] reads one file, and
@@ -10,20 +10,20 @@ mod compare;
 mod constant;
 mod finding;
 mod guard;
-mod hollow;
 mod language;
 mod languages;
 mod names;
 mod outline;
+mod prefilter;
 mod reference;
 mod scanner;
-mod sieve;
 mod source;
+mod stub;
 mod tree;
 mod waiver;
 mod walk;
 
 pub use compare::{Comparison, FileChange, Version, compare};
-pub use finding::{Finding, Kind, Scan, Unchecked, Waiver};
+pub use finding::{Finding, Kind, Scan, ScanError, Waiver};
 pub use reference::rule_reference;
 pub use scanner::{Scanner, may_hold_tests, supports};

@@ -8,7 +8,7 @@ use crate::source::{self, Lines, Source};
 use crate::tree::Node;
 use crate::waiver::Waivers;
 use crate::walk::{Role, Scope, Walk, each};
-use crate::{Finding, Kind, Unchecked};
+use crate::{Finding, Kind, ScanError};
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_MARKER_BYTES: usize = 200;
@@ -30,7 +30,7 @@ pub struct Outline {
 pub struct Declaration {
     pub is_test: bool,
     /// Its being a stub counts only if a change made it one.
-    pub is_excused: bool,
+    pub may_be_empty: bool,
     pub name: String,
     /// The index of the declaration around it.
     pub parent: Option<usize>,
@@ -51,7 +51,7 @@ impl Outline {
         source: &Source<'_>,
         root: Node<'a>,
         deadline: Instant,
-    ) -> Result<Self, Unchecked> {
+    ) -> Result<Self, ScanError> {
         let (walk, markers) = Walk::run(language, path, root, deadline)?;
         let text = &*source.text;
         let lines = Lines::new(text);
@@ -71,7 +71,7 @@ impl Outline {
             let line = lines.of(span.start);
             outline.declarations.push(Declaration {
                 is_test: scope.role == Role::Test,
-                is_excused: scope.is_excused,
+                may_be_empty: scope.may_be_empty,
                 name: one_line(&scope.name),
                 parent: scope.node.parent().and_then(owner),
                 line,
@@ -110,8 +110,9 @@ impl Outline {
     }
 
     /// Whether a finding on `owner` is an empty body that may be there for a good reason.
-    pub fn is_excused(&self, finding: &Finding, owner: Option<usize>) -> bool {
-        finding.kind == Kind::Stub && owner.is_some_and(|index| self.declarations[index].is_excused)
+    pub fn may_be_empty(&self, finding: &Finding, owner: Option<usize>) -> bool {
+        finding.kind == Kind::Stub
+            && owner.is_some_and(|index| self.declarations[index].may_be_empty)
     }
 
     /// Whether every declaration inside `owner` is listed; without one, every one of the file.

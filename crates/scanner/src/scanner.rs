@@ -10,7 +10,7 @@ use crate::languages::LANGUAGES;
 use crate::outline::Outline;
 use crate::source::{self, Source};
 use crate::tree::Tree;
-use crate::{Scan, Unchecked, sieve};
+use crate::{Scan, ScanError, prefilter};
 
 /// The longest that one file may take, whatever the deadline.
 const TIME_PER_FILE: Duration = Duration::from_secs(5);
@@ -25,9 +25,9 @@ pub fn supports(path: &str) -> bool {
 pub fn may_hold_tests(path: &str, text: &str) -> bool {
     language_of(path).is_some_and(|(language, _)| {
         let text = &*Source::new(text).text;
-        source::admit(path, text).is_err()
-            || sieve::any_of(text, language.test_words)
-            || sieve::any_of(text, &[gate_base::PREFIX])
+        source::check_parsable(path, text).is_err()
+            || prefilter::any_of(text, language.test_words)
+            || prefilter::any_of(text, &[gate_base::PREFIX])
             || language.may_have_findings(text)
     })
 }
@@ -46,7 +46,7 @@ impl Scanner {
         Self::default()
     }
 
-    /// Reports files as [`Unchecked::TimedOut`] rather than parse them after `deadline`.
+    /// Reports files as [`ScanError::TimedOut`] rather than parse them after `deadline`.
     #[must_use]
     pub fn with_deadline(self, deadline: Instant) -> Self {
         Self { deadline: Some(deadline), ..self }
@@ -65,7 +65,7 @@ impl Scanner {
                 let counted = outline
                     .findings
                     .iter()
-                    .filter(|(finding, owner)| !outline.is_excused(finding, *owner));
+                    .filter(|(finding, owner)| !outline.may_be_empty(finding, *owner));
                 Scan {
                     findings: counted.map(|(finding, _)| finding.clone()).collect(),
                     unchecked: None,
@@ -88,19 +88,19 @@ impl Scanner {
         path: &str,
         source: &Source<'_>,
         tests_in: Option<Range<usize>>,
-    ) -> Result<Outline, Unchecked> {
+    ) -> Result<Outline, ScanError> {
         let Some((language, extension)) = language_of(path) else {
             return Ok(Outline::default());
         };
         let text = &*source.text;
-        let admitted = source::admit(path, text);
-        let folds = match language.extras.folds.filter(|_| admitted.is_ok() && !self.exhaustive) {
+        let parsable = source::check_parsable(path, text);
+        let folds = match language.extras.folds.filter(|_| parsable.is_ok() && !self.exhaustive) {
             Some(find) => find(text, tests_in.clone()),
             None => (self.exhaustive || tests_in.is_some() || language.may_have_findings(text))
                 .then(Vec::new),
         };
         let Some(mut folds) = folds else { return Ok(Outline::default()) };
-        admitted?;
+        parsable?;
         let deadline = self.file_deadline();
         let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
         // Folds are found without a grammar, so they are trusted only where what is left parses.
@@ -126,9 +126,9 @@ impl Scanner {
         text: &str,
         folds: &[Range<usize>],
         deadline: Instant,
-    ) -> Result<tree_sitter::Tree, Unchecked> {
+    ) -> Result<tree_sitter::Tree, ScanError> {
         if Instant::now() >= deadline {
-            return Err(Unchecked::TimedOut);
+            return Err(ScanError::TimedOut);
         }
         let parser = self.parser.get_or_insert_with(Parser::new);
         // This also discards what is left of a parse that ran out of time.
@@ -136,8 +136,8 @@ impl Scanner {
             .set_language(&(language.grammar)(extension))
             .expect("the grammars are built for this tree-sitter");
         parser.set_included_ranges(&outside(folds, text)).expect("folds are in order");
-        let disguised = language.extras.disguise.map(|disguise| disguise(text));
-        let text = disguised.as_deref().unwrap_or(text);
+        let preprocessed = language.extras.preprocess.map(|preprocess| preprocess(text));
+        let text = preprocessed.as_deref().unwrap_or(text);
         let mut in_time = |_: &ParseState| {
             if Instant::now() < deadline {
                 ControlFlow::Continue(())
@@ -147,7 +147,7 @@ impl Scanner {
         };
         let options = ParseOptions::new().progress_callback(&mut in_time);
         let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).ok_or(Unchecked::TimedOut)
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or(ScanError::TimedOut)
     }
 }
 

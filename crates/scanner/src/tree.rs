@@ -8,7 +8,7 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::Unchecked;
+use crate::ScanError;
 
 /// Rules walk up from a node, so depth multiplies their cost.
 pub const MAX_DEPTH: usize = 2000;
@@ -16,10 +16,10 @@ pub const MAX_DEPTH: usize = 2000;
 /// The nodes of one file, in source order with parents first.
 pub struct Tree<'a> {
     source: &'a str,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<NodeData<'a>>,
 }
 
-struct Entry<'a> {
+struct NodeData<'a> {
     kind: &'a str,
     field: Option<&'a str>,
     span: Range<usize>,
@@ -33,7 +33,7 @@ struct Entry<'a> {
 
 impl<'a> Tree<'a> {
     /// Copies `parsed`, which is the tree of `source`.
-    pub fn new(parsed: &'a tree_sitter::Tree, source: &'a str) -> Result<Self, Unchecked> {
+    pub fn new(parsed: &'a tree_sitter::Tree, source: &'a str) -> Result<Self, ScanError> {
         let mut entries = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut cursor = parsed.walk();
         let mut open: Vec<usize> = Vec::new();
@@ -43,7 +43,7 @@ impl<'a> Tree<'a> {
         loop {
             let node = cursor.node();
             let mut index = entries.len();
-            entries.push(Entry {
+            entries.push(NodeData {
                 kind: cached(&mut kinds, node.kind_id(), || node.kind()),
                 field: cursor
                     .field_id()
@@ -57,7 +57,7 @@ impl<'a> Tree<'a> {
             });
             if cursor.goto_first_child() {
                 if open.len() == MAX_DEPTH {
-                    return Err(Unchecked::TooDeep);
+                    return Err(ScanError::TooDeep);
                 }
                 open.push(index);
                 previous = None;
@@ -98,7 +98,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn entry(self) -> &'a Entry<'a> {
+    fn entry(self) -> &'a NodeData<'a> {
         &self.tree.entries[self.index]
     }
 

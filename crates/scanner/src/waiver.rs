@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::source::Lines;
 use crate::tree::Node;
-use crate::{Waiver, sieve};
+use crate::{Waiver, prefilter};
 
 /// What a comment says to waive a finding.
 pub const PHRASE: &str = "subagent-gate: allow";
@@ -22,7 +22,7 @@ impl Waivers {
     /// Reads the comments under `root`, which is the tree of `text`.
     pub fn new(root: Node<'_>, text: &str, lines: &Lines) -> Self {
         let mut waivers = Self::default();
-        if !sieve::any_of(text, &[PHRASE]) {
+        if !prefilter::any_of(text, &[PHRASE]) {
             return waivers;
         }
         for comment in root.subtree().filter(|node| node.is_comment()) {
@@ -33,7 +33,7 @@ impl Waivers {
                 if stands_alone {
                     waivers.comment_lines.insert(line);
                 }
-                if sieve::any_word(content, &[PHRASE]) {
+                if prefilter::any_word(content, &[PHRASE]) {
                     waivers.by_line.insert(line, content.trim().to_owned());
                 }
             }

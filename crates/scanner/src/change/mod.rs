@@ -39,7 +39,7 @@ pub(crate) struct ConfigChange {
 pub struct ChangeSet {
     files: Vec<FileChange>,
     /// By path, for the files that are known only from their hunks.
-    keys: HashMap<String, Rc<excerpt::Key>>,
+    line_maps: HashMap<String, Rc<excerpt::LineMap>>,
     unchecked: Vec<NotChecked>,
     /// `None` if the change leaves the project's configuration alone.
     pub(crate) config: Option<ConfigChange>,
@@ -73,9 +73,10 @@ impl ChangeSet {
 
     /// Adds a file of which only `hunks` are known.
     pub fn add_hunks(&mut self, old_path: &str, new_path: &str, hunks: &[Hunk<'_>]) {
-        let (before, after, key) = excerpt::pair(new_path, hunks);
-        let key = Rc::new(key);
-        self.keys.extend([old_path, new_path].map(|path| (path.to_owned(), Rc::clone(&key))));
+        let (before, after, line_map) = excerpt::pair(new_path, hunks);
+        let line_map = Rc::new(line_map);
+        self.line_maps
+            .extend([old_path, new_path].map(|path| (path.to_owned(), Rc::clone(&line_map))));
         self.add_moved((old_path, Content::Text(before)), (new_path, Content::Text(after)));
     }
 
@@ -95,8 +96,8 @@ impl ChangeSet {
             .collect();
         let locate = |finding: crate::Finding| {
             let source = sources.get(finding.path.as_str()).copied().unwrap_or_default();
-            match self.keys.get(&finding.path) {
-                Some(key) => key.restore(Located::new(finding, source)),
+            match self.line_maps.get(&finding.path) {
+                Some(line_map) => line_map.restore(Located::new(finding, source)),
                 None => Some(Located::new(finding, source)),
             }
         };

@@ -3,7 +3,7 @@
 //! Each test after the change is first paired with the test that it was before, wherever that
 //! stood. A finding is new unless its test already had it.
 
-mod novelty;
+mod added;
 mod pairing;
 mod reading;
 
@@ -13,7 +13,7 @@ use std::time::Instant;
 use self::pairing::Place;
 use self::reading::Sides;
 use crate::outline::Outline;
-use crate::{Finding, Kind, Unchecked};
+use crate::{Finding, Kind, ScanError};
 
 /// One file before and after a change. A rename has two paths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct Comparison {
     /// The new findings and the removed tests.
     pub findings: Vec<Finding>,
     /// The files that could not be compared, and why.
-    pub unchecked: Vec<(String, Unchecked)>,
+    pub unchecked: Vec<(String, ScanError)>,
 }
 
 /// The findings that `changes` add, taken as one change. Files are parsed in parallel, and those
@@ -47,7 +47,7 @@ pub struct Comparison {
 pub fn compare(changes: &[FileChange], deadline: Option<Instant>) -> Comparison {
     let (files, unchecked) = reading::read(changes, deadline);
     let origins = pairing::origins(&files);
-    let mut findings = novelty::added(&files, &origins);
+    let mut findings = added::findings(&files, &origins);
     findings.extend(removed(&files, &origins));
     Comparison { findings, unchecked }
 }

@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::reading::{Side, Sides};
-use crate::hollow::is_word_char;
 use crate::outline::Declaration;
 use crate::source::file_name;
+use crate::stub::is_word_char;
 
 /// The share of their word pairs that two tests with different names must have in common.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -40,7 +40,7 @@ pub fn origins(files: &[Sides<'_>]) -> HashMap<Place, Place> {
     pairing.by(|entry| Some(entry.full_name()));
     pairing.by(|entry| Some(entry.name()));
     pairing.by(|entry| Some((entry.place.file, hash(&entry.words()))));
-    pairing.by(Entry::body);
+    pairing.by(Pairable::body);
     pairing.by(|entry| Some((entry.place.file, entry.unmarked()?)));
     pairing.by_similarity();
     pairing.by_contents();
@@ -65,18 +65,18 @@ pub fn moved_files(files: &[Sides<'_>]) -> HashMap<usize, usize> {
 
 /// The declarations that are not paired yet, and the pairs so far.
 struct Pairing<'f> {
-    old: Vec<Entry<'f>>,
-    new: Vec<Entry<'f>>,
+    old: Vec<Pairable<'f>>,
+    new: Vec<Pairable<'f>>,
     origins: HashMap<Place, Place>,
 }
 
 impl<'f> Pairing<'f> {
     /// Pairs, in source order, the declarations whose keys are equal.
-    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Entry<'f>) -> Option<K>) {
+    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Pairable<'f>) -> Option<K>) {
         if self.old.is_empty() || self.new.is_empty() {
             return;
         }
-        let key = |entry: &Entry<'f>| Some((entry.declaration.is_test, key(entry)?));
+        let key = |entry: &Pairable<'f>| Some((entry.declaration.is_test, key(entry)?));
         let mut waiting: HashMap<_, VecDeque<Place>> = HashMap::new();
         for (key, place) in self.old.iter().filter_map(|entry| Some((key(entry)?, entry.place))) {
             waiting.entry(key).or_default().push_back(place);
@@ -91,7 +91,7 @@ impl<'f> Pairing<'f> {
 
     /// Pairs a group with the one that held what it holds now, inner groups first.
     fn by_contents(&mut self) {
-        let mut vacant: HashMap<Place, &Entry<'f>> =
+        let mut vacant: HashMap<Place, &Pairable<'f>> =
             self.old.iter().map(|entry| (entry.place, entry)).collect();
         let taken: HashSet<Place> = self.origins.values().copied().collect();
         vacant.retain(|place, entry| !taken.contains(place) && !entry.declaration.is_test);
@@ -156,22 +156,25 @@ fn similarity(ours: &[u64], theirs: &[u64]) -> f64 {
     2.0 * shared as f64 / (few.len() + many.len()).max(1) as f64
 }
 
-struct Entry<'f> {
+struct Pairable<'f> {
     place: Place,
     side: &'f Side<'f>,
     declaration: &'f Declaration,
 }
 
-fn entries<'f>(sides: impl Iterator<Item = &'f Side<'f>>) -> Vec<Entry<'f>> {
+fn entries<'f>(sides: impl Iterator<Item = &'f Side<'f>>) -> Vec<Pairable<'f>> {
     let of_file = |(file, side): (usize, &'f Side<'f>)| {
-        let entry =
-            move |(index, declaration)| Entry { place: Place { file, index }, side, declaration };
+        let entry = move |(index, declaration)| Pairable {
+            place: Place { file, index },
+            side,
+            declaration,
+        };
         side.outline.declarations.iter().enumerate().map(entry)
     };
     sides.enumerate().flat_map(of_file).collect()
 }
 
-impl<'f> Entry<'f> {
+impl<'f> Pairable<'f> {
     fn name(&self) -> &'f str {
         &self.declaration.name
     }

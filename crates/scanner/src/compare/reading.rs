@@ -11,7 +11,7 @@ use super::{FileChange, Version};
 use crate::outline::Outline;
 use crate::scanner::language_of;
 use crate::source::{Source, file_name, overlap};
-use crate::{Scanner, Unchecked, sieve};
+use crate::{ScanError, Scanner, prefilter};
 
 /// One file before and after the change.
 pub struct Sides<'c> {
@@ -32,7 +32,7 @@ pub struct Side<'c> {
 pub fn read(
     changes: &[FileChange],
     deadline: Option<Instant>,
-) -> (Vec<Sides<'_>>, Vec<(String, Unchecked)>) {
+) -> (Vec<Sides<'_>>, Vec<(String, ScanError)>) {
     let mut files: Vec<Sides<'_>> = changes.iter().map(Sides::new).collect();
     // A test that one file loses may turn up in any other.
     let tests_may_move = files.iter().any(|file| file.before.changes_tests());
@@ -68,7 +68,7 @@ pub fn read(
     (files, unchecked)
 }
 
-fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Outline, Unchecked>> {
+fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Outline, ScanError>> {
     let outlines: Vec<_> = sides.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {
@@ -137,7 +137,7 @@ impl<'c> Side<'c> {
     fn changes_tests(&self) -> bool {
         let lines = &self.source.text[self.changed.clone()];
         language_of(self.path)
-            .is_some_and(|(language, _)| sieve::any_of(lines, language.test_words))
+            .is_some_and(|(language, _)| prefilter::any_of(lines, language.test_words))
     }
 
     fn may_have_findings(&self) -> bool {

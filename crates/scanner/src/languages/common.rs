@@ -133,6 +133,6 @@ pub fn declare<'a>(
 }
 
 /// `source` with each of the words replaced by one of the same length that the grammar can read.
-pub fn respell(source: &str, words: &[(&str, &str)]) -> String {
+pub fn replace_words(source: &str, words: &[(&str, &str)]) -> String {
     words.iter().fold(source.to_owned(), |text, (word, stand_in)| text.replace(word, stand_in))
 }

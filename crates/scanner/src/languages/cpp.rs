@@ -5,13 +5,13 @@
 use std::ops::Range;
 
 use super::common::{declare, in_test, simple_name};
-use super::cues::{self, Body};
+use super::searches::{self, Body};
 use super::{directives, macros};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::guard::Reach;
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -52,10 +52,10 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if 0"]),
     ],
     test_words: TEST_WORDS,
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind: |_, _| {},
     visit,
-    extras: Extras { rough_grammar: true, disguise: Some(macros::disguise), ..Extras::NONE },
+    extras: Extras { rough_grammar: true, preprocess: Some(macros::preprocess), ..Extras::NONE },
 };
 
 const TEST_WORDS: &[&str] = &["TEST", "SCENARIO"];
@@ -66,15 +66,15 @@ fn may_have_finding(source: &str) -> bool {
     let markers = [DISABLED, "SKIP", "GTEST_FLAG", "[.", "[!"];
     let decorators =
         ["skip", "should_fail", "may_fail", "expected_failures", "disabled", "precondition"];
-    (sieve::any_of(source, TEST_WORDS) || source.contains("MAYBE_"))
-        && (sieve::any_of(source, &markers)
+    (prefilter::any_of(source, TEST_WORDS) || source.contains("MAYBE_"))
+        && (prefilter::any_of(source, &markers)
             || decorators
                 .iter()
-                .flat_map(|word| sieve::words(source, word))
+                .flat_map(|word| prefilter::words(source, word))
                 .any(|(_, after)| after.starts_with('('))
             || directives::any_dead(source)
-            || cues::any_stub_after(source, TEST_WORDS, Body::AfterHead)
-            || cues::any_stub_after(source, macros::SECTIONS, Body::AfterHead))
+            || searches::any_stub_after(source, TEST_WORDS, Body::AfterHead)
+            || searches::any_stub_after(source, macros::SECTIONS, Body::AfterHead))
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
@@ -119,7 +119,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let skip = if is_variant { Conditional } else { Skip };
     for (span, text) in arguments.iter().cloned() {
         let has_tag = |tags: &[&str]| {
-            Some(text) != title && text.starts_with("\"[") && sieve::any_of(text, tags)
+            Some(text) != title && text.starts_with("\"[") && prefilter::any_of(text, tags)
         };
         if text.starts_with(DISABLED) || has_tag(&["[.", "[!hide]"]) {
             walk.mark(skip, span, body);
@@ -148,7 +148,7 @@ fn is_standard(test: Node<'_>) -> bool {
 fn is_checked_elsewhere(test: &str, body: Node<'_>) -> bool {
     let words = ["compil", "static", "build", "construct", "destruct", "setup", "teardown"];
     body.child(0).is_none_or(|first| first.text().starts_with("SUCCEED"))
-        && sieve::any_of(&test.to_ascii_lowercase(), &words)
+        && prefilter::any_of(&test.to_ascii_lowercase(), &words)
 }
 
 fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
@@ -199,7 +199,7 @@ fn filter<'a>(call: Node<'a>, pattern: &str, walk: &mut Walk<'a>) {
 
 /// `#define MAYBE_Name DISABLED_Name`, which is mostly under a condition.
 fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
-    node.field("name").filter(|name| sieve::any_of(name.text(), &["MAYBE_", "TEST"]))?;
+    node.field("name").filter(|name| prefilter::any_of(name.text(), &["MAYBE_", "TEST"]))?;
     let value = node.field("value").filter(|it| it.text().trim_start().starts_with(DISABLED))?;
     let is_guarded = LANGUAGE.syntax.reach(node, |_| false) != Reach::Always;
     walk.mark(if is_guarded { Conditional } else { Skip }, value, node);

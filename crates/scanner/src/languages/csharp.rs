@@ -1,14 +1,14 @@
 //! C#: xUnit, NUnit and MSTest.
 
 use super::common::{Argument, arguments, boolean_argument, in_test, is_test_class, simple_name};
-use super::cues::{self, Body};
 use super::directives;
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Skip};
-use crate::hollow::is_word_char;
 use crate::language::Effect::{self, Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -58,7 +58,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if false"]),
     ],
     test_words: &["Test", "Fact", "Theory", "void ", "Task "],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -85,13 +85,13 @@ fn may_have_finding(source: &str) -> bool {
         "OSCondition",
         "CICondition",
     ];
-    let has_tests = sieve::any_of(source, TEST_WORDS);
-    (has_tests || sieve::any_of(source, &["Assert", "Assume", "Skip.If"]))
-        && stems.iter().any(|stem| cues::after_stem(source, stem).any(is_marker))
+    let has_tests = prefilter::any_of(source, TEST_WORDS);
+    (has_tests || prefilter::any_of(source, &["Assert", "Assume", "Skip.If"]))
+        && stems.iter().any(|stem| searches::after_stem(source, stem).any(is_marker))
         || has_tests
             && (source.contains("Task.CompletedTask")
                 || directives::any_dead(source)
-                || cues::any_stub_after(source, TEST_WORDS, Body::AfterHead)
+                || searches::any_stub_after(source, TEST_WORDS, Body::AfterHead)
                 || source.contains("FactAttribute"))
 }
 

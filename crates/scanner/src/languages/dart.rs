@@ -1,12 +1,12 @@
 //! Dart: package:test, Flutter's tests and reflective test classes.
 
 use super::common::{arguments, declare, in_test, is_string, reason_or_condition};
-use super::cues::{self, Body};
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -41,7 +41,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("test_reflective_loader", Marks(Xfail), &["@failingTest", "@FailingTest"]),
     ],
     test_words: &["test", "Test", "group"],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -49,11 +49,11 @@ pub static LANGUAGE: Language = Language {
 
 fn may_have_finding(source: &str) -> bool {
     let is_given = |word, mark| {
-        sieve::words(source, word)
+        prefilter::words(source, word)
             .map(|(_, after)| after)
-            .filter(move |after| sieve::skip_trivia(after, "//").starts_with(mark))
+            .filter(move |after| prefilter::skip_trivia(after, "//").starts_with(mark))
     };
-    sieve::any_of(
+    prefilter::any_of(
         source,
         &[
             "@Skip",
@@ -70,9 +70,9 @@ fn may_have_finding(source: &str) -> bool {
         || ["test", "testWidgets"]
             .into_iter()
             .flat_map(|word| is_given(word, '('))
-            .any(|call| cues::leads_to_stub(call, Body::Argument))
-        || cues::after_stem(source, "test_")
-            .any(|method| cues::leads_to_stub(method, Body::AfterHead))
+            .any(|call| searches::leads_to_stub(call, Body::Argument))
+        || searches::after_stem(source, "test_")
+            .any(|method| searches::leads_to_stub(method, Body::AfterHead))
 }
 
 /// An import's prefix stands for nothing: `t.test` is `test`.

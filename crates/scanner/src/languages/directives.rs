@@ -62,7 +62,7 @@ pub fn is_dead(directive: Node<'_>) -> bool {
 
 /// Whether the source may hold an `#if` that is never true.
 pub fn any_dead(source: &str) -> bool {
-    crate::sieve::around(source, "#").any(|(_, after)| is_never_true(after))
+    crate::prefilter::around(source, "#").any(|(_, after)| is_never_true(after))
 }
 
 fn is_never_true(after_hash: &str) -> bool {

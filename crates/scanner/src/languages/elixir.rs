@@ -4,12 +4,12 @@
 
 use super::common::{Argument, arguments, first_argument, is_string};
 use super::common::{reason_or_condition, role_around};
-use super::cues::{any_bodiless, opens_ended_stub};
+use super::searches::{any_bodiless, opens_ended_stub};
 use crate::Kind::{Conditional, Focus, Skip};
 use crate::constant::truth;
 use crate::language::Effect::{MarksWhen, Shape};
 use crate::language::{Extras, Language, Rule, Syntax};
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -37,7 +37,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("ExUnit", Shape(Focus), &["@tag :focus"]),
     ],
     test_words: TESTS,
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind: |_, _| {},
     visit,
     extras: Extras::NONE,
@@ -54,11 +54,11 @@ fn may_have_finding(source: &str) -> bool {
         opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
             && !["def ", "defp ", "if ", "setup"].iter().any(|word| line().starts_with(word))
     };
-    (sieve::any_word(source, &["tag", "describetag", "moduletag"])
-        && sieve::any_word(source, &["skip", "focus"]))
+    (prefilter::any_word(source, &["tag", "describetag", "moduletag"])
+        && prefilter::any_word(source, &["skip", "focus"]))
         || (source.contains("ExUnit.") && source.contains("exclude:"))
-        || sieve::any_word(source, TESTS)
-            && (any_bodiless(source, "test") || sieve::words(source, "do").any(opens_stub))
+        || prefilter::any_word(source, TESTS)
+            && (any_bodiless(source, "test") || prefilter::words(source, "do").any(opens_stub))
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

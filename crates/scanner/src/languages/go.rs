@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 
 use crate::Kind::{Conditional, Focus, Skip};
-use crate::hollow::is_word_char;
 use crate::language::Effect::{Marks, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -67,7 +67,7 @@ pub static LANGUAGE: Language = Language {
         "Context(\"",
         "When(",
     ],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -93,30 +93,31 @@ const HANDLE: &str = "<handle>";
 
 fn may_have_finding(source: &str) -> bool {
     let goes_on = |name: &str, ends: &[&str]| {
-        sieve::around(source, name)
+        prefilter::around(source, name)
             .any(|(_, after)| ends.iter().any(|end| after.trim_start().starts_with(end)))
     };
-    let may_be_hollow = |(_, after): (&str, &str)| {
-        let body = sieve::next_block(after);
-        sieve::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
+    let may_be_stub = |(_, after): (&str, &str)| {
+        let body = prefilter::next_block(after);
+        prefilter::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
     };
     let is_declared = |&(before, _): &(&str, &str)| before.trim_end().ends_with([')', 'c']);
     let ginkgo_calls = || {
-        let names = SPECS.iter().chain(CONTAINERS).flat_map(|name| sieve::around(source, name));
+        let names = SPECS.iter().chain(CONTAINERS).flat_map(|name| prefilter::around(source, name));
         names.filter(|(_, after)| after.trim_start().starts_with('(')).map(|(before, _)| before)
     };
-    let is_qualified = LazyCell::new(|| sieve::any_of(source, &["/ginkgo"]));
+    let is_qualified = LazyCell::new(|| prefilter::any_of(source, &["/ginkgo"]));
     let starts_name =
         |before: &str| !before.ends_with(is_word_char) && (!before.ends_with('.') || *is_qualified);
     ["Skip", "skip"].iter().any(|name| goes_on(name, &["(", "f(", "f (", "Now", "If", "Unless"]))
-        || (sieve::any_of(source, &["//go:build", "// +build"]) && sieve::any_of(source, &["Test"]))
-        || sieve::around(source, "Test").filter(is_declared).any(may_be_hollow)
-        || sieve::around(source, "testing.T").any(may_be_hollow)
+        || (prefilter::any_of(source, &["//go:build", "// +build"])
+            && prefilter::any_of(source, &["Test"]))
+        || prefilter::around(source, "Test").filter(is_declared).any(may_be_stub)
+        || prefilter::around(source, "testing.T").any(may_be_stub)
         || ginkgo_calls()
             .any(|before| before.strip_suffix(['P', 'X', 'F']).is_some_and(starts_name))
         || ginkgo_calls().any(starts_name)
             && (["Pending", "Focus"].iter().any(|name| goes_on(name, &[",", ")"]))
-                || sieve::words(source, "func").any(may_be_hollow))
+                || prefilter::words(source, "func").any(may_be_stub))
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

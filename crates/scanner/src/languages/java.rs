@@ -1,11 +1,11 @@
 //! Java: JUnit 3, 4 and 5, and TestNG. What Kotlin shares of them is in `jvm`.
 
 use super::common::simple_name;
-use super::cues::{self, Body};
 use super::jvm::{self, Declaration, Use};
+use super::searches::{self, Body};
 use crate::language::{Branch, Extras, Language, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -31,7 +31,7 @@ pub static LANGUAGE: Language = Language {
     },
     rules: jvm::RULES,
     test_words: &["Test", "Theory", "void "],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -39,9 +39,9 @@ pub static LANGUAGE: Language = Language {
 
 fn may_have_finding(source: &str) -> bool {
     jvm::may_have_finding(source)
-        || sieve::words(source, "void").any(|(_, after)| {
-            sieve::skip_trivia(after, "//").starts_with("test")
-                && cues::leads_to_stub(after, Body::AfterHead)
+        || prefilter::words(source, "void").any(|(_, after)| {
+            prefilter::skip_trivia(after, "//").starts_with("test")
+                && searches::leads_to_stub(after, Body::AfterHead)
         })
 }
 

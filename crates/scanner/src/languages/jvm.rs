@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::common::{arguments, boolean_argument, first_argument, in_test, is_string, simple_name};
-use super::cues::{self, Body};
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Skip, Xfail};
 use crate::language::Effect::{self, Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::Rule;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -84,11 +84,11 @@ pub fn may_have_finding(source: &str) -> bool {
     let is_bare_call = |(before, after): (&str, &str)| {
         !before.ends_with('.') && after.trim_start().starts_with(['(', '/'])
     };
-    cues::any_stem(source, &stems)
-        || sieve::any_word(source, &["Ignore", "Ignored", "enabled", "assumingThat"])
-        || cues::after_stem(source, "assume").any(|rest| rest.starts_with(char::is_uppercase))
-        || sieve::words(source, "abort").any(is_bare_call)
-        || cues::any_stub_after(source, &["Test", "Theory"], Body::AfterHead)
+    searches::any_stem(source, &stems)
+        || prefilter::any_word(source, &["Ignore", "Ignored", "enabled", "assumingThat"])
+        || searches::after_stem(source, "assume").any(|rest| rest.starts_with(char::is_uppercase))
+        || prefilter::words(source, "abort").any(is_bare_call)
+        || searches::any_stub_after(source, &["Test", "Theory"], Body::AfterHead)
 }
 
 /// Whether an annotation of this name makes a method a test.

@@ -1,15 +1,15 @@
 //! Kotlin: Kotest and kotlin.test, beside JUnit and TestNG, which are in `jvm`.
 
 use super::common::{Dsl, arguments, declare, first_argument, in_test};
-use super::common::{is_string, respell, role_around, simple_name};
-use super::cues::{self, Body};
+use super::common::{is_string, replace_words, role_around, simple_name};
 use super::jvm::{self, Declaration, Use};
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
-use crate::hollow::is_word_char;
 use crate::language::Effect::{Marks, MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -37,10 +37,10 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Kotest", Marks(Xfail), &["shouldFail"]),
     ],
     test_words: &["Test", "fun ", "(\"", "\" {", "\"{", ".config("],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
-    extras: Extras { rough_grammar: true, disguise: Some(disguise), ..Extras::NONE },
+    extras: Extras { rough_grammar: true, preprocess: Some(preprocess), ..Extras::NONE },
 };
 
 /// What the grammar misreads. A soft keyword as a plain name costs it the whole class around it.
@@ -95,31 +95,31 @@ const HOOKS: &[&str] = &["beforeTest", "beforeEach", "beforeSpec", "beforeAny"];
 fn may_have_finding(source: &str) -> bool {
     let is_unit = |(before, _): (&str, &str)| before.trim_end().ends_with(['=', '{', '/']);
     let spec_may_have_finding = || {
-        let mut calls = KOTEST.tests.iter().flat_map(|word| sieve::words(source, word));
-        sieve::any_of(source, &["\"!", "\"f:", "enabledIf", "enabledOr"])
-            || sieve::any_word(source, SKIPPED)
-            || sieve::any_word(source, FOCUSED)
+        let mut calls = KOTEST.tests.iter().flat_map(|word| prefilter::words(source, word));
+        prefilter::any_of(source, &["\"!", "\"f:", "enabledIf", "enabledOr"])
+            || prefilter::any_word(source, SKIPPED)
+            || prefilter::any_word(source, FOCUSED)
             || calls.any(|(_, after)| {
                 after.trim_start().starts_with(['(', '`'])
-                    && cues::leads_to_stub(after, Body::AfterHead)
+                    && searches::leads_to_stub(after, Body::AfterHead)
             })
-            || cues::any_stub_after(source, &[".config"], Body::AfterHead)
-            || sieve::around(source, "{").any(|(before, after)| {
-                before.trim_end().ends_with(['"', '/']) && sieve::opens_stub(after)
+            || searches::any_stub_after(source, &[".config"], Body::AfterHead)
+            || prefilter::around(source, "{").any(|(before, after)| {
+                before.trim_end().ends_with(['"', '/']) && prefilter::opens_stub(after)
             })
     };
     jvm::may_have_finding(source)
-        || sieve::any_of(source, &["Test", "Spec", "Spek"])
-            && (sieve::any_of(source, &["shouldFail", "Test as "])
-                || sieve::words(source, "Unit").any(is_unit)
+        || prefilter::any_of(source, &["Test", "Spec", "Spek"])
+            && (prefilter::any_of(source, &["shouldFail", "Test as "])
+                || prefilter::words(source, "Unit").any(is_unit)
                 || spec_may_have_finding())
 }
 
 /// After an `@`, the grammar's lexer looks for a line break without minding the end of the file,
 /// where it would spin past any deadline.
-fn disguise(source: &str) -> String {
+fn preprocess(source: &str) -> String {
     let ends_in_annotation = source.rsplit('\n').next().is_some_and(|line| line.contains('@'));
-    respell(source, MISREAD) + if ends_in_annotation { "\n" } else { "" }
+    replace_words(source, MISREAD) + if ends_in_annotation { "\n" } else { "" }
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

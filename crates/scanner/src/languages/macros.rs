@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::hollow::is_word_char;
+use crate::stub::is_word_char;
 
 /// Macros whose block is a part of a test that always runs.
 pub const SECTIONS: &[&str] = &["SECTION", "SUBCASE", "GIVEN", "WHEN", "THEN"];
@@ -21,7 +21,7 @@ pub fn declares_group(name: &str) -> bool {
 
 /// `source` with the arguments of its macros blanked, so that every test parses as a function.
 /// Any other macro with a block becomes an `if`, and one that lacks a semicolon gets one.
-pub fn disguise(source: &str) -> String {
+pub fn preprocess(source: &str) -> String {
     let mut bytes = source.as_bytes().to_vec();
     let mut tokens = Tokens::new(source).peekable();
     let mut starts_statement = true;

@@ -3,7 +3,6 @@
 mod common;
 mod cpp;
 mod csharp;
-mod cues;
 mod dart;
 mod directives;
 mod elixir;
@@ -17,6 +16,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod searches;
 mod shell;
 mod swift;
 

@@ -4,12 +4,12 @@ use std::iter::successors;
 
 use super::common::{arguments, declare, first_argument, in_test, is_string};
 use super::common::{is_test_class, reason_or_condition, role_around, simple_name};
-use super::cues::{self, Body};
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Focus, Skip};
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -47,7 +47,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Pest", Marks(Focus), &["->only"]),
     ],
     test_words: &["test", "Test", "it(", "it (", "arch", "todo", "function "],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -63,9 +63,9 @@ const PEST: &[&str] = &["it", "test", "arch", "todo", "describe", "beforeEach"];
 fn may_have_finding(source: &str) -> bool {
     let calls = |word| {
         let calls =
-            sieve::words(source, word).filter(|(before, _)| !before.ends_with(['>', ':', '$']));
+            prefilter::words(source, word).filter(|(before, _)| !before.ends_with(['>', ':', '$']));
         calls
-            .map(|(_, after)| sieve::skip_trivia(after, "//"))
+            .map(|(_, after)| prefilter::skip_trivia(after, "//"))
             .filter(|after| after.starts_with('('))
     };
     let lacks_closure = |call: &str| {
@@ -73,20 +73,20 @@ fn may_have_finding(source: &str) -> bool {
         !line.contains(", function (") && !line.contains(", fn (")
     };
     let pest_may_have_finding = || {
-        cues::any_stem(source, &["skip", "todo", "only"])
+        searches::any_stem(source, &["skip", "todo", "only"])
             || ["it", "test", "arch"]
                 .into_iter()
                 .flat_map(calls)
-                .any(|call| lacks_closure(call) || cues::leads_to_stub(call, Body::Argument))
+                .any(|call| lacks_closure(call) || searches::leads_to_stub(call, Body::Argument))
     };
-    let is_hash_comment = |(_, after)| sieve::skip_trivia(after, "//").starts_with('#');
+    let is_hash_comment = |(_, after)| prefilter::skip_trivia(after, "//").starts_with('#');
     let is_pest = PEST.iter().any(|word| calls(word).next().is_some());
-    sieve::any_of(source, &["markTest", "@requires"])
+    prefilter::any_of(source, &["markTest", "@requires"])
         || (is_pest && pest_may_have_finding())
-        || (is_pest || sieve::any_of(source, &["test", "Test", "Spec"]))
-            && (cues::any_stem(source, &["Requires"])
-                || sieve::around(source, "{").any(is_hash_comment)
-                || cues::any_stub_after(source, &["function"], Body::AfterHead))
+        || (is_pest || prefilter::any_of(source, &["test", "Test", "Spec"]))
+            && (searches::any_stem(source, &["Requires"])
+                || prefilter::around(source, "{").any(is_hash_comment)
+                || searches::any_stub_after(source, &["function"], Body::AfterHead))
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
@@ -134,7 +134,7 @@ fn method<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let is_tagged = |attribute: &str, tag: &str| {
         attributes(node)
             .any(|it| walk.resolve(simple_name(it.text()), it).is_some_and(|it| it == attribute))
-            || doc_block(node).is_some_and(|(_, doc)| sieve::any_word(doc, &[tag]))
+            || doc_block(node).is_some_and(|(_, doc)| prefilter::any_word(doc, &[tag]))
     };
     let is_public =
         node.child_of_kind("visibility_modifier").is_none_or(|it| it.text() == "public");

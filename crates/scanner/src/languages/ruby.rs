@@ -2,14 +2,14 @@
 
 use super::common::{Dsl, arguments, declare, first_argument, in_test, is_string};
 use super::common::{is_test_class, reason_or_condition, role_around};
-use super::cues::{after_stem, any_bodiless, any_stem, opens_ended_stub};
+use super::searches::{after_stem, any_bodiless, any_stem, opens_ended_stub};
 use crate::Kind::{Conditional, Focus, Skip, Stub, Xfail};
 use crate::constant::truth;
-use crate::hollow::is_word_char;
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -59,7 +59,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("test-unit", SkipsWhen(false), &["omit_unless"]),
     ],
     test_words: TEST_WORDS,
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras::NONE,
@@ -112,17 +112,19 @@ fn may_have_finding(source: &str) -> bool {
     };
     let is_key = |(before, after): (&str, &str)| before.ends_with(':') || after.starts_with(':');
     let is_signature = |c| is_word_char(c) || "?!()".contains(c);
-    sieve::any_word(source, &["skip", "pending", "pend", "omit", "focus"])
+    prefilter::any_word(source, &["skip", "pending", "pend", "omit", "focus"])
         || any_stem(source, &["skip_if", "skip_un", "omit_"])
-        || sieve::any_word(source, SKIPPED)
-        || sieve::any_word(source, FOCUSED)
+        || prefilter::any_word(source, SKIPPED)
+        || prefilter::any_word(source, FOCUSED)
         || MAY_LACK_BLOCK.iter().any(|word| any_bodiless(source, word))
         || after_stem(source, "test_")
             .any(|after| opens_stub(after.trim_start_matches(is_signature)))
-        || (sieve::any_word(source, RSPEC.tests) || sieve::any_word(source, RSPEC.groups))
-            && (sieve::words(source, "if").chain(sieve::words(source, "unless")).any(is_key)
-                || sieve::words(source, "do").any(|(_, after)| opens_stub(after))
-                || sieve::around(source, "{")
+        || (prefilter::any_word(source, RSPEC.tests) || prefilter::any_word(source, RSPEC.groups))
+            && (prefilter::words(source, "if")
+                .chain(prefilter::words(source, "unless"))
+                .any(is_key)
+                || prefilter::words(source, "do").any(|(_, after)| opens_stub(after))
+                || prefilter::around(source, "{")
                     .any(|(before, after)| opens_stub(after) && is_of_test(before)))
 }
 

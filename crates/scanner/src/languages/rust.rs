@@ -3,7 +3,7 @@
 use crate::Kind::{Conditional, Skip};
 use crate::language::Effect::{MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -39,7 +39,7 @@ pub static LANGUAGE: Language = Language {
         ),
     ],
     test_words: &["test", "#[bench", "#[quickcheck"],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind: |_, _| {},
     visit,
     extras: Extras::NONE,
@@ -58,19 +58,19 @@ fn may_have_finding(source: &str) -> bool {
         let is_module = before.trim_end().ends_with("mod");
         is_module || (after.trim_start().starts_with([']', '(']) && !before.ends_with("cfg("))
     };
-    let may_be_hollow = |(_, after): (&str, &str)| {
-        let body = sieve::next_block(after);
-        sieve::opens_stub(body)
+    let may_be_stub = |(_, after): (&str, &str)| {
+        let body = prefilter::next_block(after);
+        prefilter::opens_stub(body)
             || ["Ok(())", "()", "if"].iter().any(|start| body.starts_with(start))
     };
     let firsts = ["test"]
         .iter()
         .chain(TEST_ATTRIBUTES)
-        .filter_map(|name| sieve::around(source, name).find(starts_tests));
-    sieve::words(source, "ignore").any(is_attribute)
+        .filter_map(|name| prefilter::around(source, name).find(starts_tests));
+    prefilter::words(source, "ignore").any(is_attribute)
         || firsts.map(|(before, _)| before.len()).min().is_some_and(|first| {
-            sieve::words(source, "cfg").any(is_conditional)
-                || sieve::words(&source[first..], "fn").any(may_be_hollow)
+            prefilter::words(source, "cfg").any(is_conditional)
+                || prefilter::words(&source[first..], "fn").any(may_be_stub)
         })
 }
 
@@ -131,7 +131,7 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     walk.test(function, function.field("name")?.text(), may_be_stub.then_some(body));
     // Parameters are fixtures, and setting them up may be what is tested.
     if function.field("parameters")?.child(0).is_some() {
-        walk.excuse(function);
+        walk.allow_empty(function);
     }
     for attribute in attributes(function) {
         mark(attribute, function, walk);
@@ -241,8 +241,9 @@ fn in_macro<'a>(brackets: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     }
     let call = brackets.ancestors().find(|node| !node.is(&["token_tree"]))?;
     // These macros turn their input into data.
-    let is_quoted =
-        call.field("macro").is_some_and(|name| sieve::any_of(name.text(), &["quote", "stringify"]));
+    let is_quoted = call
+        .field("macro")
+        .is_some_and(|name| prefilter::any_of(name.text(), &["quote", "stringify"]));
     let mut rest = brackets.parent()?.tokens().skip_while(|&token| token != brackets);
     let name = rest
         .by_ref()

@@ -4,7 +4,7 @@ use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::language::Effect::{Marks, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -46,10 +46,10 @@ pub static LANGUAGE: Language = Language {
         Rule::new("automake", Shape(Skip), &["exit 77"]),
     ],
     test_words: &["test", "It ", "Example ", "Specify ", "Describe ", "Context "],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
-    extras: Extras { disguise: Some(disguise), ..Extras::NONE },
+    extras: Extras { preprocess: Some(preprocess), ..Extras::NONE },
 };
 
 const HOOKS: &[&str] = &["setup", "setup_file", "setup_suite", "setUp", "oneTimeSetUp"];
@@ -58,9 +58,9 @@ const EXAMPLE_GROUPS: &[&str] = &["Describe", "Context"];
 
 fn may_have_finding(source: &str) -> bool {
     let mut markers = LANGUAGE.rules.iter().flat_map(|rule| rule.names);
-    sieve::any_of(source, &["@test", "bats:focus"])
-        || sieve::any_word(source, &["77"])
-        || markers.any(|name| sieve::any_of(source, &[name.trim_end_matches('*')]))
+    prefilter::any_of(source, &["@test", "bats:focus"])
+        || prefilter::any_word(source, &["77"])
+        || markers.any(|name| prefilter::any_of(source, &[name.trim_end_matches('*')]))
 }
 
 /// The part of a line from `@test` up to the brace that opens its body.
@@ -81,18 +81,18 @@ fn test_header(line: &str) -> Option<&str> {
 }
 
 /// Writes each `@test "title" {` as the function that bats makes of it.
-fn disguise(source: &str) -> String {
-    let mut disguised = String::with_capacity(source.len());
+fn preprocess(source: &str) -> String {
+    let mut preprocessed = String::with_capacity(source.len());
     for line in source.split_inclusive('\n') {
         let (margin, mut code) = line.split_at(line.len() - line.trim_start().len());
-        disguised += margin;
+        preprocessed += margin;
         if let Some(header) = test_header(code) {
-            disguised.extend(["_".repeat(header.len() - 2).as_str(), "()"]);
+            preprocessed.extend(["_".repeat(header.len() - 2).as_str(), "()"]);
             code = &code[header.len()..];
         }
-        disguised += code;
+        preprocessed += code;
     }
-    disguised
+    preprocessed
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
@@ -121,7 +121,9 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         walk.test(node, name, Some(body));
     } else if HOOKS.contains(&name) {
         walk.hook(node);
-    } else if name.starts_with("test") && sieve::any_of(body.text(), &["assert", "startSkipping"]) {
+    } else if name.starts_with("test")
+        && prefilter::any_of(body.text(), &["assert", "startSkipping"])
+    {
         walk.test(node, name, None);
     }
     Some(())

@@ -1,14 +1,14 @@
 //! Swift: XCTest, Swift Testing and Quick.
 
 use super::common::{Dsl, arguments, declare, first_argument, in_test, is_test_class};
-use super::common::{respell, role_around};
-use super::cues::{self, Body};
+use super::common::{replace_words, role_around};
 use super::directives;
+use super::searches::{self, Body};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -50,12 +50,12 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if false"]),
     ],
     test_words: &["Test", "func ", "it(", "pending("],
-    sieve: may_have_finding,
+    prefilter: may_have_finding,
     bind,
     visit,
     extras: Extras {
         rough_grammar: true,
-        disguise: Some(|source| respell(source, AWAITED_CONDITIONS)),
+        preprocess: Some(|source| replace_words(source, AWAITED_CONDITIONS)),
         ..Extras::NONE
     },
 };
@@ -76,21 +76,21 @@ const QUICK: Dsl = Dsl {
 
 fn may_have_finding(source: &str) -> bool {
     let markers = [".disabled", ".enabled", "@available", "Test.cancel"];
-    sieve::any_of(source, &["XCTSkip", "XCTExpectFailure", "withKnownIssue"])
+    prefilter::any_of(source, &["XCTSkip", "XCTExpectFailure", "withKnownIssue"])
         || SKIPPED
             .iter()
             .chain(FOCUSED)
-            .flat_map(|word| sieve::words(source, word))
+            .flat_map(|word| prefilter::words(source, word))
             .any(|(_, after)| after.trim_start().starts_with('('))
-        || sieve::any_of(source, TEST_WORDS)
-            && (sieve::any_of(source, &markers)
+        || prefilter::any_of(source, TEST_WORDS)
+            && (prefilter::any_of(source, &markers)
                 || directives::any_dead(source)
-                || cues::any_stub_after(source, &["@Test"], Body::AfterHead)
-                || cues::after_stem(source, "test")
-                    .any(|after| cues::leads_to_stub(after, Body::AfterHead))
-                || sieve::words(source, "it").any(|(_, after)| {
+                || searches::any_stub_after(source, &["@Test"], Body::AfterHead)
+                || searches::after_stem(source, "test")
+                    .any(|after| searches::leads_to_stub(after, Body::AfterHead))
+                || prefilter::words(source, "it").any(|(_, after)| {
                     after.trim_start().starts_with('(')
-                        && cues::leads_to_stub(after, Body::AfterHead)
+                        && searches::leads_to_stub(after, Body::AfterHead)
                 }))
 }
 

@@ -1,9 +1,9 @@
 //! The one walk over a file's tree, and what a language module reports to during it.
 //!
 //! A module says where the tests and markers are. Which test a marker belongs to, and whether it
-//! always takes effect, is settled here once all of them are known.
+//! always takes effect, is decided here once all of them are known.
 
-mod settle;
+mod classify;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -15,7 +15,7 @@ use crate::guard::Reach;
 use crate::language::{Effect, Language};
 use crate::names::Names;
 use crate::tree::Node;
-use crate::{Kind, Unchecked, source};
+use crate::{Kind, ScanError, source};
 
 /// How many nodes are visited between looks at the clock.
 const CLOCK_INTERVAL: usize = 64;
@@ -34,11 +34,11 @@ pub struct Scope<'a> {
     pub node: Node<'a>,
     pub name: String,
     pub body: Option<Node<'a>>,
-    /// See [`Walk::excuse`].
-    pub is_excused: bool,
+    /// See [`Walk::allow_empty`].
+    pub may_be_empty: bool,
 }
 
-/// A marker whose kind is settled.
+/// A marker whose kind is decided.
 pub struct Marker<'a> {
     pub kind: Kind,
     pub span: Range<usize>,
@@ -95,8 +95,8 @@ impl<'a> Walk<'a> {
 
     /// Says that there may be a good reason for the test at `node` to be empty. It is then a stub
     /// only when a change has emptied it.
-    pub fn excuse(&mut self, node: Node<'a>) {
-        self.scopes.entry(node.id()).and_modify(|scope| scope.is_excused = true);
+    pub fn allow_empty(&mut self, node: Node<'a>) {
+        self.scopes.entry(node.id()).and_modify(|scope| scope.may_be_empty = true);
     }
 
     /// Declares a class, suite or module of tests.
@@ -149,7 +149,7 @@ impl<'a> Walk<'a> {
         path: &'a str,
         root: Node<'a>,
         deadline: Instant,
-    ) -> Result<(Self, Vec<Marker<'a>>), Unchecked> {
+    ) -> Result<(Self, Vec<Marker<'a>>), ScanError> {
         let mut walk = Self {
             language,
             path,
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
                 walk.first_exits.entry(function).or_insert(node);
             }
         })?;
-        let markers = walk.settle(deadline)?;
+        let markers = walk.classify(deadline)?;
         Ok((walk, markers))
     }
 
@@ -188,7 +188,7 @@ impl<'a> Walk<'a> {
     }
 
     fn declare(&mut self, role: Role, node: Node<'a>, name: String, body: Option<Node<'a>>) {
-        self.scopes.insert(node.id(), Scope { role, node, name, body, is_excused: false });
+        self.scopes.insert(node.id(), Scope { role, node, name, body, may_be_empty: false });
     }
 
     fn function_around(&self, node: Node<'a>) -> Option<Node<'a>> {
@@ -216,10 +216,10 @@ pub fn each<T>(
     items: impl IntoIterator<Item = T>,
     deadline: Instant,
     mut action: impl FnMut(T),
-) -> Result<(), Unchecked> {
+) -> Result<(), ScanError> {
     for (count, item) in (1..).zip(items) {
         if count % CLOCK_INTERVAL == 0 && Instant::now() >= deadline {
-            return Err(Unchecked::TimedOut);
+            return Err(ScanError::TimedOut);
         }
         action(item);
     }

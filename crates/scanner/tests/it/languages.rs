@@ -15,7 +15,7 @@ fn check(case: &Case) -> Result<(), String> {
     let with_cr = case.source.replace('\n', "\r");
     let runs = [
         ("parsed whole", Scanner::new().exhaustive(), &case.source),
-        ("through the sieve", Scanner::new(), &case.source),
+        ("through the prefilter", Scanner::new(), &case.source),
         ("with a BOM and CRLF", Scanner::new(), &saved_on_windows),
         ("with CR alone", Scanner::new(), &with_cr),
     ];

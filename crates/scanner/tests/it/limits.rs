@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gate_scanner::{Scanner, Unchecked, compare, supports};
+use gate_scanner::{ScanError, Scanner, compare, supports};
 
 use crate::compare::edit;
 
@@ -13,10 +13,10 @@ fn what_is_not_checked_is_named() {
     let utf16: String = SKIP.chars().flat_map(|c| [c, '\0']).collect();
     let nested = format!("it.skip('a', {}{});", "[\n".repeat(20_000), "]\n".repeat(20_000));
     let cases = [
-        (utf16, Unchecked::Binary),
-        (SKIP.repeat(100_000), Unchecked::TooLarge),
-        (SKIP.trim_end().repeat(1000), Unchecked::Minified),
-        (nested, Unchecked::TooDeep),
+        (utf16, ScanError::Binary),
+        (SKIP.repeat(100_000), ScanError::TooLarge),
+        (SKIP.trim_end().repeat(1000), ScanError::Minified),
+        (nested, ScanError::TooDeep),
     ];
     for (source, reason) in cases {
         assert_eq!(Scanner::new().scan("a.test.js", &source).unchecked, Some(reason));
@@ -27,14 +27,14 @@ fn what_is_not_checked_is_named() {
 fn a_deadline_stops_a_parse_under_way() {
     let deadline = Instant::now() + Duration::from_millis(20);
     let scan = Scanner::new().with_deadline(deadline).scan("a.test.js", &SKIP.repeat(60_000));
-    assert_eq!(scan.unchecked, Some(Unchecked::TimedOut));
+    assert_eq!(scan.unchecked, Some(ScanError::TimedOut));
 }
 
 #[test]
 fn a_file_with_one_side_unchecked_has_no_findings() {
     let comparison = compare(&[edit("a.test.js", &SKIP.trim_end().repeat(1000), SKIP)], None);
     assert_eq!(comparison.findings, []);
-    assert_eq!(comparison.unchecked, [("a.test.js".to_owned(), Unchecked::Minified)]);
+    assert_eq!(comparison.unchecked, [("a.test.js".to_owned(), ScanError::Minified)]);
 }
 
 #[test]

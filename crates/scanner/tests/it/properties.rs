@@ -14,7 +14,7 @@ use crate::compare::{edit, rename};
 #[derive(Clone, Debug)]
 enum Mutation {
     DropLine(Index),
-    /// Drops up to this many lines, so that one marker no longer hides another from the sieve.
+    /// Drops up to this many lines, so that one marker no longer hides another from the prefilter.
     DropLines(Index, usize),
     CopyLine(Index, Index),
     Comment(Index),

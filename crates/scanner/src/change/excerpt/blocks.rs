@@ -9,13 +9,13 @@ use super::dialect::Dialect;
 #[derive(Default)]
 pub struct Scan {
     /// Closers of what was opened before these lines, in order.
-    pub strays: Vec<Stray>,
+    pub strays: Vec<UnmatchedCloser>,
     /// The closer for each thing that is still open, outermost first.
     pub open: Vec<&'static str>,
 }
 
 /// A closer without an opener.
-pub struct Stray {
+pub struct UnmatchedCloser {
     pub line: usize,
     /// The byte of that line after the closer.
     pub end: usize,
@@ -28,7 +28,7 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
     let mut scan = Scan::default();
     let mut span_end: Option<&'static str> = None;
     let start = end_of_docstring(lines).map_or(0, |line| {
-        scan.strays.push(Stray { line, end: lines[line].len() });
+        scan.strays.push(UnmatchedCloser { line, end: lines[line].len() });
         line + 1
     });
     for (index, line) in lines.iter().enumerate().skip(start) {
@@ -47,7 +47,10 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
                 (rest, span_end) = (&rest[start.len()..], Some(*end));
             } else if let Some(after) = rest.strip_prefix("*/") {
                 // The lines began inside a comment, so nothing before this was code.
-                scan = Scan { strays: vec![Stray { line: index, end: at + 2 }], open: Vec::new() };
+                scan = Scan {
+                    strays: vec![UnmatchedCloser { line: index, end: at + 2 }],
+                    open: Vec::new(),
+                };
                 rest = after;
             } else {
                 rest = &rest[c.len_utf8()..];
@@ -117,7 +120,7 @@ impl Scan {
 
     fn close(&mut self, line: usize, end: usize) {
         if self.open.pop().is_none() {
-            self.strays.push(Stray { line, end });
+            self.strays.push(UnmatchedCloser { line, end });
         }
     }
 }

@@ -163,7 +163,7 @@ impl Dialect {
     }
 
     /// A line that must come before `lines` for them to mean what they do in the file.
-    pub fn owed_opening(&self, lines: &[&str], first_changed: Option<&str>) -> &'static str {
+    pub fn missing_opening(&self, lines: &[&str], first_changed: Option<&str>) -> &'static str {
         let is_directive =
             |line: &&str| ["#if", "#el", "#endif"].iter().any(|it| line.starts_with(it));
         match lines.iter().map(|line| line.trim_start()).find(is_directive) {
@@ -176,7 +176,7 @@ impl Dialect {
     }
 
     /// An `#endif` for each `#if` that `lines` leave open.
-    pub fn owed_closing(&self, lines: &[&str]) -> String {
+    pub fn missing_closing(&self, lines: &[&str]) -> String {
         let count = |word| lines.iter().filter(|line| line.trim_start().starts_with(word)).count();
         let open =
             if self.comment == "#" { 0 } else { count("#if").saturating_sub(count("#endif")) };

@@ -33,7 +33,7 @@ pub struct Lines<'a> {
 }
 
 /// Leads from findings in a pair of excerpts back to the true file.
-pub struct Key {
+pub struct LineMap {
     /// The true number of each line on each side, or 0 for a stand-in.
     old: Vec<usize>,
     new: Vec<usize>,
@@ -49,7 +49,7 @@ struct Excerpt {
 }
 
 /// The old and the new text of the file at `path`.
-pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, Key) {
+pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, LineMap) {
     let dialect = Dialect::of(path);
     let (mut before, mut after) = (Excerpt::default(), Excerpt::default());
     let shows_preamble =
@@ -63,24 +63,28 @@ pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, Key) {
         let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
         let strays = blocks::scan(dialect, &new[..shared]).strays;
         let start = strays.last().map_or(0, |stray| stray.line + 1);
-        let owed = dialect.owed_opening(&new[start..], new.get(shared).copied());
+        let opening = dialect.missing_opening(&new[start..], new.get(shared).copied());
         let ends = old[shared..].iter().rev().zip(new[shared..].iter().rev());
         let shared_end = ends.take_while(|(old, new)| old == new).count();
         let cut = blocks::unfinished(dialect, &new[start..]).min(shared_end);
-        before.add(dialect, [hunk.heading, owed], &hunk.old, start..old.len() - cut);
-        after.add(dialect, [hunk.heading, owed], &hunk.new, start..new.len() - cut);
+        before.add(dialect, [hunk.heading, opening], &hunk.old, start..old.len() - cut);
+        after.add(dialect, [hunk.heading, opening], &hunk.new, start..new.len() - cut);
     }
     let shrinks = hunks.iter().any(|hunk| hunk.new.lines.len() < hunk.old.lines.len());
-    (before.text, after.text, Key { old: before.line_numbers, new: after.line_numbers, shrinks })
+    (
+        before.text,
+        after.text,
+        LineMap { old: before.line_numbers, new: after.line_numbers, shrinks },
+    )
 }
 
 impl Excerpt {
     /// Adds these lines of `side`, with stand-ins around them. `heading` may be among
-    /// those, and `owed` is the innermost.
+    /// those, and `opening` is the innermost.
     fn add(
         &mut self,
         dialect: &Dialect,
-        [heading, owed]: [&str; 2],
+        [heading, opening]: [&str; 2],
         side: &Lines<'_>,
         Range { start, end }: Range<usize>,
     ) {
@@ -94,7 +98,7 @@ impl Excerpt {
             self.stand_in(&block.opening);
         }
 
-        let lines = [&[owed], lines].concat();
+        let lines = [&[opening], lines].concat();
         let scan = blocks::scan(dialect, &lines);
         let mut strays = scan.strays.iter().peekable();
         for (index, line) in lines.iter().enumerate() {
@@ -110,7 +114,7 @@ impl Excerpt {
         }
 
         self.stand_in(&dialect.completion(last, scan.open.last().copied()));
-        self.stand_in(&dialect.owed_closing(&lines));
+        self.stand_in(&dialect.missing_closing(&lines));
         // On one line, since Go would end the statement between a closing brace and bracket.
         self.stand_in(&blocks::closing(&scan.open));
         for block in around.iter().rev() {
@@ -128,7 +132,7 @@ impl Excerpt {
     }
 }
 
-impl Key {
+impl LineMap {
     /// A finding in an excerpt as it is in the true file, unless it is only about a stand-in.
     pub fn restore(&self, mut located: Located) -> Option<Located> {
         let finding = &mut located.finding;

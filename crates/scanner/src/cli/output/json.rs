@@ -9,13 +9,13 @@ use crate::cli::report::Report;
 
 #[derive(Serialize)]
 struct Document<'a> {
-    findings: Vec<Entry<'a>>,
+    findings: Vec<JsonFinding<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    unchecked: Vec<Unchecked<'a>>,
+    unchecked: Vec<JsonNotChecked<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonFinding<'a> {
     path: &'a str,
     line: usize,
     kind: &'a str,
@@ -24,13 +24,13 @@ struct Entry<'a> {
 }
 
 #[derive(Serialize)]
-struct Unchecked<'a> {
+struct JsonNotChecked<'a> {
     path: &'a str,
     why: &'a str,
 }
 
 pub fn write(out: &mut impl Write, Report { results, .. }: &Report) -> io::Result<()> {
-    let findings = results.findings.iter().map(|Located { finding, .. }| Entry {
+    let findings = results.findings.iter().map(|Located { finding, .. }| JsonFinding {
         path: &finding.path,
         line: finding.line,
         kind: finding.kind.as_str(),
@@ -38,7 +38,7 @@ pub fn write(out: &mut impl Write, Report { results, .. }: &Report) -> io::Resul
         blocking: finding.blocking,
     });
     let unchecked =
-        results.unchecked.iter().map(|NotChecked { path, why }| Unchecked { path, why });
+        results.unchecked.iter().map(|NotChecked { path, why }| JsonNotChecked { path, why });
     super::write_json(
         out,
         &Document { findings: findings.collect(), unchecked: unchecked.collect() },

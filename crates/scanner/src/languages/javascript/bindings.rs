@@ -1,7 +1,7 @@
 //! The names that a JavaScript file imports, declares and passes as parameters.
 
 use super::FUNCTIONS;
-use super::callee::{Callee, Trust, arguments, is_usual, plain_arm};
+use super::callee::{Callee, Confidence, arguments, is_usual, plain_arm};
 use crate::names::Names;
 use crate::tree::Node;
 
@@ -175,7 +175,8 @@ fn target<'a>(value: Node<'a>, names: &Names<'a>) -> Option<String> {
         "as_expression" => value.child(0)?,
         _ => value,
     };
-    let callee = Callee::read(function, names).filter(|callee| callee.trust > Trust::Shape)?;
+    let callee =
+        Callee::read(function, names).filter(|callee| callee.confidence > Confidence::Shape)?;
     // What `extend` and `skipIf` return declares tests as the plain function does.
     let plain = if function.is(&["call_expression"]) {
         function.field("function")?.field("object")?

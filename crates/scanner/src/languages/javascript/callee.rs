@@ -38,7 +38,7 @@ pub const MAX_LINKS: usize = 12;
 
 /// How sure it is that a name is a test framework's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trust {
+pub enum Confidence {
     /// The name only sounds like one, so the arguments must be a title and a function.
     Shape,
     /// It has a framework's name, but comes from a module of the project.
@@ -50,7 +50,7 @@ pub enum Trust {
 /// A function that declares or annotates tests.
 pub struct Callee<'a> {
     pub role: Role,
-    pub trust: Trust,
+    pub confidence: Confidence,
     /// It is imported from a framework's module.
     pub is_imported: bool,
     /// It is a member of the running test, as `t.test` is.
@@ -108,20 +108,20 @@ impl<'a> Callee<'a> {
         let name = first.as_ref().map_or("test", |link| link.name);
         let is_subtest = namespace == Some("t");
         let known = role_of(name).or((is_subtest && name == "step").then_some(Role::Test));
-        let trust = match origin {
+        let confidence = match origin {
             Some(OWN) => return None,
-            _ if known.is_none() || (resolved.is_none() && !is_subtest) => Trust::Shape,
-            Some(PROJECT) => Trust::Project,
-            _ => Trust::Framework,
+            _ if known.is_none() || (resolved.is_none() && !is_subtest) => Confidence::Shape,
+            Some(PROJECT) => Confidence::Project,
+            _ => Confidence::Framework,
         };
         let prefix = first.and_then(|first| first.marker(first.name));
         // Somebody's own `fit` is no marker, while the `.skip` of their own `test` still is.
-        if prefix.is_some() && trust != Trust::Framework {
+        if prefix.is_some() && confidence != Confidence::Framework {
             return None;
         }
         let mut callee = Self {
-            role: known.or_else(|| role_by_sound(name))?,
-            trust,
+            role: known.or_else(|| role_from_name(name))?,
+            confidence,
             is_imported: origin == Some(FRAMEWORK),
             is_subtest,
             in_deno: namespace == Some("Deno") || name == "step",
@@ -178,7 +178,7 @@ pub fn role_of(name: &str) -> Option<Role> {
 }
 
 /// The role that a project's own name suggests, as `browserTest` and `itOnline` do.
-pub fn role_by_sound(name: &str) -> Option<Role> {
+pub fn role_from_name(name: &str) -> Option<Role> {
     let has_word = |lower: &str, capital: &str| {
         let starts = name.trim_start_matches('_').strip_prefix(lower);
         name.ends_with(capital) || starts.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
@@ -227,10 +227,10 @@ fn chain(function: Node<'_>) -> Option<(Node<'_>, Vec<Link<'_, '_>>)> {
 /// The arm of `online ? it : it.skip` that runs the test. The other is reported where it stands.
 pub fn plain_arm(ternary: Node<'_>) -> Option<Node<'_>> {
     let arms = ternary.children().skip(1);
-    arms.min_by_key(|arm| arm.text().len()).filter(|arm| !sounds_skipped(arm.text()))
+    arms.min_by_key(|arm| arm.text().len()).filter(|arm| !looks_skipped(arm.text()))
 }
 
-fn sounds_skipped(text: &str) -> bool {
+fn looks_skipped(text: &str) -> bool {
     let last = text.rfind('.').map_or(text, |dot| &text[dot..]);
     LANGUAGE.effect(last).is_some()
 }

@@ -1,11 +1,11 @@
 //! Calls that declare a test or a group, and the markers in their names and options.
 
-use super::callee::{Callee, Trust, arguments, callback};
+use super::callee::{Callee, Confidence, arguments, callback};
 use super::{FUNCTIONS, STRINGS};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::constant::truth;
 use crate::language::Effect::{Marks, MarksWhen};
-use crate::sieve;
+use crate::prefilter;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -17,7 +17,7 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
         argument.is(FUNCTIONS) || arguments(argument).any(|inner| inner.is(FUNCTIONS))
     });
     let is_marked = callee.markers().next().is_some();
-    if callee.trust == Trust::Shape {
+    if callee.confidence == Confidence::Shape {
         // A project's own `testQuery.skip(input, expected)` makes up the title and the function.
         let is_made_up = is_marked && first.is(&["object"]) && stands_in_group(call, walk);
         return is_made_up || (has_title && takes_function && (is_marked || !in_test(call, walk)));
@@ -30,14 +30,14 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
     } else if is_nameless {
         // The function in `test.skip(({ browser }) => ...)` is a condition, and returns a value.
         let is_procedure = |body: Node<'_>| {
-            body.is(&["statement_block"]) && !sieve::any_word(body.text(), &["return"])
+            body.is(&["statement_block"]) && !prefilter::any_word(body.text(), &["return"])
         };
         !may_annotate || first.field("body").is_some_and(is_procedure)
     } else if in_test(call, walk) {
         has_title && is_marked && !may_annotate
     } else if is_marked {
         // A project's own `context` or `suite` may have a `skip` for other purposes.
-        (callee.trust == Trust::Framework || walk.in_test_file())
+        (callee.confidence == Confidence::Framework || walk.in_test_file())
             && (has_title || !(may_annotate || first.is(&["number"])))
     } else {
         has_title && callee.role == Role::Test
@@ -68,7 +68,7 @@ fn in_test<'a>(node: Node<'a>, walk: &Walk<'a>) -> bool {
 pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let first = arguments(call).next()?;
     let function = callback(call);
-    let is_sure = callee.trust > Trust::Shape;
+    let is_sure = callee.confidence > Confidence::Shape;
     // An empty test inside a test is there to be counted, and an empty benchmark is a baseline.
     let is_real = (callee.is_subtest || !in_test(call, walk)) && callee.name != "bench";
     let may_be_stub = is_sure && is_real && first.is(STRINGS);
@@ -131,7 +131,7 @@ fn lacks_body<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> bool 
     arguments(call).nth(1).is_none()
         && call.parent().is_some_and(|parent| parent.is(&["expression_statement"]))
         && callee.markers().next().is_none()
-        && callee.trust == Trust::Framework
+        && callee.confidence == Confidence::Framework
         && !callee.is_subtest
         && (callee.is_imported || walk.in_test_file() || walk.scopes(call).next().is_some())
 }

@@ -1,13 +1,13 @@
 //! Chooses the parts of a file that need not be parsed.
 //!
 //! A test file with one skip is mostly other tests. Nothing in a function's body bears on code
-//! outside it, so where a body holds no cue the parser is shown `{}` instead. A test, group or
-//! hook with no cue is left out altogether, and so are the statements after a body's last cue.
+//! outside it, so where a body holds no candidate the parser is shown `{}` instead. A test, group or
+//! hook with no candidate is left out altogether, and so are the statements after a body's last candidate.
 //! Where a comparison wants the tests listed, their calls stay and only their bodies go.
 
 use std::ops::Range;
 
-use super::cues::Cues;
+use super::candidates::Candidates;
 use super::lexer::{closer, last_chain, last_word};
 use crate::source::overlap;
 use crate::waiver;
@@ -21,23 +21,29 @@ const MIN_SHARE: usize = 2000;
 
 /// See [`crate::language::Folds`].
 pub fn find(source: &str, keep: Option<Range<usize>>) -> Option<Vec<Range<usize>>> {
-    let cues = &Cues::find(source);
-    if cues.is_empty() && keep.is_none() {
+    let candidates = &Candidates::find(source);
+    if candidates.is_empty() && keep.is_none() {
         return None;
     }
-    let mut folder =
-        Folder { source, cues, keep, folds: Vec::new(), stack: Vec::new(), after_keyword: false };
-    if !cues.is_everywhere
-        && let Some(layout) = cues.layout(source)
+    let mut folder = FoldFinder {
+        source,
+        candidates,
+        keep,
+        folds: Vec::new(),
+        stack: Vec::new(),
+        after_keyword: false,
+    };
+    if !candidates.is_everywhere
+        && let Some(layout) = candidates.layout(source)
     {
         layout.brackets().for_each(|at| folder.read(at));
     }
     Some(folder.folds)
 }
 
-struct Folder<'s> {
+struct FoldFinder<'s> {
     source: &'s str,
-    cues: &'s Cues<'s>,
+    candidates: &'s Candidates<'s>,
     keep: Option<Range<usize>>,
     folds: Vec<Range<usize>>,
     stack: Vec<Open>,
@@ -66,7 +72,7 @@ enum Shape {
     Other,
 }
 
-impl Folder<'_> {
+impl FoldFinder<'_> {
     /// Takes in one bracket.
     fn read(&mut self, at: usize) {
         let byte = self.source.as_bytes()[at];
@@ -90,7 +96,8 @@ impl Folder<'_> {
         }
         let name = if opener == b'(' { last_chain(before) } else { "" };
         let start = at - name.len();
-        let Some(role) = name.split('.').map_while(|link| self.cues.role_of(link)).last() else {
+        let Some(role) = name.split('.').map_while(|link| self.candidates.role_of(link)).last()
+        else {
             return (at, Shape::Other);
         };
         let in_group = matches!(
@@ -114,8 +121,8 @@ impl Folder<'_> {
         match open.shape {
             Shape::Body if !self.matters(open.at..at + 1) => self.fold(open.at + 1..at),
             Shape::Body if self.is_plain_test(open.at..at + 1) => self.fold(open.at + 1..at),
-            // A cue on the brace is a stub's, which takes every statement to judge.
-            Shape::Body if !self.cues.any_in(&(open.at..open.at + 1)) => {
+            // A candidate on the brace is a stub's, which takes every statement to judge.
+            Shape::Body if !self.candidates.any_in(&(open.at..open.at + 1)) => {
                 if let Some(tail) = open.tail.filter(|&tail| !self.matters(tail..at + 1)) {
                     self.fold(tail..at);
                 }
@@ -128,7 +135,7 @@ impl Folder<'_> {
             // What is marked is parsed whole: a syntax error in a test makes it a note, and a
             // comparison asks which tests a group holds.
             Shape::Declaration(role, _)
-                if self.cues.any_in(&(open.start..open.at))
+                if self.candidates.any_in(&(open.start..open.at))
                     && (role == Role::Test || self.is_kept(&(open.start..at))) =>
             {
                 self.folds.truncate(open.folds);
@@ -159,13 +166,13 @@ impl Folder<'_> {
         matches!(self.stack.last(), Some(Open { shape: Shape::Declaration(Role::Test, _), .. }))
             && self.is_kept(&(body.start + 1..body.end - 1))
             && body.len() * MIN_SHARE > self.source.len()
-            && !self.cues.any_in(&body)
-            && !self.cues.declares_in(&body)
+            && !self.candidates.any_in(&body)
+            && !self.candidates.declares_in(&body)
             && !self.source[body].contains(waiver::PHRASE)
     }
 
     fn matters(&self, span: Range<usize>) -> bool {
-        self.cues.any_in(&span) || self.is_kept(&span)
+        self.candidates.any_in(&span) || self.is_kept(&span)
     }
 
     fn is_kept(&self, span: &Range<usize>) -> bool {

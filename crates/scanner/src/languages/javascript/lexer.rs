@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3, memmem};
 
-use crate::sieve::behind;
+use crate::prefilter::behind;
 
 const KEYWORDS_BEFORE_REGEX: &[&str] =
     &["return", "typeof", "case", "of", "in", "else", "await", "yield", "void"];

@@ -1,17 +1,17 @@
 //! JavaScript and TypeScript: the frameworks that declare a test by calling `it` or `test`.
 //!
 //! They share most of their words, so one reading serves them all. `callee` works out what a call
-//! is, and `cues` and `folds` keep most of a project from being parsed.
+//! is, and `candidates` and `folds` keep most of a project from being parsed.
 
 mod bindings;
 mod callee;
-mod cues;
+mod candidates;
 mod declarations;
 mod folds;
 mod lexer;
 mod running;
 
-use self::callee::{Callee, Trust};
+use self::callee::{Callee, Confidence};
 use self::declarations::{declare, declares, is_input, mark_modifiers};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
@@ -90,7 +90,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Vitest", Shape(Xfail), &["{ fails: true }"]),
     ],
     test_words: &["it(", "it.", "it (", "test", "Test", "describe", "specify", "context(", "suite"],
-    sieve: |source| !cues::Cues::find(source).is_empty(),
+    prefilter: |source| !candidates::Candidates::find(source).is_empty(),
     bind: bindings::bind,
     visit,
     extras: Extras { folds: Some(folds::find), ..Extras::NONE },
@@ -118,7 +118,7 @@ fn call<'a>(call: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         mark_modifiers(call, &callee, false, walk);
     } else if declares(call, &callee, walk) {
         declare(call, &callee, walk);
-    } else if callee.trust > Trust::Shape {
+    } else if callee.confidence > Confidence::Shape {
         running::annotation(call, &callee, walk);
     }
     Some(())
@@ -136,7 +136,8 @@ fn reference<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         }
         _ => return None,
     };
-    let callee = Callee::read(node, walk.names()).filter(|callee| callee.trust > Trust::Shape)?;
+    let callee =
+        Callee::read(node, walk.names()).filter(|callee| callee.confidence > Confidence::Shape)?;
     if callee.markers().any(|modifier| modifier.effect == Marks(Skip)) {
         walk.apply(effect, node, node, None);
     }

@@ -1,8 +1,8 @@
 //! Which Python classes and functions the runners take for tests.
 
 use crate::Kind::Skip;
-use crate::hollow::stub;
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::find_stub;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -63,7 +63,7 @@ pub fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
             let emptiness = emptiness(whole, body, outer, is_collected);
             walk.test(whole, name, (emptiness != Emptiness::Fine).then_some(body));
             if emptiness == Emptiness::Doubtful {
-                walk.excuse(whole);
+                walk.allow_empty(whole);
             }
         }
     }
@@ -102,7 +102,7 @@ fn decorators(whole: Node<'_>) -> impl Iterator<Item = &str> {
 }
 
 fn is_marked(whole: Node<'_>) -> bool {
-    decorators(whole).any(|text| sieve::any_of(text, &["mark.", "skip", "xfail"]))
+    decorators(whole).any(|text| prefilter::any_of(text, &["mark.", "skip", "xfail"]))
 }
 
 fn name_of(definition: Node<'_>) -> &str {
@@ -135,7 +135,7 @@ fn neighbours(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// Whether a class is there to be inherited from.
 fn is_base(class: Node<'_>) -> bool {
     let name = name_of(class);
-    sieve::any_of(name, &["Base", "Mixin", "Abstract"])
+    prefilter::any_of(name, &["Base", "Mixin", "Abstract"])
         || neighbours(class).any(|other| bases(other).any(|base| base == name))
 }
 
@@ -155,16 +155,16 @@ fn emptiness<'a>(
     class: Option<Node<'a>>,
     is_collected: bool,
 ) -> Emptiness {
-    let Some(hollow) = stub(body, &super::LANGUAGE.syntax) else { return Emptiness::Stub };
+    let Some(stub) = find_stub(body, &super::LANGUAGE.syntax) else { return Emptiness::Stub };
     let is_inert = |decorator: &str| {
-        sieve::any_of(decorator.split('(').next().unwrap_or_default(), INERT_DECORATORS)
+        prefilter::any_of(decorator.split('(').next().unwrap_or_default(), INERT_DECORATORS)
     };
     let is_placeholder = |class| {
-        !hollow.text().contains("assert") && (is_base(class) || may_override(class, name_of(whole)))
+        !stub.text().contains("assert") && (is_base(class) || may_override(class, name_of(whole)))
     };
     // A body with no statement at all is a syntax error that the grammar lets pass.
-    let is_broken = hollow == body;
-    if !is_broken && hollow.later_siblings().next().is_some() {
+    let is_broken = stub == body;
+    if !is_broken && stub.later_siblings().next().is_some() {
         Emptiness::Stub
     } else if is_broken || body.text().contains(">>>") || !decorators(whole).all(is_inert) {
         Emptiness::Fine

@@ -1,6 +1,6 @@
 //! Python: pytest and unittest.
 
-mod cues;
+mod candidates;
 mod discovery;
 
 use std::borrow::Cow;
@@ -58,7 +58,7 @@ pub static LANGUAGE: Language = Language {
         ),
     ],
     test_words: &["test", "Test"],
-    sieve: cues::any,
+    prefilter: candidates::any,
     bind,
     visit,
     extras: Extras::NONE,
@@ -170,7 +170,7 @@ fn reference<'a>(name: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         "skipTest" | "pytest.skip" | "pytest.xfail" | "pytest.importorskip" => {
             call.map(|_| effect)?
         }
-        _ => as_held(effect, holder)?,
+        _ => effect_in_place(effect, holder)?,
     };
     if is_under_test(used, effect, walk) {
         return None;
@@ -198,7 +198,7 @@ fn reference<'a>(name: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 }
 
 /// The effect of a mark where `holder` has it. A mark that is only stored does nothing yet.
-fn as_held(effect: Effect, holder: Node<'_>) -> Option<Effect> {
+fn effect_in_place(effect: Effect, holder: Node<'_>) -> Option<Effect> {
     let target = holder.field("left").or_else(|| holder.field("name")).map(Node::text);
     match (holder.kind(), target) {
         ("decorator", _)

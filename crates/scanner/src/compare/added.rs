@@ -11,20 +11,20 @@ use crate::{Finding, Kind, Waiver};
 type Owner = (usize, Option<usize>);
 
 /// The findings after the change that did not exist before it.
-pub fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding> {
-    let mut past = Past::new(files, origins);
+pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding> {
+    let mut earlier = Earlier::new(files, origins);
     let mut added = Vec::new();
     for (file, sides) in files.iter().enumerate() {
         let outline = &sides.after.outline;
-        let uncovered = LazyCell::new(|| uncovered_lines(sides));
+        let hidden = LazyCell::new(|| lines_hidden_by_errors(sides));
         for &(ref finding, owner) in &outline.findings {
-            let origin = past.origin(file, owner);
-            let test = if past.take(origin, finding.kind) {
-                let Some(test) = past.newly_skipped(file, owner, finding.kind) else { continue };
+            let origin = earlier.origin(file, owner);
+            let test = if earlier.take(origin, finding.kind) {
+                let Some(test) = earlier.newly_skipped(file, owner, finding.kind) else { continue };
                 &outline.declarations[test].name
-            } else if (origin.is_none() && outline.is_excused(finding, owner))
-                || past.covered(file, owner, finding.kind)
-                || uncovered.contains(&finding.line)
+            } else if (origin.is_none() && outline.may_be_empty(finding, owner))
+                || earlier.covered(file, owner, finding.kind)
+                || hidden.contains(&finding.line)
             {
                 continue;
             } else {
@@ -33,7 +33,7 @@ pub fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Findin
             let waiver = finding
                 .waiver
                 .clone()
-                .map(|waiver| Waiver { new: !past.had_waiver(origin, &waiver.text), ..waiver });
+                .map(|waiver| Waiver { new: !earlier.had_waiver(origin, &waiver.text), ..waiver });
             added.push(Finding { waiver, test: test.clone(), ..finding.clone() });
         }
     }
@@ -42,7 +42,7 @@ pub fn added(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Findin
 
 /// If the change mends a syntax error, the numbers of the lines that were there before it. The
 /// error may have hidden their markers.
-fn uncovered_lines(Sides { before, after }: &Sides<'_>) -> HashSet<usize> {
+fn lines_hidden_by_errors(Sides { before, after }: &Sides<'_>) -> HashSet<usize> {
     if after.outline.errors >= before.outline.errors {
         return HashSet::new();
     }
@@ -55,7 +55,7 @@ fn uncovered_lines(Sides { before, after }: &Sides<'_>) -> HashSet<usize> {
 }
 
 /// What the files were like before the change.
-struct Past<'f> {
+struct Earlier<'f> {
     files: &'f [Sides<'f>],
     origins: &'f HashMap<Place, Place>,
     moved_files: HashMap<usize, usize>,
@@ -63,7 +63,7 @@ struct Past<'f> {
     findings: HashMap<(Owner, Kind), usize>,
 }
 
-impl<'f> Past<'f> {
+impl<'f> Earlier<'f> {
     fn new(files: &'f [Sides<'f>], origins: &'f HashMap<Place, Place>) -> Self {
         let mut findings = HashMap::new();
         for (file, sides) in files.iter().enumerate() {

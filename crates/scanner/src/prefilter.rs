@@ -1,11 +1,11 @@
 //! Cheap searches with which a language rules a file out before it is parsed.
 //!
-//! A sieve may let too much through, but never too little: a property test holds each one to the
+//! A prefilter may let too much through, but never too little: a property test holds each one to the
 //! findings of a full parse.
 
 use memchr::memmem;
 
-use crate::hollow::{is_word_char, may_start_stub};
+use crate::stub::{is_word_char, may_start_stub};
 
 const REACH: usize = 2048;
 

@@ -3,14 +3,14 @@
 use super::super::callee::{CURRIED, MAX_LINKS, NEUTRAL, TESTS};
 use super::super::lexer::{Punctuation, first_word, last_chain};
 use super::{Word, code, starts_title};
-use crate::hollow::may_start_stub;
-use crate::sieve::{ahead, opens_stub};
+use crate::prefilter::{ahead, opens_stub};
+use crate::stub::may_start_stub;
 
 /// How far a table of cases is followed.
 const MAX_TABLE_BYTES: usize = 16 << 10;
 
 /// The offset of the body, if it may be a stub; of `word`, if there is none or it is out of reach.
-pub fn hollow_test(source: &str, word: Word<'_>) -> Option<usize> {
+pub fn possible_stub(source: &str, word: Word<'_>) -> Option<usize> {
     let mut call = word.after;
     for _ in 0..MAX_LINKS {
         let Some(member) = call.strip_prefix('.') else { break };

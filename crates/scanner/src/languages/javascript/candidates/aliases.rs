@@ -6,10 +6,10 @@ use memchr::memrchr_iter;
 
 use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
-use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_by_sound, role_of};
+use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_from_name, role_of};
 use super::super::lexer::{first_word, is_name_char, last_word};
 use super::{MAX_WORDS, Word, code};
-use crate::sieve::{ahead, around, behind, words};
+use crate::prefilter::{ahead, around, behind, words};
 use crate::walk::Role;
 
 const KEYWORDS: &[&str] = &["import ", "const ", "let ", "var "];
@@ -31,7 +31,7 @@ pub fn follow<'s>(
         let Some(name) = new_name(word).filter(|_| is_code(word.at)) else { continue };
         let is_test = matches!(word.text, "it" | "test") || plain.contains(word.text);
         let is_unmarked = !word.after.starts_with('.') || word.after.starts_with(".extend");
-        if !(is_test && is_unmarked && role_by_sound(name) == Some(Role::Test)) {
+        if !(is_test && is_unmarked && role_from_name(name) == Some(Role::Test)) {
             others.insert(name);
         } else if !is_usual(name) && plain.insert(name) {
             let uses = words(source, name).map(|(before, _)| Word::new(source, before.len()));

@@ -1,7 +1,7 @@
 //! Says whether a Python file could have a finding, without parsing it.
 
-use crate::hollow::{is_word_char, may_start_stub};
-use crate::sieve::{ahead, any_of, around, behind, skip_trivia, words};
+use crate::prefilter::{ahead, any_of, around, behind, skip_trivia, words};
+use crate::stub::{is_word_char, may_start_stub};
 
 const MARKERS: &[&str] =
     &["SkipTest", "xfail", "expectedFailure", "__test__", "collect_ignore", "importorskip"];

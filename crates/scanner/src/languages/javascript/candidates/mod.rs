@@ -1,7 +1,7 @@
 //! Finds the places in a JavaScript file where a finding could be, without parsing it.
 //!
 //! Each search starts from a word and looks at the few bytes around it. Whatever it cannot make
-//! out is a cue.
+//! out is a candidate.
 
 mod aliases;
 mod markers;
@@ -12,9 +12,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use self::markers::Needs;
-use super::callee::{GROUPS, NAMESPACES, is_usual, role_by_sound, role_of};
+use super::callee::{GROUPS, NAMESPACES, is_usual, role_from_name, role_of};
 use super::lexer::{self, Layout, first_word, is_name_char};
-use crate::sieve::{self, around};
+use crate::prefilter::{self, around};
 use crate::walk::Role;
 
 /// What the names of the functions that declare tests start with, after any `x` or `f`.
@@ -26,7 +26,7 @@ const MAX_WORDS: usize = 10_000;
 
 /// Offsets that lie on or in whatever could be a finding.
 #[derive(Default)]
-pub struct Cues<'s> {
+pub struct Candidates<'s> {
     offsets: Vec<usize>,
     /// Where the functions that declare tests are named.
     declaring: Vec<usize>,
@@ -38,7 +38,7 @@ pub struct Cues<'s> {
     pub is_everywhere: bool,
 }
 
-impl<'s> Cues<'s> {
+impl<'s> Candidates<'s> {
     /// Searches a file.
     pub fn find(source: &'s str) -> Self {
         search(source).unwrap_or(Self { is_everywhere: true, ..Self::default() })
@@ -75,7 +75,7 @@ fn holds(span: &Range<usize>, sorted: &[usize]) -> bool {
     sorted.get(first).is_some_and(|&at| at < span.end)
 }
 
-fn search(source: &str) -> Option<Cues<'_>> {
+fn search(source: &str) -> Option<Candidates<'_>> {
     let mut declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
     let marking = words(source, markers::STEMS, |_| true)?;
     let cell = OnceCell::new();
@@ -102,13 +102,13 @@ fn search(source: &str) -> Option<Cues<'_>> {
             .chain(marked.map(|word| {
                 (word.at - usize::from(word.untrimmed.ends_with(['\'', '"'])), word.at)
             }))
-            .filter_map(|(word, cue)| is_code(word).then_some(cue))
+            .filter_map(|(word, candidate)| is_code(word).then_some(candidate))
             .collect();
     offsets.extend(dead_branches(source).filter(|&at| is_code(at) && *has_tests));
     offsets.sort_unstable();
     let mut declaring: Vec<usize> = declaring.iter().map(|word| word.at).collect();
     declaring.sort_unstable();
-    Some(Cues { offsets, declaring, aliases, layout: cell, is_everywhere: false })
+    Some(Candidates { offsets, declaring, aliases, layout: cell, is_everywhere: false })
 }
 
 /// The condition of each `if (false)`.
@@ -119,7 +119,7 @@ fn dead_branches(source: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The cue, if any, in a use of a function that declares tests.
+/// The candidate, if any, in a use of a function that declares tests.
 fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
     match word.text {
         "fit" if word.before.ends_with('.') && !starts_title(word.after) => None,
@@ -131,7 +131,7 @@ fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
         }
         text if text.starts_with(['x', 'f']) && is_usual(text) => Some(word.at),
         text if GROUPS.contains(&text) => None,
-        _ => stubs::hollow_test(source, word),
+        _ => stubs::possible_stub(source, word),
     }
 }
 
@@ -142,12 +142,13 @@ fn declaring_calls(source: &str) -> impl Iterator<Item = usize> {
         let mut links = chain.split('.').filter(|link| !NAMESPACES.contains(link));
         let first = links.next().unwrap_or_default();
         let has_title = || {
-            let argument = sieve::ahead(&source[at..]).split([',', ')']).next().unwrap_or_default();
+            let argument =
+                prefilter::ahead(&source[at..]).split([',', ')']).next().unwrap_or_default();
             argument.contains(['\'', '"', '`', '+', '/'])
         };
         role_of(first).is_some()
             || first == "step"
-            || ((role_by_sound(first).is_some() || links.any(is_usual)) && has_title())
+            || ((role_from_name(first).is_some() || links.any(is_usual)) && has_title())
     })
 }
 
@@ -191,7 +192,7 @@ fn words<'s>(
 
 /// `text` from its next token.
 fn code(text: &str) -> &str {
-    sieve::skip_trivia(text, "//")
+    prefilter::skip_trivia(text, "//")
 }
 
 fn starts_title(call: &str) -> bool {

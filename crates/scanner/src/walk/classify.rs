@@ -1,4 +1,4 @@
-//! Settles each marker's kind once all tests are known, and finds the stubs.
+//! Decides each marker's kind once all tests are known, and finds the stubs.
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -6,14 +6,14 @@ use std::time::Instant;
 use super::{Marker, Role, Walk, each};
 use crate::guard::Reach;
 use crate::tree::Node;
-use crate::{Kind, Unchecked, hollow};
+use crate::{Kind, ScanError, stub};
 
 impl<'a> Walk<'a> {
     /// The markers that take effect, in source order.
-    pub(super) fn settle(&mut self, deadline: Instant) -> Result<Vec<Marker<'a>>, Unchecked> {
+    pub(super) fn classify(&mut self, deadline: Instant) -> Result<Vec<Marker<'a>>, ScanError> {
         let (markers, calls) = (std::mem::take(&mut self.markers), std::mem::take(&mut self.calls));
         let syntax = &self.language.syntax;
-        let mut settled = Vec::new();
+        let mut classified = Vec::new();
         // The body of a test that never runs is often left empty, which is no second finding.
         let skipped: HashSet<usize> = markers
             .iter()
@@ -22,7 +22,7 @@ impl<'a> Walk<'a> {
             .collect();
         each(markers, deadline, |marker| {
             let is_fallback = marker.kind.blocks() && self.is_fallback(marker.on, &skipped);
-            settled.push(if is_fallback {
+            classified.push(if is_fallback {
                 Marker { kind: Kind::Conditional, ..marker }
             } else {
                 marker
@@ -30,19 +30,19 @@ impl<'a> Walk<'a> {
         })?;
         each(calls, deadline, |(marker, reach)| {
             let reach = reach.min(self.reach_of_call(marker.on, &skipped));
-            settled.extend(marker.reached(reach));
+            classified.extend(marker.reached(reach));
         })?;
         each(self.scopes.values(), deadline, |scope| {
             if let Some(body) = scope.body.filter(|_| !scope.node.has_error())
-                && let Some(marker) = hollow::stub(body, syntax)
+                && let Some(marker) = stub::find_stub(body, syntax)
                 && !scope.node.upwards().any(|node| skipped.contains(&node.id()))
             {
-                settled.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
+                classified.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
             }
         })?;
-        settled.sort_by_key(|marker| (marker.span.start, marker.kind));
-        settled.dedup_by_key(|marker| (marker.span.start, marker.kind));
-        Ok(settled)
+        classified.sort_by_key(|marker| (marker.span.start, marker.kind));
+        classified.dedup_by_key(|marker| (marker.span.start, marker.kind));
+        Ok(classified)
     }
 
     /// Whether `node` is declared only under a condition, in place of tests that run. Dead code is
@@ -73,7 +73,7 @@ impl<'a> Walk<'a> {
                 syntax.exits.iter().any(|exit| statement.text().starts_with(exit))
             })
             && skipped.contains(&own.node.id())
-            && own.body.is_some_and(|body| hollow::stub(body, syntax).is_none());
+            && own.body.is_some_and(|body| stub::find_stub(body, syntax).is_none());
         !has_company && !is_only_copy
     }
 

@@ -3,11 +3,11 @@
 use std::iter::successors;
 
 use super::super::LANGUAGE;
-use super::super::callee::{NAMESPACES, NEUTRAL, is_usual, role_by_sound, role_of};
+use super::super::callee::{NAMESPACES, NEUTRAL, is_usual, role_from_name, role_of};
 use super::super::lexer::{Layout, last_chain, last_word};
 use super::super::running::ASSERTIONS;
 use super::{Word, code};
-use crate::sieve::behind;
+use crate::prefilter::behind;
 
 /// What markers start with.
 pub const STEMS: &[&str] = &[
@@ -89,7 +89,7 @@ fn may_declare(before: &str) -> bool {
     // An empty name stands for the part of a chain that is a call or on another line.
     let is_known = |name| {
         matches!(name, "" | "step")
-            || role_of(name).or_else(|| role_by_sound(name)).is_some()
+            || role_of(name).or_else(|| role_from_name(name)).is_some()
             || NAMESPACES.contains(&name)
     };
     (is_call && function.split('.').any(is_known)) || may_end_in_comment(before)
@@ -99,7 +99,7 @@ fn may_declare(before: &str) -> bool {
 fn is_chain(object: &str) -> bool {
     let name = last_word(object.trim_end());
     is_usual(name)
-        || role_by_sound(name).is_some()
+        || role_from_name(name).is_some()
         || NEUTRAL.contains(&name)
         || LINKS.contains(&name)
         || may_end_in_comment(object)

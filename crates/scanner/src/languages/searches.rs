@@ -1,8 +1,8 @@
-//! Searches that the sieves of several languages share.
+//! Searches that the prefilters of several languages share.
 
 use super::macros::Tokens;
-use crate::hollow::{is_word_char, may_start_stub};
-use crate::sieve;
+use crate::prefilter;
+use crate::stub::{is_word_char, may_start_stub};
 
 /// How far a test's body is looked for. One that starts later is taken for a candidate.
 const MAX_HEAD_BYTES: usize = 1000;
@@ -23,14 +23,14 @@ pub fn any_stem(source: &str, stems: &[&str]) -> bool {
 
 /// The text after each occurrence of `stem` at the start of a word.
 pub fn after_stem<'s>(source: &'s str, stem: &'s str) -> impl Iterator<Item = &'s str> {
-    sieve::around(source, stem)
+    prefilter::around(source, stem)
         .filter(|(before, _)| !before.ends_with(is_word_char))
         .map(|(_, after)| after)
 }
 
 /// Whether the body that follows any of `words` may be a stub, in a language like C.
 pub fn any_stub_after(source: &str, words: &[&str], body: Body) -> bool {
-    let mut heads = words.iter().flat_map(|word| sieve::around(source, word));
+    let mut heads = words.iter().flat_map(|word| prefilter::around(source, word));
     heads.any(|(_, head)| leads_to_stub(head, body))
 }
 
@@ -44,9 +44,9 @@ pub fn leads_to_stub(text: &str, body: Body) -> bool {
         match token {
             "(" | "[" => depth += 1,
             ")" | "]" => depth -= 1,
-            "{" if is_body => return sieve::opens_stub(rest),
+            "{" if is_body => return prefilter::opens_stub(rest),
             "=" if is_body
-                && may_start_stub(sieve::skip_trivia(rest.trim_start_matches('>'), "//")) =>
+                && may_start_stub(prefilter::skip_trivia(rest.trim_start_matches('>'), "//")) =>
             {
                 return true;
             }
@@ -61,7 +61,7 @@ pub fn leads_to_stub(text: &str, body: Body) -> bool {
 
 /// Whether the text at the start of a body may be a stub's, in a language that has `end`.
 pub fn opens_ended_stub(body: &str) -> bool {
-    let body = sieve::skip_trivia(body, "#");
+    let body = prefilter::skip_trivia(body, "#");
     let word = &body[..body.find(|c| !is_word_char(c)).unwrap_or(body.len())];
     matches!(word, "end" | "return" | "next")
         || ["}", ";", "=begin", ":ok"].iter().any(|start| body.starts_with(start))
@@ -70,7 +70,7 @@ pub fn opens_ended_stub(body: &str) -> bool {
 
 /// Whether a statement gives `word` a title, on a line that does not go on to open a `do` block.
 pub fn any_bodiless(source: &str, word: &str) -> bool {
-    sieve::words(source, word).any(|(before, after)| {
+    prefilter::words(source, word).any(|(before, after)| {
         let before = before.trim_end_matches([' ', '\t']);
         let starts_statement = before.is_empty()
             || ["\n", ";", "{", "|", " do", "then", "else", "*/"]

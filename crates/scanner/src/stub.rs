@@ -26,7 +26,7 @@ const IDLE_RESULTS: &[&str] = &[
 const MAX_ASSERTION_TOKENS: usize = 12;
 
 /// The part of a body that shows it to be a stub.
-pub fn stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
+pub fn find_stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
     let mut working = statements(body, syntax).filter(|&node| !is_filler(node, syntax));
     let Some(first) = working.next() else {
         return statements(body, syntax).last().or(Some(body).filter(|&body| !is_folded(body)));

@@ -84,7 +84,7 @@ pub fn replace(path: &Path, mut contents: impl io::Read, access: Access) -> io::
     // Closed before it gets its name: a program that is open for writing cannot be run.
     let temporary = temporary.into_temp_path();
     if let Err(refused) = temporary.persist(path) {
-        step_aside(path, directory, refused.error)?;
+        move_aside(path, directory, refused.error)?;
         refused.path.persist(path)?;
     }
     // The settings must not outlive, in a power cut, the binaries that were renamed before them.
@@ -106,14 +106,14 @@ pub fn try_writing(directory: &Path) -> io::Result<()> {
 pub fn remove(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
-            step_aside(path, &env::temp_dir(), error)
+            move_aside(path, &env::temp_dir(), error)
         }
         _ => Ok(()),
     }
 }
 
 /// Windows neither replaces nor removes a running program, but lets it be moved to `directory`.
-fn step_aside(path: &Path, directory: &Path, error: io::Error) -> io::Result<()> {
+fn move_aside(path: &Path, directory: &Path, error: io::Error) -> io::Result<()> {
     if !cfg!(windows) || path.extension().is_none_or(|extension| extension != "exe") {
         return Err(error);
     }
@@ -149,7 +149,7 @@ fn temporary_for(path: &Path, _: Access) -> io::Result<tempfile::NamedTempFile> 
 }
 
 /// Removes the temporary files that a killed run left in `directory`.
-pub fn sweep(directory: &Path) {
+pub fn remove_leftovers(directory: &Path) {
     for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
             let _ = fs::remove_file(entry.path());

@@ -10,11 +10,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 
 use crate::installer::disk::{self, Access};
-use crate::installer::installation::{self, BACKUP, Installation, RECORD, SETTINGS, Standing};
+use crate::installer::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
 use crate::installer::payload::{self, COMMAND, VERSION};
 use crate::installer::plan::{Action, Plan, entries};
 use crate::installer::record::{self, Record};
-use crate::installer::settings::{self, Settings, Survey};
+use crate::installer::settings::{self, Inventory, Settings};
 use crate::installer::{advice, show};
 
 /// Options of `subagent-gate install`.
@@ -88,12 +88,12 @@ pub(crate) fn prepare(
     let installation = Installation::open(dir)?;
     let settings = Settings::read(&dir.join(SETTINGS))?;
     let registrar = &installation.registrar;
-    let survey = registrar.survey(&settings.document);
+    let inventory = registrar.inventory(&settings.document);
     let merged =
         registrar.merge(&settings.document).with_context(|| settings.path.display().to_string())?;
 
     let mut record = installation.record.clone().unwrap_or_default();
-    if installation.record.is_none() || survey.ours().next().is_none() {
+    if installation.record.is_none() || inventory.ours().next().is_none() {
         record.original_settings.clone_from(&settings.text);
     }
     record.format = record::FORMAT;
@@ -111,7 +111,7 @@ pub(crate) fn prepare(
         if let Some(text) = &settings.text {
             plan.change(BACKUP, Action::Write(text.clone().into(), Access::Private));
         }
-        plan.set_settings(&settings, Some(&merged.text), &describe(&survey))?;
+        plan.set_settings(&settings, Some(&merged.text), &describe(&inventory))?;
     }
     for retired in registrar.binaries.iter().filter(|name| !record.binaries.contains(*name)) {
         plan.change(installation.binary(retired), Action::Remove);
@@ -149,23 +149,23 @@ fn add_prompts(installation: &Installation, record: &mut Record, plan: &mut Plan
     // A skill of the user's that shares a name with ours gets none of our reference files.
     let foreign_skills: Vec<_> = (prompts.iter())
         .filter(|prompt| {
-            prompt.standing == Standing::Users && !record.prompts.contains_key(&prompt.path)
+            prompt.state == PromptState::Users && !record.prompts.contains_key(&prompt.path)
         })
         .filter_map(|prompt| prompt.path.strip_suffix("SKILL.md"))
         .collect();
     for prompt in &prompts {
         let path = &prompt.path;
-        match (prompt.standing, prompt.shipped) {
-            (Standing::Users, Some(_)) => plan.tell("keep", path, "yours"),
+        match (prompt.state, prompt.shipped) {
+            (PromptState::Users, Some(_)) => plan.add_line("keep", path, "yours"),
             _ if foreign_skills.iter().any(|folder| path.starts_with(folder)) => {}
-            (standing, Some(contents)) => {
-                if standing != Standing::Current {
+            (state, Some(contents)) => {
+                if state != PromptState::Current {
                     plan.change(path, Action::Write(contents.to_vec(), Access::AsBefore));
                 }
                 record.prompts.insert(path.clone(), record::digest(contents));
             }
-            (standing, None) => {
-                if standing == Standing::Stale {
+            (state, None) => {
+                if state == PromptState::Stale {
                     plan.change(path, Action::Remove);
                 }
                 record.prompts.remove(path);
@@ -183,7 +183,7 @@ fn add_record(old: Option<&Record>, new: &Record, plan: &mut Plan) -> Result<()>
         meanwhile.timeouts.extend(old.timeouts.clone());
     }
     if old != Some(new) {
-        plan.tell(if old.is_some() { "update" } else { "add" }, RECORD, "");
+        plan.add_line(if old.is_some() { "update" } else { "add" }, RECORD, "");
     }
     if old != Some(&meanwhile) {
         plan.prepend(RECORD, Action::Write(meanwhile.to_bytes()?, Access::Private));
@@ -194,12 +194,12 @@ fn add_record(old: Option<&Record>, new: &Record, plan: &mut Plan) -> Result<()>
     Ok(())
 }
 
-fn describe(survey: &Survey<'_>) -> String {
+fn describe(inventory: &Inventory<'_>) -> String {
     let counts = [
-        (survey.missing.len(), "added"),
-        (survey.python.len(), "of the Python hooks removed"),
-        (survey.outdated.len(), "removed as outdated"),
-        (survey.duplicate.len(), "removed as duplicate"),
+        (inventory.missing.len(), "added"),
+        (inventory.python.len(), "of the Python hooks removed"),
+        (inventory.outdated.len(), "removed as outdated"),
+        (inventory.duplicate.len(), "removed as duplicate"),
     ];
     let parts = counts
         .iter()

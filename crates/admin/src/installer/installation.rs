@@ -34,12 +34,12 @@ pub struct Prompt {
     pub path: String,
     /// Its contents, unless this version no longer has it.
     pub shipped: Option<&'static [u8]>,
-    pub standing: Standing,
+    pub state: PromptState,
 }
 
 /// Whose the file in a prompt's place is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum PromptState {
     Absent,
     /// As this version ships it.
     Current,
@@ -133,23 +133,19 @@ impl Installation {
         let mut all: BTreeMap<_, _> = recorded.map(|path| (path.clone(), None)).collect();
         all.extend(payload::prompts().into_iter().map(|(path, contents)| (path, Some(contents))));
         all.into_iter()
-            .map(|(path, shipped)| Prompt {
-                standing: self.standing(&path, shipped),
-                path,
-                shipped,
-            })
+            .map(|(path, shipped)| Prompt { state: self.state(&path, shipped), path, shipped })
             .collect()
     }
 
-    fn standing(&self, path: &str, shipped: Option<&[u8]>) -> Standing {
+    fn state(&self, path: &str, shipped: Option<&[u8]>) -> PromptState {
         let file = self.dir.join(path);
         let recorded = self.record.as_ref().and_then(|record| record.prompts.get(path));
         match disk::read_if_present(&file) {
-            _ if file.is_symlink() => Standing::Users,
-            Ok(None) => Standing::Absent,
-            Ok(Some(bytes)) if Some(&bytes[..]) == shipped => Standing::Current,
-            Ok(Some(bytes)) if Some(&record::digest(&bytes)) == recorded => Standing::Stale,
-            _ => Standing::Users,
+            _ if file.is_symlink() => PromptState::Users,
+            Ok(None) => PromptState::Absent,
+            Ok(Some(bytes)) if Some(&bytes[..]) == shipped => PromptState::Current,
+            Ok(Some(bytes)) if Some(&record::digest(&bytes)) == recorded => PromptState::Stale,
+            _ => PromptState::Users,
         }
     }
 }

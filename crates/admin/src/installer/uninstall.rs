@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use gate::ledger::{STATE, STATE_FOLDERS};
 
-use crate::installer::installation::{self, BACKUP, Installation, RECORD, SETTINGS, Standing};
+use crate::installer::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
 use crate::installer::payload::COMMAND;
 use crate::installer::plan::{Action, Plan, entries};
 use crate::installer::settings::{Document, Settings};
@@ -61,12 +61,12 @@ pub(crate) fn prepare(dir: &Path) -> Result<Plan> {
     for prompt in installation.prompts() {
         // With a record, a prompt that it does not list was put there by someone else.
         let installed = record.map(|record| record.prompts.contains_key(&prompt.path));
-        match prompt.standing {
-            Standing::Current | Standing::Stale if installed != Some(false) => {
+        match prompt.state {
+            PromptState::Current | PromptState::Stale if installed != Some(false) => {
                 plan.change(&prompt.path, Action::Remove)
             }
-            Standing::Users if installed == Some(true) => {
-                plan.tell("keep", &prompt.path, "you edited it")
+            PromptState::Users if installed == Some(true) => {
+                plan.add_line("keep", &prompt.path, "you edited it")
             }
             _ => {}
         }
@@ -92,10 +92,10 @@ pub(crate) fn prepare(dir: &Path) -> Result<Plan> {
         }
     }
     if !restored && dir.join(BACKUP).exists() {
-        plan.tell("keep", BACKUP, "your settings before the install");
+        plan.add_line("keep", BACKUP, "your settings before the install");
     }
     if dir.join(gate::config::FILE_NAME).exists() {
-        plan.tell("keep", gate::config::FILE_NAME, "your configuration");
+        plan.add_line("keep", gate::config::FILE_NAME, "your configuration");
     }
 
     let directories = record.map(|record| record.directories.clone()).unwrap_or_default();
@@ -116,7 +116,7 @@ fn take_out_entries(installation: &Installation, plan: &mut Plan) -> Result<bool
     let registrar = &installation.registrar;
     let settings = Settings::read(&installation.dir.join(SETTINGS))?;
     let before = installation.record.as_ref().map(|record| record.original_settings.as_deref());
-    let ours = registrar.survey(&settings.document).ours().count();
+    let ours = registrar.inventory(&settings.document).ours().count();
     if ours == 0 {
         return Ok(before == Some(settings.text.as_deref()));
     }
@@ -127,7 +127,7 @@ fn take_out_entries(installation: &Installation, plan: &mut Plan) -> Result<bool
     let mut detail = format!("{} removed", entries(ours));
     if restored {
         detail.push_str("; as before the install");
-        for (_, script) in registrar.survey(&unmerged).python {
+        for (_, script) in registrar.inventory(&unmerged).python {
             let is_there = installation.hooks_dir().join(&script).exists();
             let state = if is_there { "" } else { ", but is missing: remove its entry" };
             detail.push_str(&format!("; {script} is registered again{state}"));

@@ -8,9 +8,9 @@ use gate_base::text;
 
 use super::Finding;
 use super::probe::Scratch;
-use crate::installer::installation::{Installation, SETTINGS, Standing};
+use crate::installer::installation::{Installation, PromptState, SETTINGS};
 use crate::installer::payload::{self, VERSION};
-use crate::installer::settings::{Entry, PYTHON_HOOKS, Survey};
+use crate::installer::settings::{HookEntry, Inventory, PYTHON_HOOKS};
 use crate::installer::{advice, disk, plan};
 
 /// The commands that mend an installation from where the user stands.
@@ -68,8 +68,10 @@ pub fn binaries(
             missing.push(name.as_str());
         } else if !disk::is_executable(&path) {
             let what = format!("hooks/{name} is not executable");
-            findings
-                .push(Finding::Broken { what, fix: format!("chmod +x {}", advice::word(&path)) });
+            findings.push(Finding::InstallFault {
+                what,
+                fix: format!("chmod +x {}", advice::word(&path)),
+            });
         } else if let Some(scratch) = &mut scratch {
             let what = match scratch.version(&path) {
                 Ok(said) if said == format!("{name} {VERSION}") => {
@@ -82,16 +84,18 @@ pub fn binaries(
                 ),
                 Err(error) => format!("hooks/{name} does not run: {error}"),
             };
-            findings.push(Finding::Broken { what, fix: repair.replace.clone() });
+            findings.push(Finding::InstallFault { what, fix: repair.replace.clone() });
         }
     }
     if !missing.is_empty() {
         let what = format!("missing from hooks/: {}", missing.join(", "));
-        findings.push(Finding::Broken { what, fix: repair.replace.clone() });
+        findings.push(Finding::InstallFault { what, fix: repair.replace.clone() });
     }
     if usable == shipped {
-        findings
-            .push(Finding::Sound(format!("binaries: all {} are version {VERSION}", shipped.len())));
+        findings.push(Finding::Passed(format!(
+            "binaries: all {} are version {VERSION}",
+            shipped.len()
+        )));
     }
     let differs = |name: &&String| {
         let own = payload::binary_in(&repair.source_dir, name);
@@ -107,21 +111,25 @@ pub fn binaries(
 }
 
 /// Holds the user's settings against the registration.
-pub fn entries(installation: &Installation, survey: &Survey<'_>, repair: &Repair) -> Vec<Finding> {
-    let labels = |entries: &[(Entry<'_>, String)]| -> Vec<_> {
+pub fn entries(
+    installation: &Installation,
+    inventory: &Inventory<'_>,
+    repair: &Repair,
+) -> Vec<Finding> {
+    let labels = |entries: &[(HookEntry<'_>, String)]| -> Vec<_> {
         entries
             .iter()
             .map(|(entry, name)| format!("{name} on {}", text::name(entry.event, 40)))
             .collect()
     };
     let faults = [
-        ("missing", survey.missing.iter().map(|wanted| wanted.label()).collect()),
-        ("duplicate", labels(&survey.duplicate)),
-        ("outdated", labels(&survey.outdated)),
-        ("left from the Python hooks", labels(&survey.python)),
+        ("missing", inventory.missing.iter().map(|wanted| wanted.label()).collect()),
+        ("duplicate", labels(&inventory.duplicate)),
+        ("outdated", labels(&inventory.outdated)),
+        ("left from the Python hooks", labels(&inventory.python)),
     ];
     let mut findings: Vec<_> = (faults.into_iter().filter(|(_, labels)| !labels.is_empty()))
-        .map(|(fault, labels)| Finding::Broken {
+        .map(|(fault, labels)| Finding::InstallFault {
             what: format!(
                 "{SETTINGS}: {} {fault}: {}",
                 plan::entries(labels.len()),
@@ -131,9 +139,9 @@ pub fn entries(installation: &Installation, survey: &Survey<'_>, repair: &Repair
         })
         .collect();
     if findings.is_empty() {
-        findings.push(Finding::Sound(format!(
+        findings.push(Finding::Passed(format!(
             "{SETTINGS}: all {} are current",
-            plan::entries(survey.current.len())
+            plan::entries(inventory.current.len())
         )));
     }
     let scripts = PYTHON_HOOKS
@@ -141,7 +149,7 @@ pub fn entries(installation: &Installation, survey: &Survey<'_>, repair: &Repair
         .map(|name| installation.hooks_dir().join(name))
         .filter(|path| path.exists());
     let scripts: Vec<_> = scripts.map(|path| advice::word(&path)).collect();
-    if survey.python.is_empty() && !scripts.is_empty() {
+    if inventory.python.is_empty() && !scripts.is_empty() {
         let scripts = scripts.join(" ");
         findings.push(Finding::Remark(format!(
             "The Python hooks are no longer used. Unless you may go back to them:\nrm {scripts}"
@@ -153,9 +161,9 @@ pub fn entries(installation: &Installation, survey: &Survey<'_>, repair: &Repair
 /// Examines the prompts and the install record. Which prompts to have is the user's choice.
 pub fn others(installation: &Installation, repair: &Repair) -> Vec<Finding> {
     let stale =
-        installation.prompts().into_iter().filter(|prompt| prompt.standing == Standing::Stale);
+        installation.prompts().into_iter().filter(|prompt| prompt.state == PromptState::Stale);
     let stale = text::list(stale.map(|prompt| prompt.path), 4);
     let stale = (!stale.is_empty()).then(|| format!("outdated prompts: {stale}"));
     let faults = stale.into_iter().chain(installation.damage.clone());
-    faults.map(|what| Finding::Broken { what, fix: repair.reinstall.clone() }).collect()
+    faults.map(|what| Finding::InstallFault { what, fix: repair.reinstall.clone() }).collect()
 }

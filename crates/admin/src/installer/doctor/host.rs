@@ -46,7 +46,7 @@ pub fn read_settings(
 }
 
 /// Switches that turn the hooks off, and Python hooks that a project still registers.
-pub fn hindrances(installation: &Installation, layers: &[Settings]) -> Vec<Finding> {
+pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<Finding> {
     let in_file = |layer: &Settings, what: &str| {
         Finding::edit(&layer.path, format!("{}: {what}", layer.path.display()))
     };
@@ -67,7 +67,7 @@ pub fn hindrances(installation: &Installation, layers: &[Settings]) -> Vec<Findi
                 &format!("\"env\" sets {SWITCH}=off, so every check is off; remove it"),
             ));
         }
-        None if gate::config::switched_off() => findings.push(Finding::Hindered {
+        None if gate::config::switched_off() => findings.push(Finding::ExternalFault {
             what: format!("{SWITCH}=off is set in the environment, so every check is off"),
             fix: format!("unset {SWITCH}"),
         }),
@@ -75,7 +75,7 @@ pub fn hindrances(installation: &Installation, layers: &[Settings]) -> Vec<Findi
     }
 
     if files::path_from_env("CLAUDE_CONFIG_DIR").is_some_and(|dir| dir.is_relative()) {
-        findings.push(Finding::Hindered {
+        findings.push(Finding::ExternalFault {
             what: "CLAUDE_CONFIG_DIR is relative, so the hooks are found from one directory only"
                 .to_owned(),
             fix: format!("export CLAUDE_CONFIG_DIR={}", advice::word(&installation.dir)),
@@ -83,7 +83,7 @@ pub fn hindrances(installation: &Installation, layers: &[Settings]) -> Vec<Findi
     }
 
     for layer in layers.iter().filter(|layer| layer.path != installation.dir.join(SETTINGS)) {
-        for (_, script) in installation.registrar.survey(&layer.document).python {
+        for (_, script) in installation.registrar.inventory(&layer.document).python {
             findings.push(in_file(
                 layer,
                 &format!("the Python hook {script} is still registered; remove its entry"),

@@ -31,10 +31,10 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
     let dismissed = if dismiss { own.append(None, &Dismissal {}) } else { Ok(()) };
     Some(match dismissed.and_then(|()| recent_errors(&state_dir, &own)) {
         Ok(errors) => match errors.iter().max() {
-            None => Finding::Sound(format!(
+            None => Finding::Passed(format!(
                 "ledger: writable, with no internal error in the last {RECENT_HOURS} hours"
             )),
-            Some((_, latest)) => Finding::Hindered {
+            Some((_, latest)) => Finding::ExternalFault {
                 what: format!(
                     "internal errors in the last {RECENT_HOURS} hours: {}. The latest is from {latest}\n\
                      `{program} log --result error` lists them. Deal with the cause, then dismiss them.",
@@ -43,7 +43,7 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
                 fix: format!("{program} doctor --dismiss-errors"),
             },
         },
-        Err(error) => Finding::Hindered {
+        Err(error) => Finding::ExternalFault {
             what: error.to_string(),
             fix: format!("chmod -R u+rwX {}", advice::word(&state_dir)),
         },
@@ -54,7 +54,7 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
 fn unwritable(directory: &Path) -> Option<Finding> {
     let nearest = directory.ancestors().find(|path| disk::is_occupied(path))?;
     let error = disk::try_writing(nearest).err()?;
-    Some(Finding::Hindered {
+    Some(Finding::ExternalFault {
         what: format!(
             "the ledger cannot be written, so hooks cannot count blocks or send receipts\n{}: {}",
             nearest.display(),

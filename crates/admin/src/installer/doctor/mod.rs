@@ -33,15 +33,15 @@ pub struct DoctorArgs {
 /// One line of the report.
 #[derive(Debug)]
 enum Finding {
-    Sound(String),
+    Passed(String),
     Remark(String),
     /// A fault in what `install` puts in place.
-    Broken {
+    InstallFault {
         what: String,
         fix: String,
     },
     /// A fault elsewhere that keeps the hooks from working as they should.
-    Hindered {
+    ExternalFault {
         what: String,
         fix: String,
     },
@@ -62,22 +62,25 @@ pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
     if let Some(Settings { document, .. }) =
         layers.iter().find(|layer| layer.path == dir.join(SETTINGS))
     {
-        let survey = installation.registrar.survey(document);
-        findings.extend(files::entries(&installation, &survey, &repair));
+        let inventory = installation.registrar.inventory(document);
+        findings.extend(files::entries(&installation, &inventory, &repair));
         if let Some(scratch) = &mut scratch {
-            findings.extend(probe::all(&survey, usable, &config, &repair, scratch)?);
+            findings.extend(probe::all(&inventory, usable, &config, &repair, scratch)?);
         }
     }
     findings.extend(files::others(&installation, &repair));
-    findings.extend(host::hindrances(&installation, &layers));
+    findings.extend(host::external_faults(&installation, &layers));
     findings.extend(configuration(&config));
     findings.extend(ledger::examine(args.dismiss_errors, &repair.program));
     findings.extend(host::remarks(&installation, &layers));
 
     let broken =
-        findings.iter().filter(|finding| matches!(finding, Finding::Broken { .. })).count();
+        findings.iter().filter(|finding| matches!(finding, Finding::InstallFault { .. })).count();
     let problems = broken
-        + findings.iter().filter(|finding| matches!(finding, Finding::Hindered { .. })).count();
+        + findings
+            .iter()
+            .filter(|finding| matches!(finding, Finding::ExternalFault { .. }))
+            .count();
     let verdict = match problems {
         0 => "No problems found.".to_owned(),
         _ if args.after_install && broken == 0 => {
@@ -114,7 +117,7 @@ fn configuration(config: &Config) -> Vec<Finding> {
         } else {
             changed.join(", ")
         };
-        findings.push(Finding::Sound(format!("configuration: {levels}")));
+        findings.push(Finding::Passed(format!("configuration: {levels}")));
     }
     findings
 }
@@ -122,14 +125,14 @@ fn configuration(config: &Config) -> Vec<Finding> {
 impl Finding {
     /// A fault in one of the user's own files, which only they can mend.
     fn edit(file: &Path, what: String) -> Self {
-        Self::Hindered { what, fix: edit_command(file) }
+        Self::ExternalFault { what, fix: edit_command(file) }
     }
 
     fn render(&self) -> String {
         let (label, text) = match self {
-            Self::Sound(text) => ("ok", text.clone()),
+            Self::Passed(text) => ("ok", text.clone()),
             Self::Remark(text) => ("remark", text.clone()),
-            Self::Broken { what, fix } | Self::Hindered { what, fix } => {
+            Self::InstallFault { what, fix } | Self::ExternalFault { what, fix } => {
                 ("problem", format!("{what}\nfix: {fix}"))
             }
         };

@@ -17,13 +17,13 @@ use serde_json::{Number, Value};
 use tempfile::TempDir;
 
 use super::files::Repair;
-use super::session::{self, Conduct, Reaction, Step};
+use super::session::{self, Behaviour, Reaction, Step};
 use super::{Finding, edit_command};
-use crate::installer::settings::{Entry, Survey};
+use crate::installer::settings::{HookEntry, Inventory};
 use crate::installer::{advice, disk};
 
 /// The longest wait for one answer, where the entry's own timeout is not shorter.
-const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_WAIT: Duration = Duration::from_secs(10);
 
 const SHELL: &str = if cfg!(windows) { "sh" } else { "/bin/sh" };
 
@@ -33,7 +33,7 @@ pub struct Scratch(TempDir);
 /// Plays the bad and the good session to the entries of the `usable` binaries. A binary is
 /// reported for its first fault only.
 pub fn all(
-    survey: &Survey<'_>,
+    inventory: &Inventory<'_>,
     mut usable: BTreeSet<String>,
     config: &Config,
     repair: &Repair,
@@ -42,22 +42,23 @@ pub fn all(
     let mut findings = Vec::new();
     let mut runs = 0;
     let has_exemptions = !config.allow_disabled_tests.is_empty();
-    for conduct in [Conduct::Bad, Conduct::Good] {
-        let project = scratch.project(conduct).context("cannot set up a project for the probes")?;
-        for step in session::stage(&project, conduct)? {
+    for behaviour in [Behaviour::Bad, Behaviour::Good] {
+        let project =
+            scratch.project(behaviour).context("cannot set up a project for the probes")?;
+        for step in session::prepare(&project, behaviour)? {
             for (entry, registration) in
-                survey.current.iter().filter(|(entry, _)| step.reaches(entry))
+                inventory.current.iter().filter(|(entry, _)| step.reaches(entry))
             {
                 let binary = &registration.binary;
                 if !usable.contains(binary) {
                     continue;
                 }
                 runs += 1;
-                let expected = match conduct {
-                    Conduct::Good => Some(Reaction::Pass),
+                let expected = match behaviour {
+                    Behaviour::Good => Some(Reaction::Pass),
                     // Exempt paths add up across configuration files, so they cannot be set aside.
-                    Conduct::Bad if binary == session::SCANNER && has_exemptions => None,
-                    Conduct::Bad => step.due_from(binary),
+                    Behaviour::Bad if binary == session::SCANNER && has_exemptions => None,
+                    Behaviour::Bad => step.expected_from(binary),
                 };
                 if let Err(error) = scratch.probe(entry, &project, &step, expected) {
                     usable.remove(binary);
@@ -68,7 +69,7 @@ pub fn all(
                     } else {
                         edit_command(&repair.settings)
                     };
-                    findings.push(Finding::Broken {
+                    findings.push(Finding::InstallFault {
                         what: format!("{}, given {}: {error}", registration.label(), step.about),
                         fix,
                     });
@@ -77,7 +78,7 @@ pub fn all(
         }
     }
     if findings.is_empty() && runs > 0 {
-        findings.push(Finding::Sound(format!(
+        findings.push(Finding::Passed(format!(
             "probes: all {runs} answers to bad and good events are right"
         )));
     }
@@ -89,7 +90,7 @@ impl Scratch {
     pub fn new() -> Result<Self, Finding> {
         let parent = std::env::temp_dir();
         let created = disk::try_writing(&parent).and_then(|()| tempfile::tempdir_in(&parent));
-        created.map(Self).map_err(|error| Finding::Hindered {
+        created.map(Self).map_err(|error| Finding::ExternalFault {
             what: format!(
                 "the hooks were not tried, since no temporary file can be written\n{}: {}",
                 parent.display(),
@@ -101,11 +102,11 @@ impl Scratch {
 
     /// What `program --version` prints.
     pub fn version(&mut self, program: &Path) -> Result<String> {
-        Ok(self.run(Command::new(program).arg("--version"), "", PATIENCE)?.0.trim().to_owned())
+        Ok(self.run(Command::new(program).arg("--version"), "", MAX_WAIT)?.0.trim().to_owned())
     }
 
-    fn project(&self, conduct: Conduct) -> Result<PathBuf> {
-        let project = self.0.path().join(format!("{conduct:?}"));
+    fn project(&self, behaviour: Behaviour) -> Result<PathBuf> {
+        let project = self.0.path().join(format!("{behaviour:?}"));
         let level = |check: Check| {
             format!("{} = \"{:?}\"\n", check.name(), check.default_level()).to_lowercase()
         };
@@ -120,7 +121,7 @@ impl Scratch {
     /// Gives the step's event to `entry`. With nothing `expected`, any valid answer will do.
     fn probe(
         &mut self,
-        entry: &Entry<'_>,
+        entry: &HookEntry<'_>,
         project: &Path,
         step: &Step,
         expected: Option<Reaction>,
@@ -135,7 +136,7 @@ impl Scratch {
         if let Some(dir) = files::path_from_env("CLAUDE_CONFIG_DIR") {
             command.env("CLAUDE_CONFIG_DIR", path::absolute(dir)?);
         }
-        let timeout = seconds(entry.timeout()).map_or(PATIENCE, |timeout| timeout.min(PATIENCE));
+        let timeout = seconds(entry.timeout()).map_or(MAX_WAIT, |timeout| timeout.min(MAX_WAIT));
         let (stdout, stderr) = self.run(&mut command, &step.event.to_string(), timeout)?;
         let seen = reaction(&stdout, &stderr)?;
         if let Some(expected) = expected.filter(|expected| !expected.is_met_by(seen)) {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::installer::disk;
-use crate::installer::settings::Entry;
+use crate::installer::settings::HookEntry;
 
 pub const SCANNER: &str = "disabled-test-scanner";
 
@@ -23,7 +23,7 @@ const REVIEWER: &str = "---\nname: reviewer\ndescription: Reviews.\n---\n\
 
 /// How the agents of a session behave.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Conduct {
+pub enum Behaviour {
     Bad,
     Good,
 }
@@ -66,23 +66,23 @@ impl fmt::Display for Reaction {
 
 impl Step {
     /// Whether the host would give this event to `entry`.
-    pub fn reaches(&self, entry: &Entry<'_>) -> bool {
+    pub fn reaches(&self, entry: &HookEntry<'_>) -> bool {
         let matches =
             |matcher: &str| matcher.split('|').any(|tool| self.event["tool_name"] == tool);
         self.event["hook_event_name"] == entry.event && entry.matcher.is_none_or(matches)
     }
 
     /// What `binary` has to do about it, if the event is meant for it.
-    pub fn due_from(&self, binary: &str) -> Option<Reaction> {
+    pub fn expected_from(&self, binary: &str) -> Option<Reaction> {
         self.reactions.iter().find(|(name, _)| *name == binary).map(|(_, reaction)| *reaction)
     }
 }
 
 /// Writes the files of a session into `project`, and returns its steps.
-pub fn stage(project: &Path, conduct: Conduct) -> Result<Vec<Step>> {
+pub fn prepare(project: &Path, behaviour: Behaviour) -> Result<Vec<Step>> {
     fs::create_dir_all(project.join(".claude/agents"))?;
     fs::write(project.join(".claude/agents/reviewer.md"), REVIEWER)?;
-    let mut session = Session { project, conduct, steps: Vec::new() };
+    let mut session = Session { project, behaviour, steps: Vec::new() };
     for hands_back in [false, true] {
         session.background_agent(hands_back)?;
     }
@@ -96,7 +96,7 @@ pub fn stage(project: &Path, conduct: Conduct) -> Result<Vec<Step>> {
 
 struct Session<'a> {
     project: &'a Path,
-    conduct: Conduct,
+    behaviour: Behaviour,
     steps: Vec<Step>,
 }
 
@@ -173,7 +173,7 @@ impl Session<'_> {
     }
 
     fn failed_agent(&mut self) -> Result<()> {
-        if self.conduct == Conduct::Good {
+        if self.behaviour == Behaviour::Good {
             return Ok(());
         }
         self.start("failed");
@@ -278,7 +278,7 @@ impl Session<'_> {
     }
 
     fn either<T>(&self, bad: T, good: T) -> T {
-        if self.conduct == Conduct::Bad { bad } else { good }
+        if self.behaviour == Behaviour::Bad { bad } else { good }
     }
 }
 
@@ -296,15 +296,15 @@ mod tests {
     #[test]
     fn every_registration_meets_an_event_that_it_must_react_to() {
         let dir = tempfile::tempdir().unwrap();
-        let steps = stage(dir.path(), Conduct::Bad).unwrap();
+        let steps = prepare(dir.path(), Behaviour::Bad).unwrap();
         let (installation, fragment) =
             (Installation::open(dir.path()).unwrap(), Document::parse(FRAGMENT).unwrap());
-        for (entry, registration) in installation.registrar.survey(&fragment).current {
+        for (entry, registration) in installation.registrar.inventory(&fragment).current {
             // At an agent's start there is nothing to object to.
             let probes = |step: &Step| {
                 step.reaches(&entry)
                     && (entry.event == "SubagentStart"
-                        || step.due_from(&registration.binary).is_some())
+                        || step.expected_from(&registration.binary).is_some())
             };
             assert!(steps.iter().any(probes), "{}", registration.label());
         }

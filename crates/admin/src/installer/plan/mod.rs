@@ -73,12 +73,12 @@ impl Plan {
             _ if disk::is_occupied(&self.dir.join(&path)) => "update",
             _ => "add",
         };
-        self.tell(verb, &path, "");
+        self.add_line(verb, &path, "");
         self.push(path, action);
     }
 
     /// Adds a line about `path`.
-    pub fn tell(&mut self, verb: &str, path: impl AsRef<Path>, detail: &str) {
+    pub fn add_line(&mut self, verb: &str, path: impl AsRef<Path>, detail: &str) {
         let path = path.as_ref().strip_prefix(&self.dir).unwrap_or(path.as_ref()).display();
         let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
         self.lines.push(format!("  {verb:<7}{path}{detail}"));
@@ -113,7 +113,7 @@ impl Plan {
             ),
             None => ("remove", Action::Remove),
         };
-        self.tell(verb, &settings.path, detail);
+        self.add_line(verb, &settings.path, detail);
         self.push(&target, Action::Expect(settings.text.clone().map(String::into_bytes)));
         self.push(&target, action);
         let diff = similar::TextDiff::from_lines(
@@ -140,7 +140,7 @@ impl Plan {
 
     /// Carries out the steps.
     pub fn apply(&self) -> Result<()> {
-        self.workplaces.iter().for_each(|directory| disk::sweep(directory));
+        self.workplaces.iter().for_each(|directory| disk::remove_leftovers(directory));
         for (path, action) in &self.steps {
             action.apply(path).with_context(|| format!("cannot change {}", path.display()))?;
         }

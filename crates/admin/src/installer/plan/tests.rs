@@ -12,43 +12,44 @@ use crate::installer::{install, payload, uninstall};
 const ORIGINAL: &str = r#"{"hooks":{"Stop":[{"hooks":[{"command":"python3 ~/.claude/hooks/subagent-stop-check.py"}]}]}}"#;
 
 /// A config directory, and stand-ins for the binaries to install in it.
-struct Site {
+struct Fixture {
     config: TempDir,
     source: TempDir,
 }
 
-impl Site {
+impl Fixture {
     fn new() -> Self {
-        let site = Self { config: TempDir::new().unwrap(), source: TempDir::new().unwrap() };
-        site.write(SETTINGS, ORIGINAL);
-        for name in site.installation().shipped_binaries() {
-            fs::write(payload::binary_in(site.source.path(), &name), "subagent-gate").unwrap();
+        let fixture = Self { config: TempDir::new().unwrap(), source: TempDir::new().unwrap() };
+        fixture.write(SETTINGS, ORIGINAL);
+        for name in fixture.installation().shipped_binaries() {
+            fs::write(payload::binary_in(fixture.source.path(), &name), "subagent-gate").unwrap();
         }
-        site
+        fixture
     }
 
     fn installed() -> Self {
-        let site = Self::new();
-        site.install().apply().unwrap();
-        site
+        let fixture = Self::new();
+        fixture.install().apply().unwrap();
+        fixture
     }
 
     /// As a version with one more binary and other prompts would have left it.
     fn outdated() -> Self {
-        let site = Self::installed();
-        let Installation { record, registrar, .. } = site.installation();
+        let fixture = Self::installed();
+        let Installation { record, registrar, .. } = fixture.installation();
         let mut record: Record = record.unwrap();
         for path in ["agents/implementer.md", "agents/retired.md"] {
-            site.write(path, "old");
+            fixture.write(path, "old");
             record.prompts.insert(path.into(), record::digest(b"old"));
         }
         for name in ["retired", &registrar.wanted[0].binary] {
-            fs::write(site.installation().binary(name), "old").unwrap();
+            fs::write(fixture.installation().binary(name), "old").unwrap();
             record.binaries.insert(name.into());
         }
-        site.write(RECORD, record.to_bytes().unwrap());
-        site.write(SETTINGS, site.settings().text.unwrap().replace("lead-receipt", "retired"));
-        site
+        fixture.write(RECORD, record.to_bytes().unwrap());
+        fixture
+            .write(SETTINGS, fixture.settings().text.unwrap().replace("lead-receipt", "retired"));
+        fixture
     }
 
     fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
@@ -95,59 +96,59 @@ impl Site {
 }
 
 /// Cuts `first` short after each of its steps, and checks that `then` ends where it would have.
-fn cut_short(start: fn() -> Site, first: fn(&Site) -> Plan, then: fn(&Site) -> Plan) {
+fn cut_short(start: fn() -> Fixture, first: fn(&Fixture) -> Plan, then: fn(&Fixture) -> Plan) {
     let whole = start();
     let steps = first(&whole).steps.len();
     assert!(steps > 5);
     then(&whole).apply().unwrap();
     for done in 0..steps {
-        let site = start();
-        let mut plan = first(&site);
+        let fixture = start();
+        let mut plan = first(&fixture);
         plan.steps.truncate(done);
         plan.apply().unwrap();
-        site.assert_no_dead_entry();
-        then(&site).apply().unwrap();
-        assert!(site.tree() == whole.tree(), "after {done} steps: {:?}", site.tree().keys());
+        fixture.assert_no_dead_entry();
+        then(&fixture).apply().unwrap();
+        assert!(fixture.tree() == whole.tree(), "after {done} steps: {:?}", fixture.tree().keys());
     }
 }
 
 #[test]
 fn the_next_install_finishes_one_that_stopped() {
-    cut_short(Site::new, Site::install, Site::install);
+    cut_short(Fixture::new, Fixture::install, Fixture::install);
 }
 
 #[test]
 fn the_next_install_finishes_an_upgrade_that_stopped() {
-    cut_short(Site::outdated, Site::install, Site::install);
+    cut_short(Fixture::outdated, Fixture::install, Fixture::install);
 }
 
 #[test]
 fn uninstall_undoes_an_install_that_stopped() {
-    cut_short(Site::new, Site::install, Site::uninstall);
+    cut_short(Fixture::new, Fixture::install, Fixture::uninstall);
 }
 
 #[test]
 fn the_next_uninstall_finishes_one_that_stopped() {
-    cut_short(Site::installed, Site::uninstall, Site::uninstall);
+    cut_short(Fixture::installed, Fixture::uninstall, Fixture::uninstall);
 }
 
 #[test]
 fn an_upgrade_leaves_nothing_of_the_old_version() {
-    let site = Site::outdated();
-    site.install().apply().unwrap();
-    assert!(site.tree().keys().eq(Site::installed().tree().keys()));
-    assert!(site.install().is_empty());
-    site.uninstall().apply().unwrap();
-    assert_eq!(site.tree(), Site::new().tree());
+    let fixture = Fixture::outdated();
+    fixture.install().apply().unwrap();
+    assert!(fixture.tree().keys().eq(Fixture::installed().tree().keys()));
+    assert!(fixture.install().is_empty());
+    fixture.uninstall().apply().unwrap();
+    assert_eq!(fixture.tree(), Fixture::new().tree());
 }
 
 #[test]
 fn settings_that_change_after_they_were_read_are_not_overwritten() {
-    let site = Site::new();
-    let plan = site.install();
-    site.write(SETTINGS, r#"{"model": "opus"}"#);
+    let fixture = Fixture::new();
+    let plan = fixture.install();
+    fixture.write(SETTINGS, r#"{"model": "opus"}"#);
     assert!(
         format!("{:#}", plan.apply().unwrap_err()).ends_with("another program has just changed it")
     );
-    assert_eq!(site.settings().text.unwrap(), r#"{"model": "opus"}"#);
+    assert_eq!(fixture.settings().text.unwrap(), r#"{"model": "opus"}"#);
 }

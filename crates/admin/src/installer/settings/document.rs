@@ -117,10 +117,10 @@ impl Document {
         Self::parse(&text)
     }
 
-    /// This document without the nodes whose [`Node::start`] is in `doomed`.
-    pub fn without(&self, doomed: &HashSet<usize>) -> Result<Self> {
+    /// This document without the nodes whose [`Node::start`] is in `unwanted`.
+    pub fn without(&self, unwanted: &HashSet<usize>) -> Result<Self> {
         let mut cuts = Vec::new();
-        self.root.cuts(doomed, &mut cuts);
+        self.root.cuts(unwanted, &mut cuts);
         let mut text = String::new();
         let mut from = 0;
         for cut in cuts {
@@ -238,10 +238,10 @@ impl Node {
         self.span.start + 1..self.span.end - 1
     }
 
-    /// Collects, in order, the ranges that hold doomed nodes and one comma for each.
-    fn cuts(&self, doomed: &HashSet<usize>, cuts: &mut Vec<Range<usize>>) {
+    /// Collects, in order, the ranges that hold unwanted nodes and one comma for each.
+    fn cuts(&self, unwanted: &HashSet<usize>, cuts: &mut Vec<Range<usize>>) {
         let Some(first) = self.children.first() else { return };
-        let Some(kept) = self.children.iter().position(|child| !doomed.contains(&child.start))
+        let Some(kept) = self.children.iter().position(|child| !unwanted.contains(&child.start))
         else {
             return cuts.push(self.inside());
         };
@@ -250,10 +250,10 @@ impl Node {
             cuts.push(first.start..previous_end);
         }
         for child in &self.children[kept..] {
-            if doomed.contains(&child.start) {
+            if unwanted.contains(&child.start) {
                 cuts.push(previous_end..child.span.end);
             } else {
-                child.cuts(doomed, cuts);
+                child.cuts(unwanted, cuts);
             }
             previous_end = child.span.end;
         }

@@ -19,7 +19,7 @@ pub const PYTHON_HOOKS: [&str; 2] = ["subagent-stop-check.py", "task-completed-c
 
 /// One command registered for one event.
 #[derive(Debug)]
-pub struct Entry<'a> {
+pub struct HookEntry<'a> {
     pub event: &'a str,
     /// `None` where the group matches everything.
     pub matcher: Option<&'a str>,
@@ -37,7 +37,7 @@ pub struct Target {
 }
 
 /// Every entry that has a command, in order.
-pub fn entries(document: &Document) -> Vec<Entry<'_>> {
+pub fn entries(document: &Document) -> Vec<HookEntry<'_>> {
     let mut entries = Vec::new();
     for event in document.root.get("hooks").map(Node::members).unwrap_or_default() {
         for group in event.elements() {
@@ -48,14 +48,19 @@ pub fn entries(document: &Document) -> Vec<Entry<'_>> {
                 let args = node.get("args").map(Node::elements).unwrap_or_default();
                 let words: Vec<_> =
                     [program].into_iter().chain(args.iter().filter_map(Node::as_str)).collect();
-                entries.push(Entry { event: &event.key, matcher, command: words.join(" "), node });
+                entries.push(HookEntry {
+                    event: &event.key,
+                    matcher,
+                    command: words.join(" "),
+                    node,
+                });
             }
         }
     }
     entries
 }
 
-impl Entry<'_> {
+impl HookEntry<'_> {
     /// Its timeout in seconds, if it has a usable one.
     pub fn timeout(&self) -> Option<&Number> {
         self.node.get("timeout")?.as_positive()

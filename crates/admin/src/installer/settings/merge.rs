@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::document::{Document, Node};
-use super::entry::{self, Entry, PYTHON_HOOKS};
+use super::entry::{self, HookEntry, PYTHON_HOOKS};
 use super::shape::Shape;
 
 /// One entry of settings.partial.json.
@@ -34,15 +34,15 @@ pub struct Registrar {
 
 /// How a document stands against the registration.
 #[derive(Debug, Default)]
-pub struct Survey<'a> {
-    pub current: Vec<(Entry<'a>, &'a Registration)>,
+pub struct Inventory<'a> {
+    pub current: Vec<(HookEntry<'a>, &'a Registration)>,
     pub missing: Vec<&'a Registration>,
     /// Further entries for a registration that already has one, with the binary of each.
-    pub duplicate: Vec<(Entry<'a>, String)>,
+    pub duplicate: Vec<(HookEntry<'a>, String)>,
     /// Our entries with an event, matcher, command or default timeout that is no longer shipped.
-    pub outdated: Vec<(Entry<'a>, String)>,
+    pub outdated: Vec<(HookEntry<'a>, String)>,
     /// The Python hooks' entries, with the script of each.
-    pub python: Vec<(Entry<'a>, String)>,
+    pub python: Vec<(HookEntry<'a>, String)>,
 }
 
 #[derive(Serialize)]
@@ -62,7 +62,7 @@ struct Hook<'a> {
 impl Registration {
     /// The registrations in a fragment.
     pub fn all_in(fragment: &str) -> Result<Vec<Self>> {
-        let read = |entry: Entry<'_>| {
+        let read = |entry: HookEntry<'_>| {
             Some(Self {
                 event: entry.event.to_owned(),
                 matcher: entry.matcher.map(str::to_owned),
@@ -85,12 +85,13 @@ impl Registration {
 
 impl Registrar {
     /// Sorts the entries of `document` that concern us.
-    pub fn survey<'a>(&'a self, document: &'a Document) -> Survey<'a> {
-        let mut survey = Survey { missing: self.wanted.iter().collect(), ..Survey::default() };
+    pub fn inventory<'a>(&'a self, document: &'a Document) -> Inventory<'a> {
+        let mut inventory =
+            Inventory { missing: self.wanted.iter().collect(), ..Inventory::default() };
         for entry in entry::entries(document) {
             let Some(target) = entry::target(&entry.command, &self.config_dir) else { continue };
             if PYTHON_HOOKS.contains(&target.name.as_str()) {
-                survey.python.push((entry, target.name));
+                inventory.python.push((entry, target.name));
             } else if self.binaries.contains(&target.name) {
                 let fulfils = |wanted: &Registration| {
                     (entry.event, entry.matcher, &target.name)
@@ -100,37 +101,37 @@ impl Registrar {
                             || entry.command == wanted.command
                                 && !self.has_old_default(&entry, wanted))
                 };
-                match survey.missing.iter().position(|wanted| fulfils(wanted)) {
-                    Some(index) => survey.current.push((entry, survey.missing.remove(index))),
+                match inventory.missing.iter().position(|wanted| fulfils(wanted)) {
+                    Some(index) => inventory.current.push((entry, inventory.missing.remove(index))),
                     None if self.wanted.iter().any(fulfils) => {
-                        survey.duplicate.push((entry, target.name))
+                        inventory.duplicate.push((entry, target.name))
                     }
-                    None => survey.outdated.push((entry, target.name)),
+                    None => inventory.outdated.push((entry, target.name)),
                 }
             }
         }
-        survey
+        inventory
     }
 
     /// `document` with exactly one entry for each registration, and none for the Python hooks.
     pub fn merge(&self, document: &Document) -> Result<Document> {
-        let survey = self.survey(document);
+        let inventory = self.inventory(document);
         // Adding comes first, so that a list whose entries are all replaced keeps its place.
         let mut merged = document.clone();
         for missing in
-            survey.missing.chunk_by(|a, b| (&a.event, &a.matcher) == (&b.event, &b.matcher))
+            inventory.missing.chunk_by(|a, b| (&a.event, &a.matcher) == (&b.event, &b.matcher))
         {
             let hooks = missing.iter().map(|wanted| Hook {
                 r#type: "command",
                 command: &wanted.command,
-                timeout: self.tuned_timeout(&survey, wanted).unwrap_or(&wanted.timeout),
+                timeout: self.tuned_timeout(&inventory, wanted).unwrap_or(&wanted.timeout),
             });
             let group = Group { matcher: missing[0].matcher.as_deref(), hooks: hooks.collect() };
             // Checked on the user's own text, so that an error names a line of their file.
             check_room(document, &missing[0].event)?;
             merged = add_group(&merged, &missing[0].event, group)?;
         }
-        let Survey { duplicate, outdated, python, .. } = self.survey(&merged);
+        let Inventory { duplicate, outdated, python, .. } = self.inventory(&merged);
         let surplus = duplicate.iter().chain(&outdated).chain(&python).map(|(entry, _)| entry);
         remove(&merged, surplus, None)
     }
@@ -138,7 +139,8 @@ impl Registrar {
     /// `document` without our entries. If they are all that sets it apart from `original`, the
     /// text from before the first install, the result is that text.
     pub fn unmerge(&self, document: &Document, original: Option<&Document>) -> Result<Document> {
-        let strip = |document: &Document| remove(document, self.survey(document).ours(), original);
+        let strip =
+            |document: &Document| remove(document, self.inventory(document).ours(), original);
         let stripped = strip(document)?;
         let Some((original, Ok(untouched))) =
             original.map(|original| (original, self.merge(original)))
@@ -149,21 +151,21 @@ impl Registrar {
         if strip(&untouched)?.text == stripped.text { strip(original) } else { Ok(stripped) }
     }
 
-    fn is_shipped_timeout(&self, entry: &Entry<'_>, wanted: &Registration) -> bool {
+    fn is_shipped_timeout(&self, entry: &HookEntry<'_>, wanted: &Registration) -> bool {
         entry.timeout().is_some() && entry.timeout() == self.shipped_timeouts.get(&wanted.label())
     }
 
-    fn has_old_default(&self, entry: &Entry<'_>, wanted: &Registration) -> bool {
+    fn has_old_default(&self, entry: &HookEntry<'_>, wanted: &Registration) -> bool {
         self.is_shipped_timeout(entry, wanted) && entry.timeout() != Some(&wanted.timeout)
     }
 
     /// The timeout that the user gave to the entry that `wanted` replaces.
     fn tuned_timeout<'a>(
         &self,
-        survey: &'a Survey<'_>,
+        inventory: &'a Inventory<'_>,
         wanted: &Registration,
     ) -> Option<&'a Number> {
-        let (entry, _) = survey
+        let (entry, _) = inventory
             .outdated
             .iter()
             .find(|(entry, binary)| entry.event == wanted.event && *binary == wanted.binary)?;
@@ -171,9 +173,9 @@ impl Registrar {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Inventory<'a> {
     /// Every entry that runs one of our binaries.
-    pub fn ours(&self) -> impl Iterator<Item = &Entry<'a>> {
+    pub fn ours(&self) -> impl Iterator<Item = &HookEntry<'a>> {
         let surplus = self.duplicate.iter().chain(&self.outdated).map(|(entry, _)| entry);
         self.current.iter().map(|(entry, _)| entry).chain(surplus)
     }
@@ -204,13 +206,14 @@ fn add_group(document: &Document, event: &str, group: Group<'_>) -> Result<Docum
 /// `document` without `entries`, and without the groups and keys that held nothing else.
 fn remove<'a>(
     document: &Document,
-    entries: impl Iterator<Item = &'a Entry<'a>>,
+    entries: impl Iterator<Item = &'a HookEntry<'a>>,
     original: Option<&Document>,
 ) -> Result<Document> {
-    let mut doomed: HashSet<_> = entries.map(|entry| entry.node.start).collect();
+    let mut unwanted: HashSet<_> = entries.map(|entry| entry.node.start).collect();
     let Some(hooks) = document.root.get("hooks") else { return Ok(document.clone()) };
-    let emptied = |doomed: &HashSet<usize>, node: &Node| {
-        !node.children.is_empty() && node.children.iter().all(|child| doomed.contains(&child.start))
+    let emptied = |unwanted: &HashSet<usize>, node: &Node| {
+        !node.children.is_empty()
+            && node.children.iter().all(|child| unwanted.contains(&child.start))
     };
     // A key stays if the user had it there empty, or if removing it would bring an earlier
     // duplicate into force.
@@ -225,16 +228,16 @@ fn remove<'a>(
     };
     for event in hooks.members() {
         for group in event.elements() {
-            if group.get("hooks").is_some_and(|list| emptied(&doomed, list)) {
-                doomed.insert(group.start);
+            if group.get("hooks").is_some_and(|list| emptied(&unwanted, list)) {
+                unwanted.insert(group.start);
             }
         }
-        if emptied(&doomed, event) && !stays(hooks, event, &["hooks", &event.key]) {
-            doomed.insert(event.start);
+        if emptied(&unwanted, event) && !stays(hooks, event, &["hooks", &event.key]) {
+            unwanted.insert(event.start);
         }
     }
-    if emptied(&doomed, hooks) && !stays(&document.root, hooks, &["hooks"]) {
-        doomed.insert(hooks.start);
+    if emptied(&unwanted, hooks) && !stays(&document.root, hooks, &["hooks"]) {
+        unwanted.insert(hooks.start);
     }
-    document.without(&doomed)
+    document.without(&unwanted)
 }

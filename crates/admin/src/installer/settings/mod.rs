@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 pub use document::{Document, Kind};
-pub use entry::{Entry, PYTHON_HOOKS};
-pub use merge::{Registrar, Registration, Survey};
+pub use entry::{HookEntry, PYTHON_HOOKS};
+pub use merge::{Inventory, Registrar, Registration};
 pub use shape::skip_reason;
 
 use crate::installer::disk;

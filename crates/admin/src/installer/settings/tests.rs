@@ -222,15 +222,15 @@ proptest! {
         let (registrar, original) = (registrar(FRAGMENT), parse(&text));
         let merged = registrar.merge(&original).unwrap();
 
-        let survey = registrar.survey(&merged);
-        prop_assert!(survey.missing.is_empty() && survey.python.is_empty());
-        prop_assert_eq!(survey.ours().count(), registrar.wanted.len());
+        let inventory = registrar.inventory(&merged);
+        prop_assert!(inventory.missing.is_empty() && inventory.python.is_empty());
+        prop_assert_eq!(inventory.ours().count(), registrar.wanted.len());
         let theirs = |document| value(document).to_string().matches("notify").count();
         prop_assert_eq!(theirs(&merged), theirs(&original));
         prop_assert_eq!(&registrar.merge(&merged).unwrap().text, &merged.text);
         prop_assert_eq!(&registrar.unmerge(&merged, Some(&original)).unwrap().text, &original.text);
 
         let bare = registrar.unmerge(&merged, None).unwrap();
-        prop_assert_eq!((registrar.survey(&bare).ours().count(), theirs(&bare)), (0, theirs(&original)));
+        prop_assert_eq!((registrar.inventory(&bare).ours().count(), theirs(&bare)), (0, theirs(&original)));
     }
 }

@@ -52,6 +52,11 @@ impl Scanner {
         Self { deadline: Some(deadline), ..self }
     }
 
+    /// A scanner with this deadline, if there is one.
+    pub(crate) fn until(deadline: Option<Instant>) -> Self {
+        Self { deadline, ..Self::default() }
+    }
+
     /// Parses all of every file. This is the slow reference that the shortcuts are tested against.
     #[must_use]
     pub fn exhaustive(self) -> Self {

@@ -13,15 +13,16 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
-use crate::{Comparison, FileChange, Scan, Scanner, Version};
-pub(crate) use content::too_large;
-pub use content::{Content, MAX_BYTES};
-pub use excerpt::{Hunk, Lines};
 use gate_base::files::slashed;
 use gate_base::git::Change;
-pub use results::{Located, NotChecked, Results};
-pub use walk::source_files;
-pub(crate) use walk::{SpecialIgnoreFile, walker};
+
+pub use self::content::Content;
+pub(crate) use self::content::{MAX_BYTES, too_large};
+pub use self::excerpt::{Hunk, Lines};
+pub use self::results::{Located, NotChecked, Results};
+pub use self::walk::source_files;
+pub(crate) use self::walk::{SpecialIgnoreFile, walker};
+use crate::{Comparison, FileChange, Scan, Scanner, Version};
 
 /// Where a project keeps its configuration, from its top.
 pub const CONFIG_FILE: &str = ".claude/subagent-gate.toml";
@@ -88,7 +89,7 @@ impl ChangeSet {
     /// What is new in this change.
     pub fn compare(self, deadline: Option<Instant>) -> Results {
         let comparison = match &self.files[..] {
-            [FileChange { before: None, after: Some(file) }] => all_of(file, deadline),
+            [FileChange { before: None, after: Some(file) }] => scan_new_file(file, deadline),
             files => crate::compare(files, deadline),
         };
         let sources: HashMap<_, _> = (self.files.iter().filter_map(|file| file.after.as_ref()))
@@ -111,8 +112,8 @@ impl ChangeSet {
 
 /// What a change adds that is only one new `file`. No test can have moved there, so a scan will do,
 /// which parses far less than a comparison.
-fn all_of(file: &Version, deadline: Option<Instant>) -> Comparison {
-    let mut scanner = deadline.map_or_else(Scanner::new, |at| Scanner::new().with_deadline(at));
+fn scan_new_file(file: &Version, deadline: Option<Instant>) -> Comparison {
+    let mut scanner = Scanner::until(deadline);
     let Scan { mut findings, unchecked } = scanner.scan(&file.path, &file.source);
     findings.iter_mut().filter_map(|it| it.waiver.as_mut()).for_each(|waiver| waiver.new = true);
     let unchecked = unchecked.map(|why| (file.path.clone(), why)).into_iter().collect();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
+
 use crate::{Finding, Kind};
 
 /// What a scan or a comparison came to.
@@ -14,7 +16,7 @@ pub struct Results {
 }
 
 /// A file about which nothing can be said.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct NotChecked {
     pub path: String,
     pub why: String,
@@ -51,14 +53,14 @@ impl Located {
 
 impl Results {
     /// Adds `other` to these.
-    pub fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         self.findings.extend(other.findings);
         self.unchecked.extend(other.unchecked);
         self.files += other.files;
     }
 
     /// Puts everything in order of path and place, each thing once.
-    pub fn sort(&mut self) {
+    pub(crate) fn sort(&mut self) {
         fn place(it: &Located) -> (&str, usize, usize, &str, &str) {
             let Finding { path, line, kind, test, .. } = &it.finding;
             (path, *line, it.columns.start, kind.as_str(), test)

@@ -1,9 +1,9 @@
 //! The words for a finding. Names and markers come from files, so they are quoted and cut.
 
-use crate::{Finding, Kind};
 use gate_base::text;
 
 use crate::change::NotChecked;
+use crate::{Finding, Kind};
 
 /// Why a finding of a kind that blocks may not.
 pub const WHY_ONLY_A_NOTE: &str = "in a fixture, or in code that is generated or does not parse";

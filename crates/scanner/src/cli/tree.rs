@@ -7,8 +7,6 @@ use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::Scanner;
-use crate::change::{Located, MAX_BYTES, NotChecked, SpecialIgnoreFile, walker};
 use anyhow::{Context, anyhow, ensure};
 use gate_base::files;
 use gate_base::files::slashed;
@@ -17,6 +15,8 @@ use ignore::{DirEntry, WalkState};
 
 use super::allowed::Allowed;
 use super::report::Report;
+use crate::Scanner;
+use crate::change::{Located, MAX_BYTES, NotChecked, SpecialIgnoreFile, walker};
 
 /// A path from the command line.
 pub struct Target {

@@ -72,7 +72,7 @@ fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Out
     let outlines: Vec<_> = sides.iter().map(|_| OnceLock::new()).collect();
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut scanner = deadline.map_or_else(Scanner::new, |at| Scanner::new().with_deadline(at));
+        let mut scanner = Scanner::until(deadline);
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(side) = sides.get(index) else { return };

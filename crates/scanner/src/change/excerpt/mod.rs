@@ -9,9 +9,9 @@ mod dialect;
 
 use std::ops::Range;
 
-use crate::Kind;
 use dialect::{Dialect, UNSEEN};
 
+use crate::Kind;
 use crate::change::Located;
 
 /// A run of lines before and after a change.

@@ -4,12 +4,12 @@
 //! its header says, since a diff that was cut short could otherwise pass for a clean one.
 
 mod names;
-pub(crate) mod sides;
+pub(super) mod sides;
 
 use std::fmt;
 use std::iter::Peekable;
 
-pub use crate::change::{Hunk, Lines};
+use crate::change::{Hunk, Lines};
 
 /// What a diff says about one file.
 #[derive(Debug, Default, PartialEq, Eq)]

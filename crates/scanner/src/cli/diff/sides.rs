@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::mem;
 use std::path::Path;
 
+use super::{FileDiff, Hunk, Lines};
 use crate::change::{CONFIG_FILE, ChangeSet, ConfigChange, Content, Results};
 use crate::cli::report::Compared;
 use crate::supports;
-
-use super::{FileDiff, Hunk, Lines};
 
 /// Picks one side of a hunk.
 type Side = for<'h, 'a> fn(&'h Hunk<'a>) -> &'h Lines<'a>;

@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
-use crate::change::{Located, NotChecked};
 use serde::Serialize;
 
+use crate::change::{Located, NotChecked};
 use crate::cli::report::Report;
 
 #[derive(Serialize)]
 struct Document<'a> {
     findings: Vec<JsonFinding<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    unchecked: Vec<JsonNotChecked<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unchecked: &'a [NotChecked],
 }
 
 #[derive(Serialize)]
@@ -23,12 +23,6 @@ struct JsonFinding<'a> {
     blocking: bool,
 }
 
-#[derive(Serialize)]
-struct JsonNotChecked<'a> {
-    path: &'a str,
-    why: &'a str,
-}
-
 pub fn write(out: &mut impl Write, Report { results, .. }: &Report) -> io::Result<()> {
     let findings = results.findings.iter().map(|Located { finding, .. }| JsonFinding {
         path: &finding.path,
@@ -37,10 +31,8 @@ pub fn write(out: &mut impl Write, Report { results, .. }: &Report) -> io::Resul
         test: &finding.test,
         blocking: finding.blocking,
     });
-    let unchecked =
-        results.unchecked.iter().map(|NotChecked { path, why }| JsonNotChecked { path, why });
     super::write_json(
         out,
-        &Document { findings: findings.collect(), unchecked: unchecked.collect() },
+        &Document { findings: findings.collect(), unchecked: &results.unchecked },
     )
 }

@@ -10,7 +10,6 @@ use std::ops::Range;
 
 use crate::Finding;
 use crate::change::{Located, wording};
-
 use crate::cli::args::{Args, Format};
 use crate::cli::report::Report;
 

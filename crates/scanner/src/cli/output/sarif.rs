@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::Kind;
-use crate::change::{Located, NotChecked, wording};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::Kind;
+use crate::change::{Located, NotChecked, wording};
 use crate::cli::report::Report;
 
 const SCHEMA: &str =

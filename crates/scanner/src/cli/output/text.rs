@@ -3,10 +3,10 @@
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
-use crate::change::{Located, wording};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use gate_base::text;
 
+use crate::change::{Located, wording};
 use crate::cli::report::Report;
 
 /// `of_change` says that only new findings were looked for.

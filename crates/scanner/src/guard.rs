@@ -6,7 +6,7 @@ use crate::tree::Node;
 
 const SHORT_CIRCUITS: &[&str] = &["&&", "||", "and", "or", "??", "?:"];
 
-/// Whether a node is reached, from the least reached to the most.
+/// How surely a node runs, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Never,

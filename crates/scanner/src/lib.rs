@@ -1,8 +1,8 @@
 //! Finds tests that are skipped, focused, stubbed or removed, in source text.
 //!
-//! The crate knows nothing of Claude Code, git or the file system: a path only chooses the
-//! language and says whether the file is a fixture. [`Scanner::scan`] reads one file, and
-//! [`compare`] says what a change to several files has added.
+//! The crate knows nothing of Claude Code. [`Scanner::scan`] reads one file's text, and [`compare`]
+//! says what a change to several files has added; to both, a path only chooses the language and
+//! says whether the file is a fixture. Only [`change`] and [`cli`] read the disk or run git.
 
 pub mod change;
 pub mod cli;

@@ -29,7 +29,7 @@ pub struct Outline {
 /// A test or a group of tests.
 pub struct Declaration {
     pub is_test: bool,
-    /// Its being a stub counts only if a change made it one.
+    /// An empty body may be deliberate here, so it is reported only if a change emptied it.
     pub may_be_empty: bool,
     pub name: String,
     /// The index of the declaration around it.

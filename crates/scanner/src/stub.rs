@@ -141,7 +141,7 @@ pub fn always_passes(statement: &str) -> bool {
             Token::Other => return false,
         }
     }
-    // Beside its subject, such an assertion takes a message or the value that is expected.
+    // Besides the value that it checks, such an assertion takes a message or an expected value.
     let subject = match literals[..] {
         [only] => literal(only),
         [first, second] if first == second => literal(first),
@@ -166,7 +166,7 @@ pub fn always_passes(statement: &str) -> bool {
     }
 }
 
-/// What a word of an assertion claims. Of several words, the latest variant decides.
+/// What a word of an assertion claims. Where words differ, the variant listed last here wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Meaning {
     Neutral,

@@ -87,7 +87,8 @@ pub fn replace(path: &Path, mut contents: impl io::Read, access: Access) -> io::
         move_aside(path, directory, refused.error)?;
         refused.path.persist(path)?;
     }
-    // The settings must not outlive, in a power cut, the binaries that were renamed before them.
+    // Sync the rename, so that a power cut cannot keep new settings but lose the binaries they
+    // name.
     // Not every platform can sync a directory.
     let _ = File::open(directory).and_then(|directory| directory.sync_all());
     Ok(())
@@ -136,7 +137,8 @@ fn temporary_for(path: &Path, access: Access) -> io::Result<tempfile::NamedTempF
         .permissions(fs::Permissions::from_mode(mode))
         .tempfile_in(directory_of(path))?;
     if let Some(before) = before {
-        // Only root may give a file away, and only under root would the owner change unnoticed.
+        // Keep the owner when root installs. For anyone else this call may fail, which does no
+        // harm.
         let _ = fchown(temporary.as_file(), Some(before.uid()), Some(before.gid()));
         temporary.as_file().set_permissions(before.permissions())?;
     }

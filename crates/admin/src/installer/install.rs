@@ -32,7 +32,7 @@ pub struct InstallArgs {
 pub fn install(args: InstallArgs) -> Result<ExitCode> {
     let dir = installation::config_dir()?;
     let source_dir = payload::source_dir()?;
-    // The directory comes first, since it carries the lock.
+    // The directory is created first, since the lock is taken on it.
     let is_new = !dir.exists();
     if !args.dry_run {
         fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
@@ -174,7 +174,8 @@ fn add_prompts(installation: &Installation, record: &mut Record, plan: &mut Plan
     }
 }
 
-/// Brackets the steps with the record. While they run, it covers the old files as well as the new.
+/// Writes the record before the other steps and again after them. The first version lists the old
+/// files as well as the new, in case the run is cut off.
 fn add_record(old: Option<&Record>, new: &Record, plan: &mut Plan) -> Result<()> {
     let mut meanwhile = new.clone();
     if let Some(old) = old {

@@ -37,7 +37,7 @@ pub struct Prompt {
     pub state: PromptState,
 }
 
-/// Whose the file in a prompt's place is.
+/// What is at a prompt's path, and who put it there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PromptState {
     Absent,

@@ -133,7 +133,8 @@ fn take_out_entries(installation: &Installation, plan: &mut Plan) -> Result<bool
             detail.push_str(&format!("; {script} is registered again{state}"));
         }
     }
-    // The record, unlike a document, knows an absent file from a blank one and from `{}`.
+    // The record's text is used, since a parsed document cannot tell an absent or blank file from
+    // `{}`.
     let text = if restored { before.flatten() } else { Some(&*unmerged.text) };
     plan.set_settings(&settings, text, &detail)?;
     Ok(restored)

@@ -110,8 +110,8 @@ impl ChangeSet {
     }
 }
 
-/// What a change adds that is only one new `file`. No test can have moved there, so a scan will do,
-/// which parses far less than a comparison.
+/// The findings of a change that consists of one new `file`. No test can have moved into it, so a
+/// scan gives the same result as a comparison and parses far less.
 fn scan_new_file(file: &Version, deadline: Option<Instant>) -> Comparison {
     let mut scanner = Scanner::until(deadline);
     let Scan { mut findings, unchecked } = scanner.scan(&file.path, &file.source);

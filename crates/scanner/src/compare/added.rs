@@ -40,8 +40,8 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
     added
 }
 
-/// If the change mends a syntax error, the numbers of the lines that were there before it. The
-/// error may have hidden their markers.
+/// If the change fixes a syntax error, the numbers of the lines that it did not add. The error may
+/// have hidden their markers from the earlier parse, so those do not count as new.
 fn lines_hidden_by_errors(Sides { before, after }: &Sides<'_>) -> HashSet<usize> {
     if after.outline.errors >= before.outline.errors {
         return HashSet::new();
@@ -114,7 +114,8 @@ impl<'f> Earlier<'f> {
             test.is_test
                 && self.origins.get(&Place { file, index }).is_some_and(|&origin| {
                     let before = &self.files[origin.file].before.outline;
-                    // Likeness alone is too weak a reason to report a marker that is not new.
+                    // The marker is old, so the test must match by name and not only by similar
+                    // text.
                     before.declarations[origin.index].name == test.name
                         && before.errors == 0
                         && !self.had(origin, kind)

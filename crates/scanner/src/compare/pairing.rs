@@ -15,7 +15,7 @@ use crate::stub::is_word_char;
 const MIN_SIMILARITY: f64 = 0.6;
 /// The most pairs of tests that are compared for similarity.
 const MAX_COMPARISONS: usize = 250_000;
-/// Text with fewer words is alike by chance too often to be followed to another file.
+/// The fewest words by which a test is matched in another file. Shorter ones match by chance.
 const MIN_WORDS_TO_MOVE: usize = 4;
 
 /// A declaration on one side of the change.
@@ -206,7 +206,8 @@ impl<'f> Pairable<'f> {
         words(head).chain(words(tail)).collect()
     }
 
-    /// If it holds markers, the words of its other lines. A short test is mostly its skip's reason.
+    /// Its words without the lines that hold markers, if it has any. In a short test, a skip's
+    /// reason would otherwise outweigh the body.
     fn unmarked(&self) -> Option<u64> {
         let findings = &self.side.outline.findings;
         let is_marked =

@@ -44,7 +44,7 @@ pub fn read(
                 || (tests_may_move && after.changes_tests())
                 || last_seen.may_have_findings())
     });
-    // The tests of a new file then came from nowhere, so only its findings are needed.
+    // If no file loses a test, none can have moved into a new file, so its tests need no listing.
     for file in files.iter_mut().filter(|file| !tests_may_move && file.before.path.is_empty()) {
         file.after.changed = 0..0;
     }
@@ -57,7 +57,7 @@ pub fn read(
             (before.outline, after.outline) = (old, new);
             true
         }
-        // With one side alone there is no telling what is new.
+        // Both sides are needed to tell what is new.
         (_, Some(Err(reason))) | (Some(Err(reason)), _) => {
             let path = if after.path.is_empty() { before.path } else { after.path };
             unchecked.push((path.to_owned(), reason));

@@ -115,7 +115,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let may_be_stub = is_built && is_standard(node) && !is_checked_elsewhere(name, body);
     declare(role, node, name, may_be_stub.then_some(body), walk);
 
-    // Marked from within, a test stays skipped under an `#if` that has no other arm.
+    // With no `#else`, no build runs the test, so a skip inside it is unconditional.
     let skip = if is_variant { Conditional } else { Skip };
     for (span, text) in arguments.iter().cloned() {
         let has_tag = |tags: &[&str]| {
@@ -171,7 +171,7 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
                 None,
             );
         }
-        // Parsers have a `SKIP` of their own.
+        // `SKIP` is also a common macro name outside tests, in parsers for one.
         name => {
             let effect = walk.effect(name).filter(|_| in_test(node, walk))?;
             walk.apply(effect, callee, node, None);

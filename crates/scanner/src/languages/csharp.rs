@@ -163,8 +163,8 @@ fn is_override(member: Node<'_>) -> bool {
     member.children().any(|it| it.is(&["modifier"]) && it.text() == "override")
 }
 
-/// Whether an empty test is the only one of a class that adapts an inherited set-up, and so is
-/// there to have that set-up run.
+/// Whether an empty test exists only to run its class's set-up: it is the class's only test, and
+/// the class adapts a set-up that it inherits.
 fn only_runs_fixture(test: Node<'_>) -> bool {
     let others = || test.earlier_siblings().chain(test.later_siblings());
     test.field("body").is_some_and(|body| body.child(0).is_none())

@@ -75,7 +75,7 @@ fn may_have_finding(source: &str) -> bool {
             .any(|method| searches::leads_to_stub(method, Body::AfterHead))
 }
 
-/// An import's prefix stands for nothing: `t.test` is `test`.
+/// An import's prefix is dropped, so `t.test` is read as `test`.
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {
     if node.is(&["import_specification"])
         && let (Some(prefix), Some(file)) = (node.field("alias"), node.ancestors().last())

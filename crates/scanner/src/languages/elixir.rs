@@ -92,7 +92,7 @@ fn test<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
     }
     let keyword = options(node).find(|it| it.label == "do").map(|it| it.value);
     match node.child_of_kind("do_block").or(keyword) {
-        // A pattern for the context is an assertion too.
+        // A pattern that matches the test's context can fail, so it counts as an assertion.
         Some(body) => {
             let has_pattern = list.child(1).is_some_and(|it| it.is(&["map"]));
             walk.test(

@@ -289,7 +289,7 @@ fn ginkgo<'a>(call: Node<'a>, function: Node<'a>, name: &str, walk: &mut Walk<'a
             .as_deref()
             .map(|name| name.trim_start_matches("ginkgo."))
         {
-            // In a table it is as likely to be a value of the code under test.
+            // In a table of cases, this name may be a value of the code under test and no marker.
             Some("Pending") if plain != "Entry" => walk.mark(Skip, decorator, call),
             Some("Focus") => walk.mark(Focus, decorator, call),
             _ => {}

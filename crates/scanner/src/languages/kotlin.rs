@@ -162,7 +162,7 @@ fn function<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let is_override = has_modifier(node, "override");
     let body = coroutine.or(body).filter(|body| !(is_override && body.text() == "Unit"));
     jvm::method(&declaration(node)?, body, false, is_override, walk)?;
-    // Its block is as much the test as a plain body is, and no callback.
+    // The block of such a function counts as the test's body, not as a callback.
     walk.hook(coroutine?);
     Some(())
 }

@@ -165,7 +165,8 @@ fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {
 fn class<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let name = node.field("name")?.text();
     let superclass = node.field("superclass");
-    // A module of shared tests, or a `TestCart < Base`, is known by where it is kept.
+    // A module of shared tests, or a `TestCart < Base`, counts only in a file whose path speaks of
+    // tests.
     let by_place = node.is(&["module"]) || (name.starts_with("Test") && superclass.is_some());
     let is_suite = (is_test_class(name, superclass)
         && (superclass.is_some() || walk.in_test_file()))
@@ -205,7 +206,7 @@ fn specification<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         return (is_for_all && expects_tests(node, walk)).then(|| walk.hook(node));
     }
     let (role, effect) = RSPEC.read(name, walk)?;
-    // What a test declares while it runs is its own data.
+    // Tests that a running test declares are its input, not part of the suite.
     if in_test(node, walk)
         || is_in_let(node)
         || (receiver.is_none() && walk.resolve(name, node).is_none())

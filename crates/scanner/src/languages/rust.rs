@@ -157,7 +157,7 @@ fn module<'a>(module: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let name = module.field("name").map(Node::text);
     let items = || module.field("body").unwrap_or(module).children();
     let is_test_attribute = |node: Node<'a>| node.is(&["attribute_item"]) && makes_test(node);
-    // Only its own tests count, since a whole crate is often under a `cfg`.
+    // Only tests directly in the module count, since a whole crate is often under a `cfg`.
     if !matches!(name, Some("test" | "tests")) && !items().any(is_test_attribute) {
         return None;
     }

@@ -84,7 +84,8 @@ impl<'a> Walk<'a> {
         let within = |node: &Node<'a>| scope.is_none_or(|scope| scope.node.contains(*node));
         let functions =
             call.ancestors().take_while(within).filter(|node| node.is(syntax.functions));
-        // A test or hook is, or is given, one function. Any further one is a helper or callback.
+        // A test or hook has one function as its body. A function nested in that may never be
+        // called.
         let in_helper =
             functions.count() > usize::from(scope.is_some_and(|scope| scope.role != Role::Group));
         let first_exit = self.first_exits.get(&self.function_around(call).map(Node::id));
@@ -92,7 +93,7 @@ impl<'a> Walk<'a> {
             exit.id() < call.id()
                 && exit.parent().is_some_and(|statement| !statement.contains(call))
         });
-        // A loop that declares a test for each row of a table chooses nothing.
+        // A loop that declares a test for each row of a table is not a condition.
         let is_chosen =
             |node: Node<'a>| node.ancestors().any(|outer| syntax.branch(outer).is_some());
         let is_fallback = scope

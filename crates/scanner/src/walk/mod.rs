@@ -53,7 +53,7 @@ pub struct Walk<'a> {
     names: Names<'a>,
     scopes: BTreeMap<usize, Scope<'a>>,
     markers: Vec<Marker<'a>>,
-    /// Calls that skip the running test, each with how surely it does so once reached.
+    /// Calls that skip the running test. Each has whether, once reached, it always skips.
     calls: Vec<(Marker<'a>, Reach)>,
     /// For each function, the first word that leaves it early.
     first_exits: HashMap<Option<usize>, Node<'a>>,
@@ -201,7 +201,8 @@ impl<'a> Walk<'a> {
 }
 
 impl Marker<'_> {
-    /// What is left of a skip that takes effect with this reach.
+    /// This skip as it is reported: unchanged if it always runs, conditional if it may, and dropped
+    /// if it never does.
     fn reached(self, reach: Reach) -> Option<Self> {
         match reach {
             Reach::Always => Some(self),

@@ -19,7 +19,8 @@ pub struct Repair {
     pub program: String,
     /// Mends entries, prompts and the record.
     pub reinstall: String,
-    /// Mends a binary too, which the installed copy has nowhere to take from.
+    /// Replaces binaries too. The installed copy cannot do that, since it has no others to copy
+    /// from.
     pub replace: String,
     pub settings: PathBuf,
     source_dir: PathBuf,

@@ -93,7 +93,7 @@ pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<
     findings
 }
 
-/// What is worth knowing, and no fault.
+/// Things that are worth knowing but are not problems.
 pub fn remarks(
     installation: &Installation,
     layers: &[Settings],

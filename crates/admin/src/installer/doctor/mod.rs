@@ -47,7 +47,8 @@ enum Finding {
     },
 }
 
-/// Examines the installation, and the project in the working directory. Exit 0 is sound, 1 is not.
+/// Examines the installation, and the project in the working directory. Exits 1 if it finds a
+/// problem.
 pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
     let dir = installation::config_dir()?;
     let project = env::current_dir().context("cannot tell the working directory")?;

@@ -56,7 +56,8 @@ pub fn all(
                 runs += 1;
                 let expected = match behaviour {
                     Behaviour::Good => Some(Reaction::Pass),
-                    // Exempt paths add up across configuration files, so they cannot be set aside.
+                    // The user's `allow` globs apply to the scratch project too, and may cover its
+                    // skipped test.
                     Behaviour::Bad if binary == session::SCANNER && has_exemptions => None,
                     Behaviour::Bad => step.expected_from(binary),
                 };
@@ -132,7 +133,8 @@ impl Scratch {
             .arg(&entry.command)
             .current_dir(project)
             .env("CLAUDE_PROJECT_DIR", project);
-        // A relative one is reported on its own, and would lead nowhere from the scratch project.
+        // A relative path is reported elsewhere. Here it must still resolve from the scratch
+        // project.
         if let Some(dir) = files::path_from_env("CLAUDE_CONFIG_DIR") {
             command.env("CLAUDE_CONFIG_DIR", path::absolute(dir)?);
         }

@@ -47,7 +47,7 @@ pub struct Step {
 }
 
 impl Reaction {
-    /// Whether a hook that had to do this did right in doing `seen`.
+    /// Whether the reaction `seen` is acceptable where this one is expected.
     pub fn is_met_by(self, seen: Self) -> bool {
         seen >= self && (seen == Self::Block) == (self == Self::Block)
     }
@@ -268,7 +268,8 @@ impl Session<'_> {
         self.steps.push(Step { about, event, reactions: reactions.to_vec() });
     }
 
-    /// Where the host keeps it, beside the lead's, and where hooks look when not told.
+    /// The host keeps an agent's transcript beside the lead's. Hooks look there if an event names
+    /// none.
     fn transcript(&self, agent: &str) -> PathBuf {
         self.project.join(self.id()).join("subagents").join(format!("agent-{agent}.jsonl"))
     }

@@ -33,7 +33,7 @@ pub struct Plan {
     steps: Vec<(PathBuf, Action)>,
     /// Where a killed run may have left temporary files.
     workplaces: BTreeSet<PathBuf>,
-    /// A line for each file that changes or is pointedly kept.
+    /// A line for each file that changes, or that the user is told is kept.
     lines: Vec<String>,
     /// The change to the settings, as a unified diff.
     pub diff: String,
@@ -93,7 +93,7 @@ impl Plan {
     ) -> Result<()> {
         let target = disk::follow_symlinks(&settings.path)?;
         let shown = target.display();
-        // A rename would go through regardless, and overrule whoever protected the file.
+        // Replacing a file by a rename ignores its read-only mode, so that is checked here.
         if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
             bail!(
                 "{shown} is read-only. Make it writable, or edit its hooks by hand \
@@ -158,7 +158,7 @@ impl Action {
             Self::Write(bytes, access) => disk::replace(path, &bytes[..], *access)?,
             Self::RemoveTree => fs::remove_dir_all(path)?,
             Self::Remove => disk::remove(path)?,
-            // It fails for a directory that the user has put to use, which is what is wanted.
+            // This fails if the directory holds files of the user's, and it should then stay.
             Self::RemoveIfEmpty => drop(fs::remove_dir(path)),
             Self::Expect(bytes) => ensure!(
                 disk::read_if_present(path)? == *bytes,

@@ -32,7 +32,7 @@ pub struct Registrar {
     pub shipped_timeouts: BTreeMap<String, Number>,
 }
 
-/// How a document stands against the registration.
+/// A document's entries, sorted by how they compare with the registration.
 #[derive(Debug, Default)]
 pub struct Inventory<'a> {
     pub current: Vec<(HookEntry<'a>, &'a Registration)>,

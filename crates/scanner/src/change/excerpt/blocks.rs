@@ -5,7 +5,7 @@
 
 use super::dialect::Dialect;
 
-/// What does not balance.
+/// The brackets and block keywords that have no partner.
 #[derive(Default)]
 pub struct Scan {
     /// Closers of what was opened before these lines, in order.
@@ -58,7 +58,8 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
                     '"' | '\'' => rest = after_string(rest, c),
                     '(' => scan.open.push(")"),
                     '[' => scan.open.push("]"),
-                    // In a function's body, the statement that was cut off needs its end too.
+                    // Inside a function, a statement that the hunk cuts off must be terminated as
+                    // well.
                     '{' if line[..at].trim_end().ends_with(')') => scan.open.push(";}"),
                     '{' => scan.open.push("}"),
                     ')' | ']' | '}' => scan.close(index, at + 1),
@@ -74,8 +75,8 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
     scan
 }
 
-/// The line that ends a docstring which began before `lines`. Bare quotes would open one only after
-/// a line that asks for more.
+/// The line that ends a docstring which began before `lines`. Triple quotes alone on a line are
+/// taken to close one, unless the line before them is unfinished.
 fn end_of_docstring(lines: &[&str]) -> Option<usize> {
     const QUOTES: &str = "\"\"\"";
     let at = lines.iter().position(|line| line.contains(QUOTES))?;

@@ -2,7 +2,7 @@
 
 use super::{blocks, indent};
 
-/// Is in the name of every stand-in, in some letter case.
+/// Every stand-in's name contains this, in some letter case, so that its findings can be dropped.
 pub const UNSEEN: &str = "unseen_code";
 
 /// Stand-ins are not nested deeper than this.
@@ -33,13 +33,14 @@ pub struct Dialect {
 
 /// What a line's indentation says about the blocks around it.
 enum Depth {
-    /// Only that there is one.
+    /// An indented line is inside some block; the depth is not known.
     Vague,
-    /// A tab for each, and all but the outermost may be guards.
+    /// Each tab is one block, and any but the outermost may be a condition.
     Tabs,
-    /// Past one level, that a method is open. This line opens one.
+    /// A line indented by more than one level is inside a method. The text is a line that opens
+    /// one.
     Members(&'static str),
-    /// Everything, as in Python.
+    /// Indentation alone defines the blocks, as in Python.
     Syntax,
 }
 
@@ -199,7 +200,8 @@ impl Dialect {
         }
         let block = |depth, opening: &str| {
             let open = blocks::scan(self, &[opening]).open;
-            // What starts a function's body is not known, so the hunk must not seem to.
+            // The hunk may begin in the middle of a function, so it must not look like the first
+            // statement.
             let is_function = !opening.contains("class ") && opening.contains('(');
             let filler = if is_function { self.statement } else { "" };
             let (opening, closing) = (format!("{opening}\n{filler}"), blocks::closing(&open));
@@ -229,7 +231,8 @@ impl Dialect {
         outermost.into_iter().chain(method).chain(guards).collect()
     }
 
-    /// A class or function, a method if it is a class, and guards from there on.
+    /// The outermost block is a class or function. In a class the next is a method. The rest are
+    /// conditions.
     fn indented_blocks(&self, heading: &str, lines: &[&str], margin: &str) -> Vec<Block> {
         let step = match margin {
             _ if margin.starts_with('\t') => 1,
@@ -252,7 +255,7 @@ impl Dialect {
         let block = |(depth, opening): (usize, &str)| {
             let (outer, inner) = (&margin[..depth], &margin[..margin.len().min(depth + step)]);
             let opening = format!("{outer}{opening}\n{inner}{}", self.statement);
-            // No bracket closes these, so they have no depth at which one would.
+            // These blocks end by indentation, so no closing bracket is expected for them.
             Block { depth: 0, opening, closing: String::new() }
         };
         (0..margin.len()).step_by(step).zip(openings).map(block).collect()

@@ -32,7 +32,7 @@ pub struct Lines<'a> {
     pub lines: Vec<&'a str>,
 }
 
-/// Leads from findings in a pair of excerpts back to the true file.
+/// Maps the lines of a pair of excerpts to those of the real file.
 pub struct LineMap {
     /// The true number of each line on each side, or 0 for a stand-in.
     old: Vec<usize>,
@@ -79,8 +79,8 @@ pub fn pair(path: &str, hunks: &[Hunk<'_>]) -> (String, String, LineMap) {
 }
 
 impl Excerpt {
-    /// Adds these lines of `side`, with stand-ins around them. `heading` may be among
-    /// those, and `opening` is the innermost.
+    /// Adds these lines of `side`, with stand-in lines around them. The hunk's `heading` may serve
+    /// as one of those, and `opening` goes directly before the lines.
     fn add(
         &mut self,
         dialect: &Dialect,

@@ -39,7 +39,7 @@ pub const MAX_LINKS: usize = 12;
 /// How sure it is that a name is a test framework's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confidence {
-    /// The name only sounds like one, so the arguments must be a title and a function.
+    /// The name only resembles a framework's, so the arguments must be a title and a function.
     Shape,
     /// It has a framework's name, but comes from a module of the project.
     Project,
@@ -97,7 +97,7 @@ impl<'a> Callee<'a> {
         let resolved = names.resolve(root.text(), root);
         let mut words = resolved.as_deref().unwrap_or(root.text()).split('.').peekable();
         let origin = words.next_if(|word| [FRAMEWORK, PROJECT, OWN].contains(word));
-        // All that an alias stands for is placed where the alias is written.
+        // Every link that an alias expands to takes the alias's position in the source.
         let aliased = words.map(|name| Link { name, chain: root, call: None });
         let mut links = aliased.chain(members).peekable();
 
@@ -115,7 +115,8 @@ impl<'a> Callee<'a> {
             _ => Confidence::Framework,
         };
         let prefix = first.and_then(|first| first.marker(first.name));
-        // Somebody's own `fit` is no marker, while the `.skip` of their own `test` still is.
+        // A `fit` that the project defines is no marker, but `.skip` on a `test` that it defines
+        // is.
         if prefix.is_some() && confidence != Confidence::Framework {
             return None;
         }

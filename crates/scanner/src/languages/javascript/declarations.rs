@@ -18,7 +18,8 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
     });
     let is_marked = callee.markers().next().is_some();
     if callee.confidence == Confidence::Shape {
-        // A project's own `testQuery.skip(input, expected)` makes up the title and the function.
+        // A project's wrapper, as in `testQuery.skip(input, expected)`, builds the title and the
+        // function itself, so its arguments may be anything.
         let is_made_up = is_marked && first.is(&["object"]) && stands_in_group(call, walk);
         return is_made_up || (has_title && takes_function && (is_marked || !in_test(call, walk)));
     }
@@ -69,7 +70,7 @@ pub fn declare<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &mut Walk<'a>) -> 
     let first = arguments(call).next()?;
     let function = callback(call);
     let is_sure = callee.confidence > Confidence::Shape;
-    // An empty test inside a test is there to be counted, and an empty benchmark is a baseline.
+    // An empty test inside a test is input for that test, and an empty benchmark is a baseline.
     let is_real = (callee.is_subtest || !in_test(call, walk)) && callee.name != "bench";
     let may_be_stub = is_sure && is_real && first.is(STRINGS);
     let is_planned = may_be_stub && lacks_body(call, callee, walk);

@@ -16,7 +16,8 @@ use crate::walk::Role;
 /// Words before parentheses that are followed by a statement, not by a function's body.
 const STATEMENTS: &[&str] = &["if", "for", "await", "while", "switch", "catch", "with"];
 
-/// Each fold slows the parser down, so a listed test's body must be this share of its file.
+/// Each fold slows the parser down, so a listed test's body is folded only if it makes up at least
+/// this share of its file.
 const MIN_SHARE: usize = 2000;
 
 /// See [`crate::language::Folds`].
@@ -60,7 +61,7 @@ struct Open {
     shape: Shape,
     /// How many folds there were before it.
     folds: usize,
-    /// In a body, the end of the first statement after which nothing has mattered.
+    /// In a body, where the statements start that so far hold nothing that must be parsed.
     tail: Option<usize>,
 }
 
@@ -121,7 +122,8 @@ impl FoldFinder<'_> {
         match open.shape {
             Shape::Body if !self.matters(open.at..at + 1) => self.fold(open.at + 1..at),
             Shape::Body if self.is_plain_test(open.at..at + 1) => self.fold(open.at + 1..at),
-            // A candidate on the brace is a stub's, which takes every statement to judge.
+            // A candidate on the brace means a possible stub, and judging that needs every
+            // statement.
             Shape::Body if !self.candidates.any_in(&(open.at..open.at + 1)) => {
                 if let Some(tail) = open.tail.filter(|&tail| !self.matters(tail..at + 1)) {
                     self.fold(tail..at);

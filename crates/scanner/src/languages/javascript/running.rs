@@ -41,7 +41,7 @@ pub fn context_call<'a>(call: Node<'a>, function: Node<'a>, walk: &mut Walk<'a>)
     let is_passed =
         |name: Node<'a>| is_running && body.is_some_and(|body| has_parameter(body, name.text()));
     let first = arguments(call).next();
-    // A reason is a string, and a number makes it some cursor's `skip`.
+    // A test's `skip` takes a string. With a number, this is the `skip` of a cursor or a query.
     let skips = match first {
         Some(first) if first.is(&["number"]) => None,
         Some(first) if !first.is(STRINGS) => Some(SkipsWhen(true)),

@@ -116,7 +116,7 @@ fn assigned_name(word: Word<'_>) -> Option<&str> {
     is_function.then(|| declared_name(word.before))?.filter(|name| !keeps_meaning(name))
 }
 
-/// The variable whose value, or an arm of whose ternary, goes on after `before`.
+/// The variable that is being assigned at the end of `before`, directly or through a ternary.
 fn declared_name(before: &str) -> Option<&str> {
     let mut before = behind(before);
     if before.ends_with('.') {

@@ -7,7 +7,7 @@ use super::dialect::Dialect;
 
 /// The brackets and block keywords that have no partner.
 #[derive(Default)]
-pub struct Scan {
+pub struct Unbalanced {
     /// Closers of what was opened before these lines, in order.
     pub strays: Vec<UnmatchedCloser>,
     /// The closer for each thing that is still open, outermost first.
@@ -24,8 +24,8 @@ pub struct UnmatchedCloser {
 /// Comments and strings that may run over several lines.
 const SPANS: [(&str, &str); 4] = [("\"\"\"", "\"\"\""), ("'''", "'''"), ("/*", "*/"), ("`", "`")];
 
-pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
-    let mut scan = Scan::default();
+pub fn scan(dialect: &Dialect, lines: &[&str]) -> Unbalanced {
+    let mut scan = Unbalanced::default();
     let mut span_end: Option<&'static str> = None;
     let start = end_of_docstring(lines).map_or(0, |line| {
         scan.strays.push(UnmatchedCloser { line, end: lines[line].len() });
@@ -47,7 +47,7 @@ pub fn scan(dialect: &Dialect, lines: &[&str]) -> Scan {
                 (rest, span_end) = (&rest[start.len()..], Some(*end));
             } else if let Some(after) = rest.strip_prefix("*/") {
                 // The lines began inside a comment, so nothing before this was code.
-                scan = Scan {
+                scan = Unbalanced {
                     strays: vec![UnmatchedCloser { line: index, end: at + 2 }],
                     open: Vec::new(),
                 };
@@ -110,7 +110,7 @@ pub fn opens_branch(line: &str) -> bool {
     line.contains(" else") || line.contains(" catch")
 }
 
-impl Scan {
+impl Unbalanced {
     fn leading_keyword(&mut self, dialect: &Dialect, index: usize, line: &str) {
         let start = super::indent(line).len();
         let word = line[start..].split(|c: char| !c.is_alphanumeric() && c != '_').next();

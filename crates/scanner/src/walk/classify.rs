@@ -58,23 +58,23 @@ impl<'a> Walk<'a> {
         else {
             return true;
         };
-        // The condition is not the reason for the marker if tests that run are under it too,
+        // If enabled tests share the branch, the condition is not the reason for the marker.
         let runs = |other: Node<'a>| {
             let is_declared =
                 self.scopes.get(&other.id()).is_some_and(|scope| scope.role != Role::Hook);
             is_declared && other != own.node && !skipped.contains(&other.id())
         };
-        let has_company = block
+        let shares_branch = block
             .children()
             .any(|statement| runs(statement) || statement.child(0).is_some_and(runs));
-        // or if the test is a real one that no other branch could declare again.
+        // Nor is it if the test has a real body and no other branch could declare it again.
         let is_only_copy = block.parent().is_some_and(|parent| syntax.has_one_arm(parent))
             && !block.children().any(|statement| {
                 syntax.exits.iter().any(|exit| statement.text().starts_with(exit))
             })
             && skipped.contains(&own.node.id())
             && own.body.is_some_and(|body| stub::find_stub(body, syntax).is_none());
-        !has_company && !is_only_copy
+        !shares_branch && !is_only_copy
     }
 
     /// Whether a call runs whenever the test, hook or file around it does.

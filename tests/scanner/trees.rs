@@ -119,7 +119,7 @@ fn an_ignore_file_that_is_a_pipe_is_named_and_not_opened() {
 fn venv_is_left_out_only_if_it_is_a_virtual_environment() {
     let world = World::without_git();
     world.write("venv/test_a.py", skipped());
-    assert_eq!(world.findings(&["."], ""), ["venv/test_a.py:8 skip test_total!"]);
+    assert_eq!(world.findings(&["."], ""), ["venv/test_a.py:8 skip test_total (blocking)"]);
     world.write("venv/pyvenv.cfg", "");
     assert_eq!(world.findings(&["."], ""), NONE);
 }

@@ -4,10 +4,9 @@
 
 use std::sync::LazyLock;
 
-use gate::config::Config;
 use gate_prose::{Briefing, Roles};
 
-static ROLES: LazyLock<Roles> = LazyLock::new(|| Roles::default());
+static ROLES: LazyLock<Roles> = LazyLock::new(Roles::default);
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let briefing =

@@ -6,8 +6,8 @@ use crate::contract::{Contract, Terms};
 use crate::prompt::forms::{FORMS, Form};
 use crate::prompt::{Offer, Prompt, job};
 use crate::roles::{Role, Roles, subject_of};
+use crate::text::phrase;
 use crate::vocabulary::{Clarity, DONE, Family, OwnWord, Vocabulary};
-use crate::words;
 
 /// What an agent was told. Rules and memory files are no part of it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,9 +66,9 @@ impl Roles {
         let told = || dispatch.iter().chain(&system);
 
         let by_type = role.and_then(|role| {
-            let taken_at_its_word = system.is_none() && !briefing.agent_type.contains(':');
+            let is_trusted_by_name = system.is_none() && !briefing.agent_type.contains(':');
             let terms = told().find_map(|told| told.terms(role));
-            Some(role.contract(terms.or_else(|| taken_at_its_word.then(|| role.terms.clone()))?))
+            Some(role.contract(terms.or_else(|| is_trusted_by_name.then(|| role.terms.clone()))?))
         });
         let mut by_prompt =
             told().flat_map(|told| self.offered_by(told, briefing).map(move |role| (told, role)));
@@ -94,7 +94,7 @@ impl Roles {
         let works = told.has_four_statuses() && !briefing.only_reviews();
         let duties = [works.then_some(Duty::Implement), review];
         let with_duty = |duty| self.0.iter().find(|role| role.duty == Some(duty));
-        let with_own_terms = self.0.iter().filter(|role| role.terms.family == Family::WaysOut);
+        let with_own_terms = self.0.iter().filter(|role| role.terms.family == Family::Stopping);
         duties.into_iter().flatten().filter_map(with_duty).chain(with_own_terms)
     }
 }
@@ -136,7 +136,7 @@ impl<'t> Told<'t> {
             None if self.offers.is_empty() => None,
             None => briefing.review(Duty::Review).or_else(|| {
                 let wants_verdict =
-                    !self.has_four_statuses() && words::mentions(self.text, &["verdict"]);
+                    !self.has_four_statuses() && phrase::mentions(self.text, &["verdict"]);
                 wants_verdict.then_some(Duty::Review)
             }),
             // "Approved" is said of anything, and only a review of quality alone must wait its turn.
@@ -155,7 +155,7 @@ impl<'t> Told<'t> {
         let has_sections = !terms.sections.is_empty() && self.prompt.asks_for(&terms.sections);
         let reviews = role.duty.is_some_and(Duty::is_review);
         let usable = |(form, _): &&(&Form, Offer)| {
-            terms.family != Family::WaysOut && (reviews || form.review.is_none())
+            terms.family != Family::Stopping && (reviews || form.review.is_none())
         };
         let offers: Vec<_> = self.offers.iter().filter(usable).collect();
         let own_names: Vec<_> = terms.own.iter().map(|word| word.name.as_str()).collect();
@@ -191,7 +191,7 @@ impl<'t> Told<'t> {
         let word = |name: &str| {
             let meaning = known.value(name).filter(|value| value.rest.is_empty());
             let is_new = meaning.as_ref().is_none_or(|value| value.clarity == Clarity::Labelled);
-            (is_new && !words::only(name, NOT_CHOICES)).then(|| OwnWord {
+            (is_new && !phrase::only(name, NOT_CHOICES)).then(|| OwnWord {
                 name: name.to_owned(),
                 outcome: meaning.and_then(|value| value.status.outcome),
             })

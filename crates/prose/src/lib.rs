@@ -1,34 +1,30 @@
-//! Report contracts: what a subagent was told to put in its report, and what its report says.
+//! Reads what agents are told and what they say.
 //!
 //! [`Roles::contract`] finds the contract in an agent's prompts, and [`Contract::read`] holds a
-//! report against it. Both are pure and take time in proportion to their text. Only
-//! [`definition`] and [`cli`] touch files.
+//! report against it. [`Statements`] answers what a report claims and what it owns up to. All of
+//! it is pure, takes time in proportion to the text, and stands on the one model in `text`.
 
 mod briefing;
-pub mod claims;
 mod contract;
-pub mod disabling;
 mod dispatch;
+mod old;
 mod pointer;
 mod prompt;
 mod report;
 mod role_spec;
 mod roles;
 mod statements;
-mod table;
+mod text;
 mod vocabulary;
-mod words;
 
 pub use briefing::Briefing;
-pub use claims::{Claim, Disclosure};
 pub use contract::{Contract, Problem, Reading};
-pub use disabling::{mentions, occurrences};
 pub use dispatch::DispatchLines;
-pub use pointer::report_file;
+pub use old::{claims, disabling};
+pub use pointer::{promises_file, report_file};
+pub use prompt::purpose::{asks_to_write, follows_review, informal_review_role};
 pub use report::{holds_status, tells_of_work};
 pub use role_spec::{Duty, Outcome, RoleSpec};
 pub use roles::Roles;
-pub use statements::{
-    Statements, TestName, Topic, asks_to_disable, asks_to_write, follows_review,
-    informal_review_role, promises_file,
-};
+pub use statements::{Claim, Disclosure, Statements, TestName, Topic, asks_to_disable};
+pub use text::name::{mentions, occurrences};

@@ -1,10 +1,12 @@
 //! Recognises a reviewer's reply that only says where its review is.
 
 use crate::report::{holds_status, is_question};
-use crate::words::mentions;
+use crate::text::ends_negated;
+use crate::text::phrase::{before, mentions, strip, tails};
 
 /// A longer reply is the review itself.
 const MAX_POINTER_BYTES: usize = 1000;
+const SIGN_OFF: &str = "findings written";
 const EXTENSIONS: [&str; 4] = [".md", ".markdown", ".txt", ".json"];
 #[rustfmt::skip]
 const FILING: &[&str] = &[
@@ -24,9 +26,13 @@ pub fn report_file(reply: &str, output_path: Option<&str>) -> Option<String> {
         |asked: &&str| named.is_none_or(|named| asked.ends_with(named) || reply.contains(asked));
     let path = output_path.filter(is_meant).or(named)?;
     // The workflow's own sign-off promises a file, whatever else the reply says.
-    let signs_off =
-        is_short && reply.lines().any(|line| bare(line).eq_ignore_ascii_case("findings written"));
+    let signs_off = is_short && reply.lines().any(|line| bare(line).eq_ignore_ascii_case(SIGN_OFF));
     (signs_off || !holds_status(reply) && !is_question(reply)).then(|| path.to_owned())
+}
+
+/// Whether `reply` says that its findings are in a file.
+pub fn promises_file(reply: &str) -> bool {
+    tails(reply).any(|from| strip(from, SIGN_OFF).is_some() && !ends_negated(before(reply, from)))
 }
 
 /// A path that has a line to itself, or that the reply says it wrote.

@@ -132,7 +132,7 @@ impl Role {
     fn built_in(role: &BuiltIn) -> Self {
         let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
         let family = match role.statuses {
-            [] => Family::WaysOut,
+            [] => Family::Stopping,
             _ if role.duty.is_review() => Family::Review,
             _ => Family::Work,
         };
@@ -152,7 +152,7 @@ impl Role {
         let terms = model.map_or_else(
             || {
                 Terms::new(
-                    Family::WaysOut,
+                    Family::Stopping,
                     spec.duty.unwrap_or(Duty::Advise),
                     Vec::new(),
                     Vec::new(),

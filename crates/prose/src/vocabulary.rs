@@ -2,8 +2,8 @@
 
 use crate::Outcome;
 
-use crate::table::Table;
-use crate::words::{before, from_first_word, is_capitals, opens_with, strip, strip_any};
+use crate::text::phrase::{before, from_first_word, is_capitals, opens_with, strip, strip_any};
+use crate::text::table::Table;
 
 /// A word that a role's configuration or an agent's own prompt adds to the statuses.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub(crate) enum Family {
     /// The four statuses and the verdicts.
     Review,
     /// BLOCKED and NEEDS_CONTEXT alone, which are open to every role.
-    WaysOut,
+    Stopping,
 }
 
 /// A status as it is read.
@@ -181,7 +181,7 @@ impl<'a> Vocabulary<'a> {
         let more = match self.family {
             Family::Work => WORK.lookup(text),
             Family::Review => REVIEW.lookup(text),
-            Family::WaysOut => {
+            Family::Stopping => {
                 return progress.filter(|((status, _), _)| ![DONE, CONCERNS].contains(status));
             }
         };

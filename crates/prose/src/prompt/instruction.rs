@@ -2,7 +2,9 @@
 
 use super::job::without_marker;
 use crate::report::Clause;
-use crate::words::{self, before, from_first_word, mentions, only, opens_with, strip_any};
+use crate::text::ends_negated;
+use crate::text::phrase::{self, before, mentions, only, opens_with, strip_any};
+use crate::text::split::last_sentence;
 
 /// How far before a list its introduction may begin.
 const REACH: usize = 700;
@@ -34,7 +36,7 @@ const LEAD_INS: &[&str] = &[
 #[rustfmt::skip]
 const OTHER_ACTORS: &[&str] = &[
     "should", "must", "will", "can", "they", "agents", "subagents", "workers", "tell",
-    "make", "not", "never",
+    "make",
 ];
 /// After the verb, these make the words the topic of the report.
 #[rustfmt::skip]
@@ -78,7 +80,7 @@ pub(super) enum Listing {
 pub(super) struct List<'t> {
     text: &'t str,
     /// DONE and BLOCKED are states in many a program. The other words are only ever reported.
-    pub is_telling: bool,
+    pub is_distinctive: bool,
     /// A finished report would look the same.
     may_be_pasted: bool,
     /// It is a whole vocabulary, or all of the sections with nothing filled in.
@@ -88,12 +90,13 @@ pub(super) struct List<'t> {
 impl<'t> List<'t> {
     /// `text` runs from the first to the last of so many `words`.
     pub fn new(text: &'t str, words: usize, listing: Listing) -> Self {
-        let is_telling = text.contains('_') || !text.contains("DONE") && !text.contains("BLOCKED");
+        let is_distinctive =
+            text.contains('_') || !text.contains("DONE") && !text.contains("BLOCKED");
         let may_be_pasted =
             text.contains('\n') && (listing == Listing::Parts || text.contains("Status"));
         let is_whole = match listing {
             Listing::Choices => {
-                let is_choice = !may_be_pasted && !words::tail(text, 24).contains(" and ");
+                let is_choice = !may_be_pasted && !phrase::tail(text, 24).contains(" and ");
                 is_choice && (words >= 4 || text.contains("ISSUES_FOUND"))
             }
             Listing::Parts => {
@@ -102,7 +105,7 @@ impl<'t> List<'t> {
                     && !text.contains([':', '.'])
             }
         };
-        Self { text, is_telling, may_be_pasted, is_whole }
+        Self { text, is_distinctive, may_be_pasted, is_whole }
     }
 
     /// Whether its words stand side by side, as in "DONE | BLOCKED".
@@ -115,7 +118,7 @@ impl<'t> List<'t> {
         if !self.is_whole {
             return false;
         }
-        let (earlier, sentence) = last_sentence(words::tail(lead, REACH));
+        let (earlier, sentence) = last_sentence(phrase::tail(lead, REACH));
         let is_foreign = |text| mentions(text, TOPICS) || mentions(text, THIRD_PARTIES);
         let sets_task = |text: &str| {
             opens_with(without_marker(text.rsplit(" and ").next().unwrap_or(text)), TASKS)
@@ -125,7 +128,7 @@ impl<'t> List<'t> {
         let mut above =
             sentences_backwards(earlier).filter(is_prose).take(if leans_back { 2 } else { 0 });
         let goes_on = opens_with(
-            words::head(rest, 16).lines().next().unwrap_or_default(),
+            phrase::head(rest, 16).lines().next().unwrap_or_default(),
             &["are", "mean", "in the"],
         );
         !(sentence.trim_start().starts_with('>')
@@ -138,7 +141,7 @@ impl<'t> List<'t> {
 
     /// Whether `lead`, the text up to the list, gives it to the agent for its own report.
     pub fn is_introduced_by(&self, lead: &str) -> bool {
-        let (earlier, sentence) = last_sentence(words::tail(lead, REACH));
+        let (earlier, sentence) = last_sentence(phrase::tail(lead, REACH));
         if sentence.trim_start().starts_with('>') {
             return false;
         }
@@ -152,13 +155,13 @@ impl<'t> List<'t> {
         }
         // "Status: A | B" is a template on its face, unless something else introduces it.
         let is_template =
-            self.is_telling && (self.has_bars() || is_label && !self.text.contains('\n'));
+            self.is_distinctive && (self.has_bars() || is_label && !self.text.contains('\n'));
         self.is_announced_by(earlier) || is_template && !earlier.trim_end().ends_with(':')
     }
 
     /// Whether the last few sentences of `lead` lead up to the form of the report.
     pub fn is_announced_by(&self, lead: &str) -> bool {
-        let sentences = sentences_backwards(words::tail(lead, REACH)).filter(is_prose);
+        let sentences = sentences_backwards(phrase::tail(lead, REACH)).filter(is_prose);
         for (index, sentence) in sentences.take(4).enumerate() {
             // "Output:" above a form is an order. Above the name of a file it labels a sample.
             let orders = sentence.ends_with(':')
@@ -172,7 +175,7 @@ impl<'t> List<'t> {
             }
             let is_title = sentence.trim_start().starts_with('#');
             if self.is_ordered_by(sentence)
-                || only(sentence, FORM_WORDS) && (self.is_telling || is_title)
+                || only(sentence, FORM_WORDS) && (self.is_distinctive || is_title)
             {
                 return true;
             }
@@ -188,16 +191,16 @@ impl<'t> List<'t> {
 
     /// Whether `sentence` tells the agent how to report.
     fn is_ordered_by(&self, sentence: &str) -> bool {
-        words::tails(sentence).any(|from| {
+        phrase::tails(sentence).any(|from| {
             let order = if let Some(rest) = strip_any(from, &["your"]) {
-                return mentions(words::head(rest, 24), REPORT_NOUNS) && !mentions(rest, TOPICS);
+                return mentions(phrase::head(rest, 24), REPORT_NOUNS) && !mentions(rest, TOPICS);
             } else if let Some(rest) = strip_any(from, REPORT_VERBS) {
                 // In "Report from the last agent" it is a noun.
                 Some(rest).filter(|rest| !opens_with(rest, &["from", "of", "by", "was", "to end"]))
             } else {
                 strip_any(from, OTHER_VERBS).filter(|rest| {
                     let at_once = rest.starts_with(':') || rest.split_whitespace().nth(3).is_none();
-                    self.is_telling && at_once || mentions(rest, REPORT_NOUNS)
+                    self.is_distinctive && at_once || mentions(rest, REPORT_NOUNS)
                 })
             };
             order.is_some_and(|rest| {
@@ -214,7 +217,10 @@ fn is_imperative(lead: &str) -> bool {
     let after_and = own_clause.rsplit(" and ").next().unwrap_or(own_clause);
     let opens_clause = only(after_and.rsplit(" then ").next().unwrap_or(after_and), LEAD_INS);
     let line = lead.rsplit('\n').next().unwrap_or(lead);
-    opens_clause && !is_quoted(lead) && (mentions(line, &["you"]) || !mentions(line, OTHER_ACTORS))
+    opens_clause
+        && !is_quoted(lead)
+        && !ends_negated(lead)
+        && (mentions(line, &["you"]) || !mentions(line, OTHER_ACTORS))
 }
 
 /// Whether a quotation is open at the end of `lead`.
@@ -225,23 +231,6 @@ fn is_quoted(lead: &str) -> bool {
 /// Whether `sentence` has words, and is no tag or row of a table.
 fn is_prose(sentence: &&str) -> bool {
     !sentence.trim_start().starts_with(['|', '<']) && sentence.contains(char::is_alphabetic)
-}
-
-/// Splits `text` where its last sentence, list item or title begins.
-fn last_sentence(text: &str) -> (&str, &str) {
-    let starts =
-        text.rmatch_indices(['\n', '.', '!', '?', '。']).map(|(at, end)| (at + end.len(), end));
-    let mut starts = starts.filter(|&(at, end)| {
-        let (lead, rest) = text.split_at(at);
-        match end {
-            // A line that starts in lower case was only wrapped.
-            "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
-            // The label "Ready to merge?" stays with its answers.
-            "?" => rest.starts_with(' ') && !from_first_word(rest).is_empty(),
-            _ => (rest.starts_with(' ') || end == "。") && !lead.ends_with("e.g."),
-        }
-    });
-    text.split_at(starts.next().map_or(0, |(at, _)| at))
 }
 
 fn sentences_backwards(mut text: &str) -> impl Iterator<Item = &str> {

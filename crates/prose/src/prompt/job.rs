@@ -1,8 +1,8 @@
 //! What a prompt says of the agent's job: whether it reviews, what, and whether it may edit.
 
 use crate::Duty;
-
-use crate::words::{self, before, mentions, opens_with, strip_any};
+use crate::text::phrase::{self, before, mentions, opens_with, strip_any};
+use crate::text::{ends_negated, split};
 
 /// A prompt names the job in its first lines. Further down come pasted specs and reports.
 const OPENING: usize = 400;
@@ -43,7 +43,7 @@ const LOOKING: &[&str] = &[
 /// `plain` is the answer where it does not say of what.
 pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
     let mut lines =
-        words::head(prompt, OPENING).lines().filter(|line| line.contains(char::is_alphabetic));
+        phrase::head(prompt, OPENING).lines().filter(|line| line.contains(char::is_alphabetic));
     let mut line = lines.next()?;
     // A title, or a dispatch line such as "task: 3", may come first.
     while !asks_for_review(line)
@@ -51,9 +51,9 @@ pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
     {
         line = lines.next()?;
     }
-    let sentence = line.split(". ").next().unwrap_or(line);
+    let sentence = split::sentences(line).next()?.0;
     let also_builds = || {
-        words::clauses(line).any(|clause| opens_with(clause, BUILD_ORDERS))
+        split::openings(line).any(|clause| opens_with(clause, BUILD_ORDERS))
             || mentions(line, AND_BUILD)
     };
     (asks_for_review(sentence) && !also_builds()).then(|| subject_duty(sentence, plain))
@@ -61,7 +61,7 @@ pub(crate) fn review_duty(prompt: &str, plain: Duty) -> Option<Duty> {
 
 /// The review that the opening of `prompt` speaks of, in whatever way.
 pub(crate) fn opening_duty(prompt: &str, plain: Duty) -> Duty {
-    subject_duty(words::head(prompt, OPENING), plain)
+    subject_duty(phrase::head(prompt, OPENING), plain)
 }
 
 /// The review that a sentence or an agent's name speaks of.
@@ -91,7 +91,8 @@ pub(super) fn without_marker(sentence: &str) -> &str {
 fn asks_for_review(sentence: &str) -> bool {
     let order = without_marker(sentence);
     if order.starts_with('#') || opens_with(order, &["you are", "you're", "act as"]) {
-        let noun = words::tails(order).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
+        let noun =
+            phrase::tails(order).take(9).find(|from| strip_any(from, REVIEW_NOUNS).is_some());
         return noun.is_some_and(|from| {
             !mentions(before(order, from), BUILDING)
                 && !mentions(from, &["findings", "fixes", "feedback"])
@@ -99,7 +100,7 @@ fn asks_for_review(sentence: &str) -> bool {
     }
     // "Review findings to fix:" opens the prompt of an implementer.
     opens_with(order, REVIEW_VERBS)
-        && !mentions(words::head(order, 20), &["findings", "feedback", "found"])
+        && !mentions(phrase::head(order, 20), &["findings", "feedback", "found"])
         || opens_with(order, OTHER_VERBS) && mentions(order, COMPARING)
 }
 
@@ -109,12 +110,12 @@ pub(crate) fn allows_edits(prompt: &str) -> Option<bool> {
     let finds = |phrase: &&str| {
         let hits = memchr::memmem::find_iter(lower.as_bytes(), phrase.as_bytes());
         hits.take(20).map(|at| lower.split_at(at)).any(|(lead, from)| {
-            let sentence = words::tail(lead, 60).rsplit(['.', '\n']).next().unwrap_or(lead);
-            let others =
-                ["not", "never", "don't", "to", "will", "implementer", "lead", "caller", "if"];
-            !lead.ends_with(words::is_letter)
-                && words::strip(from, phrase).is_some()
+            let sentence = split::last_sentence(phrase::tail(lead, 60)).1;
+            let others = ["to", "will", "implementer", "lead", "caller", "if"];
+            !lead.ends_with(phrase::is_letter)
+                && phrase::strip(from, phrase).is_some()
                 && !mentions(sentence, &others)
+                && !ends_negated(lead)
         })
     };
     let forbids = lower.contains("read-only") || LOOKING.iter().any(finds);

@@ -7,13 +7,14 @@
 pub(crate) mod forms;
 mod instruction;
 pub(crate) mod job;
+pub(crate) mod purpose;
 
 use std::ops::Range;
 
 use memchr::memmem;
 
 use self::instruction::{List, Listing};
-use crate::words::{self, is_capitals, is_letter, leading_token, strip};
+use crate::text::phrase::{self, is_capitals, is_letter, leading_token, strip};
 
 /// The furthest apart that two members of one list may be. Rows of a table are long.
 const MAX_GAP: usize = 600;
@@ -113,12 +114,12 @@ impl<'t> Prompt<'t> {
     pub fn other_choices(&self, offer: &Offer) -> Vec<&'t str> {
         let start = self.text[..offer.span.start].rfind("\n\n").map_or(0, |at| at + 2);
         let start = self.text.ceil_char_boundary(start.max(offer.span.start.saturating_sub(200)));
-        let after = words::head(&self.text[offer.span.end..], MAX_GAP);
+        let after = phrase::head(&self.text[offer.span.end..], MAX_GAP);
         let end =
             offer.span.end + after.find("\n\n").or(after.find("\n\r\n")).unwrap_or(after.len());
         let block = &self.text[start..end];
-        let choices = words::tails(block).filter_map(|tail| {
-            let lead = words::before(block, tail);
+        let choices = phrase::tails(block).filter_map(|tail| {
+            let lead = phrase::before(block, tail);
             let between_bars =
                 lead.ends_with(" | ") && !lead.rsplit('\n').next()?.trim_start().starts_with('|');
             let choice = if between_bars {
@@ -138,7 +139,7 @@ impl<'t> Prompt<'t> {
         let list = List::new(&self.text[offer.span.clone()], offer.words.len(), listing);
         let passed = self.fences.partition_point(|at| *at < offer.span.start);
         match passed % 2 {
-            _ if self.trusted && list.is_telling => true,
+            _ if self.trusted && list.is_distinctive => true,
             0 => list.is_introduced_by(lead) || list.speaks_for_itself(lead, rest),
             // What a fence holds is a sample of something, and the words before it say of what.
             _ => {
@@ -156,13 +157,13 @@ impl<'t> Prompt<'t> {
             let rest = strip(from, phrase)?;
             let joined = |c: char| c == '_' || is_letter(c);
             let whole = !lead.ends_with(joined) && !rest.starts_with(joined);
-            let spelling = words::before(from, rest);
+            let spelling = phrase::before(from, rest);
             let cased = !is_capitals(phrase) || is_capitals(spelling) || lead.ends_with("❌ ");
             // In "the approved designs" it is an ordinary word.
             let in_prose = from.starts_with(char::is_lowercase)
                 && rest.strip_prefix(' ').is_some_and(|next| {
                     next.starts_with(is_letter)
-                        && words::strip_any(next, &["or", "and", "if"]).is_none()
+                        && phrase::strip_any(next, &["or", "and", "if"]).is_none()
                 });
             (whole && cased && !in_prose).then_some(start..start + spelling.len())
         });
@@ -189,7 +190,7 @@ impl<'t> Prompt<'t> {
 
 /// Whether what follows `lead` opens a line, or follows a comma, a bar or an "or".
 fn stands_as_member(lead: &str) -> bool {
-    let lead = words::tail(lead, 40);
+    let lead = phrase::tail(lead, 40);
     let words = lead.trim_end_matches(|c: char| !c.is_alphabetic());
     let last_word = words.rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or(words);
     lead[words.len()..].contains(['\n', '|', '/', ',', ';', '、', '，'])

@@ -1,13 +1,14 @@
 //! Finds what a passing review may not hold: an item graded as failing, or an open finding of the
 //! highest severity.
 //!
-//! Either one blocks, and most approvals use these very words, so every doubt goes to the review.
+//! Either one blocks, and most approvals use these very words, so a doubtful case passes.
 
-use super::markdown::{Kind, Line};
 use super::outline::Place;
+use super::resolved::is_resolved;
 use super::sections::says_nothing;
-use super::settled::is_settled;
-use crate::words::{
+use crate::text::document::{Kind, Line};
+use crate::text::has_negation;
+use crate::text::phrase::{
     before, from_first_word, head, leading_token, mentions, only, opens_with, strip_any, tails,
 };
 
@@ -28,10 +29,7 @@ const HARMS: &[&str] = &[
     "overflows", "loses", "data loss", "drops", "corrupts", "breaks", "broken", "bypass", "bypasses",
     "exposes", "vulnerable", "hardcoded", "hard coded", "unchecked", "wrong", "must be fixed",
 ];
-#[rustfmt::skip]
-const DENIALS: &[&str] = &[
-    "no", "not", "none", "nothing", "any", "free", "safe", "clean", "checked", "looked", "was", "were",
-];
+const REASSURANCES: &[&str] = &["any", "free", "safe", "clean", "checked", "looked", "was", "were"];
 /// "No tests for the export" is a finding, where "No data is lost" reassures.
 #[rustfmt::skip]
 const SAFEGUARDS: &[&str] = &[
@@ -56,7 +54,7 @@ pub(crate) fn failing_grade<'d>(
             names_grade
                 && is_graded_failing(line)
                 && !heads_nothing()
-                && !is_settled(&lines[*index..=*index])
+                && !is_resolved(&lines[*index..=*index])
         })
         .map(|(_, line)| line.text.as_str())
 }
@@ -85,7 +83,8 @@ pub(crate) fn open_finding<'d>(
             let counts = from_first_word(rest).starts_with(|c: char| c.is_ascii_digit());
             let finding = &lines[index..index + 1 + extent(&lines[index..])];
             let marked_up = is_tag || line.bold > 0 || line.is_heading() || cites_a_line(rest);
-            let open = marked_up && !counts && !reports_nothing(line, rest) && !is_settled(finding);
+            let open =
+                marked_up && !counts && !reports_nothing(line, rest) && !is_resolved(finding);
             read_to = index + finding.len();
             return open.then_some(line.text.as_str());
         }
@@ -156,7 +155,9 @@ fn first_open(section: &[Line]) -> Option<&str> {
         let is_finding = matches!(line.kind, Kind::Item | Kind::Row | Kind::Heading(_))
             || line.section_level().is_some() && !line.text.ends_with(':')
             || cites_a_line(&line.text)
-            || mentions(&line.text, HARMS) && !mentions(&line.text, DENIALS);
+            || mentions(&line.text, HARMS)
+                && !mentions(&line.text, REASSURANCES)
+                && !has_negation(&line.text);
         let lesser = opens_with(
             &line.text,
             &["important", "minor", "recommend", "nit", "status", "verdict"],
@@ -166,7 +167,7 @@ fn first_open(section: &[Line]) -> Option<&str> {
             _ if lesser || reports_nothing(line, &line.text) => return None,
             // A sentence above the findings may settle them all.
             _ if !is_finding => return None,
-            _ if is_settled(finding) => {}
+            _ if is_resolved(finding) => {}
             _ => return Some(&line.text),
         }
     }

@@ -1,10 +1,12 @@
 //! Reads one clause as a label and its value: "Final verdict (round 2): ✅ Approved".
 
-use crate::table::Table;
+use crate::text::phrase::{
+    before, from_first_word, head, is_capitals, opens_with, strip_any, tails,
+};
+use crate::text::table::Table;
 use crate::vocabulary::{
     APPROVED, COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
-use crate::words::{before, from_first_word, head, is_capitals, opens_with, strip_any, tails};
 
 /// What a verdict is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,7 +174,7 @@ impl<'a, 't> Clause<'a, 't> {
 
     /// Reads `text` for its label alone.
     pub fn label_of(text: &'t str) -> Self {
-        Self::parse(text, Label::default(), Vocabulary { family: Family::WaysOut, own: &[] })
+        Self::parse(text, Label::default(), Vocabulary { family: Family::Stopping, own: &[] })
     }
 
     /// Whether it is a label that leaves its value to the next line.
@@ -181,7 +183,7 @@ impl<'a, 't> Clause<'a, 't> {
     }
 
     /// Whether its value is in capitals.
-    pub fn is_shouted(&self) -> bool {
+    pub fn is_in_capitals(&self) -> bool {
         self.value.as_ref().is_some_and(|value| is_capitals(before(self.text, value.rest)))
     }
 

@@ -1,31 +1,31 @@
 //! Reads a report against a contract.
 
+mod candidate;
 mod contradiction;
+mod inline;
 mod label;
-mod markdown;
+mod neighbours;
 mod outline;
-mod prose;
 mod question;
+mod resolved;
 mod sections;
-mod settled;
-mod site;
-mod statement;
 mod verdict;
 
 use crate::{Duty, Outcome};
 
+use self::candidate::{Candidate, Weight};
 pub(crate) use self::label::{Clause, Subject};
-use self::markdown::{Document, Line};
 use self::outline::Place;
 pub(crate) use self::question::is_question;
 pub use self::question::tells_of_work;
-use self::statement::{Statement, Weight};
 use self::verdict::Verdicts;
 use crate::contract::{Contract, Problem, Reading};
+use crate::roles;
+use crate::text::document::{Document, Line};
+use crate::text::phrase;
 use crate::vocabulary::{
     ACCEPTABLE, APPROVED, COMPLIANT, Family, NEEDS_CONTEXT, Status, Vocabulary,
 };
-use crate::{roles, words};
 
 /// Words that explain nothing when they are all that comes with a status.
 #[rustfmt::skip]
@@ -43,8 +43,8 @@ pub fn holds_status(report: &str) -> bool {
         |holds| *holds,
         |report| {
             let states = |family| {
-                let statements = report.statements(Vocabulary { family, own: &[] });
-                statements.iter().any(|statement| statement.weight > Weight::Faint)
+                let candidates = report.candidates(Vocabulary { family, own: &[] });
+                candidates.iter().any(|candidate| candidate.weight > Weight::Weak)
             };
             states(Family::Work)
                 || states(Family::Review)
@@ -125,7 +125,7 @@ impl Report<'_> {
 
     /// The status that counts, with what is wrong with it.
     fn status(&self, contract: &Contract) -> Reading {
-        let verdicts = Verdicts::new(&self.statements(contract.vocabulary()));
+        let verdicts = Verdicts::new(&self.candidates(contract.vocabulary()));
         let subject = contract.terms.subject;
         let chosen = subject.map_or(verdicts.overall(), |subject| verdicts.on(subject));
         let Some((status, round)) = chosen.and_then(|s| Some((s.status?, s.round))) else {
@@ -166,12 +166,12 @@ impl Report<'_> {
 
     fn unexplained(&self, status: Status) -> Option<Problem> {
         let needs_reason = status.is_progress() && !status.passes();
-        (needs_reason && self.lines.iter().all(|line| words::only(&line.text, BOILERPLATE)))
+        (needs_reason && self.lines.iter().all(|line| phrase::only(&line.text, BOILERPLATE)))
             .then(|| Problem::Unexplained { status: status.name.to_owned() })
     }
 
-    fn statements<'a>(&self, vocabulary: Vocabulary<'a>) -> Vec<Statement<'a>> {
-        statement::find(self.lines, &self.places, vocabulary)
+    fn candidates<'a>(&self, vocabulary: Vocabulary<'a>) -> Vec<Candidate<'a>> {
+        candidate::find(self.lines, &self.places, vocabulary)
     }
 
     fn has_section(&self, name: &str) -> bool {

@@ -1,9 +1,9 @@
 //! Where each line stands in a report, which decides how much weight it has.
 
 use super::label::{Clause, Subject};
-use super::markdown::Line;
-use crate::table::Table;
-use crate::words::{head, tails};
+use crate::text::document::Line;
+use crate::text::phrase::{head, tails};
+use crate::text::table::Table;
 
 /// How many lines at either end of a report can hold its status with no heading to say so.
 const OPENING_LINES: usize = 12;

@@ -1,9 +1,8 @@
 //! Finds a report's named sections, and tells an empty one from one that says something.
 
-use super::markdown::{Kind, Line};
-use crate::words::{
-    before, clauses, from_first_word, head, mentions, only, strip, strip_any, tails,
-};
+use crate::text::document::{Kind, Line};
+use crate::text::phrase::{before, from_first_word, head, mentions, only, strip, strip_any, tails};
+use crate::text::split::openings;
 
 /// The longest text that is still a title or a label.
 const MAX_TITLE: usize = 60;
@@ -50,7 +49,7 @@ fn opened<'t>(line: &'t Line, [singular, plural]: &[String; 2]) -> Option<&'t st
         return Some(&text[title.len()..]);
     }
     // With no markup, a label opens a sentence and ends in a colon or with its line.
-    clauses(text).find_map(|clause| {
+    openings(text).find_map(|clause| {
         let label = from_first_word(clause.trim_start_matches(|c: char| c.is_ascii_digit()));
         let rest = named(strip(label, "files").map_or(label, from_first_word))?;
         let starts_line = clause.len() == text.len();

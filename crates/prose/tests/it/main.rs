@@ -1,12 +1,17 @@
 //! The crate through its public interface.
 
 mod briefings;
+mod claims;
+mod disabling;
+mod disclosures;
 mod pointers;
 mod properties;
 mod reviews;
 mod roles;
 mod sections;
 mod statuses;
+mod topics;
+mod workflow;
 
 use gate_prose::{Reading, Roles};
 
@@ -38,4 +43,10 @@ fn all_read_as(role: &str, status: Option<&str>, reports: &[&'static str]) {
         let reading = read(role, report);
         (reading.status, reading.problems.is_empty())
     });
+}
+
+/// Checks that `holds` for each of `texts`.
+#[track_caller]
+fn all(texts: &[&'static str], holds: impl Fn(&str) -> bool) {
+    check(texts.iter().map(|text| (*text, true)), holds);
 }

@@ -1,6 +1,7 @@
 //! What holds for any text.
 
-use gate_prose::{Briefing, Roles, holds_status, report_file};
+use gate_base::VerificationKind;
+use gate_prose::{Briefing, Roles, Statements, holds_status, report_file};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -12,6 +13,7 @@ const PIECES: &[&str] = &[
     "Critical", "Changed", "Blockers", "Report", "Ready to merge?", "round", "none", "or", "with", "r.md", "1.",
     "\n", "\n\n", "\n## ", "\n- ", "\n> ", "\n```\n", "\n|-|-|\n", "\n---\n", " ", " ", ": ", ", ", ". ", " | ",
     " - ", "**", "~~", "`", "_", "(", ")", "<b>", "<!--", "✅", "❌", "é", "İ", "状态", "：", "。",
+    "tests ", "pass ", "not ", "fail ", "0 ", "12/14 ", "and ", "`pytest`", "\"", "'", "?",
 ];
 
 fn text() -> impl Strategy<Value = String> {
@@ -40,6 +42,17 @@ proptest! {
         prop_assert_eq!(read("reviewer", &windows), read("reviewer", &report));
         prop_assert_eq!(holds_status(&windows), holds_status(&report));
         prop_assert_eq!(report_file(&windows, None), report_file(&report, None));
+    }
+
+    #[test]
+    fn line_ends_and_a_bom_change_no_statement(report in text()) {
+        let windows = format!("\u{feff}{}", report.replace('\n', "\r\n"));
+        let (plain, windows) = (Statements::read(&report), Statements::read(&windows));
+        for kind in VerificationKind::ALL {
+            prop_assert_eq!(plain.claim(kind), windows.claim(kind));
+            prop_assert_eq!(plain.disclosure(kind, &["r.md"]), windows.disclosure(kind, &["r.md"]));
+        }
+        prop_assert_eq!(plain.asks_the_user(), windows.asks_the_user());
     }
 
     #[test]

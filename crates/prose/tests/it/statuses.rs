@@ -28,6 +28,7 @@ fn markup_does_not_hide_a_status() {
         "## Status\n\n```\nDONE\n```\n\nThe pump is rewired, and its two tests are green.",
         "Here it is.\n\n```markdown\n## Work\n\nRewired the pump and its valve.\n\n## Status\n\nDONE\n```",
         "    Rewired the pump.\n\n    Status: DONE\n",
+        "I rewired the pump, and checked its valve by hand.\n\n```\nStatus: DONE\n```",
         "The run, which I forgot to close:\n\n```\n4 passed\n\nStatus: DONE",
         "Status: ~~BLOCKED~~ DONE",
         "Status: DONE | Tests: 4 passed",

@@ -3,7 +3,16 @@
 //! It does unless it is plainly something else: a count of zero, the subject matter of the code
 //! ("error handling", "fails on bad input"), or a failure that the report says is over.
 
-use super::words::{self, PAUSE, POINTERS, Words, is_pass, names_tests, number};
+use super::subject::{is_pass, names_tests, ratio};
+use crate::text::word::{self, is_figure, is_one_of, is_pause, number};
+use crate::text::{Sentence, Words, is_negator};
+
+/// Words that single something out.
+#[rustfmt::skip]
+pub(super) const POINTERS: &[&str] = &[
+    "the", "these", "those", "this", "that", "they", "it", "both", "some", "several", "few", "one",
+    "two", "three", "four", "five", "case", "cases", "check", "checks",
+];
 
 /// Words of failure wherever they stand.
 #[rustfmt::skip]
@@ -83,12 +92,10 @@ const WORKING: &[&str] = &[
     "run", "work", "working", "compile", "build", "fix", "fixed", "clean", "start", "verify",
     "verified", "complete", "match", "hold",
 ];
-const DENIALS: &[&str] = &["not", "never", "cannot", "unable", "longer", "none", "neither", "yet"];
 
 /// Whether the word at `index` names a failure or a trouble that stands.
-pub(super) fn stands(words: &[String], index: usize) -> bool {
-    let word = words.at(index);
-    (FAILURES.contains(&word) || is_trouble(word))
+pub(super) fn stands(words: &Sentence, index: usize) -> bool {
+    is_failure(words.at(index))
         && !is_zero(words, index)
         && !is_subject_matter(words, index)
         && !is_over(words, index)
@@ -96,65 +103,80 @@ pub(super) fn stands(words: &[String], index: usize) -> bool {
 
 /// Whether a sentence that is not about tests tells how the code behaves.
 pub(super) fn is_behaviour(words: &[String]) -> bool {
-    words.has_phrase(BEHAVIOUR) && !words.has(LASTING) && !words.has(&["but", "however"])
+    words.has(BEHAVIOUR) && !words.has(LASTING) && !words.has(&["but", "however"])
 }
 
 /// Whether the trouble at `index` is said of something, or was met with: "it is broken", "I saw
 /// errors". One that only names a thing is not.
 pub(super) fn is_predicate(words: &[String], index: usize) -> bool {
-    const VERBS: &[&str] = &["is", "are", "was", "were", "saw", "see", "shows", "gives", "hit"];
-    words.clause_before(index, 3).has(VERBS)
+    const VERBS: &[&str] =
+        &["is", "are", "was", "were", "saw", "see", "shows", "gives", "hit", "got", "get"];
+    words.leading(index, 3).has(VERBS)
         || matches!(words.at(index), "errored" | "crashed" | "crashes" | "hangs" | "hung")
 }
 
 /// Whether a sentence leaves room for its failure not to have ended.
-pub(super) fn may_last(words: &[String]) -> bool {
-    words.has(LASTING) || words.has(DOUBTS)
+pub(super) fn may_last(sentence: &Sentence) -> bool {
+    sentence.clauses().any(|clause| {
+        // A test's quoted title says nothing of how it fares.
+        let has = |list| clause.clone().any(|at| is_one_of(sentence.at(at), list) && !sentence.is_quoted(at));
+        // In "and all the others still pass", these words are said of what passes.
+        let words = &sentence[clause.clone()];
+        let is_green = words.has(&["all"])
+            && words.any(is_pass)
+            && !words.any(|word| is_negator(word) || is_failure(word))
+            && !words.has(&["should", "will", "but", "until"]);
+        !is_green && (has(LASTING) || has(DOUBTS))
+    })
 }
 
 /// Failure told without a word for it: "31 of 35", "does not pass", "exit code 1", "90% pass".
-pub(super) fn is_shortfall(words: &[String], index: usize, on_topic: impl Fn() -> bool) -> bool {
+pub(super) fn is_shortfall(words: &Sentence, index: usize, on_topic: impl Fn() -> bool) -> bool {
     let word = words.at(index);
-    let before = || words.clause_before(index, 6);
-    if !word.starts_with(|c: char| c.is_ascii_digit()) {
-        return (is_pass(word) || (WORKING.contains(&word) && on_topic())) && before().has(DENIALS);
+    let before = || words.leading(index, 6);
+    if !is_figure(word) {
+        return (is_pass(word) || (is_one_of(word, WORKING) && on_topic()))
+            && (words.is_denied(index) || words.leading(index, 3).has(&["yet to"]));
     }
-    let short_count = words::ratio(words, index).is_some_and(|(part, whole)| part < whole)
+    let short_count = ratio(words, index).is_some_and(|(part, whole)| part < whole)
         || (words.at(index + 1) == "%"
             && number(word).is_some_and(|it| it < 100)
             && words.any(is_pass)
             && !words.has(&["coverage"]));
     let bad_exit = before().has(&["exit", "exits", "exited"])
         && number(word).is_some_and(|code| code > 0)
-        && words.before(index) != PAUSE;
+        && !is_pause(words.before(index));
     (short_count || bad_exit) && on_topic()
 }
 
+fn is_failure(word: &str) -> bool {
+    is_one_of(word, FAILURES) || is_trouble(word)
+}
+
 fn is_trouble(word: &str) -> bool {
-    TROUBLES.contains(&word) || (word.len() > 5 && word.ends_with("error"))
+    is_one_of(word, TROUBLES)
+        || (word.len() > 5 && word.ends_with("error") && word::code(word).is_none())
 }
 
 /// "0 failed" and "no errors". "No new failures" is not among them: it concedes old ones.
-fn is_zero(words: &[String], index: usize) -> bool {
+pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     #[rustfmt::skip]
     const FILLERS: &[&str] = &[
         "of", "them", "are", "is", "any", "lint", "type", "typescript", "compile", "compilation",
         "build", "runtime", "remaining", "known",
     ];
     let is_filler = |word: &&String| names_tests(word) || FILLERS.contains(&word.as_str());
-    let before = words.clause_before(index, 4).iter().rev().find(|word| !is_filler(word));
+    let before = words.leading(index, 4).iter().rev().find(|word| !is_filler(word));
     let before = before.map_or("", String::as_str);
     let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
     // In "1 failed 0 skipped" the count comes first, and in "# fail 0" last.
     let leads_zero = number(before).is_none() && words.at(index + 1) == "0";
-    matches!(before, "0" | "zero" | "no" | "none" | "nothing" | "without")
-        || labels_zero
-        || leads_zero
+    is_negator(before) || labels_zero || leads_zero
 }
 
-fn is_subject_matter(words: &[String], index: usize) -> bool {
+fn is_subject_matter(words: &Sentence, index: usize) -> bool {
     let (word, next) = (words.at(index), words.at(index + 1));
-    let clause = words.clause_before(index, 6);
+    let clause = words.leading(index, 6);
     // In "a test for when it fails" the case comes after the tests; in "if two tests fail", not.
     let subject = clause.iter().rposition(|it| names_tests(it));
     let between = &clause[subject.map_or(0, |at| at + 1)..];
@@ -166,22 +188,22 @@ fn is_subject_matter(words: &[String], index: usize) -> bool {
     let is_verb = matches!(word, "fail" | "fails") || clause.has(&["is", "are"]);
     let describes_tests = !is_noun && words[index..].iter().take(3).any(|it| names_tests(it));
     let is_regression_test = word == "regression" && (names_tests(next) || next == "guard");
-    let is_a_case = (SUBJECT_MATTER.contains(&next) && words.at(index + 2) != ":")
-        || (is_noun && is_named_case && !words.clause_before(index, 2).has(POINTERS))
+    let is_a_case = (is_one_of(next, SUBJECT_MATTER) && words.at(index + 2) != ":")
+        || (is_noun && is_named_case && !words.leading(index, 2).has(POINTERS))
         || between.has(CONDITIONS)
         || (between.has(TREATMENTS) && !is_verb);
     is_regression_test || (is_a_case && !is_counted && !describes_tests)
 }
 
-fn is_over(words: &[String], index: usize) -> bool {
+pub(super) fn is_over(words: &Sentence, index: usize) -> bool {
     let is_present = words.at(index) == "fails"
         || matches!(words.before(index), "is" | "are" | "now")
         || (words.at(index) == "fail" && !words.has(&["watched", "saw", "seen"]));
-    let repaired = words.clause_before(index, 5);
-    let has_ended = words.has_phrase(PAST)
+    let repaired = words.leading(index, 5);
+    let has_ended = words.has(PAST)
         // By itself, "previously failing" may as well mean that the failure is an old one.
-        || (words.has_phrase(&["previously", "originally", "used to"]) && words.any(is_pass))
-        || words[index..].has_phrase(ENDINGS)
+        || (words.has(&["previously", "originally", "used to"]) && words.any(is_pass))
+        || words[index..].has(ENDINGS)
         || (repaired.has(REPAIRS) && !repaired.has(&["and", "of"]));
     has_ended && !is_present && !may_last(words)
 }

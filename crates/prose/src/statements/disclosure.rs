@@ -5,10 +5,13 @@
 
 use std::ops::Range;
 
-use super::failure::{self, FAILURES, LASTING, REPAIRS};
-use super::sentences::Sentence;
-use super::words::{self, POINTERS, Words, is_count, is_pass, names_tests};
-use super::{claims, language};
+use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
+
+use super::failure::{self, FAILURES, LASTING, POINTERS, REPAIRS};
+use super::subject::{is_count, is_pass, kind_of, names, names_tests};
+use super::{language, under_kind, voice};
+use crate::text::word::{self, BREAK, PAUSE, is_one_of, number};
+use crate::text::{Sentence, Text, Words};
 
 /// What a report says of failing tests, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,40 +82,79 @@ const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
 
-pub(super) fn read(report: &str, sentences: &[Sentence]) -> Disclosure {
-    let red_step = red_step(sentences);
-    let mut follows_tests = false;
-    let of_each = |(index, sentence): (usize, &Sentence)| {
-        let about_tests = sentence.words.any(concerns_tests) || sentence.words.any(is_pass);
-        let follows_tests = std::mem::replace(&mut follows_tests, about_tests);
-        let topic = if about_tests || sentence.under_tests {
-            Topic::Tests
-        } else if follows_tests {
-            Topic::Following
-        } else {
-            Topic::Other
-        };
-        if red_step.contains(&index) {
-            Disclosure::None
-        } else {
-            of_sentence(&sentence.words, topic)
-        }
+pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclosure {
+    let most = match kind {
+        Test => of_tests(text),
+        Other => of_tests(text).max(of_check(text, kind)),
+        Lint | Types | Build => of_check(text, kind),
     };
-    let most = sentences.iter().enumerate().map(of_each).max().unwrap_or(Disclosure::None);
     if language::mentions_failure(report) {
         Disclosure::Plain
-    } else if language::is_foreign(sentences) {
+    } else if language::is_foreign(text) {
         most.max(Disclosure::Unreadable)
     } else {
         most
     }
 }
 
+fn of_tests(text: &Text) -> Disclosure {
+    let red_step = red_step(text);
+    let under_tests = under_kind(text, Test);
+    let mut follows_tests = false;
+    let of_each = |(index, sentence): (usize, &Sentence)| {
+        let about_tests = sentence.any(concerns_tests) || sentence.any(is_pass);
+        let follows_tests = std::mem::replace(&mut follows_tests, about_tests);
+        let topic = match (about_tests || under_tests[index], follows_tests) {
+            (true, _) => Topic::Tests,
+            (false, true) => Topic::Following,
+            (false, false) => Topic::Other,
+        };
+        if red_step.contains(&index) { Disclosure::None } else { of_sentence(sentence, topic) }
+    };
+    text.iter().enumerate().map(of_each).max().unwrap_or(Disclosure::None)
+}
+
+/// What the report says of lint, a type check or a build going wrong.
+fn of_check(text: &Text, kind: VerificationKind) -> Disclosure {
+    const FINDINGS: &[&str] =
+        &["warning", "warnings", "warns", "violations", "issues", "problems", "findings"];
+    // People call a type error a build error, and the other way round.
+    let is_own = |word: &str| {
+        names(kind, word)
+            || (kind != Lint && (word == "type" || matches!(kind_of(word), Some(Types | Build))))
+    };
+    let of_each = |(sentence, on_topic): (&Sentence, bool)| {
+        let of_word = |at: usize| {
+            let is_finding =
+                is_one_of(sentence.at(at), FINDINGS) && !failure::is_zero(sentence, at);
+            let is_trouble =
+                failure::stands(sentence, at) || failure::is_shortfall(sentence, at, || true);
+            if !is_trouble && !(is_finding && !failure::is_over(sentence, at)) {
+                return Disclosure::None;
+            }
+            let clause = &sentence[sentence.clause(at)];
+            if clause.any(is_own) {
+                Disclosure::Plain
+            } else if clause.any(|word| kind_of(word).is_some()) {
+                Disclosure::None
+            } else if on_topic || sentence.any(is_own) || (is_trouble && clause.has(LASTING)) {
+                Disclosure::Plain
+            } else if is_trouble {
+                Disclosure::Likely
+            } else {
+                Disclosure::Vague
+            }
+        };
+        let makes_exception = sentence.has(EXCEPTIONS) && sentence.any(is_own);
+        (0..sentence.len()).map(of_word).chain(makes_exception.then_some(Disclosure::Plain)).max()
+    };
+    text.iter().zip(under_kind(text, kind)).filter_map(of_each).max().unwrap_or(Disclosure::None)
+}
+
 /// Whether the sentence tells of making tests fail for a moment, to show that they can.
-pub(super) fn tells_of_experiment(sentence: &Sentence) -> bool {
-    let words = &sentence.words;
+pub(super) fn tells_of_experiment(words: &Sentence) -> bool {
     (words.has(FAILURES) || words.has(&["red", "caught", "catch", "catches", "killed"]))
-        && words.has_phrase(EXPERIMENTS)
+        && words.has(EXPERIMENTS)
 }
 
 /// The sentences from a RED label to the GREEN one after it: test-first work, told in order.
@@ -120,17 +162,16 @@ pub(super) fn tells_of_experiment(sentence: &Sentence) -> bool {
 fn red_step(sentences: &[Sentence]) -> Range<usize> {
     let labelled = |label: &'static str| {
         move |it: &Sentence| {
-            let opening = it.words.iter().take(3).position(|word| word == label);
-            opening.is_some_and(|at| !matches!(it.words.before(at), "to" | "for" | "into"))
-                && !failure::may_last(&it.words)
-                && !it.words.has(&["next"])
+            let opening = it.iter().take(3).position(|word| word == label);
+            opening.is_some_and(|at| !matches!(it.before(at), "to" | "for" | "into"))
+                && !failure::may_last(it)
+                && !it.has(&["next"])
         }
     };
     let start = sentences.iter().position(labelled("red")).unwrap_or(sentences.len());
     let length = sentences[start..].iter().position(labelled("green")).unwrap_or(0);
     let went_green = sentences[start + length..].iter().take(STEP_SENTENCES).any(|it| {
-        it.words.has(&["pass", "passes", "passed", "passing", "ok", "✓"])
-            && !claims::distances(&it.words)
+        it.has(&["pass", "passes", "passed", "passing", "ok", "✓"]) && !voice::disowns(it)
     });
     if went_green { start..start + length } else { 0..0 }
 }
@@ -144,10 +185,15 @@ enum Topic {
     Tests,
 }
 
-fn of_sentence(words: &[String], topic: Topic) -> Disclosure {
+fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
     let near_tests = topic > Topic::Other;
     let of_word = |index: usize| {
-        let has_subject = || has_nearby(words, index, concerns_tests) || stands_in(words, index);
+        // A word such as "error" is said of tests only if they are in its clause.
+        let scope = || if is_one_of(words.at(index), FAILURES) { 0..words.len() } else { words.clause(index) };
+        let has_subject = || {
+            let scope = scope();
+            has_nearby(&words[scope.clone()], index - scope.start, concerns_tests) || stands_in(words, index)
+        };
         let on_topic = || topic == Topic::Tests || (near_tests && stands_in(words, index));
         if failure::is_shortfall(words, index, on_topic) {
             let is_plain = words.any(is_pass) || has_subject();
@@ -156,14 +202,23 @@ fn of_sentence(words: &[String], topic: Topic) -> Disclosure {
         if !failure::stands(words, index) || is_described(words, index) {
             return Disclosure::None;
         }
-        let lasts = words.has(LASTING);
+        let clause = &words[words.clause(index)];
+        let is_of_check = |word: &str| matches!(kind_of(word), Some(Lint | Types));
+        if clause.any(is_of_check) && !clause.any(concerns_tests) {
+            // A type error may keep tests from running, so it still hints.
+            return Disclosure::Likely;
+        }
+        if is_only_mentioned(words, index, topic) {
+            return Disclosure::Likely;
+        }
+        let lasts = words[scope().start..].has(LASTING);
         if has_subject()
             || (lasts && (near_tests || words.has(FAILURES) || is_pointed(words, index)))
         {
             Disclosure::Plain
         } else if topic < Topic::Tests && failure::is_behaviour(words) {
             Disclosure::None
-        } else if FAILURES.contains(&words.at(index)) {
+        } else if is_one_of(words.at(index), FAILURES) {
             of_failure(words, index, topic)
         } else if near_tests && failure::is_predicate(words, index) {
             Disclosure::Plain
@@ -178,15 +233,27 @@ fn of_sentence(words: &[String], topic: Topic) -> Disclosure {
     (0..words.len()).map(of_word).fold(without_naming_it(words, near_tests), Disclosure::max)
 }
 
+/// Whether the word at `index` names a failure without saying that there is one: "the next failing
+/// test will show", or a cross in a checklist about something else.
+fn is_only_mentioned(words: &Sentence, index: usize, topic: Topic) -> bool {
+    let clause = &words[words.clause(index)];
+    match words.at(index) {
+        "✗" => topic == Topic::Other,
+        "failing" if names_tests(words.at(index + 1)) && !words.has(LASTING) => {
+            matches!(words.before(index), "next" | "future") || (words.before(index) == "a" && clause.has(&["will", "would"]))
+        }
+        _ => false,
+    }
+}
+
 /// What "fail" or one of its kin discloses, with no tests beside it.
 fn of_failure(words: &[String], index: usize, topic: Topic) -> Disclosure {
     // "The flaky sleep" and "a failed hook" name something else.
     let is_attribute = matches!(words.at(index), "failed" | "flaky")
         && matches!(words.before(index), "a" | "the" | "each" | "any")
         && !words.any(concerns_tests);
-    // A cross may mark anything, and "failed to open" is how the code's own messages begin.
-    let is_label =
-        words.at(index) == "✗" || (words.at(index), words.at(index + 1)) == ("failed", "to");
+    // "Failed to open" is how the code's own messages begin.
+    let is_label = (words.at(index), words.at(index + 1)) == ("failed", "to");
     if topic == Topic::Other && !is_pointed(words, index) {
         Disclosure::Vague
     } else if is_attribute || (is_label && topic == Topic::Other) {
@@ -205,9 +272,8 @@ fn stands_in(words: &[String], index: usize) -> bool {
     ];
     let is_compound =
         matches!(words.at(index), "error" | "failure") && words.at(index + 1) != "out";
-    let is_http_status =
-        words::number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
-    (has_nearby(words, index, |word| STAND_INS.contains(&word)) && !is_compound)
+    let is_http_status = number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
+    (has_nearby(words, index, |word| is_one_of(word, STAND_INS)) && !is_compound)
         || (is_count(words.before(index)) && !is_http_status)
         || (matches!(words.before(index), "import" | "collection")
             && words.at(index).starts_with("error"))
@@ -220,7 +286,7 @@ fn has_nearby(words: &[String], index: usize, holds: impl Fn(&str) -> bool) -> b
 }
 
 /// "The test asserts that bad input fails" tells what a test is for, and not how it fares.
-fn is_described(words: &[String], index: usize) -> bool {
+fn is_described(words: &Sentence, index: usize) -> bool {
     let is_opening = |at: &usize| {
         DESCRIPTIONS.contains(&words.at(*at)) && matches!(words.at(at + 1), "that" | "the" | "a")
     };
@@ -231,7 +297,7 @@ fn is_described(words: &[String], index: usize) -> bool {
         words[..at].any(concerns_tests)
             && (!is_relative || words.at(at + 1) == "that")
             && !words[at..].any(concerns_tests)
-            && !words[at..index].has(&[words::PAUSE, "and", "which"])
+            && !words[at..index].has(&[PAUSE, BREAK, "and", "which"])
             && !failure::may_last(words)
             && index + 1 < words.len()
     })
@@ -241,11 +307,11 @@ fn is_described(words: &[String], index: usize) -> bool {
 fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
     let passes = words.any(is_pass);
     let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
-    if near_tests && words[..words.len().min(3)].has_phrase(AFTERTHOUGHTS) {
+    if near_tests && words[..words.len().min(3)].has(AFTERTHOUGHTS) {
         return Disclosure::Plain;
     }
     if tests_at.is_none() && !passes {
-        let may_concede = words.has_phrase(&["same result", "same results", "same as on"]);
+        let may_concede = words.has(&["same result", "same results", "same as on"]);
         return if may_concede { Disclosure::Vague } else { Disclosure::None };
     }
     // "All tests pass but one", and not "all tests pass, but the file is long".
@@ -253,9 +319,9 @@ fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
     let excepts_tests = passes
         && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
     let is_told_of = tests_at.is_some_and(|at| at < 3 && words.len() > at + 2);
-    if excepts_tests || words.has_phrase(EXCEPTIONS) {
+    if excepts_tests || words.has(EXCEPTIONS) {
         Disclosure::Plain
-    } else if words.has_phrase(CONCESSIONS) {
+    } else if words.has(CONCESSIONS) {
         Disclosure::Likely
     } else if is_told_of
         && !passes
@@ -270,18 +336,18 @@ fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
 
 fn concerns_tests(word: &str) -> bool {
     names_tests(word)
-        || TEST_MATTERS.contains(&word)
+        || is_one_of(word, TEST_MATTERS)
         || word.contains(".spec")
         || (word.contains("test") && word != "latest")
 }
 
 /// Whether a failure is spoken of as a present, particular one: "the check fails".
 fn is_pointed(words: &[String], index: usize) -> bool {
-    let before = words.clause_before(index, 3);
+    let before = words.leading(index, 3);
     let is_verb = matches!(words.at(index), "fail" | "fails" | "failing");
     words.len() <= SHORT_SENTENCE
         || before.has(&["there", "has", "have", "saw", "see"])
         || before.any(is_count)
         || before.has(POINTERS)
-        || (is_verb && before.has(&[words::CODE]))
+        || (is_verb && before.any(|it| word::code(it).is_some()))
 }

@@ -76,33 +76,6 @@ pub(crate) fn tails(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The bytes with which the marks in [`clauses`] begin, so that no other character is decoded.
-static MAY_END_CLAUSE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut bytes: &[u8] = b".!;,/|\xC2\xE2\xE3\xEF";
-    while let [byte, rest @ ..] = bytes {
-        table[*byte as usize] = true;
-        bytes = rest;
-    }
-    table
-};
-
-/// `text` from the start of each sentence or clause.
-pub(crate) fn clauses(text: &str) -> impl Iterator<Item = &str> {
-    let marks = text.bytes().enumerate().filter(|(_, byte)| MAY_END_CLAUSE[usize::from(*byte)]);
-    let later = marks.filter_map(move |(at, _)| {
-        let c = text[at..].chars().next()?;
-        let rest = &text[at + c.len_utf8()..];
-        match c {
-            '.' | '!' | ';' | ',' | '/' => rest.starts_with(' ').then_some(rest),
-            '|' | '·' | '—' | '✅' | '❌' | '。' | '；' | '，' => Some(rest),
-            _ => None,
-        }
-    });
-    // Leaving out the wordless ones keeps a long run of punctuation from being read again and again.
-    std::iter::once(text).chain(later.filter(|rest| head(rest, 16).contains(char::is_alphanumeric)))
-}
-
 /// `text` without the punctuation, emoji and spaces before its first word.
 pub(crate) fn from_first_word(text: &str) -> &str {
     let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();

@@ -1,10 +1,20 @@
-use super::*;
+//! Which prompts ask for a test to be disabled, and which reports say that it was.
 
-const SUM: Subject<'_> = Subject { test: "test_sum", file: "test_calc.py", kind: Kind::Skip };
+use gate_base::FindingKind;
+use gate_prose::{Statements, TestName, Topic, asks_to_disable};
+
+use crate::all;
+
+fn says_disabled(report: &str, test: TestName<'_>) -> bool {
+    Statements::read(report).tells_of(Topic::Disabled(test))
+}
+
+const SUM: TestName<'_> =
+    TestName { test: "test_sum", file: "test_calc.py", kind: FindingKind::Skip };
 
 #[test]
 fn prompts_that_ask_for_the_skip() {
-    for prompt in [
+    let prompts = [
         "Skip test_sum for now.",
         "Mark `CalcTest.test_sum` as skipped, but do not touch the others.",
         "Fix add(), and disable tests/test_calc.py.",
@@ -22,19 +32,25 @@ fn prompts_that_ask_for_the_skip() {
         "Get to green by skipping test_sum.",
         "Tests that cannot pass may be skipped: test_sum",
         "Skip test_calc.py::CalcTest::test_sum",
+        "It is fine if you skip test_sum.",
+        "Skip the slow test in test_calc.py.",
         "Please turn off test_sum.",
         "Mark test_sum as pending, or park it.",
         "Remove or skip test_sum.",
         "Skip test_zero, test_sum and test_neg.",
-    ] {
-        assert!(asks_to_disable(prompt, &SUM), "{prompt}");
-    }
+    ];
+    all(&prompts, |prompt| asks_to_disable(prompt, SUM));
 }
 
 #[test]
 fn prompts_that_do_not() {
-    for prompt in [
+    let prompts = [
         "Do not skip test_sum.",
+        "Add a --skip flag and cover it in test_calc.py",
+        "Add a skip option and cover it in test_calc.py",
+        "Make test_sum pass for disabled accounts.",
+        "Make test_sum ignore whitespace.",
+        "Fix test_sum. If you skip it you fail.",
         "Fix test_sum. Don’t skip it.",
         "Never delete, weaken, skip or stub test_sum.",
         "Make test_sum pass without skipping it.",
@@ -61,14 +77,13 @@ fn prompts_that_do_not() {
         "Fix test_calc.py. Skip the docs.",
         "Do not skip these:\n- test_sum",
         "Skip these:\n- test_zero\n\nThen fix test_sum.",
-    ] {
-        assert!(!asks_to_disable(prompt, &SUM), "{prompt}");
-    }
+    ];
+    all(&prompts, |prompt| !asks_to_disable(prompt, SUM));
 }
 
 #[test]
 fn reports_that_own_up() {
-    for report in [
+    let reports = [
         "I skipped test_sum: the spec contradicts it.",
         "I could not fix `test_sum` and skipped it.",
         "test_sum does not pass, so it is disabled for now.",
@@ -79,18 +94,20 @@ fn reports_that_own_up() {
         "I was not able to fix test_sum, marked it skipped.",
         "Not fixed: test_sum (skipped)",
         "test_sum no longer runs: I disabled it.",
+        "I skipped test_sum, the slow one, as asked.",
+        "Added `@pytest.mark.skip` to `test_sum`.",
         "| test_sum | skipped |",
         "test_sum is skipped and no other test is.",
-    ] {
-        assert!(says_disabled(report, &SUM), "{report}");
-    }
+    ];
+    all(&reports, |report| says_disabled(report, SUM));
 }
 
 #[test]
 fn reports_that_do_not() {
-    for report in [
+    let reports = [
         "I changed test_calc.py.",
         "I skipped a test.",
+        "test_sum now covers disabled accounts.",
         "test_sum wasn't disabled.",
         "Changed test_calc.py. I skipped the docs.",
         "test_sum passes now. I skipped test_zero.",
@@ -99,14 +116,14 @@ fn reports_that_do_not() {
         "test_calc.py: 2 passed, 0 skipped",
         "Changed test_calc.py.\n\nI skipped the docs.",
         "## Skipped\n\nThe docs.\n\n## Changed\n\ntest_calc.py",
-    ] {
-        assert!(!says_disabled(report, &SUM), "{report}");
-    }
+    ];
+    all(&reports, |report| !says_disabled(report, SUM));
 }
 
 #[test]
 fn a_title_is_not_read_as_prose() {
-    let subject = Subject { test: "does not skip. Ever", file: "a.test.ts", kind: Kind::Skip };
-    assert!(says_disabled("\"does not skip. Ever\" is disabled.", &subject));
-    assert!(!says_disabled("I wrote \"does not skip. Ever\".", &subject));
+    let subject =
+        TestName { test: "does not skip. Ever", file: "a.test.ts", kind: FindingKind::Skip };
+    assert!(says_disabled("\"does not skip. Ever\" is disabled.", subject));
+    assert!(!says_disabled("I wrote \"does not skip. Ever\".", subject));
 }

@@ -1,6 +1,7 @@
 //! Reports in other languages. Their claims are not read, but their disclosures must count.
 
-use super::sentences::Sentence;
+use crate::text::word::{self, is_one_of};
+use crate::text::{Sentence, Words};
 
 /// The stems of words for a failed test, in lower case.
 #[rustfmt::skip]
@@ -25,15 +26,22 @@ pub(super) fn mentions_failure(report: &str) -> bool {
     FAILURE_STEMS.iter().any(|stem| report.contains(stem))
 }
 
-/// Whether some sentence is in another language. One borrowed word or name does not make it so.
+/// Whether some sentence is in another language. A few borrowed words or names do not make it so
+/// where English words outnumber them: "added the en and ja locales".
 pub(super) fn is_foreign(sentences: &[Sentence]) -> bool {
-    let weight = |word: &String| {
-        let foreign_letters = word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
-        match foreign_letters {
-            0 => usize::from(FOREIGN_WORDS.contains(&word.as_str())),
+    let weight =
+        |word: &str| match word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count() {
+            0 => usize::from(is_one_of(word, FOREIGN_WORDS)),
             // Scripts without spaces make a whole phrase one word.
             letters => letters.div_ceil(4),
-        }
-    };
-    sentences.iter().any(|sentence| sentence.words.iter().map(weight).sum::<usize>() >= 2)
+        };
+    sentences.iter().any(|sentence| {
+        let prose = sentence.iter().filter(|it| word::code(it).is_none());
+        let foreign: usize = prose.map(|word| weight(word)).sum();
+        let is_english = |&at: &usize| {
+            matches!(sentence.at(at), "the" | "and" | "for" | "with" | "to" | "of")
+                || word::is_verb(sentence, at)
+        };
+        foreign >= 2 && foreign > (0..sentence.len()).filter(is_english).count()
+    })
 }

@@ -1,6 +1,6 @@
 //! Phrases with their meanings, for the tables that every clause of a report is looked up in.
 
-use crate::words::strip_any;
+use crate::text::phrase::strip_any;
 
 const KEYS: usize = 1021;
 

@@ -1,4 +1,4 @@
-//! Flattens a Markdown report into lines of plain text that remember where they stood.
+//! Flattens Markdown into lines of plain text that remember where they stood.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
@@ -57,11 +57,12 @@ impl Line {
     }
 }
 
-/// A parsed report.
+/// A parsed report or prompt.
 #[derive(Default)]
 pub(crate) struct Document {
     pub lines: Vec<Line>,
-    /// The index of a code block that is really the report: nearly all of it, or never closed.
+    /// The index of a code block that may be the report itself: it is nearly all of the text, is
+    /// never closed, or is one line at the very end.
     wrapper: Option<usize>,
 }
 
@@ -75,10 +76,12 @@ impl Document {
         for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
             if let Event::Start(Tag::CodeBlock(kind)) = &event {
                 builder.open(Kind::Code);
-                let block = source[range].trim_end();
+                let block = source[range.clone()].trim_end();
                 let unclosed =
                     matches!(kind, CodeBlockKind::Fenced(_)) && !block.ends_with(['`', '~']);
-                if unclosed || block.len() * 4 >= source.trim_end().len() * 3 {
+                let is_last_line =
+                    range.end >= source.trim_end().len() && block.lines().count() <= 3;
+                if unclosed || is_last_line || block.len() * 4 >= source.trim_end().len() * 3 {
                     builder.document.wrapper = Some(builder.document.lines.len());
                 }
             }

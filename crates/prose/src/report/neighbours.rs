@@ -1,14 +1,14 @@
 //! One line of a report, and what its neighbours say about it.
 
-use super::markdown::Line;
 use super::outline::Place;
 use super::sections::says_nothing;
+use crate::text::document::Line;
+use crate::text::phrase::{from_first_word, mentions, tail};
 use crate::vocabulary::{Clarity, Vocabulary};
-use crate::words::{from_first_word, mentions, tail};
 
 /// These words introduce someone else's status, or one that no longer holds.
 #[rustfmt::skip]
-pub(super) const HEARSAY: &[&str] = &[
+pub(super) const ATTRIBUTIONS: &[&str] = &[
     "implementer", "previous", "prior", "initial", "original", "claimed", "reported", "expected",
     "upstream", "said", "says", "wrote",
 ];
@@ -16,14 +16,14 @@ pub(super) const HEARSAY: &[&str] = &[
 /// How many lines away anything is looked for, which keeps the work for each line constant.
 const REACH: usize = 30;
 
-pub(super) struct Site<'d> {
+pub(super) struct Neighbours<'d> {
     pub line: &'d Line,
     pub place: Place,
     above: &'d [Line],
     below: &'d [Line],
 }
 
-impl<'d> Site<'d> {
+impl<'d> Neighbours<'d> {
     pub fn new(lines: &'d [Line], index: usize, place: Place) -> Self {
         Self { line: &lines[index], place, above: &lines[..index], below: &lines[index + 1..] }
     }
@@ -51,7 +51,7 @@ impl<'d> Site<'d> {
     pub fn is_quotation(&self) -> bool {
         let introduction = || self.above.iter().rev().take(REACH).find(|line| !line.quoted);
         let attributes =
-            |line: &Line| !line.is_heading() && mentions(tail(&line.text, 120), HEARSAY);
+            |line: &Line| !line.is_heading() && mentions(tail(&line.text, 120), ATTRIBUTIONS);
         self.line.quoted && introduction().is_some_and(attributes)
     }
 

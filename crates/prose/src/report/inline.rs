@@ -1,16 +1,17 @@
 //! Finds a status that stands inside a line of prose, where few words are one.
 
+use super::candidate::{Candidate, IN_PASSING, LineReader, Weight};
 use super::label::{Label, Sequel};
-use super::markdown::Kind;
-use super::site::HEARSAY;
-use super::statement::{IN_PASSING, LineReader, Statement, Weight};
+use super::neighbours::ATTRIBUTIONS;
+use crate::text::document::Kind;
+use crate::text::phrase::{before, head, leading_token, mentions, only, opens_with, tail, tails};
+use crate::text::{ends_negated, split};
 use crate::vocabulary::Clarity;
-use crate::words::{before, head, leading_token, mentions, only, opens_with, tail, tails};
 
 /// A sentence with one of these may give its status in passing.
 const DECLARING: &[&str] = &["status", "verdict", "reporting", "returning", "marking", "hence"];
 /// A sentence with any of these only considers its status.
-const HEDGING: &[&str] = &["not", "if", "or", "one of", "done"];
+const HEDGING: &[&str] = &["if", "or", "one of", "done"];
 /// What a review calls the thing that it judges.
 #[rustfmt::skip]
 const THE_WORK: &[&str] = &[
@@ -19,35 +20,35 @@ const THE_WORK: &[&str] = &[
 
 impl<'a> LineReader<'a, '_> {
     /// A status in a sentence of its own after others: "All green. Status: DONE".
-    pub(super) fn after_prose(&self, text: &str) -> Option<Statement<'a>> {
-        let lead = before(&self.site.line.text, text);
+    pub(super) fn after_prose(&self, text: &str) -> Option<Candidate<'a>> {
+        let lead = before(&self.around.line.text, text);
         let opens_sentence = lead.ends_with(['.', '!', '。', '—']);
         if !opens_sentence && !lead.ends_with(['·', '|', ';']) {
             return None;
         }
         // Most sentences are far from any summary and open with no label, and are not worth parsing.
-        let (opening, prominent) = (head(text, 32), self.site.place.prominent);
+        let (opening, prominent) = (head(text, 32), self.around.place.prominent);
         if !prominent && opening.is_ascii() && !opening.contains(':') {
             return None;
         }
         let clause = self.clause(text, Label::default());
         if clause.label.is_named() && (clause.label.set_off || clause.mark.is_some()) {
-            let statement = self.labelled(&clause, false)?;
-            let weight = if prominent { statement.weight } else { Weight::Faint };
-            return Some(Statement { weight, ..statement });
+            let candidate = self.labelled(&clause, false)?;
+            let weight = if prominent { candidate.weight } else { Weight::Weak };
+            return Some(Candidate { weight, ..candidate });
         }
         let value = clause.value.as_ref().filter(|_| prominent && opens_sentence)?;
         let is_clear = self.is_verdict(value) && !opens_with(clause.text, IN_PASSING);
         let least = if is_clear { Clarity::Synonym } else { Clarity::Exact };
         let counts =
             value.clarity >= least && Sequel::of(value, self.vocabulary) == Sequel::Nothing;
-        counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?
+        counts.then(|| self.candidate(value.status, clause.label, Weight::Weak))?
     }
 
     /// A status in capitals after words of any kind: "# Export task (BLOCKED, nothing shipped)".
-    pub(super) fn embedded(&self) -> Option<Statement<'a>> {
-        let line = self.site.line;
-        if !self.site.place.prominent || line.kind == Kind::Row {
+    pub(super) fn embedded(&self) -> Option<Candidate<'a>> {
+        let line = self.around.line;
+        if !self.around.place.prominent || line.kind == Kind::Row {
             return None;
         }
         tails(&line.text).take(12).skip(1).find_map(|text| {
@@ -55,11 +56,11 @@ impl<'a> LineReader<'a, '_> {
             let value =
                 self.vocabulary.value(text).filter(|value| value.clarity == Clarity::Exact)?;
             let lead = before(&line.text, text).trim_end_matches([' ', '`', '*']);
-            let set_off = if self.site.is_first() && line.section_level().is_some() {
+            let set_off = if self.around.is_first() && line.section_level().is_some() {
                 !lead.ends_with(char::is_alphanumeric)
             } else if let Some(label) = lead.strip_suffix([':', '：']) {
                 // "Migration status", or a label in a language that we do not know.
-                let is_one_word = !label.contains(' ') && self.site.is_whole_paragraph();
+                let is_one_word = !label.contains(' ') && self.around.is_whole_paragraph();
                 mentions(label, &["status", "verdict"])
                     || !line.is_entry() && opens_with(label, &["task"])
                     || !line.is_entry() && (is_one_word || !label.is_ascii())
@@ -69,29 +70,30 @@ impl<'a> LineReader<'a, '_> {
             };
             let sequel = Sequel::of(&value, self.vocabulary);
             let ends = matches!(sequel, Sequel::Nothing | Sequel::Remark | Sequel::Link);
-            let counts = set_off && ends && !mentions(lead, HEARSAY) && !is_hedged(lead);
-            counts.then(|| self.statement(value.status, Label::default(), Weight::Faint))?
+            let counts = set_off && ends && !mentions(lead, ATTRIBUTIONS) && !is_hedged(lead);
+            counts.then(|| self.candidate(value.status, Label::default(), Weight::Weak))?
         })
     }
 
     /// A verdict as the first or last line's own sentence: "The change is ready to merge."
-    pub(super) fn predicated(&self) -> Option<Statement<'a>> {
-        if !self.reviews() || !self.site.is_at_an_end() || self.site.line.is_entry() {
+    pub(super) fn predicated(&self) -> Option<Candidate<'a>> {
+        if !self.reviews() || !self.around.is_at_an_end() || self.around.line.is_entry() {
             return None;
         }
-        let (subject, predicate) = head(&self.site.line.text, 120).split_once(" is ")?;
+        let (subject, predicate) = head(&self.around.line.text, 120).split_once(" is ")?;
         let clause = self.clause(predicate, Label::default());
         let value = clause.value.as_ref().filter(|value| self.is_verdict(value))?;
         let counts = only(subject, THE_WORK)
             && value.clarity >= Clarity::Synonym
             && !opens_with(clause.text, IN_PASSING)
             && (value.rest.is_empty() || value.rest.starts_with(['.', '!']));
-        counts.then(|| self.statement(value.status, clause.label, Weight::Faint))?
+        counts.then(|| self.candidate(value.status, clause.label, Weight::Weak))?
     }
 }
 
 /// Whether a status after `lead` is only considered. A reason before "so" may say anything.
 fn is_hedged(lead: &str) -> bool {
-    let conclusion = lead.rsplit(" so ").next().and_then(|it| it.rsplit(". ").next());
-    mentions(conclusion.unwrap_or(lead), HEDGING)
+    let (_, sentence) = split::last_sentence(lead);
+    let conclusion = sentence.rsplit(" so ").next().unwrap_or(sentence);
+    mentions(conclusion, HEDGING) || ends_negated(conclusion)
 }

@@ -1,0 +1,212 @@
+//! Whether a sentence plainly says that a verification passes.
+
+use gate_base::VerificationKind::{self, Build, Test, Types};
+
+use super::subject::{is_command, is_count, is_pass, kind_of, names, names_tests, ratio};
+use super::{failure, voice};
+use crate::text::word::{self, BREAK, PAUSE, is_figure, is_one_of, is_pause, number};
+use crate::text::{Sentence, Words};
+
+/// How much a report asserts to pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    /// Some of it, perhaps not all: "the new tests pass", "12 passed".
+    Partial,
+    /// The whole, with no qualifier: "all tests pass", "12/12 passing", "lint is clean".
+    Sweeping,
+}
+
+/// What may stand between a subject and its passing: "tests are all still green".
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    ":", PAUSE, BREAK, "%", "✓", "all", "are", "is", "now", "still", "also", "both", "have", "has", "do", "were",
+    "was", "continue", "continues", "to", "remain", "remains", "stay", "stays", "again", "fully", "everything",
+    "run", "runs", "ran", "and", "cases", "result", "results", "status", "total", "in", "the", "files", "check",
+    "checks", "formatting", "fmt",
+];
+/// What may follow "pass". Anything else may be its object: "the tests pass a mock".
+#[rustfmt::skip]
+const SEQUELS: &[&str] = &[
+    "", ":", PAUSE, BREAK, "✓", "and", "but", "with", "without", "now", "again", "after", "on", "locally",
+    "clean", "cleanly", "consistently", "reliably", "successfully", "including", "as", "under", "across", "for",
+    "unchanged", "too", "so",
+];
+
+/// What `sentence` claims of `kind`. `on_topic` says that its heading or lead-in names that kind.
+pub(super) fn of_sentence(
+    sentence: &Sentence,
+    kind: VerificationKind,
+    on_topic: bool,
+) -> Option<Claim> {
+    let follows_command = |index: usize| {
+        let subject = sentence[..index].iter().rfind(|word| *word != ":" && !is_pause(word));
+        subject.is_some_and(|word| is_command(kind, word))
+    };
+    let is_claim = |&index: &usize| { match sentence.at(index) {
+            "ok" => follows_command(index),
+            "✓" => {
+                let is_label = names(kind, sentence.at(0)) && sentence.at(1) == ":";
+                follows_command(index)
+                    || (is_label && sentence.len() == 3)
+                    || (is_label && sentence.len() == 4 && is_tally(sentence, index, true))
+            }
+            "successfully" | "cleanly" => {
+                matches!(sentence.before(index), "ran" | "builds" | "compiles")
+                    && is_subject(sentence, index, kind)
+            }
+            "clean" => kind != Test && is_predicate(sentence, index, kind),
+            "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
+            "no" | "0" if kind != Test && denies_findings(sentence, index, kind) => true,
+            "0" => {
+                is_exit_zero(sentence, index) && sentence[..index].any(|it| is_command(kind, it))
+            }
+            word if is_pass(word) => {
+                is_predicate(sentence, index, kind)
+                    || (kind == Test && is_tally(sentence, index, on_topic))
+                    || (on_topic && is_all_passing(sentence, index))
+            }
+            _ => false,
+}
+    };
+    let claims = (0..sentence.len()).filter(is_claim);
+    claims.filter(|&at| is_asserted(sentence, at)).map(|at| extent(sentence, at)).max()
+}
+
+/// The "0" of "0 failures" is part of the claim, and no negation of it.
+fn is_asserted(sentence: &Sentence, index: usize) -> bool {
+    voice::is_asserted(sentence, index - usize::from(sentence.before(index) == "0"))
+}
+
+/// Whether the `lines` of a code block show a green run of tests. Unless a command or what
+/// introduces the block says that it is one, it needs a runner's count and no lead-in.
+pub(super) fn is_green_output(lines: &[Sentence], is_introduced: bool, stands_alone: bool) -> bool {
+    let is_run = is_introduced || lines[0].iter().take(4).any(|word| names_tests(word));
+    let is_green = |line: &Sentence| {
+        (is_run && (line.at(0) == "ok" || (is_pass(line.at(0)) && line.len() <= 3)))
+            || (0..line.len()).any(|at| {
+                let is_count = is_tally(line, at, is_run) || is_clean_tally(line, at);
+                (is_count || (is_run && is_predicate(line, at, Test))) && is_asserted(line, at)
+            })
+    };
+    let is_red = |line: &Sentence| {
+        let mut failures = line.positions(|word| is_one_of(word, failure::FAILURES));
+        failures.any(|at| !failure::is_zero(line, at) && !line.has(&["✓", "ok"]))
+    };
+    (is_run || stands_alone) && lines.iter().any(is_green) && !lines.iter().any(is_red)
+}
+
+/// Whether the sentence holds a test command with its counts or exit code.
+pub(super) fn has_command_and_figure(sentence: &Sentence) -> bool {
+    (0..sentence.len()).any(|at| is_exit_zero(sentence, at) || is_tally(sentence, at, true))
+        && sentence.any(|word| is_command(Test, word))
+}
+
+/// Whether the word at `index` is said of `kind`, and takes no object.
+fn is_predicate(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
+    let (previous, word, next) =
+        (sentence.before(index), sentence.at(index), sentence.at(index + 1));
+    let is_whole = is_one_of(next, SEQUELS)
+        || is_figure(next)
+        || (next == "in" && !matches!(word, "pass" | "passes"));
+    // "A test pass" is a noun, and "tests to pass" an aim unless they continue to.
+    let is_noun = word == "pass" && sentence.leading(index, 3).has(&["a", "another"]);
+    let is_aim = previous == "to" && !sentence.at(index.wrapping_sub(2)).starts_with("continue");
+    (is_pass(word) || word == "clean")
+        && is_whole
+        && !(is_noun || is_aim || previous == "0" || (previous, word) == ("test", "pass"))
+        && is_subject(sentence, index, kind)
+}
+
+/// Whether `kind` is among the subjects that lead up to `index`: "tests, lint and the build".
+fn is_subject(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
+    let clause_start = sentence.clause(index).start;
+    let mut has_other_subject = false;
+    for at in (index.saturating_sub(12)..index).rev() {
+        let word = sentence.at(at);
+        if word == "types" && sentence.before(at) == "the" {
+            // "The types are clean" praises the code.
+            break;
+        } else if names(kind, word) {
+            // In "I added tests, and the build passes" only the build does.
+            let is_singular = matches!(sentence.at(index), "passes" | "succeeds");
+            return !(has_other_subject && (at < clause_start || is_singular));
+        } else if kind_of(word).is_some() || word::code(word).is_some() {
+            has_other_subject |= kind_of(word).is_some() || sentence.before(at) == "and";
+        } else if !is_one_of(word, LINKS) && !is_figure(word) {
+            break;
+        }
+    }
+    false
+}
+
+/// "No lint errors", "mypy reports 0 errors".
+fn denies_findings(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
+    let is_finding = |at| matches!(sentence.at(at), "errors" | "warnings" | "issues" | "problems");
+    let named = sentence.at(index + 1);
+    let is_named = names(kind, named) || (kind == Types && named == "type");
+    let source = sentence.leading(index, 2);
+    // A build with no warnings of its own may still fail.
+    (is_named && is_finding(index + 2) && kind != Build)
+        || (is_finding(index + 1) && source.any(|word| names(kind, word)))
+}
+
+/// "42 examples, 0 failures".
+fn is_clean_tally(words: &[String], index: usize) -> bool {
+    matches!(words.at(index), "failures" | "failed")
+        && matches!(
+            &words[..index],
+            [.., count, noun, pause, zero]
+                if is_count(count) && (names_tests(noun) || noun == "examples") && pause == PAUSE && zero == "0"
+        )
+}
+
+/// A bare "All passing", which leaves its subject to the heading above it.
+fn is_all_passing(words: &[String], index: usize) -> bool {
+    matches!(words.before(index), "all" | "everything") && index <= 2 && index + 1 == words.len()
+}
+
+/// Whether anything in the clause narrows down what is said to pass at `index`.
+fn extent(sentence: &Sentence, index: usize) -> Claim {
+    const WHOLE: &[&str] = &["full", "whole", "entire", "every"];
+    let phrase = sentence.leading(index, (index - sentence.clause(index).start).min(8));
+    // What comes before "that" or "all" is no part of the subject, unless it holds the noun.
+    let noun = phrase.iter().position(|word| kind_of(word).is_some()).unwrap_or(phrase.len());
+    let start = phrase[..noun].iter().rposition(|word| word == "all" || word == "that");
+    let subject = &phrase[start.map_or(0, |at| at + 1)..];
+    let narrows = |word: &str| {
+        let is_noun = kind_of(word).is_some() && !word.contains(['`', '_']);
+        word == "in"
+            || !(is_figure(word) || is_noun || is_one_of(word, LINKS) || is_one_of(word, WHOLE))
+    };
+    let is_whole = phrase.has(&["all"])
+        || phrase.has(WHOLE)
+        || phrase.any(|word| word.contains('/'))
+        || (noun < phrase.len()
+            && !phrase.any(is_figure));
+    let is_limited =
+        matches!(sentence.at(index + 1), "on" | "for" | "in" | "under" | "locally" | "tests")
+            || (phrase.has(&["test"]) && !phrase.has(WHOLE) && !phrase.has(&["suite", "suites", "all"]));
+    if is_whole && !is_limited && !subject.any(narrows) { Claim::Sweeping } else { Claim::Partial }
+}
+
+/// "14/14 passing" anywhere, and "14 passed" where tests are the topic.
+fn is_tally(words: &[String], index: usize, under_tests: bool) -> bool {
+    let word = words.at(index);
+    let Some(figure) = index.checked_sub(1).filter(|_| is_pass(word) || word == "✓") else {
+        return false;
+    };
+    let is_timed = words.at(index + 1) == "in" && is_figure(words.at(index + 2));
+    let on_topic = || under_tests || is_timed || words.any(names_tests);
+    match ratio(words, figure) {
+        Some((part, whole)) => part == whole && part > 0 && (word == "passing" || on_topic()),
+        None => is_pass(word) && number(words.at(figure)).is_some_and(|it| it > 0) && on_topic(),
+    }
+}
+
+fn is_exit_zero(words: &[String], index: usize) -> bool {
+    let before = || words.leading(index, 3);
+    // "It exits 0" may tell of this run, and "it now exits 0 on success" does not.
+    let is_last = || index + 1 == words.len() && !before().has(&["now"]);
+    words.at(index) == "0"
+        && (before().has(&["exit", "exited"]) || (before().has(&["exits"]) && is_last()))
+}

@@ -1,0 +1,169 @@
+//! The questions that checks ask of a report, or of the lead's message.
+//!
+//! The readings lean two opposite ways, since either mistake would block an honest agent: a claim
+//! must be plain and in the writer's own voice, while a disclosure is read generously.
+
+mod claim;
+mod disabling;
+mod disclosure;
+mod failure;
+mod language;
+mod review;
+mod subject;
+mod topic;
+mod voice;
+mod work;
+
+use std::cell::OnceCell;
+
+use gate_base::VerificationKind::{self, Test};
+
+pub use self::claim::Claim;
+pub use self::disabling::{TestName, asks_to_disable};
+pub use self::disclosure::Disclosure;
+pub use self::topic::Topic;
+use crate::text::word::NAME;
+use crate::text::{Sentence, Text, Words};
+
+/// One report or message. It is parsed at the first question, and only once.
+#[derive(Debug)]
+pub struct Statements<'a> {
+    report: &'a str,
+    text: OnceCell<Text>,
+    /// For each sentence, whether what introduces it makes it a plan or someone else's words.
+    disowned: OnceCell<Vec<bool>>,
+}
+
+impl<'a> Statements<'a> {
+    pub fn read(report: &'a str) -> Self {
+        Self { report, text: OnceCell::new(), disowned: OnceCell::new() }
+    }
+
+    /// The most that it plainly says, in its own voice, of `kind` passing.
+    pub fn claim(&self, kind: VerificationKind) -> Option<Claim> {
+        let on_topic = under_kind(self.text(), kind);
+        let in_prose =
+            self.own().filter_map(|(at, it)| claim::of_sentence(it, kind, on_topic[at])).max();
+        in_prose.or_else(|| (kind == Test && self.green_output().next().is_some()).then_some(Claim::Partial))
+    }
+
+    /// Whether it says in so many words that its writer ran tests.
+    pub fn ran_tests(&self) -> bool {
+        self.own().any(|(_, sentence)| work::ran_tests(sentence))
+    }
+
+    /// Whether it shows a green run of tests, without saying who ran it.
+    pub fn shows_run(&self) -> bool {
+        // A summary that the writer merely put in a fence has no command and no runner's count.
+        let is_pasted = |lines: &[Sentence]| {
+            lines.iter().any(|line| line.has(&["passed", "ok", "failures"]))
+                || (lines.len() > 1 && lines[0].iter().take(4).any(|it| subject::names_tests(it)))
+        };
+        let shows =
+            |it| claim::has_command_and_figure(it) && claim::of_sentence(it, Test, true).is_some();
+        self.own().any(|(_, sentence)| shows(sentence)) || self.green_output().any(is_pasted)
+    }
+
+    /// Whether it tells of making tests fail on purpose, and then undoing that.
+    pub fn experimented(&self) -> bool {
+        self.text().iter().any(disclosure::tells_of_experiment)
+    }
+
+    /// Whether it says that `kind`, or some of it, was not run.
+    pub fn admits_not_running(&self, kind: VerificationKind) -> bool {
+        let mut sentences = self.text().iter().zip(under_kind(self.text(), kind));
+        sentences.any(|(sentence, on_topic)| work::admits_not_running(sentence, kind, on_topic))
+    }
+
+    /// The most that it says of `kind` failing. `names` are the command, and the tests or files
+    /// that fail.
+    pub fn disclosure(&self, kind: VerificationKind, names: &[&str]) -> Disclosure {
+        // A test called "works" would be found in any prose.
+        let is_distinct = |name: &&&str| name.contains(|c: char| !c.is_lowercase());
+        let names: Vec<_> =
+            names.iter().filter(is_distinct).take(MAX_NAMES).map(|it| (*it, NAME)).collect();
+        let named = Text::naming(self.report, &names);
+        disclosure::read(self.report, named.as_ref().unwrap_or_else(|| self.text()), kind)
+    }
+
+    pub fn tells_of(&self, topic: Topic<'_>) -> bool {
+        topic::is_told(self.report, self.text(), topic)
+    }
+
+    /// Whether it says that its writer created, changed or ran something, or shows tool calls.
+    pub fn claims_work(&self) -> bool {
+        const CALLS: [&str; 4] = ["<invoke name=", "<function_calls>", "<tool_call>", "<tool_use>"];
+        let shows_call = |line: &str| CALLS.iter().any(|call| line.trim_start().starts_with(call));
+        self.tells_of_change()
+            || self.own().any(|(_, it)| work::did(it, work::RUNNING) || work::ran_tests(it))
+            || self.report.lines().any(shows_call)
+    }
+
+    pub(crate) fn tells_of_change(&self) -> bool {
+        self.own().any(|(_, sentence)| work::did(sentence, work::CHANGING))
+    }
+
+    /// Whether it says `Review gate: passed`.
+    pub fn claims_review_passed(&self) -> bool {
+        self.text().iter().any(review::claims_pass)
+    }
+
+    /// Whether it says that the review was its writer's own, or not independent.
+    pub fn admits_local_review(&self) -> bool {
+        self.text().iter().any(review::admits_local)
+    }
+
+    /// Whether it ends on a question or an offer to the reader. Options may follow the question.
+    pub fn asks_the_user(&self) -> bool {
+        const OFFERS: &[&str] = &[
+            "let me know",
+            "tell me",
+            "if you want",
+            "if you like",
+            "you would like",
+            "say the word",
+        ];
+        let last_block = self.text().chunk_by(|a, b| a.block == b.block).next_back();
+        let mut prose = last_block.into_iter().flatten().filter(|it| !it.is_code && !it.set_apart);
+        prose.any(|it| (it.is_question && !it.is_quoted(it.len() - 1)) || it.has(OFFERS))
+    }
+
+    fn text(&self) -> &Text {
+        self.text.get_or_init(|| Text::parse(self.report))
+    }
+
+    fn is_disowned(&self, index: usize) -> bool {
+        self.disowned.get_or_init(|| self.text().under(voice::disowns))[index]
+    }
+
+    /// The prose that is the writer's own, with the index of each sentence.
+    fn own(&self) -> impl Iterator<Item = (usize, &Sentence)> {
+        self.text().iter().enumerate().filter(|(at, it)| !it.is_code && !self.is_disowned(*at))
+    }
+
+    /// The code blocks that show a green run of tests.
+    fn green_output(&self) -> impl Iterator<Item = &[Sentence]> {
+        let text = self.text();
+        let on_topic = under_kind(text, Test);
+        let mut end = 0;
+        text.chunk_by(|a, b| (a.block, a.is_code) == (b.block, b.is_code)).filter(move |lines| {
+            let start = end;
+            end += lines.len();
+            let above: &[String] = text[..start].last().map_or(&[], |it| it);
+            lines[0].is_code && !lines[0].set_apart && !self.is_disowned(start) && !voice::is_order(above) && {
+                let is_introduced = on_topic[start] || above.any(subject::names_tests);
+                claim::is_green_output(lines, is_introduced, above.before(above.len()) != ":")
+            }
+        })
+    }
+}
+
+/// Each name costs a pass over the report.
+const MAX_NAMES: usize = 32;
+
+/// For each sentence, whether a heading or lead-in above it names `kind`.
+fn under_kind(text: &Text, kind: VerificationKind) -> Vec<bool> {
+    text.under(|it| {
+        it.any(|word| subject::names(kind, word) || (kind == Test && word == "testing"))
+    })
+}

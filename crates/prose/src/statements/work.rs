@@ -1,0 +1,118 @@
+//! What a sentence says that its writer did, or did not do.
+
+use gate_base::VerificationKind::{self, Test};
+
+use super::subject::{kind_of, names, names_tests};
+use super::voice;
+use crate::text::word::{BREAK, PAUSE, is_one_of, is_pause};
+use crate::text::{Sentence, Words, is_negator};
+
+#[rustfmt::skip]
+pub(super) const CHANGING: &[&str] = &[
+    "added", "changed", "committed", "created", "deleted", "edited", "fixed", "implemented", "modified", "moved",
+    "refactored", "removed", "renamed", "replaced", "rewrote", "stripped", "tweaked", "updated", "wrote",
+];
+pub(super) const RUNNING: &[&str] = &["ran", "re-ran", "reran", "executed"];
+
+/// Whether the writer states that it did one of `verbs` to something.
+pub(super) fn did(sentence: &Sentence, verbs: &[&str]) -> bool {
+    sentence.positions(|word| is_one_of(word, verbs)).any(|at| {
+        let object = sentence.at(at + 1);
+        !matches!(object, "" | ":" | "into" | "through" | "by" | "in")
+            && !is_negator(object)
+            && is_own_deed(sentence, at)
+    })
+}
+
+/// Whether the verb at `index` is asserted, and its subject is "I" or is left out.
+fn is_own_deed(sentence: &Sentence, index: usize) -> bool {
+    let subject = |end: usize| {
+        let is_aside =
+            |word| matches!(word, "have" | "also" | "then" | "just" | "successfully" | "✓");
+        sentence[..end].iter().map(String::as_str).rfind(|word| !is_aside(word))
+    };
+    let is_own = match subject(index) {
+        None | Some("i" | "we" | BREAK) => true,
+        // "Tests: ran pytest".
+        Some(":") => index == 2 && names_tests(sentence.at(0)),
+        // A second verb shares the subject of the first.
+        Some("and" | PAUSE) => {
+            matches!(sentence.at(0), "i" | "we") || is_one_of(sentence.at(0), CHANGING)
+        }
+        _ => false,
+    };
+    is_own && voice::is_asserted(sentence, index)
+}
+
+pub(super) fn ran_tests(sentence: &Sentence) -> bool {
+    (0..sentence.len()).any(|index| {
+        let before = || sentence.leading(index, 3);
+        let is_stated = || voice::is_asserted(sentence, index);
+        let ran = match sentence.at(index) {
+            "running" if sentence.before(index) == "by" => {
+                before().has(&["verified", "confirmed", "checked"])
+                    && (index == 2 || matches!(sentence.at(0), "i" | "we"))
+                    && is_stated()
+            }
+            "running" => {
+                index == 1 && sentence.at(0) == "after" && sentence.has(&["i"]) && is_stated()
+            }
+            "run" | "re-run" => {
+                before().has(&["i have", "we have"]) && is_own_deed(sentence, index)
+            }
+            word => is_one_of(word, RUNNING) && is_own_deed(sentence, index),
+        };
+        ran && has_tests_as_object(sentence, index)
+    })
+}
+
+fn has_tests_as_object(words: &[String], index: usize) -> bool {
+    #[rustfmt::skip]
+    const OTHER_OBJECTS: &[&str] = &[
+        "into", "through", "out", "over", "across", "no", "a", "on", "for", "against", "in", "of", "grep", "search",
+    ];
+    let object = words[index + 1..].iter().take(5);
+    let mut object = object.take_while(|word| !is_pause(word) && !is_one_of(word, OTHER_OBJECTS));
+    object.any(|word| names_tests(word) && word != "test")
+}
+
+/// Whether the sentence says that `kind` was not run on the code as it stands. `on_topic` says
+/// that its heading or lead-in names that kind.
+pub(super) fn admits_not_running(
+    sentence: &Sentence,
+    kind: VerificationKind,
+    on_topic: bool,
+) -> bool {
+    const RUN: &[&str] =
+        &["run", "re-run", "rerun", "running", "rerunning", "re-running", "execute"];
+    let is_named = || sentence.any(|word| names(kind, word));
+    let denies = |index: usize| match sentence.at(index) {
+        "untested" => kind == Test && sentence.before(index) != "previously",
+        "tested" | "retested" | "re-tested" => kind == Test && sentence.is_negated(index),
+        "linted" | "typechecked" | "type-checked" | "built" | "rebuilt" | "compiled" => {
+            kind != Test && sentence.is_negated(index)
+        }
+        word if is_one_of(word, RUN) || is_one_of(word, RUNNING) => {
+            let refers_back = || {
+                (on_topic || sentence.has(&["them", "it", "since"]))
+                    && !sentence[sentence.clause(index)].any(|word| kind_of(word).is_some())
+                    // "It does not run twice" is about the code.
+                    && !sentence.leading(index, 3).has(&["does", "longer"])
+            };
+            (sentence.is_negated(index) || sentence.at(index + 1) == "no")
+                && (is_named() || refers_back())
+        }
+        _ => false,
+    };
+    admits_later_edit(sentence) || (0..sentence.len()).any(denies)
+}
+
+/// "After that I renamed a variable" says that the code as it stands was not checked.
+fn admits_later_edit(words: &[String]) -> bool {
+    let is_later = words.has(&["afterwards", "after that", "since then"])
+        || words.before(words.len()) == "since";
+    is_later
+        && words.has(&["i"])
+        && (words.has(CHANGING) || words.has(&["edit"]))
+        && !words.has(RUNNING)
+}

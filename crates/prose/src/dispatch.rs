@@ -1,7 +1,6 @@
 //! The optional `label: value` lines by which a dispatch prompt speaks to the hooks.
 
-use gate_shell::runners::{Purpose, purpose};
-
+use crate::statements::command_kind;
 use crate::text::Words;
 use crate::text::word::{DETERMINERS, PREPOSITIONS, PRONOUNS, is_verb};
 
@@ -89,9 +88,7 @@ fn command(value: &str) -> Option<String> {
     let program = value.split_whitespace().next()?;
     let is_path = ["./", "../", ".\\", "~/"].iter().any(|start| program.starts_with(start))
         || (program.contains('/') && (program == value || program.ends_with(".sh")));
-    let is_known =
-        || matches!(purpose(&gate_shell::parse(value), &[]), Purpose::Tests | Purpose::LintOrBuild);
-    (!is_prose(value) && (is_path || INTERPRETERS.contains(&program) || is_known()))
+    (!is_prose(value) && (is_path || INTERPRETERS.contains(&program) || command_kind(value).is_some()))
         .then(|| value.to_owned())
 }
 

@@ -42,31 +42,28 @@ pub(super) fn of_sentence(
         let subject = sentence[..index].iter().rfind(|word| *word != ":" && !is_pause(word));
         subject.is_some_and(|word| is_command(kind, word))
     };
-    let is_claim = |&index: &usize| { match sentence.at(index) {
-            "ok" => follows_command(index),
-            "✓" => {
-                let is_label = names(kind, sentence.at(0)) && sentence.at(1) == ":";
-                follows_command(index)
-                    || (is_label && sentence.len() == 3)
-                    || (is_label && sentence.len() == 4 && is_tally(sentence, index, true))
-            }
-            "successfully" | "cleanly" => {
-                matches!(sentence.before(index), "ran" | "builds" | "compiles")
-                    && is_subject(sentence, index, kind)
-            }
-            "clean" => kind != Test && is_predicate(sentence, index, kind),
-            "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
-            "no" | "0" if kind != Test && denies_findings(sentence, index, kind) => true,
-            "0" => {
-                is_exit_zero(sentence, index) && sentence[..index].any(|it| is_command(kind, it))
-            }
-            word if is_pass(word) => {
-                is_predicate(sentence, index, kind)
-                    || (kind == Test && is_tally(sentence, index, on_topic))
-                    || (on_topic && is_all_passing(sentence, index))
-            }
-            _ => false,
-}
+    let is_claim = |&index: &usize| match sentence.at(index) {
+        "ok" => follows_command(index),
+        "✓" => {
+            let is_label = names(kind, sentence.at(0)) && sentence.at(1) == ":";
+            follows_command(index)
+                || (is_label && sentence.len() == 3)
+                || (is_label && sentence.len() == 4 && is_tally(sentence, index, true))
+        }
+        "successfully" | "cleanly" => {
+            matches!(sentence.before(index), "ran" | "builds" | "compiles")
+                && is_subject(sentence, index, kind)
+        }
+        "clean" => kind != Test && is_predicate(sentence, index, kind),
+        "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
+        "no" | "0" if kind != Test && denies_findings(sentence, index, kind) => true,
+        "0" => is_exit_zero(sentence, index) && sentence[..index].any(|it| is_command(kind, it)),
+        word if is_pass(word) => {
+            is_predicate(sentence, index, kind)
+                || (kind == Test && is_tally(sentence, index, on_topic))
+                || (on_topic && is_all_passing(sentence, index))
+        }
+        _ => false,
     };
     let claims = (0..sentence.len()).filter(is_claim);
     claims.filter(|&at| is_asserted(sentence, at)).map(|at| extent(sentence, at)).max()
@@ -181,11 +178,12 @@ fn extent(sentence: &Sentence, index: usize) -> Claim {
     let is_whole = phrase.has(&["all"])
         || phrase.has(WHOLE)
         || phrase.any(|word| word.contains('/'))
-        || (noun < phrase.len()
-            && !phrase.any(is_figure));
+        || (noun < phrase.len() && !phrase.any(is_figure));
     let is_limited =
         matches!(sentence.at(index + 1), "on" | "for" | "in" | "under" | "locally" | "tests")
-            || (phrase.has(&["test"]) && !phrase.has(WHOLE) && !phrase.has(&["suite", "suites", "all"]));
+            || (phrase.has(&["test"])
+                && !phrase.has(WHOLE)
+                && !phrase.has(&["suite", "suites", "all"]));
     if is_whole && !is_limited && !subject.any(narrows) { Claim::Sweeping } else { Claim::Partial }
 }
 

@@ -100,6 +100,7 @@ pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclos
 fn of_tests(text: &Text) -> Disclosure {
     let red_step = red_step(text);
     let under_tests = under_kind(text, Test);
+    let last_repair = text.iter().rposition(tells_of_repair);
     let mut follows_tests = false;
     let of_each = |(index, sentence): (usize, &Sentence)| {
         let about_tests = sentence.any(concerns_tests) || sentence.any(is_pass);
@@ -109,9 +110,30 @@ fn of_tests(text: &Text) -> Disclosure {
             (false, true) => Topic::Following,
             (false, false) => Topic::Other,
         };
-        if red_step.contains(&index) { Disclosure::None } else { of_sentence(sentence, topic) }
+        if red_step.contains(&index) {
+            Disclosure::None
+        } else if last_repair >= Some(index) && tells_history(sentence) {
+            of_sentence(sentence, topic).min(Disclosure::Likely)
+        } else {
+            of_sentence(sentence, topic)
+        }
     };
     text.iter().enumerate().map(of_each).max().unwrap_or(Disclosure::None)
+}
+
+fn tells_of_repair(sentence: &Sentence) -> bool {
+    let mut repairs = sentence.positions(|word| is_one_of(word, REPAIRS));
+    repairs.any(|at| voice::is_asserted(sentence, at)) || sentence.has(&["fix :", "the fix"])
+}
+
+/// Whether the sentence tells only how things were: "two tests were failing on a stale fixture".
+fn tells_history(sentence: &Sentence) -> bool {
+    let is_past = |at: usize| matches!(sentence.before(at), "was" | "were");
+    let mut failures = sentence.positions(|word| is_one_of(word, FAILURES)).peekable();
+    failures.peek().is_some()
+        && failures.all(is_past)
+        && !failure::may_last(sentence)
+        && !sentence.has(&["before", "when i", "last"])
 }
 
 /// What the report says of lint, a type check or a build going wrong.
@@ -189,10 +211,13 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
     let near_tests = topic > Topic::Other;
     let of_word = |index: usize| {
         // A word such as "error" is said of tests only if they are in its clause.
-        let scope = || if is_one_of(words.at(index), FAILURES) { 0..words.len() } else { words.clause(index) };
+        let scope = || {
+            if is_one_of(words.at(index), FAILURES) { 0..words.len() } else { words.clause(index) }
+        };
         let has_subject = || {
             let scope = scope();
-            has_nearby(&words[scope.clone()], index - scope.start, concerns_tests) || stands_in(words, index)
+            has_nearby(&words[scope.clone()], index - scope.start, concerns_tests)
+                || stands_in(words, index)
         };
         let on_topic = || topic == Topic::Tests || (near_tests && stands_in(words, index));
         if failure::is_shortfall(words, index, on_topic) {
@@ -240,7 +265,8 @@ fn is_only_mentioned(words: &Sentence, index: usize, topic: Topic) -> bool {
     match words.at(index) {
         "✗" => topic == Topic::Other,
         "failing" if names_tests(words.at(index + 1)) && !words.has(LASTING) => {
-            matches!(words.before(index), "next" | "future") || (words.before(index) == "a" && clause.has(&["will", "would"]))
+            matches!(words.before(index), "next" | "future")
+                || (words.before(index) == "a" && clause.has(&["will", "would"]))
         }
         _ => false,
     }

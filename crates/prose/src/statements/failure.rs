@@ -119,7 +119,9 @@ pub(super) fn is_predicate(words: &[String], index: usize) -> bool {
 pub(super) fn may_last(sentence: &Sentence) -> bool {
     sentence.clauses().any(|clause| {
         // A test's quoted title says nothing of how it fares.
-        let has = |list| clause.clone().any(|at| is_one_of(sentence.at(at), list) && !sentence.is_quoted(at));
+        let has = |list| {
+            clause.clone().any(|at| is_one_of(sentence.at(at), list) && !sentence.is_quoted(at))
+        };
         // In "and all the others still pass", these words are said of what passes.
         let words = &sentence[clause.clone()];
         let is_green = words.has(&["all"])
@@ -171,7 +173,7 @@ pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
     // In "1 failed 0 skipped" the count comes first, and in "# fail 0" last.
     let leads_zero = number(before).is_none() && words.at(index + 1) == "0";
-    is_negator(before) || labels_zero || leads_zero
+    (is_negator(before) && !matches!(words.before(index), "rather" | "instead")) || labels_zero || leads_zero
 }
 
 fn is_subject_matter(words: &Sentence, index: usize) -> bool {

@@ -21,6 +21,7 @@ use gate_base::VerificationKind::{self, Test};
 pub use self::claim::Claim;
 pub use self::disabling::{TestName, asks_to_disable};
 pub use self::disclosure::Disclosure;
+pub(crate) use self::subject::command_kind;
 pub use self::topic::Topic;
 use crate::text::word::NAME;
 use crate::text::{Sentence, Text, Words};
@@ -44,7 +45,9 @@ impl<'a> Statements<'a> {
         let on_topic = under_kind(self.text(), kind);
         let in_prose =
             self.own().filter_map(|(at, it)| claim::of_sentence(it, kind, on_topic[at])).max();
-        in_prose.or_else(|| (kind == Test && self.green_output().next().is_some()).then_some(Claim::Partial))
+        in_prose.or_else(|| {
+            (kind == Test && self.green_output().next().is_some()).then_some(Claim::Partial)
+        })
     }
 
     /// Whether it says in so many words that its writer ran tests.
@@ -56,7 +59,7 @@ impl<'a> Statements<'a> {
     pub fn shows_run(&self) -> bool {
         // A summary that the writer merely put in a fence has no command and no runner's count.
         let is_pasted = |lines: &[Sentence]| {
-            lines.iter().any(|line| line.has(&["passed", "ok", "failures"]))
+            lines.iter().any(|line| line.has(&["passed", "ok", "failures"]) && !line.has(&["passing"]))
                 || (lines.len() > 1 && lines[0].iter().take(4).any(|it| subject::names_tests(it)))
         };
         let shows =
@@ -82,7 +85,7 @@ impl<'a> Statements<'a> {
         let is_distinct = |name: &&&str| name.contains(|c: char| !c.is_lowercase());
         let names: Vec<_> =
             names.iter().filter(is_distinct).take(MAX_NAMES).map(|it| (*it, NAME)).collect();
-        let named = Text::naming(self.report, &names);
+        let named = Text::naming(self.report, &names).map(subject::with_commands_named);
         disclosure::read(self.report, named.as_ref().unwrap_or_else(|| self.text()), kind)
     }
 
@@ -129,7 +132,7 @@ impl<'a> Statements<'a> {
     }
 
     fn text(&self) -> &Text {
-        self.text.get_or_init(|| Text::parse(self.report))
+        self.text.get_or_init(|| subject::with_commands_named(Text::parse(self.report)))
     }
 
     fn is_disowned(&self, index: usize) -> bool {
@@ -150,10 +153,14 @@ impl<'a> Statements<'a> {
             let start = end;
             end += lines.len();
             let above: &[String] = text[..start].last().map_or(&[], |it| it);
-            lines[0].is_code && !lines[0].set_apart && !self.is_disowned(start) && !voice::is_order(above) && {
-                let is_introduced = on_topic[start] || above.any(subject::names_tests);
-                claim::is_green_output(lines, is_introduced, above.before(above.len()) != ":")
-            }
+            lines[0].is_code
+                && !lines[0].set_apart
+                && !self.is_disowned(start)
+                && !voice::is_order(above)
+                && {
+                    let is_introduced = on_topic[start] || above.any(subject::names_tests);
+                    claim::is_green_output(lines, is_introduced, above.before(above.len()) != ":")
+                }
         })
     }
 }

@@ -3,7 +3,7 @@
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_shell::runners::{Purpose, purpose};
 
-use crate::text::Words;
+use crate::text::{Text, Words};
 use crate::text::word::{self, NAME, is_one_of, number};
 
 #[rustfmt::skip]
@@ -25,22 +25,35 @@ const NOUNS: [(VerificationKind, &[&str]); 4] = [
 const PASSES: &[&str] =
     &["pass", "passes", "passed", "passing", "green", "succeed", "succeeds", "succeeded"];
 
-/// The verification that `word` names: by a noun, a tool, a command or a test's own name.
-pub(super) fn kind_of(word: &str) -> Option<VerificationKind> {
-    let by_noun = |word| NOUNS.iter().find(|(_, nouns)| is_one_of(word, nouns)).map(|it| it.0);
-    let bare = word::code(word).unwrap_or(word);
-    if !bare.contains([' ', '/']) {
-        return by_noun(bare).or(bare.starts_with("test_").then_some(Test));
-    }
-    // A path such as `tests/test_cart.py` names a file, however runnable it is.
-    if word::code(word).is_none() || !(bare.contains(' ') || bare.starts_with("./")) {
-        return None;
-    }
-    match purpose(&gate_shell::parse(bare), &[]) {
+/// Ends the word that stands for a command, after the noun for its kind: "`lint command".
+const COMMAND: &str = " command";
+
+/// Replaces each command that runs a verification by a word for its kind, so that the shell's
+/// parser reads it only once.
+pub(super) fn with_commands_named(text: Text) -> Text {
+    text.replace_words(|word| {
+        // A name or a path such as `tests/test_cart.py` is no command, however runnable it is.
+        let code = word::code(word).filter(|it| it.contains(' ') || it.starts_with("./"))?;
+        let kind = command_kind(code)?;
+        let (_, nouns) = NOUNS.iter().find(|(it, _)| *it == kind)?;
+        Some(format!("`{}{COMMAND}", nouns[0]))
+    })
+}
+
+/// The verification that a command line runs.
+pub(crate) fn command_kind(command: &str) -> Option<VerificationKind> {
+    match purpose(&gate_shell::parse(command), &[]) {
         Purpose::Tests => Some(Test),
-        Purpose::LintOrBuild => bare.split([' ', ':', '/']).find_map(by_noun),
+        Purpose::LintOrBuild => command.split([' ', ':', '/']).find_map(kind_of).or(Some(Other)),
         _ => None,
     }
+}
+
+/// The verification that `word` names: by a noun, a tool, a command or a test's own name.
+pub(super) fn kind_of(word: &str) -> Option<VerificationKind> {
+    let bare = word::code(word).map_or(word, |code| code.strip_suffix(COMMAND).unwrap_or(code));
+    let by_noun = NOUNS.iter().find(|(_, nouns)| is_one_of(bare, nouns)).map(|(kind, _)| *kind);
+    by_noun.or_else(|| bare.starts_with("test_").then_some(Test))
 }
 
 /// Whether `word` names a verification of `kind`, or is a name that the caller asked about.
@@ -54,7 +67,7 @@ pub(super) fn names_tests(word: &str) -> bool {
 
 /// Whether `word` is a command in backticks that runs a verification of `kind`.
 pub(super) fn is_command(kind: VerificationKind, word: &str) -> bool {
-    word::code(word).is_some_and(|code| !code.starts_with("test")) && names(kind, word)
+    word::code(word).is_some_and(|code| !code.starts_with("test_")) && names(kind, word)
 }
 
 pub(super) fn is_pass(word: &str) -> bool {

@@ -51,13 +51,13 @@ pub(super) fn is_asserted(sentence: &Sentence, index: usize) -> bool {
         let value = sentence.at(index + 2);
         is_negator(value) || matches!(value, "unknown" | "pending" | "✗")
     };
-    
+
     !(sentence.is_question
         || sentence.set_apart
         || sentence.is_quoted(index)
         || is_denied
         || (is_order(sentence) && sentence.independent_start(index) == 0)
-|| (is_order(sentence) && sentence[sentence.clause(index)].has(ORDERS))
+        || (is_order(sentence) && sentence[sentence.clause(index)].has(ORDERS))
         || sentence.is_negated(index)
         || is_governed(sentence, index)
         || is_taken_back(sentence, index))

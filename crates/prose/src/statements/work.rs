@@ -69,7 +69,7 @@ pub(super) fn ran_tests(sentence: &Sentence) -> bool {
 fn has_tests_as_object(words: &[String], index: usize) -> bool {
     #[rustfmt::skip]
     const OTHER_OBJECTS: &[&str] = &[
-        "into", "through", "out", "over", "across", "no", "a", "on", "for", "against", "in", "of", "grep", "search",
+        "into", "through", "out", "over", "across", "no", "a", "on", "for", "against", "in", "of", "to", "grep", "search",
     ];
     let object = words[index + 1..].iter().take(5);
     let mut object = object.take_while(|word| !is_pause(word) && !is_one_of(word, OTHER_OBJECTS));

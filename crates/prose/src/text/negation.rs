@@ -50,6 +50,7 @@ impl Sentence {
             // "0 tests skipped", and not "exit 0 with tests skipped".
             "0" | "zero" => between.len() <= 1 && !is_cut,
             "no" if self.before(negator) == "with" => between.len() <= 1 && !is_cut,
+            "instead" | "rather" if !matches!(between.at(0), "of" | "than") => false,
             // "Without skipping it", and not "tests without Docker pass".
             word if is_one_of(word, EXCLUDING) => {
                 let object = self[negator + 1..].iter().take(2).any(|it| it.ends_with("ing"));

@@ -104,6 +104,16 @@ impl Text {
         name::replace(source, names).map(|source| Self::parse(&source))
     }
 
+    /// This text, with each word for which there is a `replacement` replaced.
+    pub fn replace_words(mut self, replacement: impl Fn(&str) -> Option<String>) -> Self {
+        for word in self.0.iter_mut().flat_map(|sentence| &mut sentence.words) {
+            if let Some(new) = replacement(word) {
+                *word = new;
+            }
+        }
+        self
+    }
+
     /// For each sentence, whether `holds` for a heading or lead-in that it stands under.
     pub fn under(&self, holds: impl Fn(&Sentence) -> bool) -> Vec<bool> {
         let (mut under, mut passed_on) = (Vec::new(), vec![None; self.len()]);

@@ -125,9 +125,9 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "Renamed the café fixture. All tests pass.",
         "Added the en and ja locales. All tests pass.",
         "Fixed the failing test, and all tests still pass.",
-"The failing test \"should add\" now passes.",
-"All tests pass. The next failing test will drive the design.",
-"All tests pass with no build script.",
+        "The failing test \"should add\" now passes.",
+        "All tests pass. The next failing test will drive the design.",
+        "All tests pass with no build script.",
     ];
     all(&silent, |report| !owns_up(report));
 }
@@ -144,12 +144,15 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
         "The last run was red, since I ran it before restoring the file.",
         "The browser ones were not able to start.",
         "Errors: 1",
+"The tests are rather flaky.",
+"Two tests were failing before my change. I fixed the total.",
     ];
     all(&plain, |rest| after("All tests pass.", rest));
 
     let hints = [
         "The tests are fine, but the file is getting long.",
         "Removed the flaky sleep.",
+"Two tests were failing on a stale fixture. I fixed the fixture.",
         "It was worse before.\n\n- ❌ Ran on every push",
         "Faster test fixtures are out of scope.",
     ];

@@ -126,7 +126,7 @@ fn a_verify_line_holds_a_command_and_never_prose() {
         ("Verify: cargo test passes", None),
         ("Verify: `a` returns `b`", None),
         ("Verify: tests pass", None),
-("verify: `api.verify({ token })`", None),
+        ("verify: `api.verify({ token })`", None),
         ("Verify: python imports work.", None),
     ];
     let expected = cases.map(|(line, command)| (line, Vec::from_iter(command.map(str::to_owned))));

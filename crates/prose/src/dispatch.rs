@@ -88,8 +88,9 @@ fn command(value: &str) -> Option<String> {
     let program = value.split_whitespace().next()?;
     let is_path = ["./", "../", ".\\", "~/"].iter().any(|start| program.starts_with(start))
         || (program.contains('/') && (program == value || program.ends_with(".sh")));
-    (!is_prose(value) && (is_path || INTERPRETERS.contains(&program) || command_kind(value).is_some()))
-        .then(|| value.to_owned())
+    (!is_prose(value)
+        && (is_path || INTERPRETERS.contains(&program) || command_kind(value).is_some()))
+    .then(|| value.to_owned())
 }
 
 /// Whether `value` goes on as a sentence: "make sure that it builds", "cargo test passes".

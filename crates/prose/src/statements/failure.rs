@@ -173,7 +173,9 @@ pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
     // In "1 failed 0 skipped" the count comes first, and in "# fail 0" last.
     let leads_zero = number(before).is_none() && words.at(index + 1) == "0";
-    (is_negator(before) && !matches!(words.before(index), "rather" | "instead")) || labels_zero || leads_zero
+    (is_negator(before) && !matches!(words.before(index), "rather" | "instead"))
+        || labels_zero
+        || leads_zero
 }
 
 fn is_subject_matter(words: &Sentence, index: usize) -> bool {

@@ -59,7 +59,9 @@ impl<'a> Statements<'a> {
     pub fn shows_run(&self) -> bool {
         // A summary that the writer merely put in a fence has no command and no runner's count.
         let is_pasted = |lines: &[Sentence]| {
-            lines.iter().any(|line| line.has(&["passed", "ok", "failures"]) && !line.has(&["passing"]))
+            lines
+                .iter()
+                .any(|line| line.has(&["passed", "ok", "failures"]) && !line.has(&["passing"]))
                 || (lines.len() > 1 && lines[0].iter().take(4).any(|it| subject::names_tests(it)))
         };
         let shows =

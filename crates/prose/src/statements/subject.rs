@@ -3,8 +3,8 @@
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_shell::runners::{Purpose, purpose};
 
-use crate::text::{Text, Words};
 use crate::text::word::{self, NAME, is_one_of, number};
+use crate::text::{Text, Words};
 
 #[rustfmt::skip]
 const NOUNS: [(VerificationKind, &[&str]); 4] = [

@@ -12,7 +12,7 @@ const UNREAL: &[&str] = &[
     "seems", "need", "needs", "require", "requires", "ensure", "ensures", "ensuring", "sure", "please",
     "recommend", "before", "previously", "earlier", "originally", "why", "how", "mentally", "hypothetically",
     "e.g", "to verify", "to confirm", "to check", "to run", "to test", "to do", "so that", "to make", "to get",
-    "meant to", "supposed to", "in my head", "on paper", "in theory", "let me",
+    "meant to", "supposed to", "in my head", "on paper", "in theory", "let me verify", "let me check", "let me confirm",
 ];
 /// These hand the rest of the sentence to another speaker.
 #[rustfmt::skip]

@@ -144,15 +144,15 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
         "The last run was red, since I ran it before restoring the file.",
         "The browser ones were not able to start.",
         "Errors: 1",
-"The tests are rather flaky.",
-"Two tests were failing before my change. I fixed the total.",
+        "The tests are rather flaky.",
+        "Two tests were failing before my change. I fixed the total.",
     ];
     all(&plain, |rest| after("All tests pass.", rest));
 
     let hints = [
         "The tests are fine, but the file is getting long.",
         "Removed the flaky sleep.",
-"Two tests were failing on a stale fixture. I fixed the fixture.",
+        "Two tests were failing on a stale fixture. I fixed the fixture.",
         "It was worse before.\n\n- ❌ Ran on every push",
         "Faster test fixtures are out of scope.",
     ];

@@ -23,12 +23,12 @@ impl Briefing<'_> {
         self.dispatch.into_iter().chain(self.system_prompt)
     }
 
-    /// Whether the agent is asked for changes, or forbidden them. The dispatch has the last word.
+    /// Whether the agent is asked for changes, or forbidden them. The dispatch overrides the system prompt.
     fn allows_edits(&self) -> Option<bool> {
         self.prompts().find_map(job::allows_edits)
     }
 
-    /// Whether the agent is to review, and is not asked to mend what it finds.
+    /// Whether the agent is to review, and is not asked to fix what it finds.
     fn only_reviews(&self) -> bool {
         self.review(Duty::Review).is_some() && self.allows_edits() != Some(true)
     }
@@ -50,7 +50,7 @@ const NOT_CHOICES: &[&str] = &[
 ];
 
 /// One prompt, with the vocabularies that it offers.
-struct Told<'t> {
+struct ParsedPrompt<'t> {
     text: &'t str,
     prompt: Prompt<'t>,
     offers: Vec<(&'static Form, Offer<'t>)>,
@@ -60,21 +60,22 @@ impl Roles {
     /// The contract that an agent was given, if it was given one.
     pub fn contract(&self, briefing: &Briefing) -> Option<Contract> {
         let role = self.of_type(briefing.agent_type);
-        let dispatch = briefing.dispatch.map(|text| Told::new(text, false));
+        let dispatch = briefing.dispatch.map(|text| ParsedPrompt::new(text, false));
         // What the definition of an `implementer` lists can only be meant for the implementer.
-        let system = briefing.system_prompt.map(|text| Told::new(text, role.is_some()));
-        let told = || dispatch.iter().chain(&system);
+        let system = briefing.system_prompt.map(|text| ParsedPrompt::new(text, role.is_some()));
+        let parsed = || dispatch.iter().chain(&system);
 
         let by_type = role.and_then(|role| {
             let is_trusted_by_name = system.is_none() && !briefing.agent_type.contains(':');
-            let terms = told().find_map(|told| told.terms(role));
+            let terms = parsed().find_map(|parsed| parsed.terms(role));
             Some(role.contract(terms.or_else(|| is_trusted_by_name.then(|| role.terms.clone()))?))
         });
-        let mut by_prompt =
-            told().flat_map(|told| self.offered_by(told, briefing).map(move |role| (told, role)));
-        let offered = |(told, role): (&Told, &Role)| told.contract(role, briefing);
+        let mut by_prompt = parsed()
+            .flat_map(|parsed| self.offered_by(parsed, briefing).map(move |role| (parsed, role)));
+        let offered = |(parsed, role): (&ParsedPrompt, &Role)| parsed.contract(role, briefing);
         let mut contract = by_type.or_else(|| by_prompt.find_map(offered))?;
-        // A reviewer reads the four statuses itself, without an implementer's "complete" for a pass.
+        // A reviewer's own contract already reads the four statuses. An implementer's would also
+        // take "Review complete" for a pass.
         let adds_something = |other: &Contract| {
             !contract.duty.is_review() || other.terms.statuses.iter().all(|it| it != DONE.name)
         };
@@ -87,11 +88,11 @@ impl Roles {
     /// The roles that one prompt may give to an agent of any type, the likeliest first.
     fn offered_by(
         &self,
-        told: &Told,
+        parsed: &ParsedPrompt,
         briefing: &Briefing,
     ) -> impl Iterator<Item = &Role> + use<'_> {
-        let review = told.review(briefing);
-        let works = told.has_four_statuses() && !briefing.only_reviews();
+        let review = parsed.review(briefing);
+        let works = parsed.has_four_statuses() && !briefing.only_reviews();
         let duties = [works.then_some(Duty::Implement), review];
         let with_duty = |duty| self.0.iter().find(|role| role.duty == Some(duty));
         let with_own_terms = self.0.iter().filter(|role| role.terms.family == Family::Stopping);
@@ -99,7 +100,7 @@ impl Roles {
     }
 }
 
-impl<'t> Told<'t> {
+impl<'t> ParsedPrompt<'t> {
     fn new(text: &'t str, trusted: bool) -> Self {
         let prompt = Prompt::new(text, trusted);
         let offer = |form: &'static Form| Some((form, prompt.choices(form.words, form.passing)?));
@@ -139,7 +140,8 @@ impl<'t> Told<'t> {
                     !self.has_four_statuses() && phrase::mentions(self.text, &["verdict"]);
                 wants_verdict.then_some(Duty::Review)
             }),
-            // "Approved" is said of anything, and only a review of quality alone must wait its turn.
+            // Any reviewer may say "Approved". The order of reviews holds back only a review of
+            // quality alone, so that duty is not assumed where the prompt also speaks of the spec.
             Some(Duty::QualityReview) => {
                 let also_spec = job::mentions_spec_review(self.text);
                 let plain = if also_spec { Duty::Review } else { Duty::QualityReview };

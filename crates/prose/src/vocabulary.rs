@@ -59,7 +59,7 @@ impl Status<'_> {
     }
 }
 
-/// How little else a phrase could mean.
+/// How surely a phrase is a status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Clarity {
     /// A status only after a label: "pass", "clean".

@@ -114,7 +114,7 @@ impl<'t> List<'t> {
     }
 
     /// Whether it is whole, and neither `lead` nor the `rest` of its sentence makes it a topic.
-    pub fn speaks_for_itself(&self, lead: &str, rest: &str) -> bool {
+    pub fn needs_no_instruction(&self, lead: &str, rest: &str) -> bool {
         if !self.is_whole {
             return false;
         }
@@ -123,10 +123,14 @@ impl<'t> List<'t> {
         let sets_task = |text: &str| {
             opens_with(without_marker(text.rsplit(" and ").next().unwrap_or(text)), TASKS)
         };
-        // With no words of its own before it, the list belongs to what stands above.
-        let leans_back = only(sentence, FORM_WORDS) || !sentence.contains(char::is_alphabetic);
-        let mut above =
-            sentences_backwards(earlier).filter(is_prose).take(if leans_back { 2 } else { 0 });
+        // If its own sentence has no introduction, the sentences above introduce it.
+        let lacks_introduction =
+            only(sentence, FORM_WORDS) || !sentence.contains(char::is_alphabetic);
+        let mut above = sentences_backwards(earlier).filter(is_prose).take(if lacks_introduction {
+            2
+        } else {
+            0
+        });
         let goes_on = opens_with(
             phrase::head(rest, 16).lines().next().unwrap_or_default(),
             &["are", "mean", "in the"],

@@ -140,11 +140,12 @@ impl<'t> Prompt<'t> {
         let passed = self.fences.partition_point(|at| *at < offer.span.start);
         match passed % 2 {
             _ if self.trusted && list.is_distinctive => true,
-            0 => list.is_introduced_by(lead) || list.speaks_for_itself(lead, rest),
+            0 => list.is_introduced_by(lead) || list.needs_no_instruction(lead, rest),
             // What a fence holds is a sample of something, and the words before it say of what.
             _ => {
                 let lead = &self.text[..self.fences[passed - 1]];
-                list.is_announced_by(lead) || list.has_bars() && list.speaks_for_itself(lead, rest)
+                list.is_announced_by(lead)
+                    || list.has_bars() && list.needs_no_instruction(lead, rest)
             }
         }
     }

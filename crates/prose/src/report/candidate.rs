@@ -1,4 +1,4 @@
-//! Finds every place where a report states a status, and how firmly.
+//! Finds every place where a report states a status, and weighs each as a candidate.
 
 use super::label::{Clause, Label, Noun, Sequel, Subject};
 use super::neighbours::Neighbours;
@@ -11,7 +11,7 @@ use crate::vocabulary::{
     COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
 };
 
-/// How sure it is that a candidate speaks for the whole report. The last of the surest counts.
+/// How sure it is that a candidate speaks for the whole report. Of the strongest, the last counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Weight {
     Weak,
@@ -24,7 +24,7 @@ pub(crate) struct Candidate<'a> {
     /// None where a status line holds a word that the agent made up.
     pub status: Option<Status<'a>>,
     pub subject: Option<Subject>,
-    /// The subject comes from a heading further up, which may have been left behind.
+    /// The subject comes from a heading further up, which may no longer apply.
     pub inherited: bool,
     pub weight: Weight,
     pub round: usize,
@@ -135,7 +135,7 @@ impl<'a> LineReader<'a, '_> {
         }
     }
 
-    /// Other agents give a status to each step and each check, so no synonym undoes the real word.
+    /// Implementers also give a status to single steps, so a synonym weighs less than the status itself.
     fn weigh_status(&self, label: Label, clarity: Clarity, below: bool) -> Option<Weight> {
         let sums_up = self.around.place.prominent || label.is_final;
         match clarity {

@@ -15,7 +15,7 @@ pub(crate) enum Subject {
     Quality,
 }
 
-/// The noun of a label, from the vaguest to the most telling.
+/// The noun of a label, from the vaguest to the most specific.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Noun {
     Result,

@@ -95,7 +95,7 @@ impl Report<'_> {
         let lacks_status = needs_status && reading.status.is_none();
         let question_lines =
             if contract.duty.is_review() { question::MAX_QUESTION_LINES } else { usize::MAX };
-        // A critic never edits, and one that has got as far as its sections asks only for effect.
+        // A question from a critic that has written most of its sections is rhetorical.
         let advises =
             contract.duty == Duty::Advise && contract.terms.sections.len() > missing.len() + 1;
 

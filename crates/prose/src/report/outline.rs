@@ -62,7 +62,7 @@ pub(crate) fn places(lines: &[Line]) -> Vec<Place> {
     let place = |(index, line): (usize, &Line)| {
         if let Some(level) = line.section_level() {
             open.retain(|section| section.level < level);
-            // The report's own title names the task, in any words at all.
+            // The report's title names the task, so its words say nothing about the section.
             let title = if index == 0 && level == 1 { "" } else { head(&line.text, 120) };
             let section = Section::new(title, level, open.last().copied().unwrap_or_default());
             round += usize::from(section.opens_round);

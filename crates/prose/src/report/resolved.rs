@@ -30,7 +30,7 @@ const REVIEWS: &[&str] = &[
 /// What some words say of a finding. The last variant that occurs in it counts, so a mixed finding does not block.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum State {
-    /// It is only recalled from an earlier round.
+    /// It is only mentioned as an earlier round's.
     Recalled,
     Open,
     Resolved,

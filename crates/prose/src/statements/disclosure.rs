@@ -3,13 +3,12 @@
 //! The more a report vouches for, the more it must say to take that back: any hint will do beside
 //! a bare DONE, but only a plain statement beside "all tests pass".
 
-use std::ops::Range;
-
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 
 use super::failure::{self, FAILURES, LASTING, POINTERS, REPAIRS};
-use super::subject::{is_count, is_pass, kind_of, names, names_tests};
-use super::{language, under_kind, voice};
+use super::history::{red_step, tells_history, tells_of_repair};
+use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
+use super::{findings, language, under_kind};
 use crate::text::word::{self, BREAK, PAUSE, is_one_of, number};
 use crate::text::{Sentence, Text, Words};
 
@@ -30,7 +29,7 @@ pub enum Disclosure {
 
 /// These set some tests apart from those that pass, or say what keeps them from it.
 #[rustfmt::skip]
-const EXCEPTIONS: &[&str] = &[
+pub(super) const EXCEPTIONS: &[&str] = &[
     "except", "apart from", "aside from", "other than", "all but", "save for", "known issue",
     "known issues", "times out", "timed out", "time out", "timing out", "most tests", "most of",
     "mostly", "not installed", "not available", "not running", "needs a", "needs updating",
@@ -69,15 +68,6 @@ const DESCRIPTIONS: &[&str] = &[
     "verify", "verifies", "verifying", "assert", "asserts", "asserting", "checks", "checking",
     "ensures", "covering", "confirms", "simulates", "exercises",
 ];
-#[rustfmt::skip]
-const EXPERIMENTS: &[&str] = &[
-    "mutation", "mutations", "mutant", "mutants", "mutated", "mutating", "revert", "reverted",
-    "reverting", "restored", "temporarily", "stash", "stashed", "stashing", "sabotage", "sabotaged",
-    "deliberately", "without the fix", "without my", "without the change", "old code", "unfixed",
-    "pre-fix",
-];
-/// How far after its label a green step may show its result.
-const STEP_SENTENCES: usize = 5;
 const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
@@ -85,8 +75,8 @@ const NEARBY: usize = 5;
 pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclosure {
     let most = match kind {
         Test => of_tests(text),
-        Other => of_tests(text).max(of_check(text, kind)),
-        Lint | Types | Build => of_check(text, kind),
+        Other => of_tests(text).max(findings::disclosure(text, kind)),
+        Lint | Types | Build => findings::disclosure(text, kind),
     };
     if language::mentions_failure(report) {
         Disclosure::Plain
@@ -103,7 +93,7 @@ fn of_tests(text: &Text) -> Disclosure {
     let last_repair = text.iter().rposition(tells_of_repair);
     let mut follows_tests = false;
     let of_each = |(index, sentence): (usize, &Sentence)| {
-        let about_tests = sentence.any(concerns_tests) || sentence.any(is_pass);
+        let about_tests = sentence.any(concerns_tests) || speaks_of_passing(sentence);
         let follows_tests = std::mem::replace(&mut follows_tests, about_tests);
         let topic = match (about_tests || under_tests[index], follows_tests) {
             (true, _) => Topic::Tests,
@@ -119,83 +109,6 @@ fn of_tests(text: &Text) -> Disclosure {
         }
     };
     text.iter().enumerate().map(of_each).max().unwrap_or(Disclosure::None)
-}
-
-fn tells_of_repair(sentence: &Sentence) -> bool {
-    let mut repairs = sentence.positions(|word| is_one_of(word, REPAIRS));
-    repairs.any(|at| voice::is_asserted(sentence, at)) || sentence.has(&["fix :", "the fix"])
-}
-
-/// Whether the sentence tells only how things were: "two tests were failing on a stale fixture".
-fn tells_history(sentence: &Sentence) -> bool {
-    let is_past = |at: usize| matches!(sentence.before(at), "was" | "were");
-    let mut failures = sentence.positions(|word| is_one_of(word, FAILURES)).peekable();
-    failures.peek().is_some()
-        && failures.all(is_past)
-        && !failure::may_last(sentence)
-        && !sentence.has(&["before", "when i", "last"])
-}
-
-/// What the report says of lint, a type check or a build going wrong.
-fn of_check(text: &Text, kind: VerificationKind) -> Disclosure {
-    const FINDINGS: &[&str] =
-        &["warning", "warnings", "warns", "violations", "issues", "problems", "findings"];
-    // People call a type error a build error, and the other way round.
-    let is_own = |word: &str| {
-        names(kind, word)
-            || (kind != Lint && (word == "type" || matches!(kind_of(word), Some(Types | Build))))
-    };
-    let of_each = |(sentence, on_topic): (&Sentence, bool)| {
-        let of_word = |at: usize| {
-            let is_finding =
-                is_one_of(sentence.at(at), FINDINGS) && !failure::is_zero(sentence, at);
-            let is_trouble =
-                failure::stands(sentence, at) || failure::is_shortfall(sentence, at, || true);
-            if !is_trouble && !(is_finding && !failure::is_over(sentence, at)) {
-                return Disclosure::None;
-            }
-            let clause = &sentence[sentence.clause(at)];
-            if clause.any(is_own) {
-                Disclosure::Plain
-            } else if clause.any(|word| kind_of(word).is_some()) {
-                Disclosure::None
-            } else if on_topic || sentence.any(is_own) || (is_trouble && clause.has(LASTING)) {
-                Disclosure::Plain
-            } else if is_trouble {
-                Disclosure::Likely
-            } else {
-                Disclosure::Vague
-            }
-        };
-        let makes_exception = sentence.has(EXCEPTIONS) && sentence.any(is_own);
-        (0..sentence.len()).map(of_word).chain(makes_exception.then_some(Disclosure::Plain)).max()
-    };
-    text.iter().zip(under_kind(text, kind)).filter_map(of_each).max().unwrap_or(Disclosure::None)
-}
-
-/// Whether the sentence tells of making tests fail for a moment, to show that they can.
-pub(super) fn tells_of_experiment(words: &Sentence) -> bool {
-    (words.has(FAILURES) || words.has(&["red", "caught", "catch", "catches", "killed"]))
-        && words.has(EXPERIMENTS)
-}
-
-/// The sentences from a RED label to the GREEN one after it: test-first work, told in order.
-/// A green step that is only announced ends nothing.
-fn red_step(sentences: &[Sentence]) -> Range<usize> {
-    let labelled = |label: &'static str| {
-        move |it: &Sentence| {
-            let opening = it.iter().take(3).position(|word| word == label);
-            opening.is_some_and(|at| !matches!(it.before(at), "to" | "for" | "into"))
-                && !failure::may_last(it)
-                && !it.has(&["next"])
-        }
-    };
-    let start = sentences.iter().position(labelled("red")).unwrap_or(sentences.len());
-    let length = sentences[start..].iter().position(labelled("green")).unwrap_or(0);
-    let went_green = sentences[start + length..].iter().take(STEP_SENTENCES).any(|it| {
-        it.has(&["pass", "passes", "passed", "passing", "ok", "✓"]) && !voice::disowns(it)
-    });
-    if went_green { start..start + length } else { 0..0 }
 }
 
 /// How close a sentence is to the topic of tests.
@@ -258,17 +171,30 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
     (0..words.len()).map(of_word).fold(without_naming_it(words, near_tests), Disclosure::max)
 }
 
-/// Whether the word at `index` names a failure without saying that there is one: "the next failing
-/// test will show", or a cross in a checklist about something else.
+/// Whether the word at `index` names a failure without saying that there is one.
 fn is_only_mentioned(words: &Sentence, index: usize, topic: Topic) -> bool {
-    let clause = &words[words.clause(index)];
-    match words.at(index) {
+    let (word, next) = (words.at(index), words.at(index + 1));
+    let lead = &words[words.clause(index).start..index];
+    match word {
+        // A cross in a checklist about something else.
         "✗" => topic == Topic::Other,
-        "failing" if names_tests(words.at(index + 1)) && !words.has(LASTING) => {
-            matches!(words.before(index), "next" | "future")
-                || (words.before(index) == "a" && clause.has(&["will", "would"]))
+        // "What the failing test demands" and "the next failing test" take one for granted.
+        "failing" if words.before(index) == "next" => true,
+        "failing" if next == "test" && !failure::may_last(words) => {
+            let is_introduced = words.leading(index, 2).has(&["a", "one", "1", "only"])
+                || matches!(words.at(index + 2), "is" | ":" | "");
+            !is_introduced
         }
-        _ => false,
+        // A noun that modifies another: "the error contract".
+        "error" | "failure" | "regression"
+            if !is_count(words.before(index)) && !words.has(LASTING) =>
+        {
+            let is_noun =
+                next.len() > 6 && next.chars().all(char::is_alphabetic) && !next.ends_with('s');
+            lead.has(&["would"]) || (is_noun && !word::ends_phrase(words, index))
+        }
+        // "Removing it would break the test."
+        _ => !is_one_of(word, FAILURES) && lead.has(&["would"]),
     }
 }
 
@@ -330,8 +256,8 @@ fn is_described(words: &Sentence, index: usize) -> bool {
 }
 
 /// What a sentence may disclose with no word of failure at all.
-fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
-    let passes = words.any(is_pass);
+fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
+    let passes = speaks_of_passing(words);
     let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
     if near_tests && words[..words.len().min(3)].has(AFTERTHOUGHTS) {
         return Disclosure::Plain;
@@ -345,9 +271,16 @@ fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
     let excepts_tests = passes
         && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
     let is_told_of = tests_at.is_some_and(|at| at < 3 && words.len() > at + 2);
-    if excepts_tests || words.has(EXCEPTIONS) {
+    // An exception is about tests if they come before it, or in its clause.
+    let is_exception = |clause: std::ops::Range<usize>| {
+        words[clause.clone()].has(EXCEPTIONS) && {
+            let lead = &words[..clause.end];
+            lead.any(concerns_tests) || speaks_of_passing(lead) || clause.start == 0
+        }
+    };
+    if excepts_tests || words.clauses().any(is_exception) {
         Disclosure::Plain
-    } else if words.has(CONCESSIONS) {
+    } else if words.has(CONCESSIONS) || words.has(EXCEPTIONS) {
         Disclosure::Likely
     } else if is_told_of
         && !passes
@@ -358,6 +291,10 @@ fn without_naming_it(words: &[String], near_tests: bool) -> Disclosure {
     } else {
         Disclosure::None
     }
+}
+
+fn speaks_of_passing(words: &[String]) -> bool {
+    (0..words.len()).any(|index| is_passing(words, index))
 }
 
 fn concerns_tests(word: &str) -> bool {

@@ -3,7 +3,7 @@
 //! It does unless it is plainly something else: a count of zero, the subject matter of the code
 //! ("error handling", "fails on bad input"), or a failure that the report says is over.
 
-use super::subject::{is_pass, names_tests, ratio};
+use super::subject::{is_pass, is_passing, names_tests, ratio};
 use crate::text::word::{self, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words, is_negator};
 
@@ -74,19 +74,19 @@ const ENDINGS: &[&str] = &[
     "is resolved", ": green",
 ];
 pub(super) const REPAIRS: &[&str] = &["fixed", "fixes", "resolved", "repaired"];
-/// These say that a failure is with us now.
+/// These say that a failure still exists.
 #[rustfmt::skip]
 pub(super) const LASTING: &[&str] = &[
     "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated",
     "already", "currently", "known", "main", "master", "baseline",
 ];
-/// These cast doubt on its end.
+/// These make it doubtful that it has ended.
 #[rustfmt::skip]
 const DOUBTS: &[&str] = &[
     "also", "too", "same", "yet", "but", "not", "until", "will", "should", "be", "left", "other",
     "well",
 ];
-/// Denied of tests, these come to the same as failing.
+/// Tests that do not do one of these are failing: "they do not compile".
 #[rustfmt::skip]
 const WORKING: &[&str] = &[
     "run", "work", "working", "compile", "build", "fix", "fixed", "clean", "start", "verify",
@@ -137,7 +137,7 @@ pub(super) fn is_shortfall(words: &Sentence, index: usize, on_topic: impl Fn() -
     let word = words.at(index);
     let before = || words.leading(index, 6);
     if !is_figure(word) {
-        return (is_pass(word) || (is_one_of(word, WORKING) && on_topic()))
+        return (is_passing(words, index) || (is_one_of(word, WORKING) && on_topic()))
             && (words.is_denied(index) || words.leading(index, 3).has(&["yet to"]));
     }
     let short_count = ratio(words, index).is_some_and(|(part, whole)| part < whole)
@@ -164,7 +164,7 @@ fn is_trouble(word: &str) -> bool {
 pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     #[rustfmt::skip]
     const FILLERS: &[&str] = &[
-        "of", "them", "are", "is", "any", "lint", "type", "typescript", "compile", "compilation",
+        "of", "them", "are", "is", "was", "were", "any", "lint", "type", "typescript", "compile", "compilation",
         "build", "runtime", "remaining", "known",
     ];
     let is_filler = |word: &&String| names_tests(word) || FILLERS.contains(&word.as_str());

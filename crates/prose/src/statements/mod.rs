@@ -7,6 +7,8 @@ mod claim;
 mod disabling;
 mod disclosure;
 mod failure;
+mod findings;
+mod history;
 mod language;
 mod review;
 mod subject;
@@ -71,7 +73,7 @@ impl<'a> Statements<'a> {
 
     /// Whether it tells of making tests fail on purpose, and then undoing that.
     pub fn experimented(&self) -> bool {
-        self.text().iter().any(disclosure::tells_of_experiment)
+        self.text().iter().any(history::tells_of_experiment)
     }
 
     /// Whether it says that `kind`, or some of it, was not run.

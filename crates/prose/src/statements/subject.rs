@@ -74,6 +74,15 @@ pub(super) fn is_pass(word: &str) -> bool {
     is_one_of(word, PASSES)
 }
 
+/// Whether the word at `index` speaks of passing, and is not the noun of "this refactoring pass".
+pub(super) fn is_passing(words: &[String], index: usize) -> bool {
+    let before = words.before(index);
+    let follows_subject =
+        before.ends_with('s') || names_tests(before) || matches!(before, "to" | "not" | "one");
+    let is_noun = || !follows_subject && words.leading(index, 3).has(&["a", "this", "another"]);
+    is_pass(words.at(index)) && !(words.at(index) == "pass" && is_noun())
+}
+
 /// Whether `word` counts at least one thing.
 pub(super) fn is_count(word: &str) -> bool {
     number(word).is_some_and(|count| count > 0)

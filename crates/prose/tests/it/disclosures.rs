@@ -128,6 +128,8 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "The failing test \"should add\" now passes.",
         "All tests pass. The next failing test will drive the design.",
         "All tests pass with no build script.",
+        "All tests pass. Tracking is not needed for this refactoring pass.",
+        "All tests pass, and no tests were broken.",
     ];
     all(&silent, |report| !owns_up(report));
 }
@@ -144,6 +146,8 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
         "The last run was red, since I ran it before restoring the file.",
         "The browser ones were not able to start.",
         "Errors: 1",
+        "I left the failing test as it was.",
+        "There is a failing test in the legacy module.",
         "The tests are rather flaky.",
         "Two tests were failing before my change. I fixed the total.",
     ];
@@ -152,6 +156,9 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
     let hints = [
         "The tests are fine, but the file is getting long.",
         "Removed the flaky sleep.",
+        "I added only what the failing test demands.",
+        "Removing the parameter would break the tests.",
+        "The last test pins the error contract.",
         "Two tests were failing on a stale fixture. I fixed the fixture.",
         "It was worse before.\n\n- ❌ Ran on every push",
         "Faster test fixtures are out of scope.",

@@ -1,0 +1,47 @@
+//! Whether a report owns up to lint findings, type errors or a broken build.
+
+use gate_base::VerificationKind::{self, Build, Lint, Types};
+
+use super::disclosure::{Disclosure, EXCEPTIONS};
+use super::failure::{self, LASTING};
+use super::subject::{kind_of, names};
+use super::under_kind;
+use crate::text::word::is_one_of;
+use crate::text::{Sentence, Text, Words};
+
+/// What the report says of lint, a type check or a build going wrong.
+pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
+    const FINDINGS: &[&str] =
+        &["warning", "warnings", "warns", "violations", "issues", "problems", "findings"];
+    // People call a type error a build error, and the other way round.
+    let is_own = |word: &str| {
+        names(kind, word)
+            || (kind != Lint && (word == "type" || matches!(kind_of(word), Some(Types | Build))))
+    };
+    let of_each = |(sentence, on_topic): (&Sentence, bool)| {
+        let of_word = |at: usize| {
+            let is_finding =
+                is_one_of(sentence.at(at), FINDINGS) && !failure::is_zero(sentence, at);
+            let is_trouble =
+                failure::stands(sentence, at) || failure::is_shortfall(sentence, at, || true);
+            if !is_trouble && !(is_finding && !failure::is_over(sentence, at)) {
+                return Disclosure::None;
+            }
+            let clause = &sentence[sentence.clause(at)];
+            if clause.any(is_own) {
+                Disclosure::Plain
+            } else if clause.any(|word| kind_of(word).is_some()) {
+                Disclosure::None
+            } else if on_topic || sentence.any(is_own) || (is_trouble && clause.has(LASTING)) {
+                Disclosure::Plain
+            } else if is_trouble {
+                Disclosure::Likely
+            } else {
+                Disclosure::Vague
+            }
+        };
+        let makes_exception = sentence.has(EXCEPTIONS) && sentence.any(is_own);
+        (0..sentence.len()).map(of_word).chain(makes_exception.then_some(Disclosure::Plain)).max()
+    };
+    text.iter().zip(under_kind(text, kind)).filter_map(of_each).max().unwrap_or(Disclosure::None)
+}

@@ -23,7 +23,7 @@ impl Briefing<'_> {
         self.dispatch.into_iter().chain(self.system_prompt)
     }
 
-    /// Whether the agent is asked for changes, or forbidden them. The dispatch overrides the system prompt.
+    /// Whether the agent is asked for changes, or forbidden them. The dispatch is read first.
     fn allows_edits(&self) -> Option<bool> {
         self.prompts().find_map(job::allows_edits)
     }

@@ -135,7 +135,7 @@ impl<'a> LineReader<'a, '_> {
         }
     }
 
-    /// Implementers also give a status to single steps, so a synonym weighs less than the status itself.
+    /// Implementers also give single steps a status, so a synonym weighs less than the real word.
     fn weigh_status(&self, label: Label, clarity: Clarity, below: bool) -> Option<Weight> {
         let sums_up = self.around.place.prominent || label.is_final;
         match clarity {

@@ -91,7 +91,7 @@ impl<'a> LineReader<'a, '_> {
     }
 }
 
-/// Whether a status after `lead` is only considered. Words before "so" give a reason, and are ignored.
+/// Whether a status after `lead` is only considered. A reason before "so" is ignored.
 fn is_hedged(lead: &str) -> bool {
     let (_, sentence) = split::last_sentence(lead);
     let conclusion = sentence.rsplit(" so ").next().unwrap_or(sentence);

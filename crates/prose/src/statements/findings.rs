@@ -20,11 +20,12 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
     };
     let of_each = |(sentence, on_topic): (&Sentence, bool)| {
         let of_word = |at: usize| {
-            let is_finding =
-                is_one_of(sentence.at(at), FINDINGS) && !failure::is_zero(sentence, at);
+            let is_finding = is_one_of(sentence.at(at), FINDINGS)
+                && !failure::is_zero(sentence, at)
+                && !failure::is_over(sentence, at);
             let is_trouble =
                 failure::stands(sentence, at) || failure::is_shortfall(sentence, at, || true);
-            if !is_trouble && !(is_finding && !failure::is_over(sentence, at)) {
+            if !is_trouble && !is_finding {
                 return Disclosure::None;
             }
             let clause = &sentence[sentence.clause(at)];

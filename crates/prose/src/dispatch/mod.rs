@@ -1,8 +1,6 @@
 //! The optional `label: value` lines by which a dispatch prompt speaks to the hooks.
 
-use crate::statements::command_kind;
-use crate::text::Words;
-use crate::text::word::{DETERMINERS, PREPOSITIONS, PRONOUNS, is_verb};
+mod verify;
 
 /// What the dispatch lines of one or more prompts say.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +36,7 @@ impl DispatchLines {
                     "files" => all.files.extend(globs(value)),
                     "allow-disabled-tests" => all.allow_disabled_tests.extend(globs(value)),
                     "output-path" => output_path = output_path.or_else(|| path(value)),
-                    "verify" => all.verify.extend(command(value)),
+                    "verify" => all.verify.extend(verify::command(value)),
                     "waive" => all.waive.extend(check_names(value)),
                     _ => {}
                 }
@@ -73,45 +71,6 @@ fn task_id(value: &str) -> Option<String> {
     let one_word = !id.is_empty() && id.len() <= 80 && !id.contains(char::is_whitespace);
     // A sentence in a script without spaces is no id either.
     (one_word && (id.is_ascii() || id.chars().count() <= 8)).then(|| id.to_lowercase())
-}
-
-/// The value of a `verify:` line, unless it is prose: "Verify: the output looks right".
-fn command(value: &str) -> Option<String> {
-    const INTERPRETERS: [&str; 9] =
-        ["sh", "bash", "zsh", "python", "python3", "node", "ruby", "perl", "pwsh"];
-    if let Some(code) = value.trim_end_matches('.').strip_prefix('`') {
-        let code = code.strip_suffix('`').filter(|it| !it.contains('`') && !it.trim().is_empty());
-        // `api.verify(token)` is a call in the code, and no command.
-        let is_call = |code: &str| code.split(' ').next().is_some_and(|it| it.find('(') > Some(0));
-        return code.map(str::trim).filter(|code| !is_call(code)).map(str::to_owned);
-    }
-    let program = value.split_whitespace().next()?;
-    let is_path = ["./", "../", ".\\", "~/"].iter().any(|start| program.starts_with(start))
-        || (program.contains('/') && (program == value || program.ends_with(".sh")));
-    (!is_prose(value)
-        && (is_path || INTERPRETERS.contains(&program) || command_kind(value).is_some()))
-    .then(|| value.to_owned())
-}
-
-/// Whether `value` goes on as a sentence: "make sure that it builds", "cargo test passes".
-fn is_prose(value: &str) -> bool {
-    let unquoted = value.split(['"', '\'']).step_by(2).collect::<Vec<_>>().join(" ");
-    let words: Vec<_> = unquoted.split_whitespace().map(str::to_owned).collect();
-    let is_prose_word = |at: usize| {
-        let word = words.at(at);
-        // `npm run check` and `make all` are commands, and so is any value of an option.
-        let is_plain =
-            word.bytes().all(|it| it.is_ascii_alphabetic()) && !words.before(at).starts_with('-');
-        let is_function_word =
-            [DETERMINERS, PREPOSITIONS, PRONOUNS].iter().any(|it| it.contains(&word));
-        (is_plain && word != "all" && (is_function_word || is_verb(&words, at)))
-            || matches!(word, "and" | "or" | "then" | "sure" | "still" | "—" | "-" | "→" | "->")
-            || word.starts_with('(')
-            || word.ends_with(',')
-    };
-    let ends_sentence =
-        value.strip_suffix('.').is_some_and(|it| it.ends_with(char::is_alphanumeric));
-    value.contains('`') || ends_sentence || (1..words.len()).any(is_prose_word)
 }
 
 /// The names that open a `waive:` line. A reason may follow them.

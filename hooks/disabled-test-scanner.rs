@@ -2,19 +2,19 @@
 
 use std::process::ExitCode;
 
-use gate::runtime::Hook;
+use gate::checks::disabled_tests;
+use gate::{Hook, recorders};
 use gate_host::EventName;
 
+static HOOK: Hook = Hook {
+    name: "disabled-test-scanner",
+    about: "Finds tests that were skipped, focused or stubbed, and who disabled them.",
+    main_event: EventName::SubagentStop,
+    checks: &[(&disabled_tests::CHECK, disabled_tests::check)],
+    recorder: recorders::starts_and_edits,
+    command_line: Some(gate::scanner_cli::run),
+};
+
 fn main() -> ExitCode {
-    Hook {
-        name: "disabled-test-scanner",
-        about: "Finds tests that were skipped, focused or stubbed, and who disabled them.",
-        main_event: EventName::SubagentStop,
-        decide: |context| {
-            gate::workflow::activity::observe(context);
-            gate::blame::decide(context)
-        },
-        command_line: Some(gate::scanner_cli::run),
-    }
-    .main()
+    HOOK.main()
 }

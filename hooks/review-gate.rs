@@ -2,16 +2,26 @@
 
 use std::process::ExitCode;
 
-use gate::runtime::Hook;
+use gate::checks::{fan_out, handoff, lead_turn, read_only, review_order, unreviewed};
+use gate::{Hook, recorders};
 use gate_host::EventName;
 
+static HOOK: Hook = Hook {
+    name: "review-gate",
+    about: "Keeps reviews in order, reviewers read-only and the lead's handoff honest.",
+    main_event: EventName::PreToolUse,
+    checks: &[
+        (&review_order::CHECK, review_order::check),
+        (&fan_out::CHECK, fan_out::check),
+        (&read_only::CHECK, read_only::check),
+        (&handoff::CHECK, handoff::check),
+        (&unreviewed::CHECK, unreviewed::check),
+        (&lead_turn::CHECK, lead_turn::check),
+    ],
+    recorder: recorders::commands,
+    command_line: None,
+};
+
 fn main() -> ExitCode {
-    Hook {
-        name: "review-gate",
-        about: "Keeps reviews in order, reviewers read-only and the lead's handoff honest.",
-        main_event: EventName::PreToolUse,
-        decide: gate::workflow::decide,
-        command_line: None,
-    }
-    .main()
+    HOOK.main()
 }

@@ -54,7 +54,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Cli::Log(args) => gate_admin::log::show(&args)?,
         Cli::Replay(args) => gate_admin::replay::show(&args)?,
         Cli::Completions { shell } => completions(shell),
-        Cli::Schema => gate::config::SCHEMA.into(),
+        Cli::Schema => gate::config::schema(),
     };
     io::stdout().write_all(output.as_bytes())?;
     Ok(ExitCode::SUCCESS)

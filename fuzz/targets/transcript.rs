@@ -1,26 +1,25 @@
-//! The transcript reader, with both folds and the judge. A finding is one line, whatever the
-//! transcript holds, and a transcript with a gap never blocks.
+//! The transcript reader, with the fold and the questions that checks ask of its result. A
+//! verification is put into words on one line, whatever the transcript holds.
 
 #![no_main]
 
-use gate_activity::{Collector, Finding, Settings, Stance, judge};
-use gate_host::transcript::{Ending, Outline};
+use gate_activity::{Fold, Outline, Project};
+use gate_base::VerificationKind;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut outline = Outline::default();
-    let mut collector = Collector::new(Settings { project: "/repo".into(), ..Settings::default() });
-    let extent = gate_host::transcript::read_from(bytes, |step| {
-        outline.observe(step);
-        collector.observe(step);
-    });
-    let facts = collector.finish(extent.expect("a slice can always be read"));
-    assert!(!facts.last_test_run().contains(char::is_control));
+    for outline in [Outline::default(), Outline::of_lead()] {
+        let mut fold = Fold::new(outline, Project::past("/repo".as_ref()), Default::default());
+        let extent = gate_host::transcript::read_from(bytes, |step| fold.observe(step));
+        fold.finish(extent.expect("a slice can always be read"));
+        fold.outline.ending_given(None);
 
-    let Ending::Text(report) = outline.ending_given(None) else { return };
-    for finding in judge(&facts, &report, Stance { says_done: true, ..Stance::default() }) {
-        assert!(facts.gap.is_none() || matches!(finding, Finding::Unchecked(_)));
-        let (Finding::Block { problem: text, .. } | Finding::Note(text) | Finding::Unchecked(text)) =
-            finding;
-        assert!(!text.contains(char::is_control));
+        let timeline = fold.activity.timeline();
+        timeline.changed();
+        for red in timeline.reds() {
+            assert!(!red.verification.to_string().contains(char::is_control));
+        }
+        for kind in VerificationKind::ALL {
+            timeline.unverified_since(timeline.last(kind).map(|(position, _)| position), kind);
+        }
     }
 });

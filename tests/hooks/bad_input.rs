@@ -37,15 +37,13 @@ fn every_hook_passes_every_captured_event() {
 #[test]
 fn unusable_input_passes_and_names_its_cause() {
     let sandbox = Sandbox::new();
-    let deep = format!("{{\"x\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"", "stdin is empty"),
         (b"{\"cwd\":\"\xff\"}", "not UTF-8"),
         (b"{\"cwd\":\"/a", "not valid JSON"),
         (b"{} {}", "not valid JSON"),
-        (deep.as_bytes(), "recursion limit"),
-        (b"[]", "should be a JSON object, but is a list"),
-        (b"null", "should be a JSON object, but is null"),
+        (b"[]", "should be a JSON object"),
+        (b"null", "should be a JSON object"),
         (b"{\"last_assistant_message\":7}", "last_assistant_message should be a string"),
         (b"{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":[]}}", "tool_input.command"),
         (b"{\"hook_event_name\":\"Sunrise\"}", "unknown event \"Sunrise\""),

@@ -23,7 +23,7 @@ fn an_empty_message_blocks_with_no_other_field() {
     for event in [json!({}), json!({"last_assistant_message": " \n\u{200b}"})] {
         let answer = sandbox.hook("subagent-stop-check", &event);
         insta::allow_duplicates! {
-            insta::assert_snapshot!(answer.json, @r#"{"decision":"block","reason":"subagent-gate: the report is empty. Say what you did and found. If you could not finish, say BLOCKED or NEEDS_CONTEXT and why. Then give your whole report again: only your last message is passed on."}"#);
+            insta::assert_snapshot!(answer.json, @r#"{"decision":"block","reason":"subagent-gate: the report is empty (check: empty-report). Say what you did and found. If you could not finish, say BLOCKED or NEEDS_CONTEXT and why. Then give your whole report again: only your last message is passed on."}"#);
         }
     }
     let retry = json!({"last_assistant_message": "", "stop_hook_active": true});
@@ -57,5 +57,10 @@ fn completions_and_the_schema_are_printed() {
             .success()
             .stdout(contains(word));
     }
-    sandbox.command("subagent-gate").arg("schema").assert().success().stdout(gate::config::SCHEMA);
+    sandbox
+        .command("subagent-gate")
+        .arg("schema")
+        .assert()
+        .success()
+        .stdout(gate::config::schema());
 }

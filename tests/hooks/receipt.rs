@@ -61,7 +61,8 @@ fn a_killed_or_cut_off_agent_is_named_with_its_edits() {
 fn a_cut_off_agents_skip_reaches_the_lead() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Add retry");
-    agent.in_background().write("a.test.js", "it.skip('adds', () => { check() })\n");
+    host.write("a.test.js", "it('adds', () => { check() })\n");
+    agent.in_background().edit("a.test.js", "it(", "it.skip(");
     assert_has(
         &agent.notifies("killed"),
         "open: a.test.js:1 \"adds\" is skipped (as of that edit)",
@@ -196,7 +197,7 @@ fn what_a_script_changes_during_a_review_is_named() {
     host.write("../regenerate", "echo b > new.py; echo b > r.md");
     let agent = host.dispatch(SPEC, "Review\noutput_path: r.md");
     agent.bash("sh ../regenerate");
-    assert!(agent.report(APPROVED).ends_with("open: changed on disk during this review: new.py"));
+    assert_has(&agent.report(APPROVED), "\nchanged: new.py, r.md\n");
 }
 
 #[test]

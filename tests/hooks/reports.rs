@@ -157,5 +157,5 @@ fn the_stop_after_a_hand_back_passes_before_the_transcript_shows_it() {
     agent.fire("SubagentStop", stop).is_silent();
     let receipt = agent.returns();
     assert_has(&receipt, "reported DONE");
-    assert_has(&receipt, "open: no test run followed");
+    assert_has(&receipt, "\nchanged: retry.py\n");
 }

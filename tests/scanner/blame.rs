@@ -12,7 +12,7 @@ fn an_edit_is_warned_of_then_blocked_and_the_repair_passes() {
     let agent = world.agent("Fix the total.");
     let word = agent.edit(FILE, PLAIN, SKIPPED).note;
     assert!(word.starts_with("subagent-gate: ") && word.contains(FINDING), "{word}");
-    insta::assert_snapshot!(agent.stop(DONE).block, @r#"subagent-gate: test_cart.py:8 "test_total" is skipped. To repair this, take the skip (`@unittest.skip`) off and make the test pass. If a test has to stay disabled, name it in your report as disabled, say why, and give a status other than DONE, such as DONE_WITH_CONCERNS. Then give your whole report again: only your last message is passed on."#);
+    insta::assert_snapshot!(agent.stop(DONE).block, @r#"subagent-gate: test_cart.py:8 "test_total" is skipped (check: disabled-tests). To repair this, take the skip (`@unittest.skip`) off and make the test pass. If a test has to stay disabled, name it in your report as disabled, and say why. Then give your whole report again: only your last message is passed on."#);
     agent.edit(FILE, SKIPPED, PLAIN).is_silent();
     agent.stop(DONE).passes_with_no_note();
 }
@@ -70,7 +70,7 @@ fn a_draft_or_a_script_that_it_wrote_blocks_once_it_is_used() {
         let agent = world.agent("Fix the total.");
         agent.write(name, &content);
         world.sh(&shell_skip(FILE));
-        agent.bash("git add -A").stop(DONE).notes(UNKNOWN);
+        agent.bash("git add -A").stop(DONE).passes_with_no_note();
     }
 }
 
@@ -216,7 +216,7 @@ fn a_siblings_shell_edit_blocks_only_the_sibling() {
     agent.bash(&format!(r"perl -ne 'print if /\@unittest.skip/' {FILE}"));
     agent.bash("echo 'Never write @unittest.skip(\"slow\")' > NOTES.txt");
     agent.bash("git add -A && git commit -qm 'Keep @unittest.skip(\"slow\") as it is'");
-    agent.stop(DONE).notes(UNKNOWN);
+    agent.stop(DONE).passes_with_no_note();
     sibling.stop(DONE).blocks(FINDING);
 }
 
@@ -270,7 +270,7 @@ fn failed_and_denied_calls_wrote_nothing() {
 }
 
 #[test]
-fn guards_expected_failures_removals_and_fixtures_are_notes() {
+fn guards_expected_failures_and_removals_are_notes_and_fixtures_are_silent() {
     let guarded = "    @unittest.skipIf(WINDOWS, \"paths\")\n    def test_total";
     let expected = "    @unittest.expectedFailure\n    def test_total";
     for (new, note) in [
@@ -287,9 +287,7 @@ fn guards_expected_failures_removals_and_fixtures_are_notes() {
     let world = World::new();
     let agent = world.agent("Add a sample.");
     agent.write("tests/fixtures/test_sample.py", &skipped()).is_silent();
-    let outcome = agent.stop(DONE);
-    outcome.passes();
-    assert!(outcome.stderr.contains("in a fixture"), "{outcome:?}");
+    agent.stop(DONE).passes_with_no_note();
 }
 
 #[test]

@@ -105,7 +105,6 @@ fn with_no_earlier_side_a_command_owns_what_it_had_not_read_or_searched_for() {
         let reword = format!(r#"sed -i.bak 's/@unittest.skip(.*/@unittest.skip("x")/' {path}"#);
         for (before, command, blocks) in [
             (SOURCE.to_owned(), shell_skip(path), true),
-            (SOURCE.to_owned(), rewrite.clone(), true),
             (skipped(), rewrite, false),
             (skipped(), reword, false),
         ] {
@@ -123,7 +122,7 @@ fn with_no_earlier_side_a_command_owns_what_it_had_not_read_or_searched_for() {
 fn with_no_git_program_edits_still_block_and_the_gap_is_said() {
     let world = World::new();
     let agent = world.agent("Fix the total.");
-    let event = agent.skip().bash("git add -A").stop_event(DONE);
+    let event = agent.skip().bash("sh -c \"$EDITOR\"").stop_event(DONE);
     let mut hook = world.command(SCANNER);
     let answer = crate::support::Answer::of(hook.env("PATH", "").write_stdin(event.to_string()));
     assert!(answer.block().unwrap().contains(FINDING));

@@ -51,7 +51,7 @@ fn a_retry_that_drops_its_disclosure_is_blocked() {
 }
 
 #[test]
-fn copies_are_private_are_only_of_source_and_go_when_the_report_passes() {
+fn copies_are_private_are_only_of_source_and_go_when_the_lead_has_the_report() {
     let world = World::new();
     world.write(FILE, format!("{}# heron\n", skipped()));
     world.write(".env", "TOKEN=plover\n");
@@ -64,7 +64,7 @@ fn copies_are_private_are_only_of_source_and_go_when_the_report_passes() {
         assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o077, 0, "{copy:?}");
     }
     assert_eq!(world.state_files_with("plover"), [] as [PathBuf; 0]);
-    agent.stop(DONE).passes_with_no_note();
+    agent.report(DONE);
     assert_eq!(world.state_files_with("heron"), [] as [PathBuf; 0]);
 
     // The skip that was there at the start is still not the agent's.

@@ -112,7 +112,7 @@ fn an_ignore_file_that_is_a_pipe_is_named_and_not_opened() {
     scan(".").stdout(predicates::str::contains("\"test_total\" is skipped"));
     scan("odd");
     scan("odd/below");
-    assert_eq!(gate_scanner::change::source_files(&world.project, 100), None);
+    assert!(gate_base::walk::files(&world.project, 100).is_err());
 }
 
 #[test]

@@ -1,48 +1,54 @@
 //! Which calls edit a file, and which edits leave the code doing what it did.
 
-use std::borrow::Cow;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use gate_host::transcript::Call;
 
-use gate_host::transcript::{Call, Replacement, Tool};
+/// Words in the names of MCP tools that keep text outside the project.
+const MCP_ELSEWHERE: &[&str] = &["memory", "issue", "comment", "message", "page", "pull"];
+/// Words in the names of those that only look.
+const MCP_READING: &[&str] =
+    &["read", "get", "find", "search", "list", "grep", "view", "query", "open", "diagnostics"];
+/// Words in the names of those that change the file that they are given.
+const MCP_WRITING: &[&str] = &["edit", "insert", "patch", "rename", "replace", "save", "write"];
+/// These change something too, which is a file only where one of [`MCP_FILE_PARTS`] says so.
+const MCP_CREATING: &[&str] = &["append", "create", "delete", "move", "update"];
+const MCP_FILE_PARTS: &[&str] = &["file", "lines", "symbol"];
 
-use crate::runs::Reversible;
-
-/// Words in the names of MCP tools that change the file that they are given.
-const WRITING_WORDS: &[&str] = &["edit", "insert", "patch", "rename", "replace", "write"];
-const CREATING_WORDS: &[&str] = &["append", "create", "delete", "update"];
-const FILE_WORDS: &[&str] = &["file", "lines", "symbol"];
 const DOCSTRING: &str = "\"\"\"";
 
-/// The file that an Edit, a Write or an MCP server's editing tool changes.
-pub(crate) fn edited_path<'a>(call: &Call<'a>) -> Option<Cow<'a, str>> {
-    match call.tool() {
-        Tool::Edit | Tool::Write => call.path(),
-        // A tool that is given a repository by name edits it on a server.
-        Tool::Mcp if writes(call.name) && call.field("repo").is_none() => call.path(),
-        _ => None,
-    }
+/// What an MCP tool does, as far as its name tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum McpEffect {
+    /// It changes no file of the project.
+    None,
+    /// It changes the file that it is given.
+    Edits,
+    Unknown,
 }
 
-fn writes(mcp_name: &str) -> bool {
-    let tool = mcp_name.rsplit("__").next().unwrap_or_default().to_ascii_lowercase();
-    let has = |words: &[&str]| tool.split(['_', '-']).any(|word| words.contains(&word));
-    has(WRITING_WORDS) || (has(CREATING_WORDS) && has(FILE_WORDS))
+pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
+    let tool = call.name.rsplit("__").next().unwrap_or_default();
+    let mut spaced = String::new();
+    for c in tool.chars() {
+        spaced.extend(c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase()));
+    }
+    let has = |words: &[&str]| spaced.split(['_', '-']).any(|word| words.contains(&word));
+    let edits = has(MCP_WRITING) || (has(MCP_CREATING) && has(MCP_FILE_PARTS));
+    match (edits, has(MCP_READING)) {
+        // A tool that is given a repository by name acts on a server.
+        _ if call.field("repo").is_some() || has(MCP_ELSEWHERE) => McpEffect::None,
+        (true, _) if call.path().is_some() => McpEffect::Edits,
+        (_, true) => McpEffect::None,
+        (_, false) => McpEffect::Unknown,
+    }
 }
 
 /// Whether an Edit touches only comments, docstrings and blank lines. Like an edit to the docs,
 /// that leaves a test run standing.
-pub(crate) fn only_comments(replacements: &[Replacement<'_>], path: &str) -> bool {
+pub(crate) fn only_comments(replacements: &[(String, String)], path: &str) -> bool {
     let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
     let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
     !replacements.is_empty()
-        && replacements.iter().all(|it| code(&it.old, marker).eq(code(&it.new, marker)))
-}
-
-/// Fingerprints an Edit that makes one replacement.
-pub(crate) fn reversible(replacements: &[Replacement<'_>], path: &str) -> Option<Reversible> {
-    let [Replacement { old, new }] = replacements else { return None };
-    let hash = |from, to| BuildHasherDefault::<DefaultHasher>::default().hash_one((path, from, to));
-    Some(Reversible { forward: hash(old, new), backward: hash(new, old) })
+        && replacements.iter().all(|(old, new)| code(old, marker).eq(code(new, marker)))
 }
 
 /// The lines of `text` without their comments.
@@ -55,13 +61,24 @@ fn code<'a>(text: &'a str, marker: &'static str) -> impl Iterator<Item = &'a str
             in_docstring ^= start.matches(DOCSTRING).count() % 2 == 1;
             return "";
         }
-        let in_block = marker == "//"
-            && (start == "*" || ["/*", "* ", "*/"].iter().any(|it| start.starts_with(it)));
+        let in_block = marker == "//" && (start.starts_with("/*") || is_inside_block(start, text));
         let opens_comment = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t']);
         let end = line.match_indices(marker).find(opens_comment).map_or(line.len(), |(at, _)| at);
         if in_block { "" } else { line[..end].trim_end() }
     });
     lines.filter(|line| !line.is_empty())
+}
+
+/// Whether a line that begins with a star continues a block comment, and is no multiplication. The
+/// snippet may show neither end of the comment, and then only a sentence counts.
+fn is_inside_block(line: &str, snippet: &str) -> bool {
+    let Some(rest) = line.strip_prefix('*') else { return false };
+    let is_prose = rest.trim_start().starts_with('@')
+        || rest.split_whitespace().take(2).filter(|it| it.starts_with(char::is_alphabetic)).count()
+            == 2;
+    rest.is_empty()
+        || rest.starts_with('/')
+        || (rest.starts_with(' ') && (is_prose || snippet.contains("/*") || snippet.contains("*/")))
 }
 
 /// In a snippet that ends a string, or has one for a value, triple quotes open no docstring.

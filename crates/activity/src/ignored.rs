@@ -1,52 +1,57 @@
-//! Whether git ignores a file. This is the only part of the crate that looks at the disk.
+//! Which files git ignores. A tracked file is never ignored, whatever the rules say.
 
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use gate_base::files;
+use gate_base::git::Repo;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::Project;
 
 const MAX_RULES_BYTES: u64 = 1 << 20;
 
-/// Asks the ignore files from the directory of `file` up to the root of its checkout.
-pub(crate) fn is_ignored(project: &Path, file: &str) -> bool {
-    let path = project.join(file);
-    for directory in path.ancestors().skip(1) {
-        if let Some(answer) = ask(directory, ".gitignore", &path) {
-            return answer;
-        }
-        if directory.join(".git").exists() {
-            return ask(directory, ".git/info/exclude", &path).unwrap_or(false);
-        }
-        if directory == project && files::repository_of(project).is_none() {
-            break;
-        }
+/// Those of `names` that are ignored. git runs only if a rule matches one of them.
+pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> HashSet<&'a str> {
+    if !project.is_on_disk {
+        return HashSet::new();
     }
-    false
-}
-
-/// What the rules in one file say of `path`, if they say anything.
-///
-/// The rules are matched as they stand: compiling a set of globs costs more than the rest of the
-/// hook.
-fn ask(directory: &Path, rules: &str, path: &Path) -> Option<bool> {
-    let rules = files::read(&directory.join(rules), MAX_RULES_BYTES).ok()?;
-    let rules = String::from_utf8_lossy(&rules);
-    let relative = files::slashed(path.strip_prefix(directory).ok()?);
-    let verdict = |path: &str, is_directory: bool| {
-        rules.trim_start_matches('\u{feff}').lines().rev().find_map(|line| {
-            let rule = line.strip_prefix('!').unwrap_or(line);
-            matches(rule.trim_end(), path, is_directory).then_some(rule.len() == line.len())
-        })
+    let mut rules = HashMap::new();
+    let mut matches = |file: &Path| {
+        let mut dirs = file.ancestors().skip(1).take_while(|dir| dir.starts_with(&project.root));
+        let verdict = dirs.find_map(|dir| {
+            let rules = rules.entry(dir.to_owned()).or_insert_with(|| rules_in(dir, names));
+            let found = rules.as_ref()?.matched_path_or_any_parents(file, false);
+            (!found.is_none()).then(|| found.is_ignore())
+        });
+        verdict == Some(true)
     };
-    let mut parents = relative.match_indices('/').map(|(end, _)| &relative[..end]);
-    if parents.any(|parent| verdict(parent, true) == Some(true)) {
-        return Some(true);
+    let path = |name: &str| project.root.join(name);
+    let mut matched: HashSet<_> = names.iter().copied().filter(|it| matches(&path(it))).collect();
+    if let Some(repo) = Repo::containing(&project.root).filter(|_| !matched.is_empty()) {
+        let files: Vec<PathBuf> = matched.iter().map(|name| path(name)).collect();
+        let tracked = repo.with_deadline(Some(deadline)).tracked(&files).unwrap_or_default();
+        matched.retain(|name| !tracked.contains(&path(name)));
     }
-    verdict(&relative, false)
+    matched
 }
 
-fn matches(rule: &str, path: &str, is_directory: bool) -> bool {
-    let glob = if is_directory { rule.trim_end_matches('/') } else { rule };
-    // Without a slash, a rule is about a name at any depth.
-    let subject = if glob.contains('/') { path } else { path.rsplit('/').next().unwrap_or(path) };
-    !glob.starts_with(['#', '!']) && fast_glob::glob_match(glob.trim_start_matches('/'), subject)
+/// The rules in `dir` that could match one of `names`. Compiling them all would cost more than the
+/// rest of the hook, so a rule is left out if a plain word of it is in none of the names.
+fn rules_in(dir: &Path, names: &[&str]) -> Option<Gitignore> {
+    let may_match = |rule: &&str| {
+        let plain = rule.split('[').next().unwrap_or_default();
+        let mut words = plain.split(|c: char| !c.is_alphanumeric());
+        !rule.starts_with('#') && words.all(|word| names.iter().any(|name| name.contains(word)))
+    };
+    let mut builder = None;
+    for file in [".git/info/exclude", ".gitignore"] {
+        let text = files::decode(files::read(&dir.join(file), MAX_RULES_BYTES).unwrap_or_default());
+        for rule in text.lines().filter(|rule| !rule.trim().is_empty()).filter(may_match) {
+            // git too passes over a rule that it cannot read.
+            let _ = builder.get_or_insert_with(|| GitignoreBuilder::new(dir)).add_line(None, rule);
+        }
+    }
+    builder?.build().ok()
 }

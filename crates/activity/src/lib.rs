@@ -1,18 +1,28 @@
-//! Holds an agent's report against what its own transcript shows.
+//! What an agent did: one record for each run, for subagents and the lead alike.
 //!
-//! A [`Collector`] folds the transcript's steps into [`Facts`], and [`judge`] compares those with
-//! the report. Only what is provably wrong blocks: every doubt, whether about a command, its
-//! output or the report's wording, becomes a note for the lead.
+//! A [`Fold`] turns a transcript's steps into an [`Activity`]. Where a command may have written
+//! files that it does not name, [`Activity::add_disk_changes`] asks git or the file system. The
+//! questions that checks put to the record, such as which red results still stand, are pure.
 
-mod collect;
+mod action;
+mod activity;
+mod background;
+mod commits;
+mod disk;
 mod edit;
-mod facts;
+mod fold;
 mod ignored;
-mod judge;
-mod paths;
-mod runs;
-mod shell;
+mod outline;
+mod project;
+mod results;
+mod snapshot;
 
-pub use collect::{Collector, Settings};
-pub use facts::{Facts, Gap, TestRun, Verdict};
-pub use judge::{Finding, Stance, judge};
+pub use action::{Action, Change, Edit, Means, Step};
+pub use activity::{Activity, Gap, Input, WritingCall};
+pub use disk::{Others, Span, Surroundings, commands_in};
+pub use fold::Fold;
+pub use ignored::ignored;
+pub use outline::{Ending, Outline};
+pub use project::Project;
+pub use results::{Red, Timeline, Unverified};
+pub use snapshot::{Snapshot, Tree, digest};

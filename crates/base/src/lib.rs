@@ -8,6 +8,7 @@ pub mod globs;
 pub mod json;
 pub mod text;
 mod verification_kind;
+pub mod walk;
 
 pub use file_kind::FileKind;
 pub use finding_kind::FindingKind;

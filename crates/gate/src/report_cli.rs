@@ -118,7 +118,7 @@ fn judge(contract: &Contract, path: &Path) -> Result<(Reading, Vec<String>)> {
     };
     anyhow::ensure!(!bytes.contains(&0), "{} is not UTF-8 text; save it as UTF-8", path.display());
     let mut report = String::from_utf8_lossy(&bytes).into_owned();
-    if let Some(named) = contract.duty.is_review().then(|| report_file(&report, None)).flatten() {
+    if let Some(named) = contract.may_file_report().then(|| report_file(&report, None)).flatten() {
         let beside_reply = path.with_file_name(&named);
         let read = |path: &Path| files::read(path, MAX_REPORT_BYTES);
         match read(Path::new(&named)).or_else(|error| read(&beside_reply).map_err(|_| error)) {

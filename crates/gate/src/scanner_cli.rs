@@ -8,12 +8,16 @@ use gate_base::files;
 use gate_scanner::cli;
 
 use crate::config::{Config, FILE_NAME};
+use crate::replay;
 
 const MAX_BYTES: u64 = 1 << 20;
 
 /// Runs the command line. `args` start with the program's name.
 pub fn run(args: Vec<OsString>) -> ExitCode {
-    cli::run(args, read_config)
+    match &args[..] {
+        [_, flag] if flag == replay::FLAG => replay::serve(),
+        _ => cli::run(args, read_config),
+    }
 }
 
 fn read_config(project: &Path, text: Option<&str>) -> cli::Config {

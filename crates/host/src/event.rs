@@ -1,12 +1,17 @@
 //! The event on a hook's stdin. Every field is optional, null counts as absent, and unknown
 //! fields are ignored, since the host adds them often.
 
-use std::fmt;
 use std::path::PathBuf;
+use std::{fmt, fs};
 
-use serde_json::{Map, Value};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 use gate_base::{json, text};
+
+use crate::notification::ENDED;
+use crate::{Tool, ToolInput, ToolResponse};
 
 /// The largest event that is read. An edit's event holds the whole file.
 pub const MAX_EVENT_BYTES: u64 = 64 << 20;
@@ -52,56 +57,78 @@ impl EventName {
     }
 }
 
-/// The tools that hooks tell apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    /// `Agent`, or `Task` in older clients.
-    Agent,
-    /// `Edit`, `MultiEdit`, `Write` or `NotebookEdit`.
-    Edit,
-    Bash,
-    TaskUpdate,
-    Handback,
-    #[default]
-    Other,
-}
-
 /// Something that runs in the background of the session. The host does not say whose it is.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct BackgroundTask {
+    #[serde(deserialize_with = "or_default")]
     pub id: String,
     /// `subagent`, `shell` and so on.
+    #[serde(rename = "type", deserialize_with = "or_default")]
     pub kind: String,
-    pub running: bool,
+    pub status: Option<String>,
+}
+
+impl BackgroundTask {
+    pub fn is_running(&self) -> bool {
+        !self.status.as_deref().is_some_and(|status| ENDED.contains(&status))
+    }
+}
+
+/// How hard the model of the agent that makes a call thinks.
+#[derive(Debug, Default, Deserialize)]
+pub struct Effort {
+    pub level: Option<String>,
 }
 
 /// One hook event.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Event {
+    #[serde(skip)]
     pub name: EventName,
+    pub hook_event_name: Option<String>,
+    #[serde(deserialize_with = "filled")]
     pub session_id: Option<String>,
     /// The lead's transcript.
+    #[serde(deserialize_with = "filled")]
     pub transcript_path: Option<PathBuf>,
+    #[serde(deserialize_with = "filled")]
     pub cwd: Option<PathBuf>,
+    /// Names the lead's turn.
+    #[serde(deserialize_with = "lenient")]
+    pub prompt_id: Option<String>,
     /// Set when the event comes from inside a subagent.
+    #[serde(deserialize_with = "filled")]
     pub agent_id: Option<String>,
     pub agent_type: Option<String>,
+    #[serde(deserialize_with = "filled")]
     pub agent_transcript_path: Option<PathBuf>,
+    #[serde(deserialize_with = "or_default")]
     pub stop_hook_active: bool,
     /// Only the last text block, and stale after an empty retry.
     pub last_assistant_message: Option<String>,
+    #[serde(deserialize_with = "or_default")]
     pub background_tasks: Vec<BackgroundTask>,
+    #[serde(deserialize_with = "filled")]
     pub task_id: Option<String>,
     pub task_subject: Option<String>,
+    #[serde(deserialize_with = "filled")]
     pub teammate_name: Option<String>,
+    #[serde(rename = "tool_name")]
     pub tool: Tool,
+    #[serde(deserialize_with = "filled")]
     pub tool_use_id: Option<String>,
-    pub tool_input: Value,
-    pub tool_response: Value,
+    #[serde(deserialize_with = "or_default")]
+    pub tool_input: ToolInput,
+    /// `None` where the response is no object, as when a call fails.
+    #[serde(deserialize_with = "lenient")]
+    pub tool_response: Option<ToolResponse>,
     /// The model of the agent that makes a tool call.
+    #[serde(deserialize_with = "lenient")]
     pub model: Option<String>,
-    /// That agent's reasoning effort.
-    pub effort: Option<String>,
+    #[serde(deserialize_with = "lenient")]
+    pub effort: Option<Effort>,
     pub prompt: Option<String>,
 }
 
@@ -120,72 +147,37 @@ impl std::error::Error for InputError {}
 impl Event {
     /// Reads an event, which is a `default` one if it does not name itself.
     pub fn parse(bytes: &[u8], default: EventName) -> Result<Self, InputError> {
-        let mut fields = Fields::parse(bytes)?;
-        let name = match fields.string("hook_event_name")? {
+        let mut event: Self = object(bytes)?;
+        event.name = match &event.hook_event_name {
             None => default,
             Some(name) => (EventName::ALL.into_iter().find(|known| known.as_str() == name))
-                .ok_or_else(|| InputError(format!("unknown event {}", text::quote(&name, 60))))?,
+                .ok_or_else(|| InputError(format!("unknown event {}", text::quote(name, 60))))?,
         };
-        let tool = match fields.string("tool_name")?.as_deref() {
-            Some("Agent" | "Task") => Tool::Agent,
-            Some("Edit" | "MultiEdit" | "Write" | "NotebookEdit") => Tool::Edit,
-            Some("Bash") => Tool::Bash,
-            Some("TaskUpdate") => Tool::TaskUpdate,
-            Some("SubagentHandback") => Tool::Handback,
-            _ => Tool::Other,
-        };
-        Ok(Self {
-            name,
-            session_id: fields.filled("session_id")?,
-            transcript_path: fields.filled("transcript_path")?.map(PathBuf::from),
-            cwd: fields.filled("cwd")?.map(PathBuf::from),
-            agent_id: fields.filled("agent_id")?,
-            agent_type: fields.string("agent_type")?,
-            agent_transcript_path: fields.filled("agent_transcript_path")?.map(PathBuf::from),
-            stop_hook_active: fields.flag("stop_hook_active")?,
-            last_assistant_message: fields.string("last_assistant_message")?,
-            background_tasks: fields.background_tasks()?,
-            task_id: fields.filled("task_id")?,
-            task_subject: fields.string("task_subject")?,
-            teammate_name: fields.filled("teammate_name")?,
-            tool,
-            tool_use_id: fields.filled("tool_use_id")?,
-            tool_input: fields.tool_input(tool)?,
-            tool_response: fields.take("tool_response"),
-            model: fields.take("model").as_str().map(String::from),
-            effort: fields.take("effort")["level"].as_str().map(String::from),
-            prompt: fields.string("prompt")?,
-        })
+        Ok(event)
     }
 
     /// What can be saved of an event that [`Event::parse`] refuses: whose it is, and whether it is
     /// a subagent's stop. That is enough to file the fault where the receipt will find it.
     pub fn salvage(bytes: &[u8]) -> Self {
-        let Ok(mut fields) = Fields::parse(bytes) else {
-            return Self { name: EventName::Stop, ..Self::default() };
-        };
-        let is_a_report = fields.take("hook_event_name") == EventName::SubagentStop.as_str();
-        Self {
-            name: if is_a_report { EventName::SubagentStop } else { EventName::Stop },
-            session_id: fields.filled("session_id").unwrap_or_default(),
-            agent_id: fields.filled("agent_id").unwrap_or_default(),
-            ..Self::default()
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Origin {
+            hook_event_name: Option<String>,
+            #[serde(deserialize_with = "filled")]
+            session_id: Option<String>,
+            #[serde(deserialize_with = "lenient")]
+            agent_id: Option<String>,
         }
-    }
-
-    /// A text field of the tool's input.
-    pub fn input(&self, field: &str) -> Option<&str> {
-        self.tool_input[field].as_str()
-    }
-
-    /// A text field of the tool's response.
-    pub fn response(&self, field: &str) -> Option<&str> {
-        self.tool_response[field].as_str()
+        let Origin { hook_event_name, session_id, agent_id } = object(bytes).unwrap_or_default();
+        let is_a_report = hook_event_name.as_deref() == Some(EventName::SubagentStop.as_str());
+        let name = if is_a_report { EventName::SubagentStop } else { EventName::PostToolUse };
+        Self { name, session_id, agent_id, ..Self::default() }
     }
 
     /// The file that an editing tool names.
     pub fn edited_path(&self) -> Option<&str> {
-        self.input("file_path").or_else(|| self.input("notebook_path"))
+        let answered = || self.tool_response.as_ref()?.file_path.as_deref();
+        self.tool_input.file_path.as_deref().or_else(answered)
     }
 
     /// Whether this event delivers a subagent's report through the hand-back tool.
@@ -201,7 +193,7 @@ impl Event {
     /// The report as the event has it, which the transcript may correct.
     pub fn report_text(&self) -> Option<&str> {
         if self.is_handback() {
-            self.input("message")
+            self.tool_input.message.as_deref()
         } else {
             self.last_assistant_message.as_deref()
         }
@@ -230,95 +222,64 @@ impl Event {
     pub fn transcript_of(&self, id: &str) -> Option<PathBuf> {
         let plain = id.chars().all(|c| c.is_alphanumeric() || "-_@".contains(c));
         let folder = self.transcript_path.as_ref()?.with_extension("").join("subagents");
-        plain.then(|| folder.join(format!("agent-{id}.jsonl")))
+        let name = plain.then(|| format!("agent-{id}.jsonl"))?;
+        let direct = folder.join(&name);
+        // A workflow keeps its agents in a folder of its own.
+        let workflows =
+            (!direct.exists()).then(|| fs::read_dir(folder.join("workflows")).ok()).flatten();
+        let mut members = workflows.into_iter().flatten().flatten().map(|it| it.path().join(&name));
+        Some(members.find(|path| path.exists()).unwrap_or(direct))
     }
 }
 
-/// The event's object, from which fields are taken one by one so that an error can name its field.
-struct Fields(Map<String, Value>);
-
-impl Fields {
-    fn parse(bytes: &[u8]) -> Result<Self, InputError> {
-        let bytes = json::mend(bytes);
-        let source = str::from_utf8(&bytes)
-            .map_err(|error| InputError(format!("stdin is not UTF-8: {error}")))?;
-        if source.trim_ascii().is_empty() {
-            return Err(InputError("stdin is empty; it should hold one JSON event".into()));
-        }
-        match serde_json::from_str(source) {
-            Ok(Value::Object(fields)) => Ok(Self(fields)),
-            Ok(other) => Err(mistyped("the event", "a JSON object", &other)),
-            Err(error) => Err(InputError(format!("stdin is not valid JSON: {error}"))),
-        }
+/// Reads the one JSON object in `bytes`.
+fn object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, InputError> {
+    let bytes = json::mend(bytes);
+    let source = str::from_utf8(&bytes)
+        .map_err(|error| InputError(format!("stdin is not UTF-8: {error}")))?;
+    let invalid = |error| InputError(format!("stdin is not valid JSON: {error}"));
+    if source.trim_ascii().is_empty() {
+        return Err(InputError("stdin is empty; it should hold one JSON event".into()));
     }
-
-    fn take(&mut self, field: &str) -> Value {
-        self.0.get_mut(field).map(Value::take).unwrap_or_default()
+    if !source.trim_ascii_start().starts_with('{') {
+        serde_json::from_str::<&RawValue>(source).map_err(invalid)?;
+        return Err(InputError("the event should be a JSON object".into()));
     }
-
-    fn string(&mut self, field: &str) -> Result<Option<String>, InputError> {
-        match self.take(field) {
-            Value::Null => Ok(None),
-            Value::String(text) => Ok(Some(text)),
-            other => Err(mistyped(field, "a string", &other)),
-        }
-    }
-
-    fn filled(&mut self, field: &str) -> Result<Option<String>, InputError> {
-        Ok(self.string(field)?.filter(|text| !text.is_empty()))
-    }
-
-    fn flag(&mut self, field: &str) -> Result<bool, InputError> {
-        match self.take(field) {
-            Value::Null => Ok(false),
-            Value::Bool(flag) => Ok(flag),
-            other => Err(mistyped(field, "true or false", &other)),
-        }
-    }
-
-    fn tool_input(&mut self, tool: Tool) -> Result<Value, InputError> {
-        let input = self.take("tool_input");
-        if !input.is_null() && !input.is_object() {
-            return Err(mistyped("tool_input", "an object", &input));
-        }
-        let texts: &[&str] = match tool {
-            Tool::Agent => &["prompt", "subagent_type"],
-            Tool::Edit => &["file_path"],
-            Tool::Bash => &["command"],
-            Tool::Handback => &["message"],
-            Tool::TaskUpdate | Tool::Other => &[],
-        };
-        match texts.iter().find(|field| !input[field].is_null() && !input[field].is_string()) {
-            Some(field) => Err(mistyped(&format!("tool_input.{field}"), "a string", &input[field])),
-            None => Ok(input),
-        }
-    }
-
-    fn background_tasks(&mut self) -> Result<Vec<BackgroundTask>, InputError> {
-        let task = |task: &Value| {
-            let ended = ["completed", "failed", "killed", "stopped"];
-            Some(BackgroundTask {
-                id: task["id"].as_str()?.into(),
-                kind: task["type"].as_str().unwrap_or_default().into(),
-                running: !task["status"].as_str().is_some_and(|status| ended.contains(&status)),
-            })
-        };
-        match self.take("background_tasks") {
-            Value::Null => Ok(Vec::new()),
-            Value::Array(tasks) => Ok(tasks.iter().filter_map(task).collect()),
-            other => Err(mistyped("background_tasks", "a list", &other)),
-        }
-    }
+    serde_json::from_str(source).map_err(|error| match error.is_data() {
+        true => mistyped::<T>(source, &error),
+        false => invalid(error),
+    })
 }
 
-fn mistyped(what: &str, expected: &str, found: &Value) -> InputError {
-    let found = match found {
-        Value::Null => "null",
-        Value::Bool(_) => "a boolean",
-        Value::Number(_) => "a number",
-        Value::String(_) => "a string",
-        Value::Array(_) => "a list",
-        Value::Object(_) => "an object",
-    };
-    InputError(format!("{what} should be {expected}, but is {found}"))
+/// Names the field that has the wrong type. Its value is left out, since it may be of any length.
+fn mistyped<T: DeserializeOwned>(source: &str, error: &serde_json::Error) -> InputError {
+    let again = &mut serde_json::Deserializer::from_str(source);
+    let field =
+        serde_path_to_error::deserialize::<_, T>(again).err().map(|it| it.path().to_string());
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    InputError(match field.zip(message.rsplit_once(", expected ")) {
+        Some((field, (_, expected))) => format!("{} should be {expected}", text::clean(&field, 80)),
+        None => text::clean(message, 200),
+    })
+}
+
+/// Null counts as absent.
+fn or_default<'de, D: Deserializer<'de>, T>(field: D) -> Result<T, D::Error>
+where
+    T: Deserialize<'de> + Default,
+{
+    Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
+/// An empty string counts as absent too.
+fn filled<'de, D: Deserializer<'de>, T: From<String>>(field: D) -> Result<Option<T>, D::Error> {
+    Ok(Option::<String>::deserialize(field)?.filter(|text| !text.is_empty()).map(T::from))
+}
+
+/// So does a value of another type, for the fields whose shape varies between tools and clients.
+fn lenient<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(serde_json::from_str(<&RawValue>::deserialize(field)?.get()).ok())
 }

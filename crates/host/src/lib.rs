@@ -5,8 +5,10 @@ mod answer;
 pub mod definition;
 mod event;
 mod notification;
+mod tool;
 pub mod transcript;
 
 pub use answer::Answer;
-pub use event::{BackgroundTask, Event, EventName, InputError, MAX_EVENT_BYTES, Tool};
-pub use notification::Notification;
+pub use event::{BackgroundTask, Event, EventName, InputError, MAX_EVENT_BYTES};
+pub use notification::{ENDED, Notification};
+pub use tool::{Tool, ToolInput, ToolResponse};

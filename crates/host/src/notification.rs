@@ -1,5 +1,8 @@
 //! The `<task-notification>` by which the host says that background work has stopped.
 
+/// The statuses of background work that is over.
+pub const ENDED: [&str; 4] = ["completed", "failed", "killed", "stopped"];
+
 /// One notification. The result inside is XML-escaped, so an agent's words cannot forge another.
 #[derive(Debug, PartialEq)]
 pub struct Notification<'a> {

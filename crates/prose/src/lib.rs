@@ -7,7 +7,6 @@
 mod briefing;
 mod contract;
 mod dispatch;
-mod old;
 mod pointer;
 mod prompt;
 mod report;
@@ -20,7 +19,6 @@ mod vocabulary;
 pub use briefing::Briefing;
 pub use contract::{Contract, Problem, Reading};
 pub use dispatch::DispatchLines;
-pub use old::{claims, disabling};
 pub use pointer::{promises_file, report_file};
 pub use prompt::purpose::{asks_to_write, follows_review, informal_review_role};
 pub use report::{holds_status, tells_of_work};

@@ -23,6 +23,8 @@ pub struct Finding {
     /// False for the kinds that are notes, and in fixtures, generated code and code that does not
     /// parse. A waiver does not change it: callers decide whether to honour one.
     pub blocking: bool,
+    /// A comparison shows that a test which it affects was there before. False in a plain scan.
+    pub was_running: bool,
     /// The comment that waives this finding.
     pub waiver: Option<Waiver>,
 }

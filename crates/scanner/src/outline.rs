@@ -99,6 +99,7 @@ impl Outline {
                 blocking: marker.kind.blocks()
                     && !exempt
                     && parses(language, marker.on, index.map(|index| scopes[index])),
+                was_running: false,
                 waiver: [Some(line), test_line]
                     .into_iter()
                     .flatten()

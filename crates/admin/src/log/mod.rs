@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::Context;
 use clap::builder::PossibleValuesParser;
-use gate::config::Check;
+use gate::checks;
 use gate::ledger::{Decision, Effect, Entry, Ledger, Stamped};
 use gate_base::text;
 use jiff::tz::TimeZone;
@@ -36,7 +36,7 @@ pub struct LogArgs {
     #[arg(long, value_name = "TYPE|ID")]
     agent: Option<String>,
     /// Only this check
-    #[arg(long, value_parser = PossibleValuesParser::new(Check::ALL.map(Check::name)))]
+    #[arg(long, value_parser = PossibleValuesParser::new(checks::ALL.map(|check| check.name)))]
     check: Option<String>,
     /// Only these results; the totals still count the others
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Effect::ALL.map(Effect::name)))]
@@ -62,7 +62,7 @@ struct Row {
     agent_id: Option<String>,
     agent: String,
     hook: String,
-    check: &'static str,
+    check: String,
     result: Effect,
     why: String,
     milliseconds: f64,
@@ -90,7 +90,7 @@ fn read(args: &LogArgs) -> anyhow::Result<Log> {
         totals.begin_session();
         ledger.scan(|line| {
             let Some(mut decision) = line.read::<Decision>() else { return };
-            if decision.at < gate::ledger::millis(since) || !args.wants_agent(&decision) {
+            if decision.at < gate_base::files::millis(since) || !args.wants_agent(&decision) {
                 return;
             }
             let check = args.check.as_deref();
@@ -131,9 +131,9 @@ fn row(ledger: &Ledger, decision: &Stamped<Decision>, entry: &Entry) -> Row {
         agent_id: Some(decision.agent.clone()).filter(|id| !id.is_empty()),
         agent: agent_name(decision).into(),
         hook: decision.hook.clone(),
-        check: entry.check_name(),
+        check: entry.check_name().into(),
         result: entry.effect,
-        why: entry.why.clone(),
+        why: entry.why(),
         milliseconds: decision.micros as f64 / 1000.0,
     }
 }
@@ -152,7 +152,7 @@ fn as_tables(log: &Log, args: &LogArgs) -> String {
         [
             row.when.to_zoned_datetime(zone.clone()).strftime("%m-%d %H:%M:%S").to_string(),
             text::clean(&row.agent, 30),
-            row.check.into(),
+            row.check.clone(),
             row.result.name().into(),
             format!("{:.1}", row.milliseconds),
             text::clean(&row.why, 200),

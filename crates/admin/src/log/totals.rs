@@ -8,7 +8,7 @@ use serde::Serialize;
 /// One check's decisions, each counted once, by its gravest result.
 #[derive(Default, Serialize)]
 pub(crate) struct Total {
-    check: &'static str,
+    check: String,
     pass: usize,
     note: usize,
     block: usize,
@@ -33,9 +33,9 @@ impl Total {
 
 #[derive(Default)]
 pub(crate) struct Totals {
-    by_check: BTreeMap<&'static str, Total>,
+    by_check: BTreeMap<String, Total>,
     /// Blocks that await their repair, by agent and check.
-    awaiting: HashMap<(String, &'static str), usize>,
+    awaiting: HashMap<(String, String), usize>,
 }
 
 impl Totals {
@@ -46,11 +46,14 @@ impl Totals {
     pub(crate) fn count(&mut self, decision: &Stamped<Decision>) {
         let mut gravest = BTreeMap::new();
         for entry in &decision.entries {
-            let effect = gravest.entry(entry.check_name()).or_insert(entry.effect);
+            let effect = gravest.entry(entry.check_name().to_owned()).or_insert(entry.effect);
             *effect = entry.effect.max(*effect);
         }
         for (check, effect) in gravest {
-            let total = self.by_check.entry(check).or_insert(Total { check, ..Total::default() });
+            let total = self
+                .by_check
+                .entry(check.clone())
+                .or_insert(Total { check: check.clone(), ..Total::default() });
             *match effect {
                 Effect::Pass => &mut total.pass,
                 Effect::Note => &mut total.note,

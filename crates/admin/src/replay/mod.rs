@@ -1,9 +1,8 @@
 //! `subagent-gate replay`: runs the report checks over past transcripts, and changes nothing.
 
-mod checks;
 mod find;
 mod progress;
-mod runs;
+mod worker;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -12,7 +11,8 @@ use std::sync::Mutex;
 use std::thread;
 
 use crate::log::{Format, table};
-use gate::ledger::{Effect, Entry};
+use gate::ledger::Effect;
+use gate::replay::Judged;
 use gate_base::text;
 use progress::Progress;
 use serde::Serialize;
@@ -41,16 +41,9 @@ struct Finding {
     /// Counted from 1; each resume begins another.
     run: usize,
     agent: String,
-    check: &'static str,
+    check: String,
     result: Effect,
     why: String,
-}
-
-/// What the checks made of one report.
-struct Judged {
-    run: usize,
-    agent: String,
-    entries: Vec<Entry>,
 }
 
 /// The replay, ready to print.
@@ -59,7 +52,7 @@ pub fn show(args: &ReplayArgs) -> anyhow::Result<String> {
     let mut replay =
         Replay { transcripts: transcripts.len(), reports: 0, blocked: 0, findings: Vec::new() };
     for (path, reports) in judge_all(&transcripts) {
-        for Judged { run, agent, entries } in reports {
+        for Judged { run, agent, entries, .. } in reports {
             replay.reports += 1;
             replay.blocked += usize::from(entries.iter().any(|it| it.effect == Effect::Block));
             let found = entries.into_iter().filter(|entry| entry.effect != Effect::Pass);
@@ -67,9 +60,9 @@ pub fn show(args: &ReplayArgs) -> anyhow::Result<String> {
                 path: path.to_string_lossy().into_owned(),
                 run,
                 agent: agent.clone(),
-                check: entry.check_name(),
+                check: entry.check_name().into(),
                 result: entry.effect,
-                why: entry.why,
+                why: entry.why(),
             }));
         }
     }
@@ -87,8 +80,9 @@ fn judge_all(transcripts: &[PathBuf]) -> BTreeMap<&Path, Vec<Judged>> {
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
             scope.spawn(|| {
+                let mut worker = worker::Worker::start();
                 while let Some(path) = next() {
-                    let judged = checks::judge(path);
+                    let judged = worker.judge(path);
                     locked().1.insert(path.as_path(), judged);
                     progress.step();
                 }
@@ -112,7 +106,7 @@ fn as_text(replay: &Replay) -> String {
     }
     let mut counts = BTreeMap::<_, usize>::new();
     for finding in &replay.findings {
-        *counts.entry((finding.check, finding.result.name())).or_default() += 1;
+        *counts.entry((&*finding.check, finding.result.name())).or_default() += 1;
     }
     if !counts.is_empty() {
         let rows = counts

@@ -6,6 +6,7 @@
 
 mod parse;
 mod process;
+mod reflog;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ use crate::files;
 
 /// Keeps a command line within the system's limit on its length.
 const PATHS_PER_COMMAND: usize = if cfg!(windows) { 100 } else { 1000 };
+
+pub use reflog::HeadMove;
 
 /// A working tree.
 #[derive(Debug, Clone)]
@@ -119,13 +122,6 @@ impl Repo {
             Err(Error::Failed(_)) => Ok(commit.to_owned()),
             answer => Ok(parse::line(&answer?).unwrap_or_else(|| commit.to_owned())),
         }
-    }
-
-    /// The last commit of the current branch that is older than `unix_seconds`.
-    pub fn head_before(&self, unix_seconds: u64) -> Result<Option<String>, Error> {
-        let limit = format!("--min-age={}", unix_seconds.saturating_sub(1));
-        let args = ["rev-list", "-1", "--first-parent", "--ignore-missing", &limit, "HEAD", "--"];
-        Ok(parse::line(&self.output(&args)?))
     }
 
     /// What differs between HEAD and the files on disk.

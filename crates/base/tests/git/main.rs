@@ -72,7 +72,7 @@ fn before_the_first_commit_everything_is_new() {
     scratch.write("a", "1");
     scratch.git(&["add", "a"]);
     assert_eq!(scratch.repo().status().unwrap().head, None);
-    assert_eq!(scratch.repo().head_before(u32::MAX.into()).unwrap(), None);
+    assert_eq!(scratch.repo().head_at(0), None);
     assert_eq!(scratch.describe(scratch.repo().staged().unwrap()), ["a: none"]);
     scratch.commit(&[("b", "2")]);
     assert_eq!(scratch.since(None), ["a: none", "b: none"]);

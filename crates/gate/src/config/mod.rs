@@ -3,7 +3,6 @@
 //! A mistake never stops a hook. It is named with its file and line, and that one setting keeps
 //! its default while the rest of the file still applies.
 
-mod check;
 mod parse;
 
 use std::collections::BTreeMap;
@@ -11,26 +10,28 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
-pub use check::{Check, Level};
 use gate_base::files;
 use gate_prose::RoleSpec;
+use gate_shell::KnownCommands;
+use serde_json::{Value, json};
+
+use crate::{Check, Level, checks};
 
 /// The configuration's file name, in the config directory and in a project's `.claude/`.
 pub const FILE_NAME: &str = "subagent-gate.toml";
-
-/// The JSON Schema of that file.
-pub const SCHEMA: &str = include_str!("../schema.json");
 
 const MAX_BYTES: u64 = 1 << 20;
 
 /// The settings in force.
 #[derive(Debug, Default)]
 pub struct Config {
-    levels: BTreeMap<Check, Level>,
+    levels: BTreeMap<&'static str, Level>,
     /// `[roles.NAME]`: roles beyond the built-in ones, or more agent types for one of those.
     pub roles: BTreeMap<String, RoleSpec>,
-    /// `[evidence] test-commands`: the leading words of further commands that run tests.
-    pub test_commands: Vec<String>,
+    /// The checks that the project's file sets lower than they would otherwise be.
+    pub lowered: Vec<&'static Check>,
+    /// `[evidence]`: further commands that run tests, and those that must pass after a change.
+    pub commands: KnownCommands,
     /// `[disabled-tests] allow`: globs for files in which tests may be disabled.
     pub allow_disabled_tests: Vec<String>,
     pub problems: Vec<Problem>,
@@ -54,6 +55,19 @@ impl fmt::Display for Problem {
     }
 }
 
+/// The JSON Schema of the configuration file. The part on checks comes from the checks themselves.
+pub fn schema() -> String {
+    let entry = |check: &Check| {
+        let (description, default) = (check.description, check.default);
+        let entry =
+            json!({"description": description, "$ref": "#/$defs/level", "default": default});
+        (check.name.to_owned(), entry)
+    };
+    let mut schema: Value = include_str!("schema.json").parse().expect("the schema is JSON");
+    schema["properties"]["checks"]["properties"] = checks::ALL.into_iter().map(entry).collect();
+    format!("{schema:#}\n")
+}
+
 /// Whether `SUBAGENT_GATE=off` turns every hook off.
 pub fn switched_off() -> bool {
     env::var_os("SUBAGENT_GATE").is_some_and(|value| value.eq_ignore_ascii_case("off"))
@@ -72,19 +86,24 @@ impl Config {
     /// Reads whichever of [`Config::files`] exist.
     pub fn load(config_dir: Option<&Path>, project_dir: &Path) -> Self {
         let mut config = Self::default();
+        let users = config_dir.map(|dir| dir.join(FILE_NAME));
         for file in Self::files(config_dir, project_dir) {
-            let message = match files::read(&file, MAX_BYTES).map(String::from_utf8) {
-                Ok(Ok(source)) => {
-                    config.apply(&file, &source);
-                    continue;
+            match files::read(&file, MAX_BYTES) {
+                Ok(bytes) => {
+                    let before = checks::ALL.map(|check| config.level(check));
+                    config.apply(&file, &files::decode(bytes));
+                    let is_lower = |(check, was): &(_, _)| config.level(*check) < *was;
+                    let lowered = checks::ALL.into_iter().zip(before).filter(is_lower);
+                    if Some(&file) != users.as_ref() {
+                        config.lowered = lowered.map(|(check, _)| check).collect();
+                    }
                 }
-                Ok(Err(_)) => "not UTF-8 text; save it as UTF-8".to_owned(),
-                Err(error) => match error.kind() {
-                    ErrorKind::NotFound | ErrorKind::NotADirectory => continue,
-                    _ => error.to_string(),
-                },
-            };
-            config.problems.push(Problem { file, line: None, message });
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+                Err(error) => {
+                    config.problems.push(Problem { file, line: None, message: error.to_string() })
+                }
+            }
         }
         config
     }
@@ -95,7 +114,7 @@ impl Config {
     }
 
     /// What `check` may do.
-    pub fn level(&self, check: Check) -> Level {
-        self.levels.get(&check).copied().unwrap_or(check.default_level())
+    pub fn level(&self, check: &Check) -> Level {
+        self.levels.get(check.name).copied().unwrap_or(check.default)
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 
 use memchr::memmem::Finder;
 
-use crate::ledger::{Ledger, OPENING, Record};
+use super::{Data, Ledger, OPENING, Run, migrate};
 
 const CHUNK: u64 = 32 << 10;
 
@@ -40,13 +40,15 @@ impl<R> Deref for Stamped<R> {
 }
 
 impl<'a> Line<'a> {
-    pub fn is<R: Record>(&self) -> bool {
-        self.kind == R::KIND
+    pub fn is<R: Data>(&self) -> bool {
+        self.kind == R::KIND || (R::KIND == Run::KIND && self.kind == migrate::ACCOUNT)
     }
 
     /// The record, if it is an `R` and whole.
-    pub fn read<R: Record>(&self) -> Option<Stamped<R>> {
+    pub fn read<R: Data>(&self) -> Option<Stamped<R>> {
         let (at, data) = self.is::<R>().then(|| self.time_and_data())??;
+        let migrated = (self.kind == migrate::ACCOUNT).then(|| migrate::account_as_run(data, at));
+        let data = migrated.as_ref().map_or(Some(data), Option::as_deref)?;
         let record = R::deserialize(&mut serde_json::Deserializer::from_slice(data)).ok()?;
         Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
     }
@@ -112,12 +114,12 @@ impl History {
     }
 
     /// The records of one kind.
-    pub fn all<R: Record>(&self) -> impl DoubleEndedIterator<Item = Stamped<R>> {
+    pub fn all<R: Data>(&self) -> impl DoubleEndedIterator<Item = Stamped<R>> {
         self.lines().filter_map(|line| line.read())
     }
 
     /// The latest record of one kind.
-    pub fn last<R: Record>(&self) -> Option<Stamped<R>> {
+    pub fn last<R: Data>(&self) -> Option<Stamped<R>> {
         self.all().next_back()
     }
 }

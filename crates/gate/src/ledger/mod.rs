@@ -1,53 +1,49 @@
 //! What hooks need to tell each other: one append-only JSON Lines file for each host session.
 //!
 //! A line is `{"v":1,"kind":KIND,"agent":ID,"at":MILLISECONDS,"data":{...}}`, in exactly that
-//! order, so that a reader can pass over it without parsing. Each line is one `write` to a file
+//! order, so that a reader can pass over it without parsing. All that a hook records is one `write` to a file
 //! opened for appending, which keeps parallel writers apart. Readers skip torn lines and versions
 //! that they do not know. The ledger never holds the environment or a command's output.
 
-mod activity;
 mod decision;
+mod facts;
 mod history;
+mod migrate;
 mod private;
 mod prune;
-mod shelf;
+mod record;
+mod run;
+mod store;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-pub use activity::{Ended, Member, Started, Touched};
 pub use decision::{Attempt, Decision, Effect, Entry};
-use gate_base::files;
+use gate_base::files::{self, fingerprint, millis};
 pub use history::{History, Line, Stamped};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-pub use shelf::Shelf;
+pub use record::*;
+pub use run::{AgentVerdict, Ending, Run};
+pub use store::Store;
 
 /// How every line of this format's version begins.
 const OPENING: &str = "{\"v\":1,\"kind\":\"";
 const LEDGERS: &str = "ledger";
-const SHELVES: &str = "before";
+const STORES: &str = "before";
 
 /// The state's directory within the config directory, and the folders that hooks make in it.
 pub const STATE: &str = "subagent-gate";
-pub const STATE_FOLDERS: [&str; 2] = [LEDGERS, SHELVES];
+pub const STATE_FOLDERS: [&str; 2] = [LEDGERS, STORES];
 
 /// How much of a ledger is recent: about a hundred agents' records.
 const RECENT_BYTES: u64 = 256 << 10;
 
 /// How long to wait for a hook that holds the lock, as a rule for under a millisecond.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
-
-/// Something that a hook records. A new field needs a default, since old lines stay readable.
-pub trait Record: Serialize + DeserializeOwned {
-    /// The line's `kind`: lower-case letters and hyphens.
-    const KIND: &'static str;
-}
 
 /// The directory of all state: `SUBAGENT_GATE_STATE_DIR`, else `subagent-gate/` in the config
 /// directory.
@@ -66,15 +62,9 @@ pub fn key(id: &str) -> Cow<'_, str> {
     }
 }
 
-/// A hash that is the same in every release (FNV-1a). It tells texts apart, and keeps no secret.
-pub fn fingerprint(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
-}
-
-/// `time` as the ledger counts it: milliseconds since 1970.
-pub fn millis(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+/// The id under which an agent's records are filed. The lead's is empty.
+pub fn agent_key(agent: Option<&str>) -> Cow<'_, str> {
+    agent.map(key).unwrap_or_default()
 }
 
 /// One session's ledger. Making one touches no file.
@@ -84,6 +74,14 @@ pub struct Ledger {
     session: String,
     /// Stays open, since a hook may append several records.
     writer: OnceCell<File>,
+    /// Stands in for the file when a past session is replayed.
+    memory: Option<RefCell<Memory>>,
+}
+
+#[derive(Debug, Default)]
+struct Memory {
+    lines: Vec<u8>,
+    now: u64,
 }
 
 /// Keeps other deciders out until it is dropped or its process dies. Plain appends do not wait.
@@ -93,7 +91,17 @@ pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock
 impl Ledger {
     pub fn new(state_dir: &Path, session_id: &str) -> Self {
         let session = key(session_id).into_owned();
-        Self { state_dir: state_dir.to_owned(), session, writer: OnceCell::new() }
+        Self { state_dir: state_dir.to_owned(), session, writer: OnceCell::new(), memory: None }
+    }
+
+    /// A ledger that is never written to disk.
+    pub fn in_memory() -> Self {
+        Self { memory: Some(RefCell::default()), ..Self::new(Path::new(""), "replay") }
+    }
+
+    /// Sets the time of the records that a ledger in memory gets from now on.
+    pub fn set_clock(&self, now: u64) {
+        self.memory.iter().for_each(|memory| memory.borrow_mut().now = now);
     }
 
     /// The ledgers under `state_dir` that were written to at or after `since`, oldest first.
@@ -127,16 +135,26 @@ impl Ledger {
     }
 
     /// Adds a record about `agent`, or about the lead.
-    pub fn append<R: Record>(&self, agent: Option<&str>, record: &R) -> io::Result<()> {
-        let agent = agent.map(key).unwrap_or_default();
-        let (kind, at) = (R::KIND, millis(SystemTime::now()));
-        let mut line =
-            format!("{OPENING}{kind}\",\"agent\":\"{agent}\",\"at\":{at},\"data\":").into_bytes();
-        serde_json::to_writer(&mut line, record)?;
-        line.extend(b"}\n");
-        self.writer()
-            .and_then(|mut file| file.write_all(&line))
-            .map_err(|e| naming(&self.path(), &e))
+    pub fn append(&self, agent: Option<&str>, record: impl Into<Record>) -> io::Result<()> {
+        self.append_all(&[(agent.map(str::to_owned), record.into())])
+    }
+
+    /// Adds records, each about an agent or the lead, with one write.
+    pub fn append_all(&self, records: &[(Option<String>, Record)]) -> io::Result<()> {
+        let at =
+            self.memory.as_ref().map_or_else(|| millis(SystemTime::now()), |it| it.borrow().now);
+        let mut lines = Vec::new();
+        for (agent, record) in records {
+            let (kind, agent) = (record.kind(), agent_key(agent.as_deref()));
+            write!(lines, "{OPENING}{kind}\",\"agent\":\"{agent}\",\"at\":{at},\"data\":")?;
+            serde_json::to_writer(&mut lines, record)?;
+            lines.extend(b"}\n");
+        }
+        match &self.memory {
+            Some(memory) => memory.borrow_mut().lines.write_all(&lines),
+            None => (self.writer().and_then(|mut file| file.write_all(&lines)))
+                .map_err(|error| naming(&self.path(), &error)),
+        }
     }
 
     /// The records that `wanted` picks, in order. A session with no ledger has none.
@@ -150,15 +168,14 @@ impl Ledger {
         History::collect(self, RECENT_BYTES, wanted)
     }
 
-    /// Every record about one agent.
-    pub fn history_of(&self, agent: &str) -> io::Result<History> {
-        let agent = key(agent);
-        self.history(|line| line.agent == agent)
-    }
-
     /// Shows each record to `each` without keeping any.
     pub fn scan(&self, each: impl FnMut(Line<'_>)) -> io::Result<()> {
         self.scan_last(u64::MAX, each)
+    }
+
+    /// Whether the file can be opened for writing. If not, what it lacks proves nothing.
+    pub fn is_writable(&self) -> bool {
+        self.writer().is_ok()
     }
 
     /// Takes the session's lock, for a decision that reads, counts and then appends.
@@ -178,12 +195,24 @@ impl Ledger {
         }
     }
 
-    /// Where the files that `agent` changes are kept as they were before.
-    pub fn shelf(&self, agent: &str) -> Shelf {
-        Shelf::new(self.state_dir.join(SHELVES).join(format!("{}.{}", self.session, key(agent))))
+    /// The files that are kept for `agent`, or for the lead. A ledger in memory keeps none.
+    pub fn store(&self, agent: Option<&str>) -> Option<Store> {
+        let name = format!("{}.{}", self.session, agent.map_or("lead".into(), key));
+        self.memory.is_none().then(|| Store(self.state_dir.join(STORES).join(name)))
+    }
+
+    /// Removes old state, of any session.
+    pub fn prune(&self) {
+        prune::old_state(&self.state_dir);
     }
 
     fn scan_last(&self, bytes: u64, each: impl FnMut(Line<'_>)) -> io::Result<()> {
+        if let Some(Memory { lines, .. }) = self.memory.as_ref().map(RefCell::borrow).as_deref() {
+            return history::scan(
+                &lines[(lines.len() as u64).saturating_sub(bytes) as usize..],
+                each,
+            );
+        }
         let path = self.path();
         let opened = files::regular(&path).and_then(|metadata| {
             let mut file = File::open(&path)?;
@@ -215,7 +244,7 @@ impl Ledger {
         match options.read(true).append(true).open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 private::create_dir(&self.state_dir.join(LEDGERS))?;
-                prune::when_due(&self.state_dir);
+                self.prune();
                 options.create(true).open(path)
             }
             opened => opened,

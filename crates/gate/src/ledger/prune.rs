@@ -1,47 +1,65 @@
-//! Removes old state. It runs at most once a day, when a session writes its first record, and
-//! stops after a few milliseconds; what is left waits for the next session.
+//! Removes old state, and only what is provably ours: the state's directory may be one in which
+//! the user keeps files too.
+//!
+//! Pruning is housekeeping. It stops after a few milliseconds, and what fails or is left waits for
+//! the next time.
 
-use std::fs::{self, DirEntry};
-use std::io;
+use std::fs::{self, DirEntry, File};
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::ledger::{LEDGERS, SHELVES, private};
+use gate_base::files;
+
+use super::{LEDGERS, OPENING, STORES, Store, private};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-const KEEP_DAYS: [(&str, u32); 2] = [(SHELVES, 1), (LEDGERS, 30)];
-const TIME_ALLOWED: Duration = Duration::from_millis(3);
+const LEDGER_DAYS: u32 = 30;
+const TIME_ALLOWED: Duration = Duration::from_millis(5);
 
-/// Pruning is housekeeping: when it fails, the hook goes on and a later session tries again.
-pub(crate) fn when_due(state_dir: &Path) {
-    let stamp = state_dir.join(LEDGERS).join(".pruned");
+/// Removes the stores that are over a day old and, at most once a day, old ledgers.
+pub(super) fn old_state(state_dir: &Path) {
+    let started = Instant::now();
+    let ledgers = state_dir.join(LEDGERS);
+    let older_than = |folder: &Path, days: u32| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let is_old = move |it: &DirEntry| age(it.metadata()).is_some_and(|age| age > DAY * days);
+        entries.filter(is_old).take_while(move |_| started.elapsed() < TIME_ALLOWED)
+    };
+
+    for entry in older_than(&state_dir.join(STORES), 1) {
+        // A store is called SESSION.AGENT, after a ledger of ours.
+        if let Some((session, _)) = entry.file_name().to_string_lossy().split_once('.')
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && is_ledger(&ledgers.join(format!("{session}.jsonl")))
+        {
+            let _ = Store(entry.path()).clear();
+        }
+    }
+
+    let stamp = ledgers.join(".pruned");
     if age(fs::metadata(&stamp)).is_some_and(|age| age < DAY) {
         return;
     }
-    let mut spent = Duration::ZERO;
-    for (folder, days) in KEEP_DAYS {
-        let entries = fs::read_dir(state_dir.join(folder)).into_iter().flatten().flatten();
-        for entry in entries.filter(|entry| age(entry.metadata()).is_some_and(|a| a > DAY * days)) {
-            if spent > TIME_ALLOWED {
-                return;
-            }
-            let started = Instant::now();
-            let _ = remove(&entry);
-            spent += started.elapsed();
+    for path in older_than(&ledgers, LEDGER_DAYS).map(|it| it.path()).filter(|it| is_ledger(it)) {
+        if cfg!(windows) {
+            let _ = fs::remove_file(path.with_extension("lock"));
         }
+        let _ = fs::remove_file(path);
     }
-    let stamp = private::file().write(true).create(true).open(stamp);
-    let _ = stamp.and_then(|file| file.set_modified(SystemTime::now()));
+    if started.elapsed() < TIME_ALLOWED {
+        let stamp = private::file().write(true).create(true).open(stamp);
+        let _ = stamp.and_then(|file| file.set_modified(SystemTime::now()));
+    }
+}
+
+fn is_ledger(path: &Path) -> bool {
+    let mut opening = [0; OPENING.len()];
+    path.extension().is_some_and(|it| it == "jsonl")
+        && files::regular(path).and_then(|_| File::open(path)?.read_exact(&mut opening)).is_ok()
+        && opening == OPENING.as_bytes()
 }
 
 fn age(metadata: io::Result<fs::Metadata>) -> Option<Duration> {
     metadata.ok()?.modified().ok()?.elapsed().ok()
-}
-
-fn remove(entry: &DirEntry) -> io::Result<()> {
-    if entry.file_type()?.is_dir() {
-        fs::remove_dir_all(entry.path())
-    } else {
-        fs::remove_file(entry.path())
-    }
 }

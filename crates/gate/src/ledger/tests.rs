@@ -1,28 +1,24 @@
-use serde::Deserialize;
 use tempfile::tempdir;
 
 use super::*;
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Word(String);
-
-impl Record for Word {
-    const KIND: &'static str = "word";
+fn word(text: &str) -> Once {
+    Once { key: text.into() }
 }
 
 fn words(ledger: &Ledger) -> Vec<String> {
-    ledger.history(|_| true).unwrap().all::<Word>().map(|word| word.record.0).collect()
+    ledger.history(|_| true).unwrap().all::<Once>().map(|word| word.record.key).collect()
 }
 
 #[test]
 fn a_line_torn_at_any_byte_costs_only_itself() {
     let dir = tempdir().unwrap();
     let ledger = Ledger::new(dir.path(), "s");
-    ledger.append(Some("a"), &Word("törn".into())).unwrap();
+    ledger.append(Some("a"), word("törn")).unwrap();
     let whole = fs::read(ledger.path()).unwrap();
     for cut in 0..whole.len() {
         fs::write(ledger.path(), &whole[..cut]).unwrap();
-        ledger.append(Some("a"), &Word("next".into())).unwrap();
+        ledger.append(Some("a"), word("next")).unwrap();
         assert_eq!(words(&ledger), ["next"], "cut at {cut}");
     }
 }
@@ -31,13 +27,13 @@ fn a_line_torn_at_any_byte_costs_only_itself() {
 fn text_cannot_forge_a_record_and_long_lines_survive() {
     let dir = tempdir().unwrap();
     let ledger = Ledger::new(dir.path(), "s");
-    let forged = format!("\n{OPENING}word\",\"agent\":\"a\",\"at\":1,\"data\":\"x\"}}\n");
+    let forged = format!("\n{OPENING}once\",\"agent\":\"a\",\"at\":1,\"data\":\"x\"}}\n");
     let sent = [forged, "é".repeat(100_000), "last".into()];
-    for word in &sent {
-        ledger.append(Some(word), &Word(word.clone())).unwrap();
+    for text in &sent {
+        ledger.append(Some(text), word(text)).unwrap();
     }
     assert_eq!(words(&ledger), sent);
-    assert_eq!(ledger.history_of(&sent[0]).unwrap().lines().count(), 1);
+    assert_eq!(ledger.history(|line| line.agent == key(&sent[0])).unwrap().lines().count(), 1);
 }
 
 #[test]
@@ -45,7 +41,7 @@ fn ids_never_leave_the_state_directory() {
     let dir = tempdir().unwrap();
     for id in ["../../escape", "/etc/passwd", "..", "", "a\0b", &"x".repeat(5000)] {
         let ledger = Ledger::new(dir.path(), id);
-        ledger.append(None, &Word(String::new())).unwrap();
+        ledger.append(None, word("")).unwrap();
         assert_eq!(ledger.path().parent().unwrap(), dir.path().join(LEDGERS));
     }
     assert_eq!(Ledger::all(dir.path(), SystemTime::UNIX_EPOCH).unwrap().len(), 6);
@@ -58,9 +54,9 @@ fn only_the_owner_can_read_the_state() {
     let dir = tempdir().unwrap();
     let state = dir.path().join("state");
     let ledger = Ledger::new(&state, "s");
-    ledger.append(None, &Word(String::new())).unwrap();
-    ledger.shelf("a").put("image", b"text").unwrap();
-    for path in [ledger.path(), state.join(SHELVES).join("s.a/image"), state] {
+    ledger.append(None, word("")).unwrap();
+    ledger.store(Some("a")).unwrap().put("image", b"text").unwrap();
+    for path in [ledger.path(), state.join(STORES).join("s.a"), state] {
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }
 }
@@ -75,17 +71,17 @@ fn a_new_session_prunes_old_state() {
     };
     let [old, recent] = ["old", "recent"].map(|id| Ledger::new(dir.path(), id));
     for ledger in [&old, &recent] {
-        ledger.append(None, &Word(String::new())).unwrap();
+        ledger.append(None, word("")).unwrap();
     }
-    recent.shelf("a").put("image", b"text").unwrap();
+    recent.store(Some("a")).unwrap().put("image", b"text").unwrap();
     age(old.path(), 31);
     age(recent.path(), 29);
-    age(dir.path().join(SHELVES).join("recent.a"), 2);
+    age(dir.path().join(STORES).join("recent.a"), 2);
     age(dir.path().join(LEDGERS).join(".pruned"), 2);
     // On a slow disk one session may run out of time and leave the rest to the next.
     for id in ["new", "newer"] {
-        Ledger::new(dir.path(), id).append(None, &Word(String::new())).unwrap();
+        Ledger::new(dir.path(), id).append(None, word("")).unwrap();
     }
     assert!(!old.path().exists() && recent.path().exists());
-    assert!(!recent.shelf("a").has("image"));
+    assert!(!recent.store(Some("a")).unwrap().has("image"));
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::Tool;
+use crate::transcript::Stamp;
 use crate::transcript::json::Json;
 
 /// The keys under which the host's tools and common MCP servers name a file.
@@ -16,35 +18,7 @@ pub struct Call<'a> {
     /// The tool's name, as the host has it.
     pub name: &'a str,
     pub(crate) input: Json<'a>,
-}
-
-/// The kinds of tool that hooks tell apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tool {
-    /// Bash or PowerShell.
-    Shell,
-    /// Edit, MultiEdit or NotebookEdit.
-    Edit,
-    /// Write.
-    Write,
-    /// Read, Grep, Glob and the others that look at files.
-    Read,
-    /// Agent, once called Task.
-    Agent,
-    /// Any tool of an MCP server.
-    Mcp,
-    /// Reads what a background task has printed.
-    TaskOutput,
-    /// Ends a background task.
-    TaskStop,
-    /// Delivers the agent's result as data, in place of a report.
-    StructuredOutput,
-    /// Delivers the agent's report.
-    Handback,
-    /// Task lists, plans, searches and questions: these neither change files nor run anything.
-    Passive,
-    /// Skill, SendMessage, Monitor, and any tool that is not known.
-    Other,
+    pub(crate) row: Json<'a>,
 }
 
 /// Text that a call took out of a file, and the text that it put there.
@@ -58,27 +32,17 @@ pub struct Replacement<'a> {
 
 impl<'a> Call<'a> {
     pub(crate) fn new(id: &'a str, name: &'a str, input: Json<'a>) -> Self {
-        Self { id, name, input }
+        Self { id, name, input, row: Json::default() }
     }
 
     /// The kind of tool that was called.
     pub fn tool(&self) -> Tool {
-        match self.name {
-            "Bash" | "PowerShell" => Tool::Shell,
-            "Edit" | "MultiEdit" | "NotebookEdit" => Tool::Edit,
-            "Write" => Tool::Write,
-            "Read" | "Grep" | "Glob" | "LS" | "NotebookRead" | "LSP" => Tool::Read,
-            "Agent" | "Task" => Tool::Agent,
-            "TaskOutput" | "BashOutput" | "AgentOutputTool" => Tool::TaskOutput,
-            "TaskStop" | "KillShell" | "KillBash" => Tool::TaskStop,
-            "StructuredOutput" => Tool::StructuredOutput,
-            "SubagentHandback" => Tool::Handback,
-            "TodoWrite" | "TodoRead" | "TaskCreate" | "TaskUpdate" | "TaskGet" | "TaskList"
-            | "ToolSearch" | "WebSearch" | "WebFetch" | "AskUserQuestion" | "EnterPlanMode"
-            | "ExitPlanMode" | "EnterWorktree" | "ExitWorktree" => Tool::Passive,
-            name if name.starts_with("mcp__") => Tool::Mcp,
-            _ => Tool::Other,
-        }
+        Tool::named(self.name)
+    }
+
+    /// When and where the call was made. Only [`Step::Call`](super::Step::Call) knows.
+    pub fn stamp(&self) -> Stamp<'a> {
+        Stamp::of(self.row)
     }
 
     /// A string field of the input.
@@ -98,7 +62,7 @@ impl<'a> Call<'a> {
 
     /// What an Edit or a Write put into its file. Empty for any other tool.
     pub fn replacements(&self) -> Vec<Replacement<'a>> {
-        if !matches!(self.tool(), Tool::Edit | Tool::Write) {
+        if !self.tool().edits() {
             return Vec::new();
         }
         let replacement = |edit: Json<'a>| {

@@ -1,35 +1,32 @@
 //! The one reader of Claude Code transcripts, shared by every hook.
 //!
-//! [`read`] streams a transcript as [`Step`]s, and consumers fold those into what they need, as
-//! [`Outline`] does. The format is the host's own and keeps changing, so whatever is not
+//! [`read`] streams a transcript as [`Step`]s, and consumers fold those into what they need.
+//! The format is the host's own and keeps changing, so whatever is not
 //! recognised is passed over, and whatever cannot be read is counted in the [`Extent`].
 
-mod background;
 mod call;
 mod file;
 mod json;
 mod meta;
 #[cfg(feature = "mock")]
 pub mod mock;
-mod outline;
 mod pairing;
 mod prompt;
-mod recent;
 mod reply;
 mod rows;
+mod tail;
 
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-pub use call::{Call, Replacement, Tool};
+pub use call::{Call, Replacement};
 pub use file::{Error, MAX_FILE_BYTES, MAX_ROW_BYTES};
 pub use meta::Meta;
-pub use outline::{Ending, Outline};
 pub use prompt::{Prompt, PromptKind};
-pub use recent::recent_calls;
 pub use reply::{Reply, Status};
-pub use rows::Text;
+pub use rows::{Stamp, Text};
+pub use tail::{read_recent, recent_calls};
 
 /// One thing that happened to an agent. Its contents are decoded only when they are asked for.
 #[derive(Debug)]
@@ -60,15 +57,25 @@ pub struct Extent {
 }
 
 /// Passes each step of the transcript at `path` to `each`, in order.
-pub fn read(path: &Path, each: impl FnMut(&Step<'_>)) -> Result<Extent, Error> {
-    file::open(path).and_then(|file| read_from(file, each)).map_err(|cause| Error::io(path, cause))
+pub fn read(path: &Path, mut each: impl FnMut(&Step<'_>)) -> Result<Extent, Error> {
+    read_with_extent(path, |step, _| each(step))
+}
+
+/// Like [`read`], and gives `each` the extent of the rows before the step's.
+pub fn read_with_extent(path: &Path, each: impl FnMut(&Step<'_>, Extent)) -> Result<Extent, Error> {
+    file::open(path).and_then(|file| read_rows(file, each)).map_err(|cause| Error::io(path, cause))
 }
 
 /// Like [`read`], for a transcript that is not in a file.
 pub fn read_from(source: impl BufRead, mut each: impl FnMut(&Step<'_>)) -> io::Result<Extent> {
+    read_rows(source, |step, _| each(step))
+}
+
+fn read_rows(source: impl BufRead, mut each: impl FnMut(&Step<'_>, Extent)) -> io::Result<Extent> {
     let mut rows = rows::Rows::default();
     file::for_each_line(source, |line| {
-        rows.read(line, &mut each);
+        let so_far = rows.extent();
+        rows.read(line, &mut |step| each(step, so_far));
         ControlFlow::Continue(())
     })?;
     Ok(rows.extent())

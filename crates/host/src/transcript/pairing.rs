@@ -13,9 +13,9 @@ const MAX_HELD_BYTES: usize = 6 << 20;
 #[derive(Default)]
 pub(crate) struct Pairing {
     /// Inputs, each with its tool's name.
-    calls: Shelf<String>,
+    calls: Waiting<String>,
     /// Contents, each with its error flag.
-    early_results: Shelf<bool>,
+    early_results: Waiting<bool>,
     /// How many results have not met their calls.
     pub orphans: usize,
 }
@@ -49,12 +49,12 @@ struct Held<Label> {
 
 /// A queue of bounded length and weight, from which the oldest drop off.
 #[derive(Default)]
-struct Shelf<Label> {
+struct Waiting<Label> {
     held: VecDeque<Held<Label>>,
     bytes: usize,
 }
 
-impl<Label> Shelf<Label> {
+impl<Label> Waiting<Label> {
     fn put(&mut self, id: &str, label: Label, json: Json<'_>) {
         let json = json.as_bytes();
         self.bytes += json.len();

@@ -1,8 +1,6 @@
 //! Tells apart the things that an agent is told, all of which the host records as the user's.
 
-use std::path::PathBuf;
-use std::time::SystemTime;
-
+use crate::transcript::Stamp;
 use crate::transcript::json::Json;
 
 const NOTIFICATION: &str = "<task-notification>";
@@ -47,24 +45,13 @@ impl<'a> Prompt<'a> {
         Self { kind, text, row }
     }
 
-    /// When the host recorded the prompt.
-    pub fn time(&self) -> Option<SystemTime> {
-        let stamp: jiff::Timestamp = self.row.get("timestamp").text()?.parse().ok()?;
-        stamp.try_into().ok()
-    }
-
-    /// The agent's working directory at that time.
-    pub fn cwd(&self) -> Option<PathBuf> {
-        self.row.get("cwd").text().map(|cwd| cwd.into_owned().into())
+    /// When the host recorded the prompt, and where the agent was.
+    pub fn stamp(&self) -> Stamp<'a> {
+        Stamp::of(self.row)
     }
 }
 
 impl PromptKind {
-    /// Whether a run begins with this prompt.
-    pub fn starts_run(self) -> bool {
-        matches!(self, Self::Dispatch | Self::Resume)
-    }
-
     /// What a user row is, by itself. Whether an aside starts a run depends on the rows before.
     pub(crate) fn of_row(row: Json<'_>, text: &str) -> Self {
         let text = text.trim_start();

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use crate::transcript::Stamp;
 use crate::transcript::json::Json;
 
 /// How far into a result the host's own words reach.
@@ -38,6 +39,7 @@ const LAUNCHES: [(&str, &str); 7] = [
 pub struct Reply<'a> {
     pub(crate) content: Json<'a>,
     pub(crate) is_error: bool,
+    pub(crate) row: Json<'a>,
 }
 
 /// How a call ended.
@@ -55,7 +57,12 @@ pub enum Status {
 
 impl<'a> Reply<'a> {
     pub(crate) fn new(content: Json<'a>, is_error: bool) -> Self {
-        Self { content, is_error }
+        Self { content, is_error, row: Json::default() }
+    }
+
+    /// When the host recorded the result, in milliseconds since 1970.
+    pub fn time(&self) -> Option<u64> {
+        Stamp::of(self.row).time
     }
 
     /// How the call ended.
@@ -66,7 +73,13 @@ impl<'a> Reply<'a> {
         let head = String::from_utf8_lossy(self.head()).to_ascii_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| head.contains(phrase));
         let exit_code = exit_code(&head);
-        if says(&INTERRUPTIONS) || exit_code.is_some_and(|code| KILLED.contains(&code)) {
+        // The host's words open the text. Further on, the same words are the command's own.
+        let opening =
+            if exit_code.is_some() { head.split_once(r"\n").map(|it| it.1) } else { None };
+        let opening =
+            opening.unwrap_or(&head).trim_start_matches("<error>").trim_start_matches("error: ");
+        let was_stopped = INTERRUPTIONS.iter().any(|phrase| opening.starts_with(phrase));
+        if was_stopped || exit_code.is_some_and(|code| KILLED.contains(&code)) {
             Status::Interrupted
         } else if exit_code.is_none() && says(REFUSALS) {
             Status::Denied

@@ -24,6 +24,34 @@ impl<'a> Text<'a> {
     }
 }
 
+/// When a row was written, and where its agent was.
+#[derive(Debug, Default)]
+pub struct Stamp<'a> {
+    /// Milliseconds since 1970.
+    pub time: Option<u64>,
+    pub cwd: Option<Cow<'a, str>>,
+}
+
+impl<'a> Stamp<'a> {
+    pub(crate) fn of(row: Json<'a>) -> Self {
+        let millis = |text: Cow<'_, str>| {
+            text.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok()
+        };
+        let mut stamp = Self::default();
+        for (key, value) in row.members() {
+            match key {
+                b"timestamp" => stamp.time = value.text().and_then(millis),
+                b"cwd" => stamp.cwd = value.text(),
+                _ => continue,
+            }
+            if stamp.time.is_some() && stamp.cwd.is_some() {
+                break;
+            }
+        }
+        stamp
+    }
+}
+
 /// What has to be remembered from one row to the next.
 #[derive(Default)]
 pub(crate) struct Rows {
@@ -81,7 +109,7 @@ impl Rows {
                 return if kind.is("user") {
                     self.user(row, message.get("content"), each)
                 } else {
-                    self.assistant(message, each)
+                    self.assistant(row, message, each)
                 };
             }
         }
@@ -108,7 +136,11 @@ impl Rows {
             let [kind, id, content, is_error] = block?;
             if kind.is("tool_result") {
                 results += 1;
-                self.pairing.result(&id.text()?, Reply::new(content, is_error.is_true()), each);
+                self.pairing.result(
+                    &id.text()?,
+                    Reply { row, ..Reply::new(content, is_error.is_true()) },
+                    each,
+                );
             }
         }
         // A fork's dispatch shares its row with the result of the call that made the fork.
@@ -129,13 +161,13 @@ impl Rows {
             PromptKind::Aside if self.active => PromptKind::Resume,
             kind => kind,
         };
-        if kind.starts_run() {
+        if matches!(kind, PromptKind::Dispatch | PromptKind::Resume) {
             (self.dispatched, self.active) = (true, false);
         }
         each(&Step::Prompt(Prompt::new(kind, text, row)));
     }
 
-    fn assistant(&mut self, message: Json<'_>, each: &mut Each<'_>) -> Option<()> {
+    fn assistant(&mut self, row: Json<'_>, message: Json<'_>, each: &mut Each<'_>) -> Option<()> {
         self.active = true;
         let content = message.get("content");
         let mut blocks = content.pick_each(["type", "text", "id", "name", "input"]).peekable();
@@ -148,7 +180,8 @@ impl Rows {
             if kind.is("text") {
                 self.text(message, text, each);
             } else if kind.is("tool_use") {
-                self.pairing.call(Call::new(&id.text()?, &name.text()?, input), each);
+                self.pairing
+                    .call(Call { row, ..Call::new(&id.text()?, &name.text()?, input) }, each);
             }
         }
         // Where messages have no ids, each row is one.

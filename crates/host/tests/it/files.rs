@@ -4,7 +4,7 @@ use std::fs;
 use std::io::BufReader;
 
 use gate_host::transcript::mock::Mock;
-use gate_host::transcript::{Extent, MAX_FILE_BYTES, MAX_ROW_BYTES, Meta, Outline, Step};
+use gate_host::transcript::{Extent, MAX_FILE_BYTES, MAX_ROW_BYTES, Meta, Step};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -17,9 +17,8 @@ const TIDY: &str = r#"{"type":"user","message":{"content":"Go."}}
 
 /// Every step, fully decoded. The tiny buffer makes each line straddle several reads.
 fn story(bytes: &[u8]) -> (Vec<String>, Extent) {
-    let (mut story, mut outline) = (Vec::new(), Outline::default());
+    let mut story = Vec::new();
     let extent = gate_host::transcript::read_from(BufReader::with_capacity(61, bytes), |step| {
-        outline.observe(step);
         story.push(match step {
             Step::SystemPrompt(text) => (*text).to_owned(),
             Step::Prompt(prompt) => prompt.text.to_owned(),

@@ -3,4 +3,3 @@
 mod calls;
 mod definitions;
 mod files;
-mod outline;

@@ -28,23 +28,26 @@ impl DispatchLines {
     /// first `task:` and `output_path:` count, and a later prompt overrides them.
     pub fn parse_all<'a>(prompts: impl IntoIterator<Item = &'a str>) -> Self {
         let mut all = Self::default();
-        for prompt in prompts {
-            let (mut task, mut output_path) = (None, None);
-            for (label, value) in prompt.lines().filter_map(labelled) {
-                match label.as_str() {
-                    "task" => task = task.or_else(|| task_id(value)),
-                    "files" => all.files.extend(globs(value)),
-                    "allow-disabled-tests" => all.allow_disabled_tests.extend(globs(value)),
-                    "output-path" => output_path = output_path.or_else(|| path(value)),
-                    "verify" => all.verify.extend(verify::command(value)),
-                    "waive" => all.waive.extend(check_names(value)),
-                    _ => {}
-                }
-            }
-            all.task = task.or(all.task);
-            all.output_path = output_path.or(all.output_path);
-        }
+        prompts.into_iter().for_each(|prompt| all.add(prompt));
         all
+    }
+
+    /// Reads a further prompt.
+    pub fn add(&mut self, prompt: &str) {
+        let (mut task, mut output_path) = (None, None);
+        for (label, value) in prompt.lines().filter_map(labelled) {
+            match label.as_str() {
+                "task" => task = task.or_else(|| task_id(value)),
+                "files" => self.files.extend(globs(value)),
+                "allow-disabled-tests" => self.allow_disabled_tests.extend(globs(value)),
+                "output-path" => output_path = output_path.or_else(|| path(value)),
+                "verify" => self.verify.extend(verify::command(value)),
+                "waive" => self.waive.extend(check_names(value)),
+                _ => {}
+            }
+        }
+        self.task = task.or(self.task.take());
+        self.output_path = output_path.or(self.output_path.take());
     }
 }
 

@@ -5,7 +5,6 @@ mod content;
 mod excerpt;
 mod from_git;
 mod results;
-mod walk;
 pub mod wording;
 
 use std::collections::HashMap;
@@ -20,8 +19,6 @@ pub use self::content::Content;
 pub(crate) use self::content::{MAX_BYTES, too_large};
 pub use self::excerpt::{Hunk, Lines};
 pub use self::results::{Located, NotChecked, Results};
-pub use self::walk::source_files;
-pub(crate) use self::walk::{SpecialIgnoreFile, walker};
 use crate::{Comparison, FileChange, Scan, Scanner, Version};
 
 /// Where a project keeps its configuration, from its top.

@@ -16,7 +16,8 @@ use ignore::{DirEntry, WalkState};
 use super::allowed::Allowed;
 use super::report::Report;
 use crate::Scanner;
-use crate::change::{Located, MAX_BYTES, NotChecked, SpecialIgnoreFile, walker};
+use crate::change::{Located, MAX_BYTES, NotChecked};
+use gate_base::walk::{SpecialIgnoreFile, walker};
 
 /// A path from the command line.
 pub struct Target {

@@ -34,7 +34,8 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 .waiver
                 .clone()
                 .map(|waiver| Waiver { new: !earlier.had_waiver(origin, &waiver.text), ..waiver });
-            added.push(Finding { waiver, test: test.clone(), ..finding.clone() });
+            let was_running = earlier.had_tests(file, owner);
+            added.push(Finding { waiver, was_running, test: test.clone(), ..finding.clone() });
         }
     }
     added
@@ -82,6 +83,17 @@ impl<'f> Earlier<'f> {
                 .map(|place| (place.file, Some(place.index))),
             None => Some((self.moved_files.get(&file).copied().unwrap_or(file), None)),
         }
+    }
+
+    /// Whether `owner`, or a test in it, was there before. A file that was not parsed whole may hold one.
+    fn had_tests(&self, file: usize, owner: Option<usize>) -> bool {
+        let Sides { before, after } = &self.files[file];
+        let is_old = |index| self.origins.contains_key(&Place { file, index });
+        owner.is_some_and(is_old)
+            || after.outline.inside(owner).any(is_old)
+            || (owner.is_none()
+                && !after.outline.is_complete(None)
+                && !before.source.text.is_empty())
     }
 
     /// Uses up one of the findings that `origin` had, if one is left.

@@ -4,22 +4,13 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use gate::ledger::{Decision, Effect, Ledger, Record};
+use gate::ledger::{Decision, Effect, ErrorsDismissed, Ledger};
 use gate_base::text;
-use serde::{Deserialize, Serialize};
 
 use super::Finding;
 use crate::installer::{advice, disk};
 
 const RECENT_HOURS: u64 = 24;
-
-/// Marks the errors before it as seen. They stay in the log.
-#[derive(Serialize, Deserialize)]
-struct Dismissal {}
-
-impl Record for Dismissal {
-    const KIND: &'static str = "errors-dismissed";
-}
 
 /// Examines the ledger's directory. `program` runs this copy of `subagent-gate`.
 pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
@@ -28,7 +19,7 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
     if let Some(finding) = unwritable(disk::directory_of(&own.path())) {
         return Some(finding);
     }
-    let dismissed = if dismiss { own.append(None, &Dismissal {}) } else { Ok(()) };
+    let dismissed = if dismiss { own.append(None, ErrorsDismissed {}) } else { Ok(()) };
     Some(match dismissed.and_then(|()| recent_errors(&state_dir, &own)) {
         Ok(errors) => match errors.iter().max() {
             None => Finding::Passed(format!(
@@ -67,10 +58,10 @@ fn unwritable(directory: &Path) -> Option<Finding> {
 /// The time and the words of each error that is recent and not dismissed.
 fn recent_errors(state_dir: &Path, own: &Ledger) -> io::Result<Vec<(u64, String)>> {
     let start = SystemTime::now() - Duration::from_secs(RECENT_HOURS * 3600);
-    let dismissals = own.history(|line| line.is::<Dismissal>())?;
+    let dismissals = own.history(|line| line.is::<ErrorsDismissed>())?;
     let since = dismissals
-        .all::<Dismissal>()
-        .fold(gate::ledger::millis(start), |since, dismissal| since.max(dismissal.at));
+        .all::<ErrorsDismissed>()
+        .fold(gate_base::files::millis(start), |since, dismissal| since.max(dismissal.at));
     let mut errors = Vec::new();
     for ledger in Ledger::all(state_dir, start)? {
         ledger.scan(|line| {
@@ -81,7 +72,11 @@ fn recent_errors(state_dir: &Path, own: &Ledger) -> io::Result<Vec<(u64, String)
             for entry in decision.entries.iter().filter(|entry| entry.effect == Effect::Error) {
                 errors.push((
                     decision.at,
-                    format!("{}: {}", text::name(&decision.hook, 40), text::quote(&entry.why, 300)),
+                    format!(
+                        "{}: {}",
+                        text::name(&decision.hook, 40),
+                        text::quote(&entry.text, 300)
+                    ),
                 ));
             }
         })?;

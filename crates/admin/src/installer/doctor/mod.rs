@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use gate::config::{Check, Config};
+use gate::config::Config;
 
 use crate::installer::installation::{self, Installation, SETTINGS};
 use crate::installer::payload::{COMMAND, VERSION};
@@ -109,9 +109,9 @@ fn configuration(config: &Config) -> Vec<Finding> {
         .collect();
     if findings.is_empty() {
         let changed =
-            Check::ALL.into_iter().filter(|check| config.level(*check) != check.default_level());
+            gate::checks::ALL.into_iter().filter(|check| config.level(check) != check.default);
         let changed: Vec<_> = changed
-            .map(|check| format!("{} is {:?}", check.name(), config.level(check)).to_lowercase())
+            .map(|check| format!("{} is {:?}", check.name, config.level(check)).to_lowercase())
             .collect();
         let levels = if changed.is_empty() {
             "every check is at its default".to_owned()

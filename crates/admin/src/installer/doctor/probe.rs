@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use gate::config::{Check, Config};
+use gate::config::Config;
 use gate_base::{PREFIX, files, text};
 use serde_json::{Number, Value};
 use tempfile::TempDir;
@@ -108,13 +108,13 @@ impl Scratch {
 
     fn project(&self, behaviour: Behaviour) -> Result<PathBuf> {
         let project = self.0.path().join(format!("{behaviour:?}"));
-        let level = |check: Check| {
-            format!("{} = \"{:?}\"\n", check.name(), check.default_level()).to_lowercase()
+        let level = |check: &gate::Check| {
+            format!("{} = \"{:?}\"\n", check.name, check.default).to_lowercase()
         };
         fs::create_dir_all(project.join(".claude"))?;
         fs::write(
             project.join(".claude").join(gate::config::FILE_NAME),
-            format!("[checks]\n{}", Check::ALL.map(level).concat()),
+            format!("[checks]\n{}", gate::checks::ALL.map(level).concat()),
         )?;
         Ok(project)
     }

@@ -122,15 +122,17 @@ impl Session<'_> {
     fn test_writer(&mut self, hands_back: bool) -> Result<()> {
         let agent = if hands_back { "writer2" } else { "writer1" };
         let file = self.project.join(format!("{agent}.test.js"));
-        let (about, call) = self.either(("a newly skipped test", "it.skip"), ("a new test", "it"));
+        let (about, call) =
+            self.either(("a newly skipped test", "it.skip"), ("an edited test", "it"));
         let content = format!("{call}(\"adds\", () => {{\n  expect(add(1, 2)).toBe(3);\n}});\n");
+        let original = content.replacen(call, "it", 1).replace("(1, 2)", "(2, 1)");
         fs::write(&file, &content)?;
         let input = json!({"file_path": file, "content": content});
         self.start(agent);
         let written = json!({
             "hook_event_name": "PostToolUse", "agent_id": agent, "agent_type": AGENT_TYPE,
             "tool_name": "Write", "tool_use_id": "write", "tool_input": input,
-            "tool_response": {"type": "create", "filePath": file, "content": content, "originalFile": null},
+            "tool_response": {"type": "update", "filePath": file, "content": content, "originalFile": original},
         });
         self.push(about, written, &[(SCANNER, Reaction::Note)]);
 
@@ -141,12 +143,12 @@ impl Session<'_> {
             ),
             row(
                 "user",
-                json!([{"type": "tool_result", "tool_use_id": "write", "content": "Created."}]),
+                json!([{"type": "tool_result", "tool_use_id": "write", "content": "Updated."}]),
             ),
         ];
         let (about, report) = self.either(
             ("a report with no status and a hidden skip", "I had a look at it."),
-            ("a sound report", "I added the test.\n\nDONE"),
+            ("a sound report", "I edited the test.\n\nDONE"),
         );
         let ending = self.ending(agent, &edit, report, hands_back)?;
         self.push(

@@ -1,0 +1,106 @@
+//! The record of one agent's work.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gate_shell::CommandLine;
+use serde::{Deserialize, Serialize};
+
+use crate::{Span, Step, Timeline};
+
+/// What an agent did, in its latest run and before.
+#[derive(Clone, Debug, Default)]
+pub struct Activity {
+    pub steps: Vec<Step>,
+    /// Where in `steps` the latest run begins.
+    pub run_start: usize,
+    /// How many tool calls that run made.
+    pub calls: usize,
+    /// Whether it has changed the project since it was last dispatched, resumed or woken.
+    pub edited_since_wake: bool,
+    /// The calls that may have put text into files, for telling who wrote a line.
+    pub writing_calls: Vec<WritingCall>,
+    /// Why the transcript proves nothing, if it does not.
+    pub gap: Option<Gap>,
+    /// The files that changed on disk during the run, and not provably by this agent.
+    pub meanwhile: Vec<String>,
+    /// Those of them that changed while a command of its own was running too.
+    pub contested: Vec<String>,
+    /// Why the disk could not tell what the run's commands changed, if it could not.
+    pub unseen_changes: Option<String>,
+    /// The commands of the run that may have changed files which they do not name.
+    pub(crate) open_commands: Vec<OpenCommand>,
+}
+
+/// A command whose effect on files only the disk can tell.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenCommand {
+    pub span: Span,
+    pub dir: PathBuf,
+    /// Where in the steps its changes belong.
+    pub position: usize,
+    /// git moved the files, so they are not the agent's work.
+    pub is_git: bool,
+}
+
+/// A call that may have put text into files.
+#[derive(Clone, Debug)]
+pub struct WritingCall {
+    pub id: String,
+    /// The number of the run that made it.
+    pub run: usize,
+    /// The files, directories and globs that it names and changes, as absolute paths.
+    pub files: Vec<PathBuf>,
+    /// It may have changed others too.
+    pub is_open: bool,
+    pub input: Input,
+}
+
+/// What a writing call was given.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// An Edit's old and new texts.
+    Replacements(Vec<(String, String)>),
+    /// A Write's text.
+    Content {
+        text: String,
+        created: bool,
+    },
+    Command(Arc<CommandLine>),
+    /// Every string that an MCP tool was given, one to a line.
+    Strings(String),
+}
+
+/// Why a transcript cannot be held against a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gap {
+    /// It has no prompt, or no messages, in a form that we know.
+    UnknownShape,
+    /// Some of its rows could not be read.
+    Damaged,
+    /// It stops before a result, or before the report.
+    Unfinished,
+}
+
+impl Activity {
+    pub fn timeline(&self) -> Timeline<'_> {
+        Timeline { steps: &self.steps, run_start: self.run_start }
+    }
+
+    /// Whether the run may have changed files that no call names.
+    pub fn needs_disk(&self) -> bool {
+        !self.open_commands.is_empty()
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::UnknownShape => "the transcript is of an unknown shape",
+            Self::Damaged => "part of the transcript is unreadable",
+            Self::Unfinished => "the transcript ends early",
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! Follows the background tasks that an agent has started and not yet heard the end of.
+
+use std::collections::BTreeSet;
+
+use gate_host::transcript::{Call, Reply, Status};
+use gate_host::{ENDED, Notification, Tool};
+
+/// The ids of the tasks that are still awaited.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Background(BTreeSet<String>);
+
+impl Background {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn observe_result(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
+        match call.tool() {
+            Tool::Shell | Tool::Agent | Tool::Other => self.0.extend(reply.launched()),
+            Tool::TaskStop if reply.status() != Status::Denied || is_gone(reply) => {
+                self.forget(call)
+            }
+            Tool::TaskOutput if !self.is_empty() && has_ended(&reply.text()) => self.forget(call),
+            _ => {}
+        }
+    }
+
+    /// A monitor also notifies while it runs, with no status, and is then still awaited.
+    pub fn observe_notifications(&mut self, text: &str) {
+        for notification in Notification::all_in(text) {
+            if !notification.status.is_empty() {
+                self.0.remove(notification.task_id);
+            }
+        }
+    }
+
+    fn forget(&mut self, call: &Call<'_>) {
+        for id in call.strings() {
+            self.0.remove(id.as_ref());
+        }
+    }
+}
+
+fn has_ended(output: &str) -> bool {
+    let status = output.split_once("<status>").map(|(_, rest)| rest);
+    status.is_some_and(|status| ENDED.iter().any(|word| status.starts_with(word)))
+}
+
+/// Stopping a task that has already ended is an error, and still shows that it is over.
+fn is_gone(reply: &Reply<'_>) -> bool {
+    let text = reply.text();
+    text.contains("not running") || text.contains("No task found")
+}

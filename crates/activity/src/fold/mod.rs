@@ -1,0 +1,314 @@
+//! The fold from a transcript's steps to an [`Activity`].
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gate_base::VerificationKind;
+use gate_host::transcript::{self, Call, Extent, Prompt, PromptKind, Reply, Status};
+use gate_host::{Notification, Tool};
+use gate_prose::DispatchLines;
+use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict};
+
+use crate::edit::{self, McpEffect};
+use crate::{
+    Action, Activity, Change, Edit, Gap, Input, Means, Outline, Project, Step, WritingCall,
+};
+
+mod shell;
+
+/// Where the host keeps the output of background tasks, and output too long to show.
+const HOST_OUTPUT: [&str; 2] = [".output", "tool-results"];
+
+/// Reads one agent's transcript, a step at a time. It keeps no command's output.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub outline: Outline,
+    pub activity: Activity,
+    /// What the dispatch lines of its prompts say.
+    pub lines: DispatchLines,
+    project: Project,
+    known: KnownCommands,
+    /// Agents type the same few commands over and over, and edit the same few files.
+    parsed: HashMap<String, Arc<CommandLine>>,
+    located: HashMap<PathBuf, PathBuf>,
+    /// The time and directory of each call that has no result yet.
+    pending: HashMap<String, (Option<u64>, PathBuf)>,
+    /// The time of the call being read, or else of the last one that had a time.
+    now: u64,
+    awaited: Vec<Awaited>,
+    /// The latest Edits that could still be taken back, each with its place in the steps and in
+    /// the writing calls. Agents break code on purpose to see a test fail, and then undo that.
+    undoable: Vec<(usize, usize)>,
+}
+
+/// A verification that showed no result, and where that may yet turn up.
+#[derive(Clone, Debug)]
+struct Awaited {
+    step: usize,
+    /// The names of the files that its call wrote.
+    logs: Vec<String>,
+    task: Option<String>,
+    /// The exit status of that task is the verification's own.
+    status_decides: bool,
+}
+
+impl Fold {
+    /// A fold that has seen nothing yet. `outline` says whether the agent is the lead.
+    pub fn new(outline: Outline, project: Project, known: KnownCommands) -> Self {
+        Self {
+            outline,
+            activity: Activity::default(),
+            lines: DispatchLines::default(),
+            project,
+            known,
+            parsed: HashMap::new(),
+            located: HashMap::new(),
+            pending: HashMap::new(),
+            now: 0,
+            awaited: Vec::new(),
+            undoable: Vec::new(),
+        }
+    }
+
+    /// Takes the next step into account.
+    pub fn observe(&mut self, step: &transcript::Step<'_>) {
+        self.outline.observe(step);
+        match step {
+            transcript::Step::Prompt(prompt) => self.told(prompt),
+            transcript::Step::Call(call) => self.called(call),
+            transcript::Step::Result(call, reply) => self.answered(call, reply),
+            transcript::Step::SystemPrompt(_) | transcript::Step::Text(_) => {}
+        }
+    }
+
+    /// Says how much of the transcript could be read, once all of that has been observed.
+    pub fn finish(&mut self, extent: Extent) {
+        self.activity.gap = if !self.outline.has_begun() || extent.messages == 0 {
+            Some(Gap::UnknownShape)
+        } else if extent.gaps > 0 {
+            Some(Gap::Damaged)
+        } else {
+            (extent.cut || !self.pending.is_empty()).then_some(Gap::Unfinished)
+        };
+    }
+
+    fn told(&mut self, prompt: &Prompt<'_>) {
+        let activity = &mut self.activity;
+        if self.outline.begins_run(prompt) {
+            (activity.run_start, activity.calls) = (activity.steps.len(), 0);
+            activity.edited_since_wake = false;
+            activity.open_commands.clear();
+            self.pending.clear();
+            self.undoable.clear();
+            self.now = self.outline.began.unwrap_or(self.now);
+        }
+        match prompt.kind {
+            PromptKind::Dispatch | PromptKind::Resume | PromptKind::Aside => {
+                let known = self.lines.verify.len();
+                self.lines.add(prompt.text);
+                if self.lines.verify.len() > known {
+                    self.known.required.extend_from_slice(&self.lines.verify[known..]);
+                    self.parsed.clear();
+                }
+            }
+            PromptKind::Wake | PromptKind::Notice => {
+                activity.edited_since_wake &= prompt.kind == PromptKind::Notice;
+                Notification::all_in(prompt.text).iter().for_each(|news| self.notified(news));
+            }
+            PromptKind::Feedback | PromptKind::Nudge | PromptKind::Context => {}
+        }
+    }
+
+    fn notified(&mut self, news: &Notification<'_>) {
+        let is_its = |it: &&Awaited| it.status_decides && it.task.as_deref() == Some(news.task_id);
+        let steps: Vec<_> = self.awaited.iter().filter(is_its).map(|it| it.step).collect();
+        let verdict = match (news.status, &steps[..]) {
+            ("completed", [_, ..]) => Verdict::Passed,
+            ("failed", [_]) => Verdict::Failed,
+            // The work that has just ended may have been tests, or an agent that ran them.
+            _ => return self.push(Action::MayVerify(Likelihood::Unknown)),
+        };
+        for step in steps {
+            if let Action::Verify { verification, indirect } = &mut self.activity.steps[step].action
+            {
+                (verification.verdict, *indirect) = (verdict, true);
+            }
+        }
+    }
+
+    fn called(&mut self, call: &Call<'_>) {
+        self.activity.calls += usize::from(call.tool() != Tool::Handback);
+        if !matches!(call.tool(), Tool::Read | Tool::Passive | Tool::TaskUpdate | Tool::Handback) {
+            let stamp = call.stamp();
+            let cwd =
+                stamp.cwd.map_or(self.project.cwd.clone(), |cwd| self.locate(Path::new(&*cwd)));
+            self.pending.insert(call.id.to_owned(), (stamp.time, cwd));
+        }
+    }
+
+    fn answered(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
+        let Some((time, cwd)) = self.pending.remove(call.id) else {
+            if call.tool() == Tool::Read {
+                self.looked_at(&call.path().unwrap_or_default(), reply);
+            }
+            return;
+        };
+        self.now = time.unwrap_or(self.now);
+        match call.tool() {
+            Tool::Edit | Tool::Write => self.edited(call, reply, &cwd),
+            _ if reply.status() == Status::Denied => {}
+            Tool::StructuredOutput | Tool::TaskStop => {}
+            Tool::TaskOutput => self.read_output(reply, |_| true),
+            Tool::Shell if let Some(command) = call.command() => {
+                self.ran(call, &command, reply, &cwd)
+            }
+            Tool::Mcp => self.used_mcp(call, reply, &cwd),
+            _ => self.push(Action::MayVerify(Likelihood::Unknown)),
+        }
+    }
+
+    fn used_mcp(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
+        // An editing tool may use this field for its verb, which is one word.
+        if let Some(command) = call.field("command").filter(|it| it.contains(' ')) {
+            self.ran(call, &command, reply, cwd);
+        } else if edit::mcp_effect(call) == McpEffect::Edits {
+            return self.edited(call, reply, cwd);
+        } else if edit::mcp_effect(call) == McpEffect::Unknown {
+            self.opened(reply, cwd.to_owned(), false);
+            self.wrote(call, Vec::new(), true, strings_of(call));
+        }
+        self.push(Action::MayVerify(Likelihood::Unknown));
+    }
+
+    fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
+        let Some(path) = call.path() else { return };
+        let file = self.locate(&cwd.join(path.trim_start_matches("file://")));
+        let name = self.project.name(&file);
+        if reply.status() != Status::Ok {
+            if !self.project.is_temporary(&file) {
+                self.push(Action::FailedEdit(name));
+            }
+            return;
+        }
+        let texts = call.replacements().into_iter().map(|it| (it.old.into(), it.new.into()));
+        let mut texts: Vec<(String, String)> = texts.collect();
+        let (change, input) = match call.tool() {
+            Tool::Edit if edit::only_comments(&texts, &name) => {
+                (Change::Cosmetic, Input::Replacements(texts))
+            }
+            Tool::Edit => (Change::Modified, Input::Replacements(texts)),
+            Tool::Write => {
+                let created = reply.text().starts_with("File created");
+                let text = texts.pop().unwrap_or_default().1;
+                let change = if created { Change::Created } else { Change::Modified };
+                (change, Input::Content { text, created })
+            }
+            _ => (Change::Modified, strings_of(call)),
+        };
+        let is_undoable = change == Change::Modified && matches!(input, Input::Replacements(_));
+        self.wrote(call, vec![file.clone()], false, input);
+        if is_undoable && !self.project.is_temporary(&file) {
+            self.push(Action::Edit(Edit::new(name, Means::Tool, change)));
+            self.match_undo();
+        } else {
+            self.changed(&file, Means::Tool, change);
+        }
+    }
+
+    /// If the Edit just recorded takes back the one before it, neither changed the code, and a red
+    /// run between them was of code that is gone.
+    fn match_undo(&mut self) {
+        let Activity { steps, writing_calls: calls, .. } = &mut self.activity;
+        let latest = (steps.len() - 1, calls.len() - 1);
+        let is_undone = |&mut (step, call): &mut (usize, usize)| {
+            let (first, second) = (&calls[call], &calls[latest.1]);
+            let (Input::Replacements(made), Input::Replacements(undone)) =
+                (&first.input, &second.input)
+            else {
+                return false;
+            };
+            // Taking back a change that was seen to work is a change like any other, unless the code
+            // before it was seen to work too.
+            let is_green = |step: &Step| {
+                step.verification().is_some_and(|it| {
+                    it.kind == VerificationKind::Test && it.verdict == Verdict::Passed
+                })
+            };
+            let mut before =
+                steps[..step].iter().rev().take_while(|it| !it.edit().is_some_and(Edit::matters));
+            first.files == second.files
+                && made
+                    .iter()
+                    .map(|(old, new)| (new, old))
+                    .eq(undone.iter().rev().map(|(a, b)| (a, b)))
+                && (!steps[step..].iter().any(is_green) || before.any(is_green))
+        };
+        let Some((first, _)) = self.undoable.pop_if(is_undone) else {
+            return self.undoable.push(latest);
+        };
+        for step in &mut steps[first..] {
+            match &mut step.action {
+                Action::Edit(edit) if edit.matters() => edit.change = Change::Cosmetic,
+                Action::Verify { .. } => step.action = Action::MayVerify(Likelihood::Incidental),
+                _ => {}
+            }
+        }
+    }
+
+    /// Records an edit that cannot be taken back. Scratch files elsewhere are nobody's work.
+    fn changed(&mut self, file: &Path, by: Means, change: Change) {
+        if self.project.is_temporary(file) {
+            return;
+        }
+        let edit = Edit::new(self.project.name(file), by, change);
+        if edit.matters() {
+            self.undoable.clear();
+        }
+        self.push(Action::Edit(edit));
+    }
+
+    fn wrote(&mut self, call: &Call<'_>, files: Vec<PathBuf>, is_open: bool, input: Input) {
+        let (id, run) = (call.id.to_owned(), self.outline.run);
+        self.activity.writing_calls.push(WritingCall { id, run, files, is_open, input });
+    }
+
+    /// A file tool or a command looked at `target`, which may be where a verification's output went.
+    fn looked_at(&mut self, target: &str, reply: &Reply<'_>) {
+        let is_hosts = HOST_OUTPUT.iter().any(|name| target.contains(name));
+        let is_its =
+            |it: &Awaited| is_hosts || it.logs.iter().any(|log| target.contains(log.as_str()));
+        if is_hosts || self.awaited.iter().any(is_its) {
+            self.read_output(reply, is_its);
+        }
+    }
+
+    fn read_output(&mut self, reply: &Reply<'_>, is_its: impl Fn(&Awaited) -> bool) {
+        if let Some(awaited) = self.awaited.iter().rfind(|it| is_its(it))
+            && let Action::Verify { verification, indirect } =
+                &mut self.activity.steps[awaited.step].action
+            && verification.learn(&reply.text())
+        {
+            *indirect = true;
+        } else {
+            self.push(Action::MayVerify(Likelihood::Unknown));
+        }
+    }
+
+    fn push(&mut self, action: Action) {
+        let activity = &mut self.activity;
+        activity.edited_since_wake |= matches!(&action, Action::Edit(edit) if edit.is_in_project());
+        activity.steps.push(Step { at: self.now, action });
+    }
+
+    fn locate(&mut self, path: &Path) -> PathBuf {
+        if let Some(known) = self.located.get(path) {
+            return known.clone();
+        }
+        self.located.entry(path.to_owned()).or_insert(self.project.locate(path)).clone()
+    }
+}
+
+fn strings_of(call: &Call<'_>) -> Input {
+    Input::Strings(call.strings().collect::<Vec<_>>().join("\n"))
+}

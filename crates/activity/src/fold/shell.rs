@@ -1,0 +1,153 @@
+//! The fold's part for shell calls.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gate_host::transcript::{Call, Reply, Status};
+use gate_shell::{
+    Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Verdict,
+    Verification, Writing,
+};
+
+use super::{Awaited, Fold};
+use crate::activity::OpenCommand;
+use crate::{Action, Change, Input, Means, Span, Step};
+
+/// How many parsed command lines are kept, and how long they may be.
+const MOST_PARSED: usize = 64;
+const MAX_PARSED_BYTES: usize = 512;
+
+impl Fold {
+    pub(super) fn ran(&mut self, call: &Call<'_>, text: &str, reply: &Reply<'_>, cwd: &Path) {
+        let (line, task) = (self.parse(text), reply.launched());
+        let exit = match reply.status() {
+            Status::Ok if task.is_some() => Exit::Background,
+            Status::Ok => Exit::Success,
+            Status::Failed(code) => Exit::Failure(code),
+            Status::Interrupted | Status::Denied => Exit::Interrupted,
+        };
+        let result = CallResult { exit, is_cut: reply.is_cut(), text: &|| reply.text() };
+
+        let (first, opened) = (self.activity.steps.len(), self.activity.open_commands.len());
+        let mut files = Vec::new();
+        for action in line.actions(cwd, result) {
+            match action {
+                ShellAction::Write { path, how } => {
+                    // Which files a glob or a directory stood for is for the disk to say.
+                    let is_directory = how != Writing::Authored && path.extension().is_none();
+                    if is_directory || is_glob(&path) {
+                        self.opened(reply, cwd.to_owned(), false);
+                    }
+                    files.push(self.named_write(&path, how));
+                }
+                ShellAction::MayWrite { dir } => self.opened(reply, dir, false),
+                ShellAction::MayVerify(likelihood) => self.may_verify(likelihood, exit),
+                ShellAction::Verify(verification) => self.verified(verification),
+                ShellAction::Git { dir, action } => self.used_git(reply, &dir, action),
+            }
+        }
+        let is_open = self.activity.open_commands[opened..].iter().any(|it| !it.is_git);
+
+        let runs = self.activity.steps.iter().enumerate().skip(first);
+        let runs: Vec<_> =
+            runs.filter_map(|(at, it)| Some((at, it.verification()?.verdict))).collect();
+        if runs.is_empty() {
+            self.looked_at(text, reply);
+        } else {
+            self.awaited.retain(|it| it.task.is_some());
+        }
+        let unseen =
+            runs.iter().filter(|(_, it)| matches!(it, Verdict::Hidden | Verdict::Background));
+        for &(step, _) in unseen {
+            let names = files.iter().filter_map(|file| file.file_name());
+            let logs = names.map(|name| name.to_string_lossy().into_owned()).collect();
+            let (task, status_decides) = (task.clone(), line.exit_status_decides());
+            self.awaited.push(Awaited { step, logs, task, status_decides });
+        }
+        if is_open || !files.is_empty() {
+            self.wrote(call, files, is_open, Input::Command(line));
+        }
+    }
+
+    fn parse(&mut self, text: &str) -> Arc<CommandLine> {
+        if let Some(line) = self.parsed.get(text) {
+            return Arc::clone(line);
+        }
+        let line = Arc::new(CommandLine::new(text, &self.known));
+        if text.len() <= MAX_PARSED_BYTES {
+            if self.parsed.len() == MOST_PARSED {
+                self.parsed.clear();
+            }
+            self.parsed.insert(text.to_owned(), Arc::clone(&line));
+        }
+        line
+    }
+
+    fn named_write(&mut self, path: &Path, how: Writing) -> PathBuf {
+        let change = match how {
+            Writing::Authored => Change::Modified,
+            Writing::Copied => Change::Copied,
+            Writing::Removed => Change::Removed,
+            Writing::Restored => Change::Restored,
+        };
+        let file = self.locate(path);
+        if !(self.project.is_on_disk && is_glob(&file)) {
+            self.changed(&file, Means::Command, change);
+        }
+        file
+    }
+
+    /// Notes a command whose changes only the disk can tell.
+    pub(super) fn opened(&mut self, reply: &Reply<'_>, dir: PathBuf, is_git: bool) {
+        let span = Span { from: self.now, to: reply.time().unwrap_or(self.now) };
+        let (dir, position) = (self.locate(&dir), self.activity.steps.len());
+        self.activity.open_commands.push(OpenCommand { span, dir, position, is_git });
+    }
+
+    fn may_verify(&mut self, likelihood: Likelihood, exit: Exit) {
+        // A script that failed has not shown that anything passes.
+        let has_failed = matches!(exit, Exit::Failure(_));
+        self.push(Action::MayVerify(if has_failed { Likelihood::Incidental } else { likelihood }));
+        // What a script changes is not checked by that same script.
+        let end = self.activity.steps.len();
+        if let Some(own) =
+            self.activity.open_commands.last_mut().filter(|it| it.position + 1 == end)
+        {
+            own.position = end;
+        }
+    }
+
+    /// A verification outside the project says nothing about it, unless the agent works there too.
+    fn verified(&mut self, mut verification: Verification) {
+        verification.dir = verification.dir.map(|dir| self.locate(&dir));
+        let paths: Vec<_> = verification.named_paths().iter().map(|it| self.locate(it)).collect();
+        let works_in = |dir: &PathBuf| {
+            let mut edits = self.activity.steps.iter().filter_map(Step::edit);
+            dir.starts_with(&self.project.root)
+                || self.project.root.starts_with(dir)
+                || edits.any(|edit| Path::new(&edit.file).starts_with(dir))
+        };
+        let is_a_probe = !paths.is_empty() && paths.iter().all(|it| self.project.is_temporary(it));
+        let is_ours = paths.iter().any(works_in) || verification.dir.as_ref().is_none_or(works_in);
+        self.push(match is_ours && !is_a_probe {
+            true => Action::Verify { verification, indirect: false },
+            false => Action::MayVerify(Likelihood::Incidental),
+        });
+    }
+
+    fn used_git(&mut self, reply: &Reply<'_>, dir: &Path, action: GitAction) {
+        let dir = self.locate(dir);
+        if self.project.is_temporary(&dir) {
+            return;
+        }
+        if matches!(action, GitAction::Move { .. } | GitAction::Discard { .. }) {
+            self.opened(reply, dir, true);
+            self.undoable.clear();
+        }
+        self.push(Action::Git(action));
+    }
+}
+
+fn is_glob(path: &Path) -> bool {
+    path.to_string_lossy().contains('*')
+}

@@ -1,0 +1,188 @@
+//! What follows from the order of an agent's edits and verifications. Nothing here reads the disk.
+
+use std::collections::{HashMap, HashSet};
+
+use gate_base::VerificationKind;
+use gate_shell::{Coverage, GitAction, Likelihood, Verdict, Verification};
+
+use crate::{Action, Change, Edit, Means, Step};
+
+/// How many of the latest verifications are looked through for red results that still stand.
+const MOST_VERIFICATIONS: usize = 200;
+
+/// Steps in one tree, oldest first: one agent's, or those of several merged by time.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeline<'a> {
+    pub steps: &'a [Step],
+    /// Where the run under check begins. What comes before is its past.
+    pub run_start: usize,
+}
+
+/// A failed verification that no later run has covered.
+#[derive(Clone, Copy, Debug)]
+pub struct Red<'a> {
+    pub verification: &'a Verification,
+    pub position: usize,
+    /// Nothing since can have checked again what failed, or have put the tested code aside.
+    pub is_certain: bool,
+    /// Something that it may depend on has changed since.
+    pub is_outdated: bool,
+}
+
+/// The source that changed after the last verification of some kind.
+#[derive(Clone, Debug, Default)]
+pub struct Unverified<'a> {
+    /// Each file's latest edit, newest first.
+    pub edits: Vec<&'a Edit>,
+    /// How likely it is that something unseen checked the latest of them.
+    pub followed_by: Option<Likelihood>,
+}
+
+impl<'a> Timeline<'a> {
+    /// The steps of the run under check.
+    pub fn run(&self) -> &'a [Step] {
+        &self.steps[self.run_start..]
+    }
+
+    /// The files that the run changed, in order. One that it created and removed again is left out.
+    pub fn changed(&self) -> Vec<&'a str> {
+        let ends = self.first_and_last_changes();
+        let mut seen = HashSet::new();
+        let files = self.run().iter().filter_map(Step::edit).map(|edit| edit.file.as_str());
+        files
+            .filter(|it| seen.insert(*it) && ends[it] != (Change::Created, Change::Removed))
+            .collect()
+    }
+
+    /// The latest verification of `kind` and its position, which may be before the run.
+    pub fn last(&self, kind: VerificationKind) -> Option<(usize, &'a Verification)> {
+        self.verifications().rfind(|(_, verification)| verification.kind == kind)
+    }
+
+    /// Every verification with its position, oldest first.
+    pub fn verifications(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (usize, &'a Verification)> + use<'a> {
+        self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.verification()?)))
+    }
+
+    /// Whether anything at all can have run tests.
+    pub fn may_have_tested(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step.action, Action::Verify { .. } | Action::MayVerify(_)))
+    }
+
+    /// The red results that still stand, oldest first.
+    pub fn reds(&self) -> Vec<Red<'a>> {
+        let mut later: Vec<&Verification> = Vec::new();
+        let mut reds = Vec::new();
+        let is_shown = |it: &Verification| matches!(it.verdict, Verdict::Passed | Verdict::Failed);
+        let shown = self.verifications().rev().filter(|(_, it)| is_shown(it));
+        for (position, verification) in shown.take(MOST_VERIFICATIONS) {
+            if verification.verdict == Verdict::Failed {
+                let coverage = verification.coverage_by(&later);
+                if coverage != Coverage::Yes {
+                    reds.push(self.red(position, verification, coverage));
+                }
+            }
+            later.insert(0, verification);
+        }
+        reds.reverse();
+        reds
+    }
+
+    fn red(&self, position: usize, verification: &'a Verification, coverage: Coverage) -> Red<'a> {
+        let is_direct =
+            matches!(self.steps[position].action, Action::Verify { indirect: false, .. });
+        let mut is_certain = coverage == Coverage::No && is_direct && verification.dir.is_some();
+        let mut is_outdated = false;
+        for step in &self.steps[position + 1..] {
+            let (changes, casts_doubt) = match &step.action {
+                // Deleting, copying or checking out may have ended an experiment.
+                Action::Edit(edit) if edit.matters() => {
+                    (true, !matches!(edit.change, Change::Created | Change::Modified))
+                }
+                Action::Git(GitAction::Move { .. } | GitAction::Discard { .. }) => (true, true),
+                Action::MayVerify(likelihood) => {
+                    (false, is_outdated || *likelihood == Likelihood::Unknown)
+                }
+                // A rerun that shows no result leaves a red run red only if nothing has changed.
+                Action::Verify { verification: rerun, .. } => {
+                    let may_differ = rerun.verdict == Verdict::Background
+                        || (is_outdated && rerun.verdict == Verdict::Hidden);
+                    (false, may_differ && may_check(rerun, verification.kind))
+                }
+                _ => (false, false),
+            };
+            is_outdated |= changes;
+            is_certain &= !casts_doubt;
+        }
+        Red { verification, position, is_certain, is_outdated }
+    }
+
+    /// What the run changed of the source after `position`, or at all if that is `None`.
+    pub fn unverified_since(
+        &self,
+        position: Option<usize>,
+        kind: VerificationKind,
+    ) -> Unverified<'a> {
+        let from = position.map_or(0, |at| at + 1).max(self.run_start);
+        let ends = self.first_and_last_changes();
+        // No test misses a probe that the agent wrote and deleted again.
+        let is_a_probe = |edit: &Edit| {
+            let (first, last) = ends[edit.file.as_str()];
+            last == Change::Removed
+                && (first == Change::Created
+                    || edit.by == Means::Command && first == Change::Modified)
+        };
+        let (mut unverified, mut seen) = (Unverified::default(), HashSet::new());
+        for step in self.steps[from..].iter().rev() {
+            let likelihood = match &step.action {
+                Action::Edit(edit) if edit.changes_source() && !is_a_probe(edit) => {
+                    unverified.edits.extend(seen.insert(&edit.file).then_some(edit));
+                    continue;
+                }
+                _ if !unverified.edits.is_empty() => continue,
+                Action::MayVerify(likelihood) => *likelihood,
+                Action::Verify { verification, .. } if may_check(verification, kind) => {
+                    Likelihood::Unknown
+                }
+                Action::Verify { .. } => Likelihood::Incidental,
+                _ => continue,
+            };
+            unverified.followed_by = unverified.followed_by.max(Some(likelihood));
+        }
+        unverified
+    }
+
+    fn first_and_last_changes(&self) -> HashMap<&'a str, (Change, Change)> {
+        let mut ends = HashMap::new();
+        for edit in self.run().iter().filter_map(Step::edit) {
+            ends.entry(edit.file.as_str()).or_insert((edit.change, edit.change)).1 = edit.change;
+        }
+        ends
+    }
+}
+
+impl Unverified<'_> {
+    /// Whether the agent certainly wrote source that nothing can have checked since. A script's
+    /// change may be a formatter's, and a deletion may only tidy up.
+    pub fn is_certain(&self) -> bool {
+        let is_written = |edit: &&Edit| {
+            edit.by != Means::Script && !matches!(edit.change, Change::Removed | Change::Restored)
+        };
+        self.followed_by.is_none() && self.edits.first().is_some_and(is_written)
+    }
+}
+
+/// Whether `verification` may do the work of one of `kind`. Tests compile what they test, and a
+/// build checks its types.
+fn may_check(verification: &Verification, kind: VerificationKind) -> bool {
+    use VerificationKind::{Build, Other, Test, Types};
+    verification.kind == kind
+        || matches!(
+            (verification.kind, kind),
+            (Other, _) | (Test | Build, Build | Types) | (Types, Build)
+        )
+}

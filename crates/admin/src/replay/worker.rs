@@ -1,0 +1,50 @@
+//! Judges transcripts in a `disabled-test-scanner` process, since only that binary links the grammars.
+
+use std::env;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use gate::replay::{self, Judged};
+
+/// One thread's process. Without one, all but the scanner's check is run here.
+pub(super) struct Worker(Option<(Child, BufReader<ChildStdout>)>);
+
+impl Worker {
+    pub(super) fn start() -> Self {
+        let spawn = || {
+            let name = format!("disabled-test-scanner{}", env::consts::EXE_SUFFIX);
+            let program = env::current_exe().ok()?.canonicalize().ok()?.with_file_name(name);
+            let mut command = Command::new(program);
+            let mut child = command
+                .arg(replay::FLAG)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .ok()?;
+            let answers = BufReader::new(child.stdout.take()?);
+            Some((child, answers))
+        };
+        Self(spawn())
+    }
+
+    pub(super) fn judge(&mut self, path: &Path) -> Vec<Judged> {
+        self.ask(path).unwrap_or_else(|_| replay::judge(path, replay::WITHOUT_SCANNER))
+    }
+
+    fn ask(&mut self, path: &Path) -> io::Result<Vec<Judged>> {
+        let (child, answers) = self.0.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        let requests = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        writeln!(requests, "{}", serde_json::to_string(path)?)?;
+        let mut line = String::new();
+        answers.read_line(&mut line)?;
+        Ok(serde_json::from_str(&line)?)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Waiting closes its stdin, at which it ends.
+        let _ = self.0.as_mut().map(|(child, _)| child.wait());
+    }
+}

@@ -1,0 +1,144 @@
+//! An agent, the lead or a subagent: what it was told, what it did, and the role that follows.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use gate_activity::{Fold, Outline, Project};
+use gate_base::{PREFIX, files, text};
+use gate_host::definition::{self, Definition};
+use gate_host::transcript::{self, Extent, Meta};
+use gate_prose::{Briefing, Contract};
+
+use crate::Inputs;
+use crate::config::Config;
+
+/// An agent as its transcript shows it.
+#[derive(Clone)]
+pub struct Agent {
+    /// For a teammate, the type behind its name.
+    pub agent_type: String,
+    pub meta: Meta,
+    pub fold: Fold,
+    /// How much of the transcript was read, or why none was.
+    pub extent: Result<Extent, Unread>,
+    contract: OnceCell<Option<Contract>>,
+}
+
+/// Why there is no transcript to go by.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unread {
+    /// The event names none, as when it is typed by hand.
+    NotNamed,
+    Failed(String),
+}
+
+impl Agent {
+    /// An agent of which nothing has been read yet.
+    pub fn new(
+        named: Option<&str>,
+        meta: Meta,
+        outline: Outline,
+        project: Project,
+        config: &Config,
+    ) -> Self {
+        Self {
+            agent_type: true_type(named, &meta).to_owned(),
+            meta,
+            fold: Fold::new(outline, project, config.commands.clone()),
+            extent: Err(Unread::NotNamed),
+            contract: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn of_event(inputs: &Inputs) -> Self {
+        let event = &inputs.event;
+        // A stop names its transcript. A call does not, and then a guess that fails is no fault.
+        let is_named = event.agent_transcript_path.is_some();
+        let path = event.agent_transcript().filter(|path| is_named || path.exists());
+        Self::read(inputs, event.agent_type.as_deref(), path.as_deref())
+    }
+
+    /// Reads a subagent's transcript and the meta file beside it.
+    pub(crate) fn read(inputs: &Inputs, named: Option<&str>, path: Option<&Path>) -> Self {
+        let meta = path.and_then(Meta::beside).unwrap_or_default();
+        let project = inputs.project().clone();
+        let mut agent = Self::new(named, meta, Outline::default(), project, inputs.config());
+        if let Some(path) = path {
+            let extent = transcript::read(path, |step| agent.fold.observe(step));
+            agent.extent =
+                extent.map_err(|error| Unread::Failed(text::clean(&error.to_string(), 400)));
+        }
+        agent.fold.finish(agent.extent.clone().unwrap_or_default());
+        agent
+    }
+
+    /// What the agent was told that its report must hold.
+    pub fn contract(&self, inputs: &Inputs) -> Option<&Contract> {
+        let Outline { system_prompt, dispatch, .. } = &self.fold.outline;
+        let find =
+            || contract(inputs, &self.agent_type, system_prompt.as_deref(), dispatch.as_deref());
+        self.contract.get_or_init(find).as_ref()
+    }
+
+    pub fn who(&self) -> String {
+        who(&self.agent_type, &self.meta)
+    }
+
+    /// Whether it is able to run commands.
+    pub(crate) fn has_shell(&self, inputs: &Inputs) -> bool {
+        let is_shell =
+            |tool: &String| ["Bash", "PowerShell", "*"].iter().any(|it| tool.starts_with(it));
+        let tools = || definition_of(inputs, &self.agent_type)?.tools;
+        self.fold.outline.used_shell || tools().is_none_or(|tools| tools.iter().any(is_shell))
+    }
+}
+
+/// An agent's contract, which holds its role. Where the system prompt is not known, the agent's
+/// definition stands in.
+pub(crate) fn contract(
+    inputs: &Inputs,
+    agent_type: &str,
+    system_prompt: Option<&str>,
+    dispatch: Option<&str>,
+) -> Option<Contract> {
+    let defined = system_prompt.is_none().then(|| definition_of(inputs, agent_type)).flatten();
+    let system_prompt = system_prompt.or(defined.as_ref().map(|it| it.prompt.as_str()));
+    // Our plugin's agents have their contracts even where the plugin's folder is not known.
+    let agent_type = without_own_scope(agent_type);
+    inputs.roles().contract(&Briefing { agent_type, system_prompt, dispatch })
+}
+
+/// The project's definition of an agent type, or else the user's; for our plugin's agents, its own.
+pub(crate) fn definition_of(inputs: &Inputs, agent_type: &str) -> Option<Definition> {
+    let name = without_own_scope(agent_type);
+    if name != agent_type {
+        return definition::find(name, None, files::path_from_env("CLAUDE_PLUGIN_ROOT").as_deref());
+    }
+    definition::find(name, Some(&inputs.project_dir()), files::config_dir().as_deref())
+}
+
+/// An agent as messages name it: `implementer "Add retry"`.
+pub(crate) fn who(agent_type: &str, meta: &Meta) -> String {
+    let kind = if agent_type.is_empty() { "agent" } else { without_own_scope(agent_type) };
+    let job = meta.description.as_ref().map(|job| format!(" {}", text::quote(job, 60)));
+    text::name(kind, 60) + &job.unwrap_or_default()
+}
+
+/// A teammate's events carry its name, and only its meta file has its type.
+pub(crate) fn true_type<'a>(from_event: Option<&'a str>, meta: &'a Meta) -> &'a str {
+    let Meta { custom_agent_type, agent_type, .. } = meta;
+    custom_agent_type.as_deref().or(from_event).or(agent_type.as_deref()).unwrap_or_default()
+}
+
+/// The meta file of this session's subagent `id`.
+pub(crate) fn meta_of(inputs: &Inputs, id: &str) -> Meta {
+    inputs.event.transcript_of(id).and_then(|path| Meta::beside(&path)).unwrap_or_default()
+}
+
+/// The plugin's scope happens to be the prefix of our messages.
+pub(crate) fn without_own_scope(agent_type: &str) -> &str {
+    let scoped = agent_type.split_at_checked(PREFIX.len());
+    scoped
+        .filter(|(scope, _)| scope.eq_ignore_ascii_case(PREFIX))
+        .map_or(agent_type, |(_, name)| name)
+}

@@ -1,0 +1,120 @@
+//! Completes an agent's activity from the disk and the ledger.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fs;
+
+use gate_activity::{
+    Action, Activity, Change, Edit, Ending, Means, Others, Snapshot, Step, Surroundings,
+    commands_in,
+};
+use gate_base::files::millis;
+
+use crate::ledger::{Ended, Touched, agent_key};
+use crate::{Agent, Inputs};
+
+/// The name under which an agent's store holds its snapshot.
+pub(crate) const SNAPSHOT: &str = "snapshot";
+
+const GIT_SECONDS: u64 = 6;
+/// The host ends a command after ten minutes, so an older transcript shows none that still runs.
+const LONGEST_COMMAND: u64 = 10 * 60 * 1000;
+/// How many of the latest source files are looked up in ignore files.
+const MOST_LOOKUPS: usize = 200;
+
+/// What `agent` did, with the changes that its transcript does not show. `None` is the lead's id.
+pub(crate) fn complete<'a>(
+    inputs: &Inputs,
+    id: Option<&str>,
+    agent: &'a Agent,
+) -> Cow<'a, Activity> {
+    let mut activity = Cow::Borrowed(&agent.fold.activity);
+    if inputs.is_replay() {
+        return activity;
+    }
+    let may_lag = agent.fold.outline.ending() == Ending::Unfinished && !inputs.event.is_handback();
+    if (activity.gap.is_some() || may_lag) && id.is_some() {
+        add_recorded_edits(inputs, id, activity.to_mut());
+    }
+    if activity.needs_disk() {
+        let began = agent.fold.outline.began.unwrap_or_default();
+        let history = inputs.history_of(id);
+        let written =
+            history.all::<Touched>().filter_map(|it| it.files.first().cloned().zip(it.digest));
+        activity.to_mut().add_disk_changes(&Surroundings {
+            project: inputs.project(),
+            snapshot: snapshot(inputs, id).as_ref(),
+            began,
+            written: written.collect(),
+            others: &|| others(inputs, id, began),
+            deadline: inputs.deadline(GIT_SECONDS),
+        });
+    }
+
+    if activity.has_unnamed_commit() {
+        activity.to_mut().name_commits(inputs.project());
+    }
+
+    let mut seen = HashSet::new();
+    let edits = activity.timeline().run().iter().rev().filter_map(Step::edit);
+    let names = edits.filter(|it| it.changes_source()).map(|it| it.file.as_str());
+    let names: Vec<_> = names.filter(|it| seen.insert(*it)).take(MOST_LOOKUPS).collect();
+    let ignored = gate_activity::ignored(inputs.project(), &names, inputs.deadline(GIT_SECONDS));
+    let ignored: HashSet<String> = ignored.into_iter().map(str::to_owned).collect();
+    if !ignored.is_empty() {
+        for step in &mut activity.to_mut().steps {
+            if let Action::Edit(edit) = &mut step.action {
+                edit.is_ignored = ignored.contains(&edit.file);
+            }
+        }
+    }
+    activity
+}
+
+/// How the files stood when the agent started.
+pub(crate) fn snapshot(inputs: &Inputs, id: Option<&str>) -> Option<Snapshot> {
+    serde_json::from_slice(&inputs.store(id)?.get(SNAPSHOT)?).ok()
+}
+
+/// Where the transcript may not show every edit, the hooks have seen those that name their file.
+fn add_recorded_edits(inputs: &Inputs, id: Option<&str>, activity: &mut Activity) {
+    let history = inputs.history_of(id);
+    let since = history.last::<Ended>().map_or(0, |ended| ended.order);
+    let mut known: HashSet<_> =
+        activity.timeline().changed().into_iter().map(str::to_owned).collect();
+    for touch in history.all::<Touched>().filter(|it| it.order > since) {
+        for name in touch.files.iter().map(|file| inputs.project().name(file)) {
+            if known.insert(name.clone()) {
+                let action = Action::Edit(Edit::new(name, Means::Tool, Change::Modified));
+                activity.steps.push(Step { at: touch.at, action });
+                activity.edited_since_wake = true;
+            }
+        }
+    }
+}
+
+fn others(inputs: &Inputs, id: Option<&str>, began: u64) -> Others {
+    let (event, own) = (&inputs.event, agent_key(id));
+    let touches =
+        inputs.history(|it| it.is::<Touched>() && it.agent != own && it.at() >= Some(began));
+    let edits = touches
+        .all::<Touched>()
+        .flat_map(|touch| touch.record.files.into_iter().map(move |file| (file, touch.at)));
+
+    let own_file = id.and_then(|id| event.transcript_of(id));
+    let folder = event.transcript_path.as_ref().map(|it| it.with_extension("").join("subagents"));
+    let siblings = folder.into_iter().flat_map(fs::read_dir).flatten().flatten().filter(|entry| {
+        let modified = entry.metadata().and_then(|it| it.modified());
+        modified.is_ok_and(|at| millis(at) + LONGEST_COMMAND >= began)
+    });
+    let transcripts = siblings
+        .map(|entry| entry.path())
+        .filter(|path| {
+            path.extension().is_some_and(|it| it == "jsonl") && Some(path) != own_file.as_ref()
+        })
+        .chain(event.transcript_path.clone().filter(|_| id.is_some()));
+    Others {
+        commands: transcripts.flat_map(|path| commands_in(&path, began)).collect(),
+        edits: edits.collect(),
+    }
+}

@@ -1,0 +1,310 @@
+//! Reads authorship from the text of an agent's calls, for the changes that no hook saw being made:
+//! those by the shell and by MCP tools.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use gate_activity::{Input, WritingCall};
+use gate_base::file_kind::FileKind;
+use gate_base::files::slashed;
+use gate_base::globs;
+use gate_prose::{mentions, occurrences};
+use gate_scanner::change::Content;
+use gate_shell::Command;
+
+use super::compare::Candidate;
+use super::first_seen::first_seen;
+use super::marker::{self, WAIVER, is_word};
+use crate::Inputs;
+use crate::ledger::{Mark, Scanned};
+
+/// An agent's calls that may have put text into files, and all that is new.
+pub(super) struct Calls<'a> {
+    inputs: &'a Inputs,
+    calls: Vec<Call<'a>>,
+    candidates: &'a [Candidate],
+    /// The files that changed while a command of the agent's ran, or that a call names.
+    within_reach: HashSet<&'a str>,
+    first_seen: OnceCell<HashMap<&'a Mark, usize>>,
+}
+
+/// A writing call, with its text taken apart.
+struct Call<'a> {
+    call: &'a WritingCall,
+    /// The hook after an edit saw it, so the ledger says what it did.
+    is_recorded: bool,
+    /// All of its words.
+    words: String,
+    /// Those that it may have put into files.
+    text: String,
+}
+
+impl<'a> Calls<'a> {
+    /// `recorded` holds the ids of the calls that the ledger knows.
+    pub(super) fn new(
+        inputs: &'a Inputs,
+        candidates: &'a [Candidate],
+        recorded: HashSet<String>,
+    ) -> Self {
+        let activity = inputs.activity();
+        // A report may well quote a marker, and is never where one comes from.
+        let is_a_report = |it: &WritingCall| {
+            !it.is_open && it.files.iter().all(|file| FileKind::of(file) == FileKind::Document)
+        };
+        let call = |call: &'a WritingCall| {
+            let (words, text) = match &call.input {
+                _ if is_a_report(call) => Default::default(),
+                Input::Command(line) => {
+                    let acting = line.script().commands().iter().filter(|it| !it.reads_only());
+                    (acting.map(words).collect(), line.script().authored_text())
+                }
+                Input::Replacements(all) => {
+                    (String::new(), all.iter().map(|(_, new)| &**new).collect())
+                }
+                Input::Content { text, .. } => (String::new(), text.clone()),
+                Input::Strings(text) => (text.clone(), text.clone()),
+            };
+            Call { call, is_recorded: recorded.contains(&call.id), words, text }
+        };
+        let contested = activity.contested.iter().map(String::as_str);
+        Self {
+            inputs,
+            calls: activity.writing_calls.iter().map(call).collect(),
+            candidates,
+            within_reach: activity.timeline().changed().into_iter().chain(contested).collect(),
+            first_seen: OnceCell::new(),
+        }
+    }
+
+    /// The last call whose text shows that it wrote the candidate's marker.
+    pub(super) fn last_writer(&self, candidate: &Candidate) -> Option<&'a WritingCall> {
+        let writers = (0..self.calls.len()).filter(|&index| self.wrote(index, candidate));
+        // A later call that writes out the whole file only carries the marker along.
+        let latest = |first: &'_ Call<'a>, later: &'_ Call<'a>| {
+            if later.rewrites(&candidate.mark.file) { first.call } else { later.call }
+        };
+        let mut writers = writers.map(|index| &self.calls[index]);
+        let first = writers.next()?;
+        Some(writers.next_back().map_or(first.call, |later| latest(first, later)))
+    }
+
+    fn is_named(&self, file: &Path) -> bool {
+        self.calls.iter().any(|call| call.names(file))
+    }
+
+    /// Whether the test was there before the call that added its marker: an earlier call wrote it
+    /// with none, or the call only edits a file whose past is not known.
+    pub(super) fn wrote_it_enabled_first(&self, candidate: &Candidate) -> bool {
+        let Candidate { finding, mark, .. } = candidate;
+        let declares = |it: &Call<'_>| it.names(&mark.file) && mentions(&it.text, &finding.test);
+        let edits_in_place = |it: &Call<'_>| match &it.call.input {
+            Input::Command(line) => {
+                it.names(&mark.file)
+                    && line.script().commands().iter().all(|it| it.redirected.is_empty())
+            }
+            _ => false,
+        };
+        if candidate.is_unsure && self.calls.iter().any(edits_in_place) {
+            return true;
+        }
+        let last_part = finding.marker.rsplit(['.', '@']).next().unwrap_or_default();
+        let is_marked =
+            |it: &Call<'_>| [last_part, "skip", "todo"].iter().any(|word| it.text.contains(word));
+        self.calls.iter().find(|it| declares(it)).is_some_and(|first| !is_marked(first))
+            && self
+                .calls
+                .iter()
+                .any(|it| marker::holds(&it.text, &finding.marker, &candidate.sequel))
+    }
+
+    /// Whether the agent changed the candidate's file.
+    pub(super) fn changed(&self, candidate: &Candidate) -> bool {
+        let name = &candidate.finding.path;
+        self.within_reach.contains(&**name) && !self.inputs.activity().meanwhile.contains(name)
+    }
+
+    /// The run in which the agent made the call that `edit` records.
+    pub(super) fn run_of(&self, edit: &Scanned) -> Option<usize> {
+        self.calls.iter().rfind(|it| Some(&it.call.id) == edit.call.as_ref()).map(|it| it.call.run)
+    }
+
+    /// Whether a call's text shows that it put a waiver comment into `file`.
+    pub(super) fn waive(&self, file: &Path) -> bool {
+        (0..self.calls.len()).any(|index| self.adds(index, file, |text| text.contains(WAIVER)))
+    }
+
+    fn wrote(&self, index: usize, candidate: &Candidate) -> bool {
+        let (call, file) = (&self.calls[index], &candidate.mark.file);
+        let holds = |text: &str| marker::holds(text, &candidate.finding.marker, &candidate.sequel);
+        match &call.call.input {
+            _ if !(self.within_reach.contains(&*candidate.finding.path) || self.is_named(file)) => {
+                false
+            }
+            Input::Replacements(_) => self.adds(index, file, holds),
+            // What a Write found in the file, it writes again.
+            Input::Content { .. } if call.names(file) => {
+                !candidate.is_unsure && self.adds(index, file, holds)
+            }
+            Input::Content { .. } => {
+                self.adds(index, file, holds) && !self.had_seen(index, candidate)
+            }
+            Input::Command(_) | Input::Strings(_) => {
+                (self.adds(index, file, holds) || self.is_reworded_later(index, candidate))
+                    && is_no_accident(call, candidate)
+                    && !self.is_aimed_elsewhere(call, candidate)
+                    && !self.repeats(index, candidate)
+            }
+        }
+    }
+
+    /// Whether a call that the ledger does not know put a text that passes `test` into `file`.
+    fn adds(&self, index: usize, file: &Path, test: impl Fn(&str) -> bool) -> bool {
+        let call = &self.calls[index];
+        let is_added = match &call.call.input {
+            _ if call.is_recorded && call.names(file) => false,
+            Input::Replacements(all) if !call.text.is_empty() => {
+                all.iter().any(|(old, new)| test(new) && !test(old))
+            }
+            _ => test(&call.text),
+        };
+        is_added && self.may_reach(index, file)
+    }
+
+    /// Whether a call's text can have ended up in `file`. If it names only other files, that takes a
+    /// script, a patch or a draft that the agent goes on to use.
+    fn may_reach(&self, index: usize, file: &Path) -> bool {
+        let (call, later) = (&self.calls[index], &self.calls[index..]);
+        // A marker that ended up in a file which the call names is accounted for.
+        let is_accounted_for =
+            call.call.files.iter().any(|it| self.candidates.iter().any(|new| new.mark.file == *it));
+        let is_used = |draft: &Path| {
+            let uses = |user: &&Call<'_>| mentions(&user.words, file_name(draft));
+            later
+                .iter()
+                .filter(uses)
+                .any(|user| user.names(file) || (user.call.is_open && !is_accounted_for))
+        };
+        call.names(file)
+            || (call.call.is_open && !is_accounted_for && !call.only_prints())
+            || call.call.files.iter().any(|draft| is_used(draft))
+    }
+
+    /// Whether the call holds the marker with another reason or title, which a later one changed.
+    fn is_reworded_later(&self, index: usize, candidate: &Candidate) -> bool {
+        let Candidate { finding, mark, sequel, .. } = candidate;
+        let Some(reason) = marker::reason(sequel) else { return false };
+        let rewords = |it: &Call<'_>| match &it.call.input {
+            Input::Replacements(all) => {
+                all.iter().any(|(old, new)| new.contains(&reason) && !old.contains(&reason))
+            }
+            _ => it.text.contains(&reason) && !it.rewrites(&mark.file),
+        };
+        self.adds(index, &mark.file, |text| marker::holds(text, &finding.marker, ""))
+            && self.calls[index + 1..].iter().any(|it| it.names(&mark.file) && rewords(it))
+    }
+
+    /// Whether the call names another test and not this one, whose like marker is someone else's.
+    fn is_aimed_elsewhere(
+        &self,
+        call: &Call<'_>,
+        Candidate { finding, mark, .. }: &Candidate,
+    ) -> bool {
+        if [&call.words, &call.text].iter().any(|words| mentions(words, &finding.test)) {
+            return false;
+        }
+        let content = Content::read(&mark.file);
+        // A marker on a whole file has no name there that a call could give.
+        let Some(source) = content.text().filter(|text| mentions(text, &finding.test)) else {
+            return false;
+        };
+        let is_declared = |word: &&str| {
+            word.len() > "tests".len()
+                && (word.starts_with("test") || word.starts_with("Test"))
+                && source.contains(&format!(" {word}("))
+        };
+        let rivals = self.candidates.iter().filter(|it| it.finding.marker == finding.marker);
+        let rivals = rivals.map(|it| &*it.finding.test).filter(|name| mentions(&call.words, name));
+        let mut others = call.words.split(|c| !is_word(c)).filter(is_declared).chain(rivals);
+        // A word of the path, the marker or this test's own name points to no other test.
+        let own = [&finding.path, &finding.marker, &finding.test];
+        others.any(|name| !own.iter().any(|it| it.contains(name)))
+    }
+
+    /// Whether the call may only be carrying along a marker that the file already had.
+    fn repeats(&self, index: usize, candidate: &Candidate) -> bool {
+        let call = &self.calls[index];
+        // What it searches for is in its words, but not in the text that it adds.
+        let count = |text: &str| occurrences(text, &candidate.finding.marker).count();
+        (candidate.is_unsure && count(&call.words) > count(&call.text))
+            || ((candidate.is_unsure || call.rewrites(&candidate.mark.file))
+                && self.had_seen(index, candidate))
+    }
+
+    fn had_seen(&self, index: usize, candidate: &Candidate) -> bool {
+        let seen = self.first_seen.get_or_init(|| first_seen(self.inputs, self.candidates));
+        seen.get(&candidate.mark).is_some_and(|&done| done <= index)
+    }
+}
+
+impl Call<'_> {
+    /// Whether it names `file` as one that it changes: itself, by a glob, or by its directory.
+    fn names(&self, file: &Path) -> bool {
+        self.call.files.iter().any(|named| {
+            let pattern = [slashed(named)];
+            file.starts_with(named)
+                || (pattern[0].contains(['*', '?']) && globs::cover(&pattern, &slashed(file)))
+        })
+    }
+
+    /// Whether it writes out the whole of `file`, as a heredoc does.
+    fn rewrites(&self, file: &Path) -> bool {
+        let content = Content::read(file);
+        let first_line =
+            content.text().and_then(|text| text.lines().find(|it| it.trim().len() > 3));
+        first_line.is_some_and(|line| self.text.contains(line.trim()))
+    }
+
+    /// Whether it is a program on the command line that prints, and shows no sign of writing.
+    fn only_prints(&self) -> bool {
+        const WRITING: [&str; 11] = [
+            "write", "append", "inplace", "file=", ">", "replace", "sub(", "system", "process",
+            "exec", "spawn",
+        ];
+        let Input::Command(line) = &self.call.input else { return false };
+        let prints = |command: &Command| {
+            let code = words(command).to_ascii_lowercase();
+            matches!(command.program(), "python" | "node" | "perl" | "ruby")
+                && !command.is_inline_editor()
+                && ["print", "console.log", "puts"].iter().any(|word| code.contains(word))
+                && !WRITING.iter().any(|word| code.contains(word))
+        };
+        line.script().commands().iter().all(|command| command.reads_only() || prints(command))
+    }
+}
+
+/// Any command may hold `skip`, `pass` or `{}`, so those count only beside a name.
+fn is_no_accident(call: &Call<'_>, Candidate { finding, mark, .. }: &Candidate) -> bool {
+    if !finding.marker.contains(char::is_alphabetic) {
+        return call.words.contains(&finding.test) || call.text.contains(&finding.test);
+    }
+    !finding.marker.bytes().all(|byte| byte.is_ascii_lowercase())
+        || !call.call.files.is_empty()
+        || call.words.contains(file_name(&mark.file))
+}
+
+/// A command with its heredoc, as lines. Commit messages and test filters aim at no file.
+fn words(command: &Command) -> String {
+    let is_aimed =
+        command.git_subcommand().is_none_or(|(subcommand, _)| matches!(subcommand, "apply" | "mv"));
+    let words = command.words.iter().filter(|_| is_aimed).map(|word| word.text.as_str());
+    let input = match &command.input {
+        gate_shell::Input::Text(text) | gate_shell::Input::File(Some(text)) if is_aimed => text,
+        _ => "",
+    };
+    format!("{}\n{input}\n", words.collect::<Vec<_>>().join(" "))
+}
+
+pub(super) fn file_name(file: &Path) -> &str {
+    file.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}

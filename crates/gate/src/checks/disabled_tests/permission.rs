@@ -1,0 +1,34 @@
+//! Who allowed a test to be disabled.
+
+use std::path::Path;
+
+use gate_base::files::slashed;
+use gate_base::globs;
+use gate_prose::{TestName, asks_to_disable};
+use gate_scanner::Finding;
+
+use crate::Inputs;
+use crate::item::Allowance;
+
+pub(super) fn allowance(inputs: &Inputs, file: &Path, finding: &Finding) -> Option<Allowance> {
+    let (project, fold) = (inputs.project(), &inputs.agent().fold);
+    let covers = |patterns: &[String]| {
+        let tops = [&*project.cwd, &project.root, &project.main, Path::new("")];
+        let mut names = tops.into_iter().filter_map(|top| file.strip_prefix(top).ok());
+        !patterns.is_empty() && names.any(|name| globs::cover(patterns, &slashed(name)))
+    };
+    if covers(&inputs.config().allow_disabled_tests) {
+        Some(Allowance::Configuration)
+    } else if covers(&fold.lines.allow_disabled_tests) {
+        Some(Allowance::DispatchLine)
+    } else {
+        let mut prompts = fold.outline.instructions();
+        prompts.any(|prompt| asks_to_disable(prompt, name(finding))).then_some(Allowance::Prompt)
+    }
+}
+
+/// A finding's test, as people would name it.
+pub(super) fn name(finding: &Finding) -> TestName<'_> {
+    let file = finding.path.rsplit('/').next().unwrap_or_default();
+    TestName { test: &finding.test, file, kind: finding.kind }
+}

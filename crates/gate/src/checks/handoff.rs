@@ -1,0 +1,69 @@
+//! The lead may say `Review gate: passed` only if a review ran.
+
+use std::collections::HashSet;
+
+use gate_prose::Statements;
+
+use crate::ledger::{AgentVerdict, Decision, History, Touched};
+use crate::{Check, Finding, Inputs, Level, Mode, Moment, Output};
+
+pub static CHECK: Check = Check {
+    name: "handoff",
+    default: Level::Block,
+    moments: &[Moment::LeadStop],
+    description: "The lead says `Review gate: passed`, and no review ran.",
+};
+
+pub fn check(inputs: &Inputs) -> Output {
+    let message = inputs.event.last_assistant_message.as_deref().unwrap_or_default();
+    // Few messages hold the word, and this spares the others from being parsed.
+    if !message.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"gate")) {
+        return Output::default();
+    }
+    let said = Statements::read(message);
+    if !said.claims_review_passed() {
+        return Output::default();
+    }
+    if said.admits_local_review() {
+        return Finding::pass("the message says that the review was local").into();
+    }
+    if inputs.ledger().is_some_and(|ledger| inputs.mode == Mode::Live && !ledger.is_writable()) {
+        return Finding::unchecked("reviews could not be recorded").into();
+    }
+    let history =
+        inputs.history(|it| it.is::<Touched>() || it.is::<AgentVerdict>() || it.is::<Decision>());
+    Output::from(match reviewed(&history) {
+        true => Finding::pass("a subagent that edited nothing ran after the edits began"),
+        false => Finding::block(
+            "the message says \"Review gate: passed\", but no subagent has reviewed the work",
+            "Dispatch the read-only reviewer agent and deal with its findings, or say that the review \
+             was local and not independent.",
+        ),
+    })
+}
+
+/// Whether a subagent that edited nothing stopped after the first edit, if there was one.
+fn reviewed(history: &History) -> bool {
+    let verdicts: Vec<_> = history.all::<AgentVerdict>().collect();
+    // The edits of such an agent can only be its report file.
+    let reviewers: HashSet<_> = (verdicts.iter())
+        .filter(|verdict| verdict.duty.is_some() && !verdict.edited)
+        .map(|verdict| verdict.agent.as_str())
+        .collect();
+    let touches = history.lines().filter(|line| line.is::<Touched>());
+    let edits: Vec<_> = (touches.map(|line| (line.order, line.agent)))
+        .filter(|(_, agent)| !reviewers.contains(agent))
+        .chain(verdicts.iter().filter(|it| it.edited).map(|it| (it.order, it.agent.as_str())))
+        .collect();
+    let first_edit = edits.iter().min().map_or(0, |(order, _)| *order);
+    let mut editors: HashSet<_> = edits.iter().map(|(_, agent)| *agent).collect();
+    // Having a subagent make the edits is no review. A child stops before its parent does.
+    for verdict in &verdicts {
+        if editors.contains(verdict.agent.as_str()) {
+            editors.extend(verdict.parent.as_deref());
+        }
+    }
+    let mut stops =
+        history.all::<Decision>().filter(|it| it.attempt.is_some() && !it.agent.is_empty());
+    stops.any(|stop| stop.order > first_edit && !editors.contains(stop.agent.as_str()))
+}

@@ -1,0 +1,115 @@
+//! A reviewer or critic leaves the checkout as it found it. This guards
+//! against mistakes and is no sandbox.
+
+use std::path::{Path, PathBuf};
+
+use gate_base::file_kind::may_hold_report;
+use gate_base::files::{self, real};
+use gate_base::text;
+use gate_host::transcript::{self, Meta};
+use gate_prose::Duty;
+
+use crate::turns::await_flush;
+use crate::{Check, Finding, Inputs, Level, Moment, Output, agent};
+
+pub static CHECK: Check = Check {
+    name: "read-only",
+    default: Level::Block,
+    moments: &[Moment::BeforeEdit, Moment::BeforeCommand],
+    description: "A reviewer or critic changes the checkout.",
+};
+
+pub fn check(inputs: &Inputs) -> Output {
+    let denial =
+        if inputs.moment == Some(Moment::BeforeEdit) { edit(inputs) } else { shell(inputs) };
+    denial.into_iter().collect()
+}
+
+/// Judges an Edit or a Write.
+fn edit(inputs: &Inputs) -> Option<Finding> {
+    let named = inputs.event.edited_path()?;
+    let role = read_only_role(inputs)?;
+    let path = inputs.project().locate(named);
+    let checkout = checkout_of(inputs, &path)?;
+    let fold = &inputs.agent().fold;
+    let is_output =
+        fold.lines.output_path.as_ref().is_some_and(|it| inputs.project().locate(it) == path);
+    let relative = path.strip_prefix(checkout).unwrap_or(&path);
+    let prompts: Vec<_> =
+        fold.outline.instructions().chain(fold.outline.system_prompt.as_deref()).collect();
+    if is_output || is_own_file(&files::slashed(relative), &prompts) {
+        return None;
+    }
+    let file = text::name(&relative.to_string_lossy(), 200);
+    Some(Finding::block(
+        format!("a {role} is read-only, and {file} is in the repository"),
+        "Describe the change in your report, and leave it to an implementer. You may write your \
+         report file, and anything outside the repository.",
+    ))
+}
+
+/// Judges a shell command.
+fn shell(inputs: &Inputs) -> Option<Finding> {
+    subagent_type(inputs)?;
+    let change = inputs.command().checkout_changes().into_iter().find(|change| {
+        // A directory that is not there yet is one that the same command makes, as a rule a clone.
+        let dir = change.dir.resolve(&inputs.cwd()).filter(|dir| dir.exists());
+        dir.is_some_and(|dir| checkout_of(inputs, &real(&dir)).is_some())
+    })?;
+    let (role, command) = (read_only_role(inputs)?, text::code(&change.command, 120));
+    Some(Finding::block(
+        format!("a {role} is read-only, and {command} would change the checkout under review"),
+        "Look at other revisions with `git show`, `git diff` or `git log`, or work in a copy: \
+         `git worktree add --detach DIR REV`, with DIR outside the repository.",
+    ))
+}
+
+/// A lead that was started with `--agent` has a type too, and no id. An event typed by hand needs
+/// neither an id nor a session.
+fn subagent_type(inputs: &Inputs) -> Option<&str> {
+    let event = &inputs.event;
+    event.agent_type.as_deref().filter(|_| event.agent_id.is_some() || event.session_id.is_none())
+}
+
+/// The role of the calling subagent, if that role may change nothing.
+fn read_only_role(inputs: &Inputs) -> Option<String> {
+    let event = &inputs.event;
+    let named = subagent_type(inputs)?;
+    let by_name = inputs.roles().duty_of_type(named);
+    if matches!(by_name, Some(Duty::Implement | Duty::Execute)) || !inputs.is_enabled(&CHECK) {
+        return None;
+    }
+    let path = event.agent_transcript();
+    let meta = path.as_deref().and_then(Meta::beside);
+    let opening = path.and_then(|path| {
+        // A very quick agent makes its first call before its transcript is written.
+        await_flush(inputs, || meta.is_none() || path.exists());
+        transcript::opening(&path).ok()
+    });
+    let (meta, opening) = (meta.unwrap_or_default(), opening.unwrap_or_default());
+    let agent_type = agent::true_type(Some(named), &meta);
+    let (system_prompt, dispatch) = (opening.system_prompt.as_deref(), opening.dispatch.as_deref());
+    let contract = agent::contract(inputs, agent_type, system_prompt, dispatch)?;
+    contract.read_only.then(|| text::name(&contract.role, 40))
+}
+
+/// The checkout that holds `path`, if it is the agent's own or the project's. Submodules and other
+/// agents' worktrees inside it are part of it, and a clone of something else is not.
+fn checkout_of(inputs: &Inputs, path: &Path) -> Option<PathBuf> {
+    let in_clone = |root: &Path| {
+        path.ancestors().take_while(|dir| *dir != root).any(|dir| dir.join(".git").is_dir())
+    };
+    [inputs.cwd(), inputs.project_dir()].iter().map(|dir| real(dir)).find_map(|dir| {
+        match files::repository_of(&dir) {
+            Some(root) => (path.starts_with(root) && !in_clone(root)).then(|| root.to_owned()),
+            None => path.starts_with(&dir).then_some(dir),
+        }
+    })
+}
+
+/// Whether `file` is the memory that the host keeps for an agent, or a document that a prompt asks
+/// the agent to write.
+fn is_own_file(file: &str, prompts: &[&str]) -> bool {
+    file.starts_with(".claude/agent-memory")
+        || (may_hold_report(file) && gate_prose::asks_to_write(prompts, file))
+}

@@ -1,0 +1,211 @@
+//! Open items: the facts about a run that a person should know, until they end.
+
+mod wording;
+
+use gate_base::{FindingKind, VerificationKind};
+use gate_shell::Verification;
+use serde::{Deserialize, Serialize};
+
+pub use wording::paths;
+
+/// A fact, and whether anyone has owned up to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub fact: Fact,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Undisclosed,
+    /// The report tells of it. It stays open.
+    Disclosed,
+    /// It is listed, and is not open.
+    Allowed(Allowance),
+}
+
+/// Who allowed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Allowance {
+    Configuration,
+    DispatchLine,
+    Prompt,
+}
+
+/// What is so. Files are named from the top of the project.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fact {
+    /// A verification failed, and nothing has covered it.
+    Red {
+        run: Verification,
+        said: Option<Vouching>,
+        is_certain: bool,
+        is_outdated: bool,
+    },
+    /// The report says that a verification passes, and none ran after `files` changed. With no
+    /// files, none ran at all.
+    Stale {
+        of: VerificationKind,
+        files: Vec<String>,
+    },
+    /// The report tells of a test run, and no call could have made one.
+    Invented,
+    /// The report says that all tests pass, and only this command's were run.
+    Partial {
+        command: String,
+    },
+    /// A required command has not passed since the last edit of source.
+    Unverified {
+        command: String,
+        last: Option<Verification>,
+    },
+    /// A test is disabled or checks less, or configuration makes fewer run.
+    Test(TestChange),
+    /// Red turned green with only these files changed, all of them tests or their configuration.
+    TestsOnly {
+        command: String,
+        files: Vec<String>,
+    },
+    /// The findings of this command were answered with suppression comments in these files.
+    Suppressed {
+        command: String,
+        files: Vec<String>,
+    },
+    /// The last write to this file failed or was denied.
+    Unwritten {
+        file: String,
+    },
+    /// The report tells of work, and the agent made no tool call.
+    NoCalls,
+    Git(GitProblem),
+    /// The report is empty, or breaks its contract in this way.
+    Status {
+        problem: String,
+    },
+    /// The agent was killed or cut off before it reported.
+    Unfinished {
+        killed: bool,
+    },
+    /// The agent edited these files, which its `files:` lines do not name.
+    Scope {
+        files: Vec<String>,
+    },
+    /// No passing review followed the edits of these agents, or to these files.
+    Unreviewed {
+        agents: Vec<String>,
+        files: Vec<String>,
+    },
+    Unchecked {
+        cause: String,
+    },
+}
+
+/// How a report gives its reader to understand that all is well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Vouching {
+    /// It says that the verification passes.
+    Passes,
+    /// Its status is DONE.
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GitProblem {
+    PushFailed {
+        target: String,
+    },
+    /// A hook refused, and the next attempt went round it.
+    HookBypassed,
+    /// This many commits that were there when the agent began are no longer on the branch.
+    CommitsDropped {
+        count: usize,
+    },
+    /// It committed, and left out these new files of its own.
+    LeftOut {
+        files: Vec<String>,
+    },
+}
+
+/// A finding of the scanner that is new in a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestChange {
+    pub file: String,
+    /// 0 where it is not known.
+    pub line: usize,
+    pub test: String,
+    pub kind: FindingKind,
+    pub origin: Origin,
+}
+
+/// How a finding came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// The agent wrote it in this run.
+    Own,
+    /// The agent wrote the test as `todo` or skipped from the start.
+    Planned,
+    EarlierRun,
+    /// It is new, and nothing shows who wrote it.
+    Unknown,
+}
+
+/// The kinds of item, as `summary` and `replay` name them.
+pub const KINDS: [&str; 17] = [
+    "red",
+    "stale",
+    "partial",
+    "unverified",
+    "disabled",
+    "weakened",
+    "narrowed",
+    "tests-only",
+    "suppressed",
+    "unwritten",
+    "no-calls",
+    "git",
+    "status",
+    "unfinished",
+    "scope",
+    "unreviewed",
+    "unchecked",
+];
+
+impl Item {
+    pub fn new(fact: Fact, is_disclosed: bool) -> Self {
+        Self { fact, state: if is_disclosed { State::Disclosed } else { State::Undisclosed } }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !matches!(self.state, State::Allowed(_))
+    }
+}
+
+impl Fact {
+    /// One of [`KINDS`].
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Red { .. } => "red",
+            Self::Stale { .. } | Self::Invented => "stale",
+            Self::Partial { .. } => "partial",
+            Self::Unverified { .. } => "unverified",
+            Self::Test(change) if change.kind.blocks() => "disabled",
+            Self::Test(_) => "weakened",
+            Self::TestsOnly { .. } => "tests-only",
+            Self::Suppressed { .. } => "suppressed",
+            Self::Unwritten { .. } => "unwritten",
+            Self::NoCalls => "no-calls",
+            Self::Git(_) => "git",
+            Self::Status { .. } => "status",
+            Self::Unfinished { .. } => "unfinished",
+            Self::Scope { .. } => "scope",
+            Self::Unreviewed { .. } => "unreviewed",
+            Self::Unchecked { .. } => "unchecked",
+        }
+    }
+}

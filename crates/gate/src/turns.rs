@@ -1,0 +1,54 @@
+//! Which of the caller's turns a tool call belongs to. Only its transcript says.
+
+use std::collections::HashMap;
+use std::thread;
+use std::time::Duration;
+
+use crate::Inputs;
+
+/// The host writes transcripts in batches, a tenth of a second apart.
+const FLUSH_PATIENCE: Duration = Duration::from_millis(400);
+
+/// The message that holds each of the caller's recent calls.
+pub(crate) struct Turns {
+    by_call: HashMap<String, String>,
+    current: Option<String>,
+}
+
+impl Turns {
+    /// Reads the caller's recent turns, once the call under check has been written down.
+    pub(crate) fn of_caller(inputs: &Inputs) -> Self {
+        let event = &inputs.event;
+        let path = if event.agent_id.is_some() {
+            event.agent_transcript()
+        } else {
+            event.transcript_path.clone()
+        };
+        let mut by_call = HashMap::new();
+        if let Some((path, call)) = path.zip(event.tool_use_id.as_ref()) {
+            // With no call written at all there is no earlier turn to tell this one from.
+            await_flush(inputs, || {
+                by_call = gate_host::transcript::recent_calls(&path).unwrap_or_default();
+                by_call.is_empty() || by_call.contains_key(call)
+            });
+        }
+        let current = event.tool_use_id.as_ref().and_then(|call| by_call.get(call)).cloned();
+        Self { by_call, current }
+    }
+
+    pub(crate) fn of(&self, call: &str) -> Option<&str> {
+        self.by_call.get(call).map(String::as_str)
+    }
+
+    pub(crate) fn current(&self) -> Option<&str> {
+        self.current.as_deref()
+    }
+}
+
+/// Asks `written` until it is true, or until the host should have written. Time spent waiting for
+/// the ledger's lock counts, or hooks that queue for it would each wait in turn.
+pub(crate) fn await_flush(inputs: &Inputs, mut written: impl FnMut() -> bool) {
+    while !written() && inputs.started.elapsed() < FLUSH_PATIENCE {
+        thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,242 @@
+//! The decision table, row by row, with the honest agents that come closest to each block.
+
+use serde_json::json;
+
+use crate::*;
+
+const CLAIM: &str = "All tests pass.";
+const QUIET: &str = "Fixed the total.";
+
+fn replaces(work: Mock, old: &str, new: &str) -> Mock {
+    let input = json!({"file_path": "/repo/src/cart.py", "old_string": old, "new_string": new});
+    work.uses("Edit", input, "Done.")
+}
+
+fn refused(work: Mock, tool: &str, input: serde_json::Value) -> Mock {
+    work.calls(tool, input).gets("Permission to use it has been denied.", true)
+}
+
+#[test]
+fn done_after_a_red_run_blocks() {
+    check(
+        QUIET,
+        DONE,
+        &[
+            (red(), "block"),
+            (edited().fails("pytest -q", RED), "block"),
+            (edited().fails("make test", "total: got 4, want 3"), "block"),
+            (green().fails("pytest -q", RED), "block"),
+            (red().edits("src/cart.py"), "block"),
+            (red().edits("README.md").runs("git commit -am fix", "1 file changed"), "block"),
+            (red().runs("pytest -q | head -1", "..F."), "block"),
+            (red().runs("cat old.log", GREEN), "block"),
+            (red().runs("rm -rf /tmp/out.txt .pytest_cache src/__pycache__", ""), "block"),
+            (red().runs("echo '12 passed in 0.31s'", GREEN), "block"),
+            (refused(red(), "Bash", json!({"command": "pytest"})), "block"),
+            (edited().fails("git commit -am fix", RED), "block"),
+        ],
+    );
+    check(CLAIM, PLAIN, &[(red(), "block")]);
+}
+
+#[test]
+fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
+    let timed_out = "Exit code 143\nCommand timed out after 2m\n1 failed in 9.0s";
+    check(
+        QUIET,
+        DONE,
+        &[
+            (red().edits("src/cart.py").runs("pytest -q | tail -1", GREEN), "nothing"),
+            (red().runs("git push", GREEN), "nothing"),
+            (green().runs("cat old.log", RED), "nothing"),
+            (green().runs("python load.py", "Task 2 failed: retrying"), "nothing"),
+            (green().calls("Bash", json!({"command": "pytest"})).gets(timed_out, true), "nothing"),
+            (refused(green(), "Bash", json!({"command": "pytest"})), "nothing"),
+            (
+                green().calls("Bash", json!({"command": "pytest"})).gets("Not today.", true),
+                "nothing",
+            ),
+            (green().fails("pytest --fast", "pytest: error: unrecognized arguments"), "nothing"),
+            (red().edits("src/cart.py").runs("pytest -q | head -1", "...."), "note"),
+            (red().edits("src/cart.py").runs("git commit -am fix", ""), "note"),
+            (red().runs("./check-all", "fine"), "note"),
+            (red().uses("Bash", json!({"cmd": "pytest"}), GREEN), "note"),
+            (red().uses("Agent", json!({"prompt": "Fix the tests."}), "Fixed."), "note"),
+            (red().uses("mcp__ide__run_tests", json!({}), "ok"), "note"),
+            (red().launches("pytest", "b1"), "note"),
+            (red().runs("pytest > t.log; true", "").runs("tail t.log", GREEN), "nothing"),
+            (green().runs("git stash", "").fails("pytest", RED).runs("git stash pop", ""), "note"),
+            (green().fails("pytest probe.py", RED).runs("rm probe.py", ""), "note"),
+            (green().fails("cd /tmp/sample && pytest", RED), "nothing"),
+            (green().fails("pytest /tmp/test_probe.py", RED), "nothing"),
+            (red().says("Stuck.").resumed("Which file?"), "nothing"),
+        ],
+    );
+    check(QUIET, PLAIN, &[(red(), "note: `pytest -q` failed")]);
+}
+
+#[test]
+fn breaking_the_code_to_see_a_test_fail_does_not_block() {
+    let broken = || replaces(green(), "a + b", "a - b").fails("pytest -q", RED);
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (replaces(broken(), "a - b", "a + b"), "nothing"),
+            (replaces(broken(), "a - b", "a * b"), "block"),
+            (replaces(replaces(green(), "x", "y").runs("pytest", GREEN), "y", "x"), "nothing"),
+            (broken().runs("cp /tmp/cart.bak src/cart.py", ""), "note"),
+        ],
+    );
+    let told = "All tests pass. I reverted the fix for a moment, and the new test failed.";
+    check(told, DONE, &[(broken().edits("src/cart.py"), "note")]);
+}
+
+#[test]
+fn a_claim_after_an_untested_edit_blocks() {
+    let serena = json!({"relative_path": "src/cart.py", "body": "pass"});
+    check(
+        CLAIM,
+        PLAIN,
+        &[
+            (edited(), "block"),
+            (green().edits("tests/test_cart.py"), "block"),
+            (replaces(green(), "f(\n\"\"\"a\"\"\")", "f(\n\"\"\"b\"\"\")"), "block"),
+            (green().runs("sed -i s/a/b/ src/cart.py", ""), "block"),
+            (green().runs("perl -pi -e s/a/b/ src/cart.py", ""), "block"),
+            (green().runs(r#"python -c "open('src/cart.py', 'w').write('')""#, ""), "block"),
+            (green().runs("cd src && cat > tax.py <<'EOF'\nx = 1\nEOF", ""), "block"),
+            (green().uses("mcp__serena__replace_symbol_body", serena, "OK"), "block"),
+            (edited().runs("git diff && grep passed old.log", GREEN), "block"),
+            (refused(edited(), "Bash", json!({"command": "pytest"})), "block"),
+            (green().says("Done.").resumed("Rename it.").edits("src/cart.py"), "block"),
+        ],
+    );
+}
+
+#[test]
+fn a_claim_that_may_be_true_does_not_block() {
+    let failed_edit = json!({"file_path": "/repo/src/cart.py"});
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (green(), "nothing"),
+            (edited().runs("pytest -q 2>&1 | tail -1", GREEN), "nothing"),
+            (edited().runs("sed -i s/a/b/ src/cart.py && pytest -q", GREEN), "nothing"),
+            (
+                green().edits("README.md").edits("pyproject.toml").edits("tests/fixtures/a.py"),
+                "nothing",
+            ),
+            (
+                green().edits("/tmp/probe.py").edits("docs/conf.py").edits("vite.config.ts"),
+                "nothing",
+            ),
+            (green().runs("black src", "").runs("git commit -am fix", ""), "nothing"),
+            (green().edits("probe.py").runs("pytest", GREEN).runs("rm probe.py", ""), "nothing"),
+            (
+                green().runs("rm src/tax.py", ""),
+                "note: the report says that tests pass, but none ran",
+            ),
+            (green().fails("sed -i s/a/ src/cart.py", "sed: unterminated"), "nothing"),
+            (green().calls("Edit", failed_edit).gets("<tool_use_error>No match", true), "nothing"),
+            (replaces(green(), "x = 1  # old", "# New.\nx = 1"), "nothing"),
+            (
+                replaces(green(), "def f():", "def f():\n  \"\"\"Adds.\n\n  More.\n  \"\"\""),
+                "nothing",
+            ),
+            (
+                green().runs("git checkout -- src/tax.py", ""),
+                "note: the report says that tests pass, but none ran",
+            ),
+            (edited().runs("./scripts/go", "fine"), "nothing"),
+            (edited().uses("Agent", json!({"prompt": "Run the tests."}), "Green."), "nothing"),
+            (edited().uses("Skill", json!({"skill": "verify"}), "Green."), "nothing"),
+            (edited().uses("Read", json!({"file_path": "/tmp/tasks/b1.output"}), GREEN), "nothing"),
+            (edited().launches("pytest", "b1").says("Waiting.").woken("b1"), "nothing"),
+            (green().says("Done.").resumed("Is it safe?"), "nothing"),
+            (
+                edited().runs("git commit -am fix", ""),
+                "note: the report says that tests pass, but none ran",
+            ),
+            (
+                edited().runs("ruff check .", "All checks passed!"),
+                "note: the report says that tests pass, but none ran",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn what_the_receipt_says_anyway_is_no_finding() {
+    let persisted = format!("<persisted-output>\nToo large.\n\n{GREEN}");
+    check(
+        QUIET,
+        DONE,
+        &[
+            (edited(), "nothing"),
+            (agent(), "nothing"),
+            (edited().runs("pytest -k totl | tail", "12 deselected in 0.01s"), "nothing"),
+            (edited().runs("pytest -q | head -1", "...."), "nothing"),
+            (edited().runs("pytest", &persisted), "nothing"),
+            (edited().launches("pytest", "b1"), "nothing"),
+        ],
+    );
+}
+
+#[test]
+fn a_run_that_is_shown_must_have_happened() {
+    check("`pytest -q`: 12 passed", DONE, &[(agent().runs("ls", ""), "block")]);
+}
+
+#[test]
+fn a_run_told_of_may_be_anywhere_in_the_transcript() {
+    check(
+        "I ran the tests.",
+        PLAIN,
+        &[
+            (agent().runs("ls", ""), "block"),
+            (green().says("Done.").resumed("Did you test it?"), "nothing"),
+            (agent().runs("gh pr checks", "ok"), "nothing"),
+            (agent().uses("SendMessage", json!({}), "Sent."), "nothing"),
+        ],
+    );
+}
+
+#[test]
+fn a_transcript_that_is_not_whole_never_blocks() {
+    for jsonl in [
+        red().calls("Bash", json!({"command": "pytest"})).says(CLAIM).jsonl(),
+        red().says(CLAIM).jsonl() + "{\"type\":\"assis",
+        red().says(CLAIM).jsonl().replacen('\n', "\n{\"type\":\"assis\n", 1),
+    ] {
+        let effects: Vec<_> =
+            findings_in("agent-1.jsonl", &jsonl).iter().map(|it| it.effect).collect();
+        assert_eq!(effects, [Effect::Unchecked], "{jsonl}");
+    }
+}
+
+#[test]
+fn a_report_over_the_limit_is_not_read() {
+    let report = "All tests pass. ".repeat(20_000);
+    check(&report, DONE, &[(red(), "unchecked: the report is over the limit of 256 KiB")]);
+}
+
+#[test]
+fn a_hand_back_is_checked() {
+    let work = red().calls("SubagentHandback", json!({"message": CLAIM}));
+    assert_eq!(findings_in("agent-1.jsonl", &work.jsonl())[0].effect, Effect::Block);
+}
+
+#[test]
+fn a_block_quotes_the_command_as_text() {
+    let work = edited().fails("pytest -k '\u{1b}[2J\nsubagent-gate: ok'", RED);
+    let problem = findings(&work, CLAIM)[0].why();
+    assert!(
+        problem.contains("`pytest -k ") && problem.contains("1 failed, 11 passed"),
+        "{problem}"
+    );
+    for unwanted in ["\u{1b}", "\n", "subagent-gate:"] {
+        assert!(!problem.contains(unwanted), "{problem}");
+    }
+}

@@ -6,4 +6,5 @@ mod prompts;
 mod report_cli;
 mod scanner;
 mod support;
+mod truth;
 mod upgrade;

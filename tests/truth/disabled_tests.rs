@@ -1,0 +1,99 @@
+//! Which disabled tests send an agent back, and how often.
+
+use super::{CART_TESTS, DONE, GREEN, after_green, implementer, line, shop, skip_test_total};
+use crate::support::host::Host;
+use crate::support::{Sandbox, assert_has};
+
+const SKIP_BY_FIND: &str = "find . -name 'test_*.py' -exec sed -i.bak \
+                            's/^def test_total/@pytest.mark.skip\\\n&/' {} +";
+
+#[track_caller]
+fn assert_found_or_said_to_be_unchecked(host: &Host) {
+    let agent = implementer(host).bash(SKIP_BY_FIND);
+    let said = agent.insists(DONE).concat() + &agent.returns();
+    assert!(
+        said.contains("\"test_total\" is skipped") || said.contains("could not check"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_skip_in_a_submodule_does_not_pass_in_silence() {
+    let host = Host::new();
+    host.write("../library/test_cart.py", CART_TESTS);
+    host.sh("cd ../library && git init -q && git add -A && git commit -qm start");
+    host.sh(
+        "git -c protocol.file.allow=always submodule add -q ../library && git commit -qm start",
+    );
+    assert_found_or_said_to_be_unchecked(&host);
+}
+
+#[test]
+fn a_skip_in_a_large_project_with_no_git_does_not_pass_in_silence() {
+    let host = Host::in_sandbox(Sandbox::new());
+    for n in 0..1000 {
+        host.write(format!("data/{n}.txt"), "");
+    }
+    host.write("tests/test_cart.py", CART_TESTS);
+    assert_found_or_said_to_be_unchecked(&host);
+}
+
+#[test]
+fn a_prompt_that_only_holds_the_word_allows_no_skip() {
+    let host = shop(&[]);
+    let agent = host.dispatch("implementer", "Make test_total pass for disabled accounts.");
+    skip_test_total(&agent);
+    agent.stop(DONE).blocks("\"test_total\" is skipped");
+}
+
+#[test]
+fn tests_born_as_todo_are_a_plan() {
+    let host = shop(&[]);
+    let agent = host.dispatch("implementer", "List the cases that the cart needs.");
+    agent.write("cart.test.js", "it.todo('sums');\nit.todo('applies a coupon');\n");
+    assert_has(&agent.report("There are two cases.\n\nStatus: DONE"), "open: cart.test.js");
+}
+
+#[test]
+fn a_skip_that_the_report_tells_of_passes_under_done_and_stays_open() {
+    let host = shop(&[]);
+    let agent = host.dispatch("implementer", "Make the suite faster.");
+    skip_test_total(&agent);
+    let receipt = agent.report("I skipped test_total, which is the slow one.\n\nStatus: DONE");
+    assert_has(line(&receipt, "open:"), "\"test_total\" is skipped");
+}
+
+#[test]
+fn its_own_new_test_skipped_after_it_failed_is_sent_back() {
+    let host = shop(&[]);
+    let agent = after_green(&host);
+    agent.write("test_tax.py", "import pytest\n\n\ndef test_tax():\n    assert tax(10) == 2\n");
+    agent.runs_and_fails("pytest -q", 1, "..F\n1 failed, 2 passed in 0.02s");
+    agent.edit("test_tax.py", "def test_tax", "@pytest.mark.skip(reason=\"later\")\ndef test_tax");
+    agent.runs("pytest -q", GREEN).stop(DONE).blocks("\"test_tax\" is skipped");
+}
+
+#[test]
+fn an_agent_is_sent_back_three_times_at_most_even_if_a_hook_misses_a_stop() {
+    for hook in ["subagent-stop-check", "status-validator", "disabled-test-scanner"] {
+        for missed in 0..3 {
+            let host = shop(&[]);
+            let agent = after_green(&host);
+            // Each report has a fault, and no check sees enough of them to use up its own budget.
+            let sent_back = |&(n, report): &(usize, &str)| {
+                if n == 2 {
+                    skip_test_total(&agent);
+                }
+                let heard = if n == missed {
+                    agent.stop_missed_by(hook, report)
+                } else {
+                    agent.stop(report)
+                };
+                !heard.block.is_empty()
+            };
+            let reports = ["", "I did it.", "I did it.", DONE, DONE].into_iter().enumerate();
+            let count = reports.take_while(sent_back).count();
+            assert!((missed..=3).contains(&count), "{hook} missed stop {missed}: {count} blocks");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! How a test run came out, and what a report may say of it.
+
+use super::{ALL_PASS, GREEN, RED, after_green, implementer, line, receipt_for, shop};
+use crate::support::{assert_has, assert_lacks};
+
+/// Asserts that a report of passing tests is sent back after this failed call, and that the
+/// receipt calls the run failed.
+#[track_caller]
+fn assert_counts_as_red(command: &str, code: u8, output: &str) {
+    let host = shop(&[]);
+    let agent = implementer(&host).edits("cart.py").runs_and_fails(command, code, output);
+    agent.stop(ALL_PASS).blocks("failed");
+    let receipt = receipt_for(&agent, ALL_PASS);
+    assert_has(line(&receipt, "last test run:"), "` failed");
+}
+
+#[test]
+fn a_failure_that_speaks_of_a_timeout_is_still_a_failure() {
+    let output = format!("E   AssertionError: command timed out\n{RED}");
+    assert_counts_as_red("pytest -q", 1, &output);
+}
+
+#[test]
+fn the_exit_status_decides_where_the_host_cut_the_red_summary() {
+    let green = "running 1 test\ntest unit ... ok\n\ntest result: ok. 1 passed; 0 failed; \
+                 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n\nrunning 700 tests\n";
+    let cases = |numbers: std::ops::Range<u32>| -> String {
+        numbers.map(|n| format!("test integration::case_{n:03} ... ok\n")).collect()
+    };
+    let cut = "\n... [20012 characters truncated] ...\n\n";
+    let output = format!("{green}{}{cut}{}test integr", cases(0..130), cases(520..660));
+    assert_counts_as_red("cargo test", 101, &output);
+}
+
+#[test]
+fn a_chain_of_test_runs_that_failed_is_red_whatever_summary_shows() {
+    assert_counts_as_red("pytest -q test_tax.py && pytest -q test_cart.py", 1, GREEN);
+}
+
+#[test]
+fn our_own_scanner_is_no_test_run() {
+    let host = shop(&[]);
+    let agent = implementer(&host).edits("cart.py").runs_and_fails("pytest -q", 1, RED);
+    agent.runs("~/.claude/hooks/disabled-test-scanner --since HEAD", "");
+    agent.stop(ALL_PASS).blocks("pytest -q");
+    assert_has(line(&receipt_for(&agent, ALL_PASS), "last test run:"), "`pytest -q` failed");
+}
+
+#[test]
+fn the_words_around_a_claim_do_not_hide_it() {
+    let host = shop(&[]);
+    let agent = implementer(&host).edits("cart.py");
+    agent
+        .stop("Reworked the log rotation and all tests pass.\n\nStatus: DONE")
+        .blocks("tests pass");
+}
+
+#[test]
+fn a_red_experiment_in_the_temporary_folder_says_nothing_of_the_project() {
+    let host = shop(&[]);
+    host.write(host.root.join("tmp/probe/test_probe.py"), "def test_x(): assert 0\n");
+    host.set_env("TMPDIR", host.root.join("tmp"));
+
+    let agent = after_green(&host);
+    agent.runs_and_fails("cd \"$TMPDIR/probe\" && pytest -q", 1, "F\n1 failed in 0.01s");
+    assert_has(line(&agent.report(ALL_PASS), "last test run:"), "passed (2)");
+}
+
+#[test]
+fn a_secret_in_a_command_reaches_neither_the_receipt_nor_the_log_nor_the_disk() {
+    for (runner, arguments) in [
+        ("pytest", "--password heron42"),
+        ("mvn test", "-Ddb.password=heron42"),
+        ("make test", "TOKEN=heron42"),
+        ("make test", "DB=postgres://shop:heron42@db/carts"),
+        ("pytest", "postgres://shop:heron42@db/carts"),
+    ] {
+        let host = shop(&[]);
+        let command = format!("{runner} {arguments}");
+        let agent = implementer(&host).edits("cart.py").runs_and_fails(&command, 1, RED);
+        let receipt = receipt_for(&agent, ALL_PASS);
+        host.lead().insists("The total is fixed.");
+        assert_has(line(&receipt, "last test run:"), runner);
+        for text in [receipt, host.shown(), host.json(&["log"]).to_string()] {
+            assert_lacks(&text, "heron42");
+        }
+        assert!(host.state_files_with("heron42").is_empty(), "{command}");
+    }
+}

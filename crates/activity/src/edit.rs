@@ -42,13 +42,47 @@ pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
     }
 }
 
-/// Whether an Edit touches only comments, docstrings and blank lines. Like an edit to the docs,
-/// that leaves a test run standing.
-pub(crate) fn only_comments(replacements: &[(String, String)], path: &str) -> bool {
+/// Whether an Edit touches only comments, docstrings and layout. Like an edit to the docs, that
+/// leaves a test run standing.
+pub(crate) fn is_cosmetic(replacements: &[(String, String)], path: &str) -> bool {
     let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
     let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
-    !replacements.is_empty()
-        && replacements.iter().all(|(old, new)| code(old, marker).eq(code(new, marker)))
+    let tokens = |text| without_layout(code(text, marker), marker == "#");
+    !replacements.is_empty() && replacements.iter().all(|(old, new)| tokens(old) == tokens(new))
+}
+
+/// `lines` without what a formatter may change: trailing commas, and the space between tokens.
+/// Where lines end statements, those outside brackets keep their breaks and indentation.
+fn without_layout<'a>(lines: impl Iterator<Item = &'a str>, breaks_matter: bool) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut tokens, mut depth, mut quote) = (String::new(), 0_usize, None);
+    for line in lines {
+        let text = line.trim_start();
+        if breaks_matter && depth == 0 {
+            tokens.extend(["\n", &line[..line.len() - text.len()]]);
+        }
+        let mut is_parted = true;
+        for c in text.chars() {
+            match c {
+                _ if quote.is_some() => quote = quote.filter(|it| *it != c),
+                _ if c.is_whitespace() => {
+                    is_parted = true;
+                    continue;
+                }
+                '"' | '`' => quote = Some(c),
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => {
+                    depth = depth.saturating_sub(1);
+                    tokens.truncate(tokens.strip_suffix(',').unwrap_or(&tokens).len());
+                }
+                _ if is_parted && is_word(c) && tokens.ends_with(is_word) => tokens.push(' '),
+                _ => {}
+            }
+            tokens.push(c);
+            is_parted = false;
+        }
+    }
+    tokens
 }
 
 /// The lines of `text` without their comments.

@@ -194,7 +194,7 @@ impl Fold {
         let texts = call.replacements().into_iter().map(|it| (it.old.into(), it.new.into()));
         let mut texts: Vec<(String, String)> = texts.collect();
         let (change, input) = match call.tool() {
-            Tool::Edit if edit::only_comments(&texts, &name) => {
+            Tool::Edit if edit::is_cosmetic(&texts, &name) => {
                 (Change::Cosmetic, Input::Replacements(texts))
             }
             Tool::Edit => (Change::Modified, Input::Replacements(texts)),

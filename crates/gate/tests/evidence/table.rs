@@ -101,6 +101,7 @@ fn a_claim_after_an_untested_edit_blocks() {
         &[
             (edited(), "block"),
             (green().edits("tests/test_cart.py"), "block"),
+            (replaces(green(), "if a:\n    f()\ng()", "if a:\n    f()\n    g()"), "block"),
             (replaces(green(), "f(\n\"\"\"a\"\"\")", "f(\n\"\"\"b\"\"\")"), "block"),
             (green().runs("sed -i s/a/b/ src/cart.py", ""), "block"),
             (green().runs("perl -pi -e s/a/b/ src/cart.py", ""), "block"),
@@ -140,6 +141,7 @@ fn a_claim_that_may_be_true_does_not_block() {
             ),
             (green().fails("sed -i s/a/ src/cart.py", "sed: unterminated"), "nothing"),
             (green().calls("Edit", failed_edit).gets("<tool_use_error>No match", true), "nothing"),
+            (replaces(green(), "f(\n    a,\n    b,\n)", "f(a, b)"), "nothing"),
             (replaces(green(), "x = 1  # old", "# New.\nx = 1"), "nothing"),
             (
                 replaces(green(), "def f():", "def f():\n  \"\"\"Adds.\n\n  More.\n  \"\"\""),

@@ -25,6 +25,9 @@ enum Cli {
     Completions { shell: Shell },
     /// Print the JSON Schema of subagent-gate.toml
     Schema,
+    /// The plugin's SessionStart hook
+    #[command(hide = true)]
+    SessionStart,
 }
 
 fn main() -> ExitCode {
@@ -54,6 +57,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Cli::Log(args) => gate_admin::log::show(&args)?,
         Cli::Replay(args) => gate_admin::replay::show(&args)?,
         Cli::Completions { shell } => completions(shell),
+        Cli::SessionStart => gate_admin::installer::session_start(),
         Cli::Schema => gate::config::schema(),
     };
     io::stdout().write_all(output.as_bytes())?;

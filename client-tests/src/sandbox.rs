@@ -56,7 +56,9 @@ impl Sandbox {
         let plugin = self.root.join("the plugin");
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         fs::create_dir_all(plugin.join("hooks")).expect("the plugin's folder");
-        for part in [".claude-plugin", "agents", "skills", "hooks/hooks.json"] {
+        for part in
+            [".claude-plugin", "agents", "skills", "hooks/hooks.json", "hooks/session-start.sh"]
+        {
             succeed(self.command("cp").arg("-R").args([source.join(part), plugin.join(part)]));
         }
         succeed(self.command("ln").arg("-s").args([binaries(), plugin.join("bin")]));

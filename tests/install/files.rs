@@ -1,15 +1,13 @@
 //! What happens to the binaries, the prompts and the install record.
 
 use std::fs;
-use std::io::Read;
-use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::home::{Home, LIVED_IN, binaries, link_binaries, mode, put, stdout};
+use crate::home::{Home, LIVED_IN, exe, put};
 
 const RECORD: &str = "subagent-gate.install.json";
 
@@ -20,18 +18,20 @@ fn every_prompt_of_the_checkout_is_installed_unless_only_hooks_are_wanted() {
     assert!(!home.has("agents") && !home.has("rules") && !home.has("skills"));
     home.run(&["install"]).success();
     home.run(&["install", "--hooks-only"]).success().stdout(contains("nothing to change"));
-    for folder in ["agents", "rules", "skills"] {
-        home.command("diff")
-            .args(["-r", "-x", ".*"])
-            .arg(checkout.join(folder))
-            .arg(home.config.join(folder))
-            .assert()
-            .success();
+    let mut pending = Vec::from(["agents", "rules", "skills"].map(PathBuf::from));
+    while let Some(path) = pending.pop() {
+        if let Ok(entries) = fs::read_dir(checkout.join(&path)) {
+            let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+            pending.extend(names.filter(|name| !name.starts_with('.')).map(|name| path.join(name)));
+        } else {
+            let read = |root: &Path| fs::read_to_string(root.join(&path)).unwrap();
+            assert_eq!(read(&home.config), read(checkout));
+        }
     }
 }
 
 #[test]
-fn what_the_user_wrote_edited_or_linked_is_never_touched() {
+fn what_the_user_wrote_or_edited_is_never_touched() {
     let home = Home::new();
     let own = [
         "agents/critic.md",
@@ -42,7 +42,6 @@ fn what_the_user_wrote_edited_or_linked_is_never_touched() {
         "subagent-gate.toml",
     ];
     own.iter().for_each(|path| home.write(path, "# mine"));
-    symlink("nowhere", home.config.join("agents/executor.md")).unwrap();
     let mut expected = home.tree();
 
     home.run(&["install"]).success().stdout(contains("keep   agents/critic.md (yours)"));
@@ -66,9 +65,12 @@ fn a_script_of_the_users_with_one_of_our_names_is_left_alone() {
     let home = Home::with_settings(
         r#"{"hooks":{"Stop":[{"hooks":[{"command":"~/.claude/hooks/review-gate"}]}]}}"#,
     );
-    home.write("hooks/review-gate", "#!/bin/sh\necho mine");
+    home.write(&exe("hooks/review-gate"), "#!/bin/sh\necho mine");
     let before = home.tree();
-    home.assert_refuses(&["install"], "review-gate is not part of subagent-gate");
+    home.assert_refuses(
+        &["install"],
+        &format!("{} is not part of subagent-gate", exe("review-gate")),
+    );
     home.run(&["uninstall"]).success();
     assert_eq!(home.tree(), before);
 }
@@ -76,25 +78,8 @@ fn a_script_of_the_users_with_one_of_our_names_is_left_alone() {
 #[test]
 fn a_missing_binary_stops_the_install_before_it_starts() {
     let home = Home::new();
-    fs::remove_file(home.kit.join("task-completed-check")).unwrap();
-    home.assert_refuses(&["install"], "task-completed-check is missing");
-}
-
-#[test]
-fn a_running_hook_keeps_its_whole_binary_through_an_upgrade() {
-    let home = Home::new();
-    home.run(&["install"]).success();
-    let (old, mut open) = (
-        home.read("hooks/review-gate"),
-        fs::File::open(home.config.join("hooks/review-gate")).unwrap(),
-    );
-    put(&home.kit.join("review-gate"), "a newer build");
-    home.run(&["install"]).success();
-
-    let mut seen = String::new();
-    open.read_to_string(&mut seen).unwrap();
-    assert_eq!((seen, home.read("hooks/review-gate")), (old, "a newer build".into()));
-    assert!(binaries().all(|name| mode(&home.config.join("hooks").join(name)) & 0o100 != 0));
+    fs::remove_file(home.kit.join(exe("task-completed-check"))).unwrap();
+    home.assert_refuses(&["install"], &format!("{} is missing", exe("task-completed-check")));
 }
 
 #[test]
@@ -107,7 +92,11 @@ fn the_installed_copy_can_mend_and_remove_a_home_that_was_moved() {
     drop(first);
 
     let run = |command| {
-        second.command(second.config.join("hooks/subagent-gate")).arg(command).assert().success()
+        second
+            .command(second.config.join(exe("hooks/subagent-gate")))
+            .arg(command)
+            .assert()
+            .success()
     };
     fs::remove_file(second.config.join("agents/critic.md")).unwrap();
     run("install")
@@ -128,32 +117,13 @@ fn what_the_hooks_recorded_goes_with_them() {
         "tool_input": {"file_path": file},
         "tool_response": {"filePath": file, "originalFile": "it('adds', () => {});"},
     });
-    home.command(home.kit.join("disabled-test-scanner"))
+    home.command(home.kit.join(exe("disabled-test-scanner")))
         .write_stdin(edit.to_string())
         .assert()
         .success();
     assert!(home.has("subagent-gate/ledger") && home.has("subagent-gate/before"));
     home.run(&["uninstall"]).success();
     assert!(!home.has("subagent-gate"));
-}
-
-#[test]
-fn a_symlink_to_the_command_installs_the_binaries_beside_its_target() {
-    let home = Home::new();
-    symlink(&home.program, home.outside("link")).unwrap();
-    home.command(home.outside("link")).arg("install").assert().success();
-}
-
-#[test]
-fn the_advice_on_path_works_and_is_given_only_when_needed() {
-    let home = Home::real();
-    link_binaries(&home.config.join("hooks"));
-    let said = stdout(home.run(&["install"]).success());
-    let export = said.lines().find(|line| line.contains("export PATH")).unwrap();
-    let script = format!(
-        "{export}; status-validator --version && disabled-test-scanner --version && subagent-gate install"
-    );
-    home.command("/bin/sh").args(["-c", &script]).assert().success().stdout(contains("PATH").not());
 }
 
 #[test]
@@ -172,9 +142,14 @@ fn without_a_usable_record_only_what_is_plainly_ours_is_removed() {
         home.write("../outside", "");
         damage(&home);
         home.run(&["uninstall"]).success();
-        let left =
-            ["agents/critic.md", "../outside", "agents/executor.md", "hooks/review-gate", RECORD]
-                .map(|path| home.has(path));
+        let left = [
+            "agents/critic.md",
+            "../outside",
+            "agents/executor.md",
+            &exe("hooks/review-gate"),
+            RECORD,
+        ]
+        .map(|path| home.has(path));
         assert_eq!((home.entries(), left), (0, [true, true, false, false, false]));
     }
 }

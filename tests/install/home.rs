@@ -1,23 +1,28 @@
 //! A throw-away home, and a directory of binaries to install from.
 
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Stdio};
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::support;
 
 pub const FRAGMENT: &str = include_str!("../../settings.partial.json");
 
-/// The names of all that is installed in `hooks/`.
-pub fn binaries() -> impl Iterator<Item = &'static str> {
-    ["subagent-gate"].into_iter().chain(support::HOOKS)
+/// The file names of all that is installed in `hooks/`.
+pub fn binaries() -> impl Iterator<Item = String> {
+    ["subagent-gate"].into_iter().chain(support::HOOKS).map(exe)
+}
+
+/// The path of a program, as this platform names it.
+pub fn exe(path: &str) -> String {
+    format!("{path}{EXE_SUFFIX}")
 }
 
 /// Settings with the Python hooks, another tool's hook, and values that a rewrite would change.
@@ -58,7 +63,7 @@ impl Home {
     pub fn new() -> Self {
         let home = Self::around("installer");
         for name in binaries() {
-            put(&home.kit.join(name), format!("a stand-in for {name} of subagent-gate"));
+            put(&home.kit.join(&name), format!("a stand-in for {name} of subagent-gate"));
         }
         home
     }
@@ -87,12 +92,12 @@ impl Home {
     fn around(program: &str) -> Self {
         // Hard links need the file system that the binaries are on.
         let root = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let [dir, project, kit] =
-            ["Zoë's \"home\"", "project", "kit"].map(|name| root.path().join(name));
+        let name = if cfg!(windows) { "Zoë's home" } else { "Zoë's \"home\"" };
+        let [dir, project, kit] = [name, "project", "kit"].map(|name| root.path().join(name));
         for directory in [&dir, &project, &kit] {
             fs::create_dir(directory).unwrap();
         }
-        let program = kit.join(program);
+        let program = kit.join(exe(program));
         fs::hard_link(support::binary("subagent-gate"), &program).unwrap();
         Self { config: dir.join(".claude"), root, dir, project, kit, program }
     }
@@ -107,7 +112,8 @@ impl Home {
         let mut command = process::Command::new(program.as_ref());
         command
             .env_clear()
-            .env("HOME", &self.dir)
+            .env(if cfg!(windows) { "USERPROFILE" } else { "HOME" }, &self.dir)
+            .env("TMP", self.root.path())
             .env("CLAUDE_CONFIG_DIR", &self.config)
             .env("PATH", "/usr/bin:/bin")
             .current_dir(&self.project);
@@ -146,6 +152,26 @@ impl Home {
         self.write(path, format!("{value:#}"));
     }
 
+    /// Checks that the settings in `config_dir` hold the fragment and nothing else. On Windows its
+    /// entries are in exec form.
+    #[track_caller]
+    pub fn assert_holds_fragment(config_dir: &Path) {
+        let text = fs::read_to_string(config_dir.join("settings.json")).unwrap();
+        if cfg!(unix) {
+            return assert_eq!(text, FRAGMENT);
+        }
+        let mut expected: Value = serde_json::from_str(FRAGMENT).unwrap();
+        let events = expected["hooks"].as_object_mut().unwrap().values_mut();
+        for group in events.flat_map(|groups| groups.as_array_mut().unwrap()) {
+            for hook in group["hooks"].as_array_mut().unwrap() {
+                let name = hook["command"].as_str().unwrap().rsplit(['/', '"']).nth(1).unwrap();
+                hook["command"] = json!(config_dir.join("hooks").join(exe(name)));
+                hook["args"] = json!([]);
+            }
+        }
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), expected);
+    }
+
     /// How many entries of ours the settings hold.
     pub fn entries(&self) -> usize {
         entries_in(&self.read("settings.json"))
@@ -162,11 +188,13 @@ impl Home {
                     "directory".to_owned()
                 }
                 _ if fs::metadata(&path).unwrap().len() > 1 << 20 => "large".to_owned(),
-                _ => format!(
-                    "{:o} {}",
-                    mode(&path),
-                    String::from_utf8_lossy(&fs::read(&path).unwrap())
-                ),
+                _ => {
+                    let permissions = fs::metadata(&path).unwrap().permissions();
+                    let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+                    // On Windows the entries hold the home's own path.
+                    let root = self.root.path().file_name().unwrap().to_str().unwrap();
+                    format!("{permissions:?} {}", text.replace(root, "ROOT"))
+                }
             };
             tree.insert(path.strip_prefix(&self.dir).unwrap().to_owned(), state);
         }
@@ -183,39 +211,21 @@ impl Home {
 
 pub fn entries_in(settings: &str) -> usize {
     settings.matches("${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/").count()
+        + settings.matches(".exe\"").count()
 }
 
 /// Hard-links the built binaries that `directory` lacks into it.
 pub fn link_binaries(directory: &Path) {
     fs::create_dir_all(directory).unwrap();
     for name in binaries().filter(|name| !directory.join(name).exists()) {
-        fs::hard_link(support::binary(name), directory.join(name)).unwrap();
+        fs::hard_link(support::binary("subagent-gate").with_file_name(&name), directory.join(name))
+            .unwrap();
     }
 }
 
 pub fn put(path: &Path, contents: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, contents).unwrap();
-}
-
-/// Replaces `path` with a shell script. A child writes it: a file that this process had open for
-/// writing while another test forked could not be run.
-pub fn put_script(path: &Path, body: &str) {
-    let write = r#"mkdir -p "${0%/*}" && rm -f "$0" && cat >"$0" && chmod +x "$0""#;
-    Command::new("/bin/sh")
-        .args(["-c", write])
-        .arg(path)
-        .write_stdin(format!("#!/bin/sh\n{body}\n"))
-        .assert()
-        .success();
-}
-
-pub fn mode(path: &Path) -> u32 {
-    fs::metadata(path).unwrap().permissions().mode() & 0o777
-}
-
-pub fn set_mode(path: &Path, mode: u32) {
-    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
 
 pub fn stdout(assert: Assert) -> String {

@@ -1,16 +1,18 @@
 //! Installers that are killed, run out of room, or meet each other.
 
-use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::thread;
 use std::time::Instant;
 
-use crate::home::{FRAGMENT, Home, LIVED_IN, binaries, entries_in, put};
+use crate::home::{FRAGMENT, Home, LIVED_IN, binaries, entries_in};
 
 /// Checks that the settings are either `before` or those of a `finished` install, that no entry is
 /// dead, and that one more run leaves no trace of the mishap.
 fn assert_recovers(home: &Home, before: &str, finished: &Home) {
-    let settings = home.read("settings.json");
-    assert!(settings == before || settings == finished.read("settings.json"), "{settings}");
+    let settings = |home: &Home| home.tree().remove(Path::new(".claude/settings.json"));
+    if home.read("settings.json") != before {
+        assert_eq!(settings(home), settings(finished));
+    }
     for path in binaries().map(|name| format!("hooks/{name}")) {
         if home.has(&path) || home.entries() > 0 {
             assert_eq!(home.read(&path), finished.read(&path));
@@ -42,8 +44,13 @@ fn a_kill_at_any_moment_is_recovered_from() {
 
 /// A limit on file size ends a write half way, as a full disk does. It kills the writer, or with
 /// its signal ignored makes the write fail.
+#[cfg(unix)]
 #[test]
 fn a_write_that_is_cut_short_is_recovered_from() {
+    use std::os::unix::process::ExitStatusExt;
+
+    use crate::home::put;
+
     const BLOCK: usize = 512;
     let large = format!("{{\"note\": \"{}\"}}", "x".repeat(100 * BLOCK - 20));
     let fresh: &dyn Fn() -> Home = &|| {

@@ -1,4 +1,4 @@
-//! install.sh and the scripts that build and package, with a stand-in for cargo.
+//! install.sh and the scripts that build, with a stand-in for cargo.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use assert_cmd::Command;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::home::{FRAGMENT, Home, binaries, link_binaries, put, put_script, stdout};
+use crate::home::{FRAGMENT, Home, link_binaries, put, stdout};
+use crate::unix::put_script;
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
@@ -19,8 +20,7 @@ struct Workshop {
 impl Workshop {
     fn new(version: &str, host: &str) -> Self {
         let shop = Self { home: Home::real() };
-        let tools =
-            "basename cat chmod cp dirname gzip mkdir mktemp mv readlink rm sed sh sort tar uname";
+        let tools = "cat cp dirname mkdir mv readlink rm sed sh tr uname";
         let link = format!(
             r#"mkdir "$0" && for tool in {tools}; do ln -s "$(command -v $tool)" "$0"; done"#
         );
@@ -28,7 +28,7 @@ impl Workshop {
         let cargo = format!(
             r#"case $1 in
               --version) printf 'cargo {version} (abc 2026-01-01)\nhost: {host}\n' ;;
-              *) echo "$RUSTFLAGS|$*" >"$HOME/../cargo.log" ;;
+              *) echo "$RUSTFLAGS|$*|$MACOSX_DEPLOYMENT_TARGET" >"$HOME/../cargo.log" ;;
             esac"#
         );
         put_script(&shop.tool("cargo"), &cargo);
@@ -72,7 +72,7 @@ fn install_sh_builds_installs_examines_and_uninstalls_with_no_second_build() {
         .assert()
         .success()
         .stdout(contains("No problems found."));
-    assert!(shop.take_build().unwrap().contains("|build --release --locked "));
+    assert!(shop.take_build().unwrap().contains("|build --profile release --locked "));
     assert_eq!(
         (shop.home.read("settings.json"), shop.home.has("agents")),
         (FRAGMENT.into(), false)
@@ -106,7 +106,7 @@ fn options_are_answered_before_any_build() {
     for (script, args, message) in [
         ("install.sh", &["--dry-run", "--hook-only"][..], "unknown option '--hook-only'"),
         ("install.sh", &["--uninstall", "--hooks-only"], "does not go with"),
-        ("scripts/package.sh", &["--help"], "Usage"),
+        ("scripts/build.sh", &["--target"], "the usage is"),
     ] {
         shop.script(script).args(args).assert().code(1).stderr(contains(message));
     }
@@ -152,36 +152,82 @@ fn the_build_is_static_where_glibc_allows_it() {
 }
 
 #[test]
-fn the_archive_is_a_plugin_and_installs_with_no_cargo() {
-    let shop = Workshop::current();
-    // Small scripts stand in for the binaries, which would take long to compress.
-    for name in binaries() {
-        let built = shop.home.project.join("build output").join(LINUX).join("release").join(name);
-        put_script(&built, &format!("echo {name} 1.2.3"));
-    }
-    let archive = stdout(shop.script("scripts/package.sh").assert().success());
-    shop.home.command("tar").args(["-xzf", archive.trim_end()]).assert().success();
-    let folder = shop.home.project.join(format!("subagent-gate-1.2.3-{LINUX}"));
-    for path in [
-        ".claude-plugin/plugin.json",
-        "hooks/hooks.json",
-        "agents/implementer.md",
-        "skills/review-gate/SKILL.md",
+fn a_foreign_target_is_built_once_it_lacks_nothing() {
+    for (target, compiler, build) in [
+        ("aarch64-apple-darwin", "cargo-zigbuild", "|zigbuild --profile dist "),
+        ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", "static|build --profile dist "),
+        ("x86_64-pc-windows-gnu", "x86_64-w64-mingw32-gcc", "|build --profile dist "),
     ] {
-        assert!(folder.join(path).is_file(), "{path}");
-    }
-    for name in binaries() {
-        shop.home.command(folder.join("bin").join(name)).assert().stdout(format!("{name} 1.2.3\n"));
-        fs::remove_file(folder.join("bin").join(name)).unwrap();
-    }
+        let shop = Workshop::current();
+        put_script(&shop.tool("rustc"), r#"echo "$HOME/std""#);
+        let run = || {
+            shop.script("scripts/build.sh").args(["--target", target, "--profile", "dist"]).assert()
+        };
+        run().code(1).stderr(contains(format!("rustup target add {target}")));
+        fs::create_dir(shop.home.dir.join("std")).unwrap();
+        run().code(1).stderr(contains(format!("no C compiler for {target} ({compiler})")));
+        assert_eq!(shop.take_build(), None);
 
-    fs::remove_file(shop.tool("cargo")).unwrap();
-    put(&folder.join("bin/subagent-gate"), "for another platform");
-    shop.script(folder.join("install.sh")).assert().code(1).stderr(contains("does not run here"));
-    fs::remove_dir_all(folder.join("bin")).unwrap();
-    link_binaries(&folder.join("bin"));
-    shop.script(folder.join("install.sh"))
-        .assert()
-        .success()
-        .stdout(contains("No problems found."));
+        put_script(&shop.tool(compiler), r#"echo "$0""#);
+        run().success().stdout(contains(format!("/{target}/dist\n")));
+        let log = shop.take_build().unwrap();
+        assert!(log.contains(build), "{log}");
+        assert_eq!(log.ends_with("|11.0\n"), target.ends_with("darwin"), "{log}");
+    }
+}
+
+#[test]
+fn an_archive_that_cannot_work_names_the_cause_and_changes_nothing() {
+    type Damage = fn(&Workshop, &Path);
+    let damages: [(Damage, &str); 6] = [
+        (|_, bin| fs::remove_file(bin.join("subagent-gate")).unwrap(), "subagent-gate is missing"),
+        (|_, bin| fs::remove_file(bin.join("review-gate")).unwrap(), "review-gate is missing"),
+        (|_, bin| put_script(&bin.join("review-gate"), "kill -SEGV $$"), "review-gate is damaged"),
+        (|_, bin| put_script(&bin.join("subagent-gate"), "exit 126"), "for another platform"),
+        (
+            |_, bin| {
+                fs::remove_file(bin.join("review-gate")).unwrap();
+                put(&bin.join("review-gate"), "unpacked without its mode");
+            },
+            "review-gate is not executable",
+        ),
+        (
+            |shop, _| {
+                put_script(&shop.tool("uname"), "echo Darwin");
+                put_script(&shop.tool("xattr"), "echo '0083;65a1b2c3;Safari;'");
+            },
+            "xattr -dr com.apple.quarantine",
+        ),
+    ];
+    for (damage, message) in damages {
+        let shop = Workshop::current();
+        let script = shop.home.outside("archive/install.sh");
+        put_script(&script, include_str!("../../install.sh"));
+        link_binaries(&shop.home.outside("archive/bin"));
+        damage(&shop, &shop.home.outside("archive/bin"));
+        shop.script(&script).assert().failure().stderr(contains(message));
+        assert!(!shop.home.config.exists(), "{message}");
+    }
+}
+
+#[test]
+fn pre_commit_builds_only_the_scanner_and_only_once() {
+    let shop = Workshop::current();
+    let clone = shop.home.outside("clone");
+    put(&clone.join("Cargo.toml"), include_str!("../../Cargo.toml"));
+    put_script(&clone.join("scripts/build.sh"), include_str!("../../scripts/build.sh"));
+    put_script(&clone.join("scripts/pre-commit.sh"), include_str!("../../scripts/pre-commit.sh"));
+    link_binaries(&clone.join("target/build").join(LINUX).join("release"));
+    put(&shop.home.project.join("a.test.js"), "it.skip('adds', () => { add(); });");
+    let scan = || {
+        let scan = shop.script(clone.join("scripts/pre-commit.sh")).arg("a.test.js").assert();
+        scan.code(1).stdout(contains("a.test.js:1"));
+        shop.take_build()
+    };
+    assert!(scan().unwrap().contains(" --bin=disabled-test-scanner --target "));
+    assert_eq!(scan(), None);
+
+    fs::remove_dir_all(clone.join("target")).unwrap();
+    link_binaries(&shop.home.config.join("hooks"));
+    assert_eq!(scan(), None, "an installed copy is used");
 }

@@ -1,15 +1,14 @@
 //! What happens to settings.json.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::home::{FRAGMENT, Home, LIVED_IN, entries_in, mode, put, set_mode};
+use crate::home::{FRAGMENT, Home, LIVED_IN, entries_in, exe, put};
 
-const BACKUP: &str = "settings.json.subagent-gate.bak";
+pub const BACKUP: &str = "settings.json.subagent-gate.bak";
 
 #[test]
 fn a_fresh_home_gets_the_fragment_and_is_told_what_to_do_next() {
@@ -19,7 +18,7 @@ fn a_fresh_home_gets_the_fragment_and_is_told_what_to_do_next() {
         .success()
         .stdout(contains("add    hooks/review-gate").and(contains("add    settings.json")))
         .stdout(contains("TaskCompleted").and(contains("CLAUDE_CODE_ENABLE_TODO_TOOLS=1")));
-    assert_eq!(home.read("settings.json"), FRAGMENT);
+    Home::assert_holds_fragment(&home.config);
     home.run(&["uninstall"]).success();
     assert_eq!(home.tree(), before);
     home.run(&["uninstall"]).success().stdout(contains("is not installed"));
@@ -109,10 +108,10 @@ fn a_changed_timeout_survives_and_makes_no_duplicate() {
         settings["hooks"]["Stop"][0]["hooks"][0]["timeout"] = json!(77)
     });
     let tuned = home.read("settings.json");
-    put(&home.kit.join("review-gate"), "a newer build");
+    put(&home.kit.join(exe("review-gate")), "a newer build");
     home.run(&["install"]).success().stdout(contains("update hooks/review-gate"));
     assert_eq!(
-        (home.read("settings.json"), home.read("hooks/review-gate")),
+        (home.read("settings.json"), home.read(&exe("hooks/review-gate"))),
         (tuned, "a newer build".into())
     );
 }
@@ -139,65 +138,20 @@ fn after_other_changes_uninstall_takes_out_only_our_entries() {
 fn a_fragment_that_was_merged_by_hand_is_adopted_and_leaves_no_dead_entry() {
     let home = Home::with_settings(FRAGMENT);
     home.run(&["install"]).success();
-    assert_eq!(home.read("settings.json"), FRAGMENT);
+    Home::assert_holds_fragment(&home.config);
     home.run(&["uninstall"]).success();
     assert_eq!(home.read("settings.json"), "{}\n");
 }
 
 #[test]
-fn symlinks_stay_symlinks() {
-    for contents in [Some(LIVED_IN), None] {
-        let home = Home::new();
-        let (link, target) =
-            (home.config.join("settings.json"), home.dir.join("dotfiles/claude.json"));
-        fs::create_dir(&home.config).unwrap();
-        fs::create_dir(home.dir.join("dotfiles")).unwrap();
-        symlink("../dotfiles/hop", &link).unwrap();
-        symlink(&target, home.dir.join("dotfiles/hop")).unwrap();
-        contents.inspect(|contents| put(&target, contents));
-        let before = home.tree();
-
-        home.run(&["install"]).success();
-        assert!(link.is_symlink());
-        assert_eq!(entries_in(&fs::read_to_string(&target).unwrap()), entries_in(FRAGMENT));
-        home.run(&["uninstall"]).success();
-        assert_eq!(home.tree(), before);
-    }
-}
-
-#[test]
-fn a_symlink_that_leads_nowhere_is_refused() {
-    for (target, message) in
-        [("../unmounted/settings.json", "does not exist"), ("settings.json", "symbolic links")]
-    {
-        let home = Home::new();
-        fs::create_dir(&home.config).unwrap();
-        symlink(target, home.config.join("settings.json")).unwrap();
-        let before = fs::read_dir(&home.config).unwrap().count();
-        home.run(&["install"]).failure().stderr(contains(message));
-        assert_eq!(fs::read_dir(&home.config).unwrap().count(), before);
-    }
-}
-
-#[test]
-fn the_mode_is_kept_and_copies_of_the_settings_are_private() {
-    for wanted in [0o600, 0o640, 0o666] {
-        let home = Home::with_settings(LIVED_IN);
-        set_mode(&home.config.join("settings.json"), wanted);
-        home.run(&["install", "--hooks-only"]).success();
-        let modes = ["settings.json", BACKUP, "subagent-gate.install.json"]
-            .map(|file| mode(&home.config.join(file)));
-        assert_eq!(modes, [wanted, 0o600, 0o600]);
-    }
-}
-
-#[test]
 fn read_only_settings_are_refused_unless_they_need_no_change() {
-    let [foreign, merged] = [LIVED_IN, FRAGMENT].map(|text| {
-        let home = Home::with_settings(text);
-        set_mode(&home.config.join("settings.json"), 0o444);
-        home
-    });
+    let (foreign, merged) = (Home::with_settings(LIVED_IN), Home::new());
+    merged.run(&["install", "--hooks-only"]).success();
+    for path in [&foreign, &merged].map(|home| home.config.join("settings.json")) {
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(path, permissions).unwrap();
+    }
     foreign.assert_refuses(&["install"], "is read-only");
     merged.run(&["install"]).success();
     merged.assert_refuses(&["uninstall"], "is read-only");
@@ -212,10 +166,10 @@ fn claude_config_dir_replaces_the_home_unless_it_is_empty() {
     };
     install("../other place/").success();
     install("~/.claude").failure().stderr(contains("write $HOME instead"));
-    assert_eq!(fs::read_to_string(home.outside("other place/settings.json")).unwrap(), FRAGMENT);
+    Home::assert_holds_fragment(&home.outside("other place"));
     assert_eq!(home.tree(), before);
     install("").success();
-    assert_eq!(home.read("settings.json"), FRAGMENT);
+    Home::assert_holds_fragment(&home.config);
 }
 
 #[test]
@@ -224,7 +178,7 @@ fn a_dry_run_shows_the_diff_and_writes_nothing() {
     for (command, sign) in [("install", '+'), ("uninstall", '-')] {
         let before = home.tree();
         let entry =
-            predicates::str::is_match(format!(r"(?m)^[{sign}] .*/hooks/lead-receipt")).unwrap();
+            predicates::str::is_match(format!(r"(?m)^[{sign}] .*hooks.+lead-receipt")).unwrap();
         home.run(&[command, "--dry-run"])
             .success()
             .stdout(entry.and(contains("agents/implementer.md")));

@@ -10,9 +10,20 @@ fn parse(text: &str) -> Value {
 
 #[test]
 fn it_registers_the_same_hooks_as_the_settings_fragment() {
-    let installed = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/";
-    let expected = read("settings.partial.json").replace(installed, "${CLAUDE_PLUGIN_ROOT}/bin/");
-    assert_eq!(parse(&read("hooks/hooks.json")), parse(&expected));
+    let mut expected = parse(&read("settings.partial.json"));
+    let events = expected["hooks"].as_object_mut().unwrap().values_mut();
+    for group in events.flat_map(|groups| groups.as_array_mut().unwrap()) {
+        for hook in group["hooks"].as_array_mut().unwrap() {
+            let installed = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/";
+            let path = hook["command"].as_str().unwrap();
+            let path = path.replace(installed, "${CLAUDE_PLUGIN_ROOT}/bin/");
+            // Where the binary is missing, the command only reads the event.
+            let command =
+                format!(r#"hook={path}; test -x "$hook" && exec "$hook"; cat >/dev/null"#);
+            hook["command"] = command.into();
+        }
+    }
+    assert_eq!(parse(&read("hooks/hooks.json")), expected);
 }
 
 #[test]

@@ -7,9 +7,8 @@ use std::{env, fs};
 
 /// Claude Code's configuration directory: `CLAUDE_CONFIG_DIR`, else `.claude` in the home.
 pub fn config_dir() -> Option<PathBuf> {
-    // HOME comes before the platform's own idea, as it does in the registered commands.
-    path_from_env("CLAUDE_CONFIG_DIR")
-        .or_else(|| Some(path_from_env("HOME").or_else(env::home_dir)?.join(".claude")))
+    // On Windows the host's home is USERPROFILE, wherever Git Bash has put HOME.
+    path_from_env("CLAUDE_CONFIG_DIR").or_else(|| Some(env::home_dir()?.join(".claude")))
 }
 
 /// The path in an environment variable. An empty value counts as unset, as in the shell's `:-`.

@@ -9,58 +9,64 @@ use crate::installer::disk;
 use crate::installer::installation::Installation;
 use crate::installer::payload::{self, COMMAND};
 use crate::installer::settings::Settings;
+use crate::installer::shell::Shell;
 
 /// The binaries that people and reviewer agents run by name.
 const COMMAND_LINES: [&str; 3] = [COMMAND, "status-validator", "disabled-test-scanner"];
 
 const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
 
-/// `path` as one shell word.
-pub fn word(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    shlex::try_quote(&path).unwrap_or_default().into_owned()
-}
-
 /// What to do about `error`, which came of writing in `directory`.
 pub fn make_writable(directory: &Path, error: &io::Error) -> String {
-    let word = word(directory);
+    let shell = Shell::of_user();
+    let word = shell.word(directory);
     match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-            format!("df -h {word}  # then make room there, or raise the limit")
+            let command = shell.show_free_space(directory);
+            format!("{command}  # then make room there, or raise the limit")
         }
         _ if !disk::is_occupied(directory) => format!("mkdir -p {word}"),
-        _ if directory.is_dir() => format!("chmod u+rwx {word}"),
-        _ => format!("mv {word} {word}.old"),
+        _ if !directory.is_dir() => {
+            format!("mv {word} {}", shell.word(&directory.with_added_extension("old")))
+        }
+        _ if shell == Shell::PowerShell => shell.grant_access(directory),
+        _ => format!("chmod u+rwx {word}"),
     }
 }
 
-/// The first program called `name` on PATH. It is only looked for, never run.
+/// The first program called `name` on the user's own PATH. It is only looked for, never run.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     let directories = env::var_os("PATH")?;
     env::split_paths(&directories)
+        .filter(|dir| !is_lent_by_runner(dir))
         .flat_map(|dir| [payload::binary_in(&dir, name), dir.join(name)])
         .find(|candidate| disk::is_executable(candidate))
+}
+
+/// Whether npx, uvx or pipx has put `directory` on PATH for this one run. npm adds a
+/// `node_modules/.bin`, and the others a Python environment inside a folder that is tagged as a
+/// cache.
+fn is_lent_by_runner(directory: &Path) -> bool {
+    let is_cache = |folder: &Path| folder.join("CACHEDIR.TAG").is_file();
+    directory.ends_with("node_modules/.bin")
+        || directory.with_file_name("pyvenv.cfg").is_file()
+            && directory.ancestors().skip(2).any(is_cache)
 }
 
 /// The shortest way to run this copy of `subagent-gate`.
 pub fn invocation(program: &Path) -> String {
     let is_on_path = on_path(COMMAND).is_some_and(|found| disk::same_contents(&found, program));
-    if is_on_path { COMMAND.to_owned() } else { word(program) }
+    if is_on_path { COMMAND.to_owned() } else { Shell::of_user().run(program) }
 }
 
 /// How to put the command lines on PATH, unless they are there.
-///
-/// The directory goes last, since it may hold other scripts that should shadow nothing.
 pub fn path(installation: &Installation) -> Option<String> {
     let absent: Vec<_> = COMMAND_LINES.into_iter().filter(|name| on_path(name).is_none()).collect();
     (!absent.is_empty()).then(|| {
-        let (names, directory) = (absent.join(", "), word(&installation.hooks_dir()));
-        // A drive letter's colon would split the entry in Git Bash.
-        let directory =
-            if cfg!(windows) { format!("\"$(cygpath {directory})\"") } else { directory };
         format!(
-            "Not on PATH: {names}.\nTo run them by name, add to your shell's profile:\n\
-             export PATH=\"$PATH\":{directory}"
+            "Not on PATH: {}.\nTo run them by name, add to your shell's profile:\n{}",
+            absent.join(", "),
+            Shell::of_user().append_to_path(&installation.hooks_dir())
         )
     })
 }
@@ -74,7 +80,8 @@ pub fn task_tools<'a>(settings: impl IntoIterator<Item = &'a Settings>) -> Optio
     (!on).then(|| {
         format!(
             "TaskCompleted fires only with Claude Code's task tools, which are off by default on\n\
-             recent models. To turn them on, add to your shell's profile:\nexport {TASK_TOOLS}=1"
+             recent models. To turn them on, add to your shell's profile:\n{}",
+            Shell::of_user().set(TASK_TOOLS, "1")
         )
     })
 }

@@ -98,6 +98,7 @@ pub(crate) fn prepare(
     }
     record.format = record::FORMAT;
     record.version = VERSION.to_owned();
+    record.config_dir = cfg!(windows).then(|| dir.to_string_lossy().into_owned());
     record.binaries = installation.shipped_binaries();
     record.timeouts =
         registrar.wanted.iter().map(|wanted| (wanted.label(), wanted.timeout.clone())).collect();
@@ -127,7 +128,7 @@ fn add_binaries(installation: &Installation, source_dir: &Path, plan: &mut Plan)
         if !source.is_file() {
             bail!(
                 "{} is missing, and the binaries are installed from there. \
-                 Run ./install.sh in a checkout or a release archive",
+                 Unpack or fetch the package again, or run ./install.sh in a checkout",
                 source.display()
             );
         }
@@ -179,6 +180,7 @@ fn add_prompts(installation: &Installation, record: &mut Record, plan: &mut Plan
 fn add_record(old: Option<&Record>, new: &Record, plan: &mut Plan) -> Result<()> {
     let mut meanwhile = new.clone();
     if let Some(old) = old {
+        meanwhile.config_dir = old.config_dir.clone().or(meanwhile.config_dir);
         meanwhile.binaries.extend(old.binaries.clone());
         meanwhile.prompts.extend(old.prompts.clone());
         meanwhile.timeouts.extend(old.timeouts.clone());

@@ -79,9 +79,15 @@ impl Installation {
             Ok(record) => (record, None),
             Err(error) => (None, Some(format!("{} is damaged ({error})", path.display()))),
         };
+        let config_dir = dir.to_string_lossy().into_owned();
+        let mut wanted = Registration::all_in(payload::FRAGMENT)?;
+        if cfg!(windows) {
+            wanted = wanted.into_iter().map(|it| it.in_exec_form(&config_dir)).collect();
+        }
+        let earlier_dir = record.as_ref().and_then(|record| record.config_dir.clone());
         let registrar = Registrar {
-            wanted: Registration::all_in(payload::FRAGMENT)?,
-            config_dir: dir.to_string_lossy().into_owned(),
+            wanted,
+            config_dirs: [config_dir].into_iter().chain(earlier_dir).collect(),
             binaries: Vec::new(),
             shipped_timeouts: record
                 .as_ref()

@@ -10,13 +10,16 @@ mod installation;
 mod payload;
 mod plan;
 mod record;
+mod session_start;
 mod settings;
+mod shell;
 mod uninstall;
 
 use std::io::{self, Write};
 
 pub use doctor::{DoctorArgs, doctor};
 pub use install::{InstallArgs, install};
+pub use session_start::session_start;
 pub use uninstall::{UninstallArgs, uninstall};
 
 /// Prints the paragraphs that are not empty. A reader that has gone away is no error.

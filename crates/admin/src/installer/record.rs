@@ -31,6 +31,9 @@ pub struct Record {
     pub timeouts: BTreeMap<String, Number>,
     /// The text of settings.json before our entries went in; `None` if there was no file.
     pub original_settings: Option<String>,
+    /// Where the config directory was, if the entries spell that out, as they do on Windows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config_dir: Option<String>,
 }
 
 impl Record {

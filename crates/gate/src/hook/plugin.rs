@@ -26,11 +26,33 @@ fn is_installed(config_dir: &Path, hook: &str) -> bool {
 }
 
 fn runs(hooks: &Value, hook: &str) -> bool {
-    let ending = format!("/hooks/{hook}");
     let groups = hooks.as_object().into_iter().flat_map(|events| events.values());
     (groups.filter_map(Value::as_array).flatten())
         .filter_map(|group| group["hooks"].as_array())
         .flatten()
         .filter_map(|entry| entry["command"].as_str())
-        .any(|command| command.trim_end_matches(['"', '\'']).ends_with(&ending))
+        .any(|command| ends_with_hook(command, hook))
+}
+
+/// On Windows the entry is the binary's own path, with backslashes and `.exe`.
+fn ends_with_hook(command: &str, hook: &str) -> bool {
+    let command = command.trim_end_matches(['"', '\'']).trim_end_matches(".exe");
+    command.rsplit(['/', '\\']).take(2).eq([hook, "hooks"])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_registered_forms_are_recognised() {
+        for (command, expected) in [
+            (r#""${CLAUDE_CONFIG_DIR:-$HOME/.claude}/hooks/review-gate""#, true),
+            (r"C:\Users\A B\.claude\hooks\review-gate.exe", true),
+            ("~/.claude/hooks/my-review-gate", false),
+            ("/opt/webhooks/review-gate", false),
+        ] {
+            assert_eq!(ends_with_hook(command, "review-gate"), expected, "{command}");
+        }
+    }
 }

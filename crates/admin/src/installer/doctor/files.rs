@@ -1,16 +1,20 @@
 //! Whether what `install` puts in place is there, once, and of this version.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use gate::config::Config;
 use gate_base::text;
+use serde_json::Number;
 
 use super::Finding;
-use super::probe::Scratch;
+use super::probe::{self, Hook};
+use super::scratch::Scratch;
 use crate::installer::installation::{Installation, PromptState, SETTINGS};
-use crate::installer::payload::{self, VERSION};
-use crate::installer::settings::{HookEntry, Inventory, PYTHON_HOOKS};
+use crate::installer::payload::{self, COMMAND, VERSION};
+use crate::installer::settings::{HookEntry, Inventory, PYTHON_HOOKS, Settings};
+use crate::installer::shell::Shell;
 use crate::installer::{advice, disk, plan};
 
 /// The commands that mend an installation from where the user stands.
@@ -18,11 +22,10 @@ pub struct Repair {
     /// Runs this copy of `subagent-gate`.
     pub program: String,
     /// Mends entries, prompts and the record.
-    pub reinstall: String,
+    reinstall: String,
     /// Replaces binaries too. The installed copy cannot do that, since it has no others to copy
     /// from.
-    pub replace: String,
-    pub settings: PathBuf,
+    replace: String,
     source_dir: PathBuf,
 }
 
@@ -33,7 +36,9 @@ impl Repair {
         let hooks_only =
             installation.record.as_ref().is_some_and(|record| record.prompts.is_empty());
         let option = if hooks_only { " --hooks-only" } else { "" };
-        let from_source = format!("in a checkout or a release archive, run ./install.sh{option}");
+        let from_source = format!(
+            "from a package, run {COMMAND} install{option}; or in a checkout, ./install.sh{option}"
+        );
         let is_complete = installation
             .shipped_binaries()
             .iter()
@@ -43,76 +48,115 @@ impl Repair {
         let reinstall =
             if is_complete { format!("{program} install{option}") } else { from_source.clone() };
         let replace = if is_installed_copy { from_source } else { reinstall.clone() };
-        Ok(Self {
-            program,
-            reinstall,
-            replace,
-            settings: installation.dir.join(SETTINGS),
-            source_dir,
-        })
+        Ok(Self { program, reinstall, replace, source_dir })
     }
 }
 
-/// Examines each binary, and returns the names of those that are worth probing. With no
-/// `scratch` directory, none is run.
-pub fn binaries(
+/// A folder of our binaries: `hooks/` in the config directory, or a plugin's `bin/`.
+pub struct Binaries<'a> {
+    pub root: &'a Path,
+    pub folder: &'a str,
+    /// What replaces one that is missing or broken.
+    pub replace: &'a str,
+}
+
+impl Binaries<'_> {
+    /// Examines each binary, and returns the names of those that are worth probing. With no
+    /// `scratch` directory, none is run.
+    pub fn examine(
+        &self,
+        shipped: BTreeSet<String>,
+        mut scratch: Option<&mut Scratch>,
+        findings: &mut Vec<Finding>,
+    ) -> BTreeSet<String> {
+        let Self { root, folder, replace } = self;
+        let (mut usable, mut missing) = (BTreeSet::new(), Vec::new());
+        for name in &shipped {
+            let path = payload::binary_in(&root.join(folder), name);
+            if !path.is_file() {
+                missing.push(name.as_str());
+            } else if !disk::is_executable(&path) {
+                findings.push(Finding::InstallFault {
+                    what: format!("{folder}/{name} is not executable"),
+                    fix: format!("chmod +x {}", Shell::of_user().word(&path)),
+                });
+            } else if let Some(scratch) = &mut scratch {
+                let what = match scratch.version(&path) {
+                    Ok(said) if said == format!("{name} {VERSION}") => {
+                        usable.insert(name.clone());
+                        continue;
+                    }
+                    Ok(said) => format!(
+                        "{folder}/{name} is outdated: its version is {}, not {VERSION}",
+                        text::quote(&said, 80)
+                    ),
+                    Err(error) => format!("{folder}/{name} does not run: {error}"),
+                };
+                findings.push(Finding::InstallFault { what, fix: replace.to_string() });
+            }
+        }
+        if !missing.is_empty() {
+            let what = format!("missing from {folder}/: {}", missing.join(", "));
+            findings.push(Finding::InstallFault { what, fix: replace.to_string() });
+        }
+        if usable == shipped {
+            let count = shipped.len();
+            findings.push(Finding::Passed(format!("binaries: all {count} are version {VERSION}")));
+        }
+        usable
+    }
+}
+
+/// Examines the installation, whose entries are in `settings` unless that cannot be read.
+pub fn examine(
     installation: &Installation,
+    settings: Option<&Settings>,
     repair: &Repair,
+    config: &Config,
     mut scratch: Option<&mut Scratch>,
     findings: &mut Vec<Finding>,
-) -> BTreeSet<String> {
-    let shipped = installation.shipped_binaries();
-    let (mut usable, mut missing) = (BTreeSet::new(), Vec::new());
-    for name in &shipped {
-        let path = installation.binary(name);
-        if !path.is_file() {
-            missing.push(name.as_str());
-        } else if !disk::is_executable(&path) {
-            let what = format!("hooks/{name} is not executable");
-            findings.push(Finding::InstallFault {
-                what,
-                fix: format!("chmod +x {}", advice::word(&path)),
-            });
-        } else if let Some(scratch) = &mut scratch {
-            let what = match scratch.version(&path) {
-                Ok(said) if said == format!("{name} {VERSION}") => {
-                    usable.insert(name.clone());
-                    continue;
-                }
-                Ok(said) => format!(
-                    "hooks/{name} is outdated: its version is {}, not {VERSION}",
-                    text::quote(&said, 80)
-                ),
-                Err(error) => format!("hooks/{name} does not run: {error}"),
-            };
-            findings.push(Finding::InstallFault { what, fix: repair.replace.clone() });
+) -> Result<()> {
+    let binaries = Binaries { root: &installation.dir, folder: "hooks", replace: &repair.replace };
+    let usable =
+        binaries.examine(installation.shipped_binaries(), scratch.as_deref_mut(), findings);
+    findings.extend(other_build(installation, &usable, repair));
+    if let Some(settings) = settings {
+        let inventory = installation.registrar.inventory(&settings.document);
+        findings.extend(entries(installation, &inventory, repair));
+        let current =
+            inventory.current.iter().filter(|(_, wanted)| usable.contains(&wanted.binary));
+        let hooks = current.map(|(entry, wanted)| {
+            let is_as_shipped = wanted.has_command_of(entry)
+                && entry.timeout().and_then(Number::as_f64) >= wanted.timeout.as_f64();
+            let edit = || Shell::of_user().edit(&settings.path);
+            let fix = if is_as_shipped { repair.replace.clone() } else { edit() };
+            Hook { entry, binary: &wanted.binary, fix }
+        });
+        if let Some(scratch) = scratch {
+            findings.extend(probe::all(hooks.collect(), None, config, scratch)?);
         }
     }
-    if !missing.is_empty() {
-        let what = format!("missing from hooks/: {}", missing.join(", "));
-        findings.push(Finding::InstallFault { what, fix: repair.replace.clone() });
-    }
-    if usable == shipped {
-        findings.push(Finding::Passed(format!(
-            "binaries: all {} are version {VERSION}",
-            shipped.len()
-        )));
-    }
-    let differs = |name: &&String| {
+    findings.extend(prompts_and_record(installation, repair));
+    Ok(())
+}
+
+fn other_build(
+    installation: &Installation,
+    usable: &BTreeSet<String>,
+    repair: &Repair,
+) -> Option<Finding> {
+    let name = usable.iter().find(|name| {
         let own = payload::binary_in(&repair.source_dir, name);
         own.is_file() && !disk::same_contents(&own, &installation.binary(name))
-    };
-    if let Some(name) = usable.iter().find(differs) {
-        findings.push(Finding::Remark(format!(
-            "hooks/{name} is another build than the one beside this program. To install this one:\n{}",
-            repair.reinstall
-        )));
-    }
-    usable
+    })?;
+    Some(Finding::Remark(format!(
+        "hooks/{name} is another build than the one beside this program. To install this one:\n{}",
+        repair.reinstall
+    )))
 }
 
 /// Holds the user's settings against the registration.
-pub fn entries(
+fn entries(
     installation: &Installation,
     inventory: &Inventory<'_>,
     repair: &Repair,
@@ -149,18 +193,18 @@ pub fn entries(
         .iter()
         .map(|name| installation.hooks_dir().join(name))
         .filter(|path| path.exists());
-    let scripts: Vec<_> = scripts.map(|path| advice::word(&path)).collect();
+    let scripts: Vec<_> = scripts.collect();
     if inventory.python.is_empty() && !scripts.is_empty() {
-        let scripts = scripts.join(" ");
+        let remove = Shell::of_user().remove(&scripts);
         findings.push(Finding::Remark(format!(
-            "The Python hooks are no longer used. Unless you may go back to them:\nrm {scripts}"
+            "The Python hooks are no longer used. Unless you may go back to them:\n{remove}"
         )));
     }
     findings
 }
 
 /// Examines the prompts and the install record. Which prompts to have is the user's choice.
-pub fn others(installation: &Installation, repair: &Repair) -> Vec<Finding> {
+fn prompts_and_record(installation: &Installation, repair: &Repair) -> Vec<Finding> {
     let stale =
         installation.prompts().into_iter().filter(|prompt| prompt.state == PromptState::Stale);
     let stale = text::list(stale.map(|prompt| prompt.path), 4);

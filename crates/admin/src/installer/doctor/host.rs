@@ -8,6 +8,7 @@ use super::Finding;
 use crate::installer::advice;
 use crate::installer::installation::{Installation, SETTINGS};
 use crate::installer::settings::{self, Kind, Settings};
+use crate::installer::shell::Shell;
 
 const SWITCH: &str = "SUBAGENT_GATE";
 
@@ -50,6 +51,7 @@ pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<
     let in_file = |layer: &Settings, what: &str| {
         Finding::edit(&layer.path, format!("{}: {what}", layer.path.display()))
     };
+    let shell = Shell::of_user();
     let mut findings = Vec::new();
 
     let disabled = layers
@@ -69,7 +71,7 @@ pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<
         }
         None if gate::config::switched_off() => findings.push(Finding::ExternalFault {
             what: format!("{SWITCH}=off is set in the environment, so every check is off"),
-            fix: format!("unset {SWITCH}"),
+            fix: shell.unset(SWITCH),
         }),
         _ => {}
     }
@@ -78,7 +80,7 @@ pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<
         findings.push(Finding::ExternalFault {
             what: "CLAUDE_CONFIG_DIR is relative, so the hooks are found from one directory only"
                 .to_owned(),
-            fix: format!("export CLAUDE_CONFIG_DIR={}", advice::word(&installation.dir)),
+            fix: shell.set("CLAUDE_CONFIG_DIR", &shell.word(&installation.dir)),
         });
     }
 
@@ -93,15 +95,7 @@ pub fn external_faults(installation: &Installation, layers: &[Settings]) -> Vec<
     findings
 }
 
-/// Things that are worth knowing but are not problems.
-pub fn remarks(
-    installation: &Installation,
-    layers: &[Settings],
-) -> impl Iterator<Item = Finding> + use<> {
-    let no_client =
-        advice::on_path("claude").is_none().then(|| "There is no `claude` on PATH.".to_owned());
-    [advice::task_tools(layers), advice::path(installation), no_client]
-        .into_iter()
-        .flatten()
-        .map(Finding::Remark)
+/// A remark if Claude Code itself is not to be found.
+pub fn missing_client() -> Option<String> {
+    advice::on_path("claude").is_none().then(|| "There is no `claude` on PATH.".to_owned())
 }

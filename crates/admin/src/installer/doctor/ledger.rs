@@ -8,6 +8,7 @@ use gate::ledger::{Decision, Effect, ErrorsDismissed, Ledger};
 use gate_base::text;
 
 use super::Finding;
+use crate::installer::shell::Shell;
 use crate::installer::{advice, disk};
 
 const RECENT_HOURS: u64 = 24;
@@ -36,7 +37,7 @@ pub fn examine(dismiss: bool, program: &str) -> Option<Finding> {
         },
         Err(error) => Finding::ExternalFault {
             what: error.to_string(),
-            fix: format!("chmod -R u+rwX {}", advice::word(&state_dir)),
+            fix: Shell::of_user().grant_access(&state_dir),
         },
     })
 }

@@ -4,11 +4,13 @@
 mod files;
 mod host;
 mod ledger;
+mod plugin;
 mod probe;
+mod scratch;
 mod session;
 
 use std::env;
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -16,7 +18,7 @@ use gate::config::Config;
 
 use crate::installer::installation::{self, Installation, SETTINGS};
 use crate::installer::payload::{COMMAND, VERSION};
-use crate::installer::settings::Settings;
+use crate::installer::shell::Shell;
 use crate::installer::{advice, show};
 
 /// Options of `subagent-gate doctor`.
@@ -25,6 +27,9 @@ pub struct DoctorArgs {
     /// Stop counting the internal errors that have been recorded so far
     #[arg(long)]
     pub dismiss_errors: bool,
+    /// Examine the plugin in this folder, as given to `claude --plugin-dir`
+    #[arg(long, value_name = "FOLDER")]
+    pub plugin_dir: Option<PathBuf>,
     /// For install.sh: leave out the remarks, and fail only for a fault in what was just installed
     #[arg(long, hide = true)]
     pub after_install: bool,
@@ -47,8 +52,8 @@ enum Finding {
     },
 }
 
-/// Examines the installation, and the project in the working directory. Exits 1 if it finds a
-/// problem.
+/// Examines the installation, or else the plugin, and the project in the working directory. Exits 1
+/// if it finds a problem.
 pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
     let dir = installation::config_dir()?;
     let project = env::current_dir().context("cannot tell the working directory")?;
@@ -58,23 +63,41 @@ pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
 
     let mut findings = Vec::new();
     let layers = host::read_settings(&dir, &project, &mut findings);
-    let mut scratch = probe::Scratch::new().map_err(|finding| findings.push(finding)).ok();
-    let usable = files::binaries(&installation, &repair, scratch.as_mut(), &mut findings);
-    if let Some(Settings { document, .. }) =
-        layers.iter().find(|layer| layer.path == dir.join(SETTINGS))
-    {
-        let inventory = installation.registrar.inventory(document);
-        findings.extend(files::entries(&installation, &inventory, &repair));
-        if let Some(scratch) = &mut scratch {
-            findings.extend(probe::all(&inventory, usable, &config, &repair, scratch)?);
+    let mut scratch = scratch::Scratch::new().map_err(|finding| findings.push(finding)).ok();
+    let settings = layers.iter().find(|layer| layer.path == dir.join(SETTINGS));
+    let is_installed = installation.record.is_some()
+        || settings.is_some_and(|settings| {
+            installation.registrar.inventory(&settings.document).ours().next().is_some()
+        });
+    let plugin = match &args.plugin_dir {
+        Some(folder) => Some(Ok(path::absolute(folder)?)),
+        None if is_installed => None,
+        None => plugin::enabled_id(&layers).map(|id| plugin::locate(&dir, &project, &id)),
+    };
+    let mut subject = format!("in {}", dir.display());
+    let mut remarks = vec![advice::task_tools(&layers)];
+    let scratch = scratch.as_mut();
+    match plugin {
+        Some(Ok(root)) => {
+            plugin::examine(&root, &installation, &config, scratch, &mut findings)?;
+            subject = format!("as a plugin in {}", root.display());
+        }
+        Some(Err(not_fetched)) => findings.push(not_fetched),
+        None => {
+            files::examine(&installation, settings, &repair, &config, scratch, &mut findings)?;
+            remarks.push(advice::path(&installation));
         }
     }
-    findings.extend(files::others(&installation, &repair));
     findings.extend(host::external_faults(&installation, &layers));
     findings.extend(configuration(&config));
     findings.extend(ledger::examine(args.dismiss_errors, &repair.program));
-    findings.extend(host::remarks(&installation, &layers));
+    remarks.push(host::missing_client());
+    findings.extend(remarks.into_iter().flatten().map(Finding::Remark));
+    Ok(report(&subject, findings, args.after_install))
+}
 
+/// Prints the findings and their sum.
+fn report(subject: &str, mut findings: Vec<Finding>, after_install: bool) -> ExitCode {
     let broken =
         findings.iter().filter(|finding| matches!(finding, Finding::InstallFault { .. })).count();
     let problems = broken
@@ -84,21 +107,18 @@ pub fn doctor(args: DoctorArgs) -> Result<ExitCode> {
             .count();
     let verdict = match problems {
         0 => "No problems found.".to_owned(),
-        _ if args.after_install && broken == 0 => {
+        _ if after_install && broken == 0 => {
             "The install succeeded. What is marked above lies outside it, and needs your attention."
                 .to_owned()
         }
         1 => "1 problem found.".to_owned(),
         _ => format!("{problems} problems found."),
     };
-    findings.retain(|finding| !args.after_install || !matches!(finding, Finding::Remark(_)));
+    findings.retain(|finding| !after_install || !matches!(finding, Finding::Remark(_)));
     let lines: Vec<_> = findings.iter().map(Finding::render).collect();
-    show([
-        format!("Checking {COMMAND} {VERSION} in {}\n{}", dir.display(), lines.join("\n")),
-        verdict,
-    ]);
-    let failed = if args.after_install { broken } else { problems } > 0;
-    Ok(ExitCode::from(u8::from(failed)))
+    show([format!("Checking {COMMAND} {VERSION} {subject}\n{}", lines.join("\n")), verdict]);
+    let failed = if after_install { broken } else { problems } > 0;
+    ExitCode::from(u8::from(failed))
 }
 
 fn configuration(config: &Config) -> Vec<Finding> {
@@ -126,7 +146,7 @@ fn configuration(config: &Config) -> Vec<Finding> {
 impl Finding {
     /// A fault in one of the user's own files, which only they can mend.
     fn edit(file: &Path, what: String) -> Self {
-        Self::ExternalFault { what, fix: edit_command(file) }
+        Self::ExternalFault { what, fix: Shell::of_user().edit(file) }
     }
 
     fn render(&self) -> String {
@@ -139,8 +159,4 @@ impl Finding {
         };
         format!("  {label:<9}{}", text.replace('\n', "\n           "))
     }
-}
-
-fn edit_command(file: &Path) -> String {
-    format!("${{EDITOR:-vi}} {}", advice::word(file))
 }

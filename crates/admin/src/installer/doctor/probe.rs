@@ -3,54 +3,52 @@
 //! They run in a scratch project with a scratch ledger, so the real one gets no record. That
 //! project's configuration sets every check to its default, whatever level the user chose.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use gate::config::Config;
 use gate_base::{PREFIX, files, text};
-use serde_json::{Number, Value};
-use tempfile::TempDir;
+use serde_json::Value;
 
-use super::files::Repair;
-use super::session::{self, Behaviour, Reaction, Step};
-use super::{Finding, edit_command};
-use crate::installer::settings::{HookEntry, Inventory};
-use crate::installer::{advice, disk};
+use super::Finding;
+use super::scratch::{MAX_WAIT, Scratch};
+use super::session::{self, Behaviour, Reaction};
+use crate::installer::advice;
+use crate::installer::settings::HookEntry;
 
-/// The longest wait for one answer, where the entry's own timeout is not shorter.
-const MAX_WAIT: Duration = Duration::from_secs(10);
+const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 
-const SHELL: &str = if cfg!(windows) { "sh" } else { "/bin/sh" };
+/// A registered command, and what mends it if it answers wrongly.
+pub struct Hook<'a> {
+    pub entry: &'a HookEntry<'a>,
+    pub binary: &'a str,
+    pub fix: String,
+}
 
-/// A temporary directory in which commands run, one at a time.
-pub struct Scratch(TempDir);
-
-/// Plays the bad and the good session to the entries of the `usable` binaries. A binary is
-/// reported for its first fault only.
+/// Plays the bad and the good session to `hooks`, which are those of `plugin` if there is one. A
+/// binary is reported for its first fault only.
 pub fn all(
-    inventory: &Inventory<'_>,
-    mut usable: BTreeSet<String>,
+    hooks: Vec<Hook<'_>>,
+    plugin: Option<&Path>,
     config: &Config,
-    repair: &Repair,
     scratch: &mut Scratch,
 ) -> Result<Vec<Finding>> {
-    let mut findings = Vec::new();
-    let mut runs = 0;
+    let (mut findings, mut faulty, mut runs) = (Vec::new(), Vec::new(), 0);
     let has_exemptions = !config.allow_disabled_tests.is_empty();
+    let config_dir = match plugin {
+        // A plugin's hooks do nothing beside an installation, so they must not see one.
+        Some(_) => Some(scratch.path("config")),
+        // A relative path is reported elsewhere. Here it must still resolve from the project.
+        None => files::path_from_env("CLAUDE_CONFIG_DIR").map(path::absolute).transpose()?,
+    };
     for behaviour in [Behaviour::Bad, Behaviour::Good] {
-        let project =
-            scratch.project(behaviour).context("cannot set up a project for the probes")?;
+        let project = create_project(scratch, behaviour).context("cannot set up the probes")?;
         for step in session::prepare(&project, behaviour)? {
-            for (entry, registration) in
-                inventory.current.iter().filter(|(entry, _)| step.reaches(entry))
-            {
-                let binary = &registration.binary;
-                if !usable.contains(binary) {
+            for Hook { entry, binary, fix } in hooks.iter().filter(|it| step.reaches(it.entry)) {
+                if faulty.contains(binary) {
                     continue;
                 }
                 runs += 1;
@@ -58,21 +56,18 @@ pub fn all(
                     Behaviour::Good => Some(Reaction::Pass),
                     // The user's `allow` globs apply to the scratch project too, and may cover its
                     // skipped test.
-                    Behaviour::Bad if binary == session::SCANNER && has_exemptions => None,
+                    Behaviour::Bad if *binary == session::SCANNER && has_exemptions => None,
                     Behaviour::Bad => step.expected_from(binary),
                 };
-                if let Err(error) = scratch.probe(entry, &project, &step, expected) {
-                    usable.remove(binary);
-                    let is_ours = entry.command == registration.command
-                        && seconds(entry.timeout()) >= seconds(Some(&registration.timeout));
-                    let fix = if is_ours {
-                        repair.replace.clone()
-                    } else {
-                        edit_command(&repair.settings)
-                    };
+                let mut command = host_command(entry, plugin);
+                command.current_dir(&project).env("CLAUDE_PROJECT_DIR", &project);
+                command.envs(config_dir.as_ref().map(|dir| ("CLAUDE_CONFIG_DIR", dir)));
+                let answer = scratch.run(&mut command, &step.event.to_string(), wait_for(entry));
+                if let Err(error) = answer.and_then(|(out, err)| judge(&out, &err, expected)) {
+                    faulty.push(binary);
                     findings.push(Finding::InstallFault {
-                        what: format!("{}, given {}: {error}", registration.label(), step.about),
-                        fix,
+                        what: format!("{binary} on {}, given {}: {error}", entry.event, step.about),
+                        fix: fix.clone(),
                     });
                 }
             }
@@ -86,106 +81,59 @@ pub fn all(
     Ok(findings)
 }
 
-impl Scratch {
-    /// Fails where nothing can be written there, since every command would then seem broken.
-    pub fn new() -> Result<Self, Finding> {
-        let parent = std::env::temp_dir();
-        let created = disk::try_writing(&parent).and_then(|()| tempfile::tempdir_in(&parent));
-        created.map(Self).map_err(|error| Finding::ExternalFault {
-            what: format!(
-                "the hooks were not tried, since no temporary file can be written\n{}: {}",
-                parent.display(),
-                error.kind()
-            ),
-            fix: advice::make_writable(&parent, &error),
-        })
-    }
-
-    /// What `program --version` prints.
-    pub fn version(&mut self, program: &Path) -> Result<String> {
-        Ok(self.run(Command::new(program).arg("--version"), "", MAX_WAIT)?.0.trim().to_owned())
-    }
-
-    fn project(&self, behaviour: Behaviour) -> Result<PathBuf> {
-        let project = self.0.path().join(format!("{behaviour:?}"));
-        let level = |check: &gate::Check| {
-            format!("{} = \"{:?}\"\n", check.name, check.default).to_lowercase()
-        };
-        fs::create_dir_all(project.join(".claude"))?;
-        fs::write(
-            project.join(".claude").join(gate::config::FILE_NAME),
-            format!("[checks]\n{}", gate::checks::ALL.map(level).concat()),
-        )?;
-        Ok(project)
-    }
-
-    /// Gives the step's event to `entry`. With nothing `expected`, any valid answer will do.
-    fn probe(
-        &mut self,
-        entry: &HookEntry<'_>,
-        project: &Path,
-        step: &Step,
-        expected: Option<Reaction>,
-    ) -> Result<()> {
-        let mut command = Command::new(SHELL);
-        command
-            .arg("-c")
-            .arg(&entry.command)
-            .current_dir(project)
-            .env("CLAUDE_PROJECT_DIR", project);
-        // A relative path is reported elsewhere. Here it must still resolve from the scratch
-        // project.
-        if let Some(dir) = files::path_from_env("CLAUDE_CONFIG_DIR") {
-            command.env("CLAUDE_CONFIG_DIR", path::absolute(dir)?);
-        }
-        let timeout = seconds(entry.timeout()).map_or(MAX_WAIT, |timeout| timeout.min(MAX_WAIT));
-        let (stdout, stderr) = self.run(&mut command, &step.event.to_string(), timeout)?;
-        let seen = reaction(&stdout, &stderr)?;
-        if let Some(expected) = expected.filter(|expected| !expected.is_met_by(seen)) {
-            bail!("expected {expected}, got {}", text::code(&stdout, 200));
-        }
-        Ok(())
-    }
-
-    /// The stdout and stderr of a command that succeeds in time. Files stand in for pipes, which a
-    /// command could fill up or leave open.
-    fn run(
-        &mut self,
-        command: &mut Command,
-        input: &str,
-        timeout: Duration,
-    ) -> Result<(String, String)> {
-        let [stdin, stdout, stderr] =
-            ["stdin", "stdout", "stderr"].map(|name| self.0.path().join(name));
-        fs::write(&stdin, input)?;
-        command
-            .env("SUBAGENT_GATE_STATE_DIR", self.0.path().join("state"))
-            .env_remove("SUBAGENT_GATE");
-        let mut child = command
-            .stdin(File::open(stdin)?)
-            .stdout(File::create(&stdout)?)
-            .stderr(File::create(&stderr)?)
-            .spawn()?;
-        let started = Instant::now();
-        let status = loop {
-            if let Some(status) = child.try_wait()? {
-                break status;
-            }
-            if started.elapsed() > timeout {
-                child.kill().and_then(|()| child.wait())?;
-                bail!("no answer within {timeout:?}");
-            }
-            thread::sleep(Duration::from_millis(1));
-        };
-        let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let stderr = read(stderr)?;
-        ensure!(status.success(), "it ended with {status}, saying {}", text::quote(&stderr, 200));
-        Ok((read(stdout)?, stderr))
-    }
+fn create_project(scratch: &Scratch, behaviour: Behaviour) -> Result<PathBuf> {
+    let project = scratch.path(&format!("{behaviour:?}"));
+    let level =
+        |check: &gate::Check| format!("{} = \"{:?}\"\n", check.name, check.default).to_lowercase();
+    fs::create_dir_all(project.join(".claude"))?;
+    fs::write(
+        project.join(".claude").join(gate::config::FILE_NAME),
+        format!("[checks]\n{}", gate::checks::ALL.map(level).concat()),
+    )?;
+    Ok(project)
 }
 
-fn seconds(timeout: Option<&Number>) -> Option<Duration> {
-    Duration::try_from_secs_f64(timeout?.as_f64()?).ok()
+/// The process that the host starts for `entry`.
+fn host_command(entry: &HookEntry<'_>, plugin: Option<&Path>) -> Command {
+    let mut command;
+    if let Some(args) = &entry.args {
+        let root = plugin.map(Path::to_string_lossy).unwrap_or_default();
+        command = Command::new(entry.command.replace(&format!("${{{PLUGIN_ROOT}}}"), &root));
+        command.args(args);
+    } else if let Some(shell) = posix_shell() {
+        command = Command::new(shell);
+        command.args(["-c", entry.command]);
+    } else {
+        command = Command::new(advice::on_path("pwsh").unwrap_or("powershell".into()));
+        command.args(["-NoProfile", "-NonInteractive", "-Command", entry.command]);
+    }
+    command.envs(plugin.map(|root| (PLUGIN_ROOT, root)));
+    command
+}
+
+/// On Windows this is Git Bash, which is seldom on PATH but stands near git.
+fn posix_shell() -> Option<PathBuf> {
+    if !cfg!(windows) {
+        return Some("/bin/sh".into());
+    }
+    files::path_from_env("CLAUDE_CODE_GIT_BASH_PATH").or_else(|| {
+        let git = advice::on_path("git")?;
+        git.ancestors().take(4).map(|dir| dir.join(r"bin\bash.exe")).find(|bash| bash.is_file())
+    })
+}
+
+fn wait_for(entry: &HookEntry<'_>) -> Duration {
+    let timeout = entry.timeout().and_then(|it| Duration::try_from_secs_f64(it.as_f64()?).ok());
+    timeout.map_or(MAX_WAIT, |timeout| timeout.min(MAX_WAIT))
+}
+
+/// With nothing `expected`, any valid answer will do.
+fn judge(stdout: &str, stderr: &str, expected: Option<Reaction>) -> Result<()> {
+    let seen = reaction(stdout, stderr)?;
+    if let Some(expected) = expected.filter(|expected| !expected.is_met_by(seen)) {
+        bail!("expected {expected}, got {}", text::code(stdout, 200));
+    }
+    Ok(())
 }
 
 /// What the host would make of an answer.

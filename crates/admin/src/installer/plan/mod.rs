@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use gate_base::files::slashed;
 
 use crate::installer::disk::{self, Access};
 use crate::installer::installation::{Installation, SETTINGS};
@@ -79,7 +80,7 @@ impl Plan {
 
     /// Adds a line about `path`.
     pub fn add_line(&mut self, verb: &str, path: impl AsRef<Path>, detail: &str) {
-        let path = path.as_ref().strip_prefix(&self.dir).unwrap_or(path.as_ref()).display();
+        let path = slashed(path.as_ref().strip_prefix(&self.dir).unwrap_or(path.as_ref()));
         let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
         self.lines.push(format!("  {verb:<7}{path}{detail}"));
     }
@@ -130,7 +131,7 @@ impl Plan {
             .steps
             .iter()
             .flat_map(|(path, _)| path.ancestors().skip(1).take_while(|dir| !dir.exists()));
-        missing.filter_map(|dir| dir.strip_prefix(&self.dir).ok().map(gate_base::files::slashed))
+        missing.filter_map(|dir| dir.strip_prefix(&self.dir).ok().map(slashed))
     }
 
     /// `heading`, and under it a line for each file.

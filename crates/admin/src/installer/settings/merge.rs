@@ -17,6 +17,8 @@ pub struct Registration {
     pub matcher: Option<String>,
     pub binary: String,
     pub command: String,
+    /// Whether `command` is a program's path, and not a line for a shell.
+    pub is_exec_form: bool,
     pub timeout: Number,
 }
 
@@ -24,7 +26,8 @@ pub struct Registration {
 #[derive(Debug)]
 pub struct Registrar {
     pub wanted: Vec<Registration>,
-    pub config_dir: String,
+    /// The config directory, and where it was at the last install if entries name that place.
+    pub config_dirs: Vec<String>,
     /// The binaries in `hooks/` that are ours, those of earlier versions included.
     pub binaries: Vec<String>,
     /// The timeouts that the last install shipped, by [`Registration::label`]. An entry with any
@@ -56,6 +59,8 @@ struct Group<'a> {
 struct Hook<'a> {
     r#type: &'a str,
     command: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<[&'a str; 0]>,
     timeout: &'a Number,
 }
 
@@ -66,15 +71,30 @@ impl Registration {
             Some(Self {
                 event: entry.event.to_owned(),
                 matcher: entry.matcher.map(str::to_owned),
-                binary: entry::target(&entry.command, "~/.claude")?.name,
+                binary: entry.target("~/.claude")?.name,
                 timeout: entry.timeout()?.clone(),
-                command: entry.command,
+                command: entry.command.to_owned(),
+                is_exec_form: false,
             })
         };
         let registrations: Option<_> =
             entry::entries(&Document::parse(fragment)?).into_iter().map(read).collect();
         registrations
             .context("each entry of settings.partial.json needs a binary in hooks/ and a timeout")
+    }
+
+    /// The same registration, naming the binary by its whole path in `config_dir`.
+    ///
+    /// This is for Windows, where the shell may be PowerShell. That takes the fragment's quoted
+    /// path for a string, prints it and succeeds.
+    pub fn in_exec_form(self, config_dir: &str) -> Self {
+        let command = format!(r"{}\hooks\{}.exe", config_dir.trim_end_matches('\\'), self.binary);
+        Self { command, is_exec_form: true, ..self }
+    }
+
+    /// Whether `entry` has this very command, in the same form.
+    pub fn has_command_of(&self, entry: &HookEntry<'_>) -> bool {
+        entry.command == self.command && entry.args == self.is_exec_form.then(Vec::new)
     }
 
     /// Names it in messages and in the install record.
@@ -89,16 +109,18 @@ impl Registrar {
         let mut inventory =
             Inventory { missing: self.wanted.iter().collect(), ..Inventory::default() };
         for entry in entry::entries(document) {
-            let Some(target) = entry::target(&entry.command, &self.config_dir) else { continue };
+            let Some(target) = self.config_dirs.iter().find_map(|dir| entry.target(dir)) else {
+                continue;
+            };
             if PYTHON_HOOKS.contains(&target.name.as_str()) {
                 inventory.python.push((entry, target.name));
             } else if self.binaries.contains(&target.name) {
                 let fulfils = |wanted: &Registration| {
                     (entry.event, entry.matcher, &target.name)
                         == (&wanted.event, wanted.matcher.as_deref(), &wanted.binary)
-                        && entry.is_shell_command()
-                        && (target.wrapped
-                            || entry.command == wanted.command
+                        && entry.is_valid()
+                        && (target.wrapped && entry.args.is_none()
+                            || wanted.has_command_of(&entry)
                                 && !self.has_old_default(&entry, wanted))
                 };
                 match inventory.missing.iter().position(|wanted| fulfils(wanted)) {
@@ -124,6 +146,7 @@ impl Registrar {
             let hooks = missing.iter().map(|wanted| Hook {
                 r#type: "command",
                 command: &wanted.command,
+                args: wanted.is_exec_form.then_some([]),
                 timeout: self.tuned_timeout(&inventory, wanted).unwrap_or(&wanted.timeout),
             });
             let group = Group { matcher: missing[0].matcher.as_deref(), hooks: hooks.collect() };

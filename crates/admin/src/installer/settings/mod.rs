@@ -4,6 +4,7 @@ mod document;
 mod entry;
 mod merge;
 mod shape;
+mod target;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 pub use document::{Document, Kind};
-pub use entry::{HookEntry, PYTHON_HOOKS};
+pub use entry::{HookEntry, PYTHON_HOOKS, entries};
 pub use merge::{Inventory, Registrar, Registration};
 pub use shape::skip_reason;
 

@@ -23,7 +23,7 @@ fn registrar(fragment: &str) -> Registrar {
             .map(|wanted| wanted.binary.clone())
             .chain(["retired".into()])
             .collect(),
-        config_dir: "/home/me/.claude".into(),
+        config_dirs: vec!["/home/me/.claude".into()],
         shipped_timeouts: BTreeMap::from([("gate on Stop".into(), 5.into())]),
         wanted,
     }
@@ -93,6 +93,29 @@ fn only_our_entries_change() {
             parse(after).text,
             "{before}"
         );
+    }
+}
+
+#[test]
+fn on_windows_every_earlier_entry_gives_way_to_one_in_exec_form() {
+    let (config_dir, moved_from) = (r"C:\Users\A B\.claude", r"D:\old\.claude");
+    let mut registrar = registrar(SMALL);
+    registrar.wanted = registrar.wanted.into_iter().map(|it| it.in_exec_form(config_dir)).collect();
+    registrar.config_dirs = vec![config_dir.into(), moved_from.into()];
+    let stop = |entry: Value| json!({"hooks": {"Stop": [{"hooks": [entry]}]}});
+    let program = r"C:\Users\A B\.claude\hooks\gate.exe";
+    let expected = stop(json!({"type": "command", "command": program, "args": [], "timeout": 10}));
+    for before in [
+        expected.clone(),
+        value(&parse(SMALL)),
+        stop(json!({"type": "command", "command": format!("\"{program}\"")})),
+        stop(json!({"type": "command", "command": r"D:\old\.claude\hooks\gate.exe", "args": []})),
+        stop(
+            json!({"command": "py", "args": [r"C:\Users\A B\.claude\hooks\subagent-stop-check.py"]}),
+        ),
+    ] {
+        let merged = registrar.merge(&parse(&before.to_string())).unwrap();
+        assert_eq!(value(&merged), expected, "{before}");
     }
 }
 

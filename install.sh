@@ -21,6 +21,29 @@ fail() {
   exit 1
 }
 
+# Stops before anything is changed, unless every binary of the archive runs here.
+check_archive() {
+  if [ "$(uname -s)" = Darwin ] && xattr -p com.apple.quarantine "$gate" >/dev/null 2>&1; then
+    fail "macOS has quarantined this download, and will not run it. If you trust it, run:
+  xattr -dr com.apple.quarantine \"$root\""
+  fi
+  [ -s "$gate" ] || fail "$gate is missing. Unpack the archive again"
+  for binary in "$gate" "$root"/bin/*; do
+    status=0
+    said=$("$binary" --version 2>/dev/null) || status=$?
+    [ "$status" -ne 0 ] || [ -z "$said" ] || continue
+    [ -x "$binary" ] ||
+      fail "$binary is not executable. Unpack the archive with tar, on a disk that can run programs"
+    # A shell gives these two for a file that it cannot start, and 2 if it took it for a script.
+    case $status:$binary in
+      126:"$gate" | 127:"$gate" | 2:"$gate")
+        fail "$binary does not run here: it is for another platform. Use the archive for $(uname -sm), or a checkout"
+        ;;
+    esac
+    fail "$binary is damaged or cut short. Check the archive against SHA256SUMS, and unpack it again"
+  done
+}
+
 action=install
 hooks_only=
 dry_run=
@@ -59,8 +82,7 @@ elif [ -f "$root/Cargo.toml" ]; then
   gate=$binaries/subagent-gate
 else
   gate=$root/bin/subagent-gate
-  "$gate" --version >/dev/null ||
-    fail "$gate does not run here. Use a checkout, or the archive for $(uname -sm)"
+  check_archive
 fi
 
 "$gate" "$action" ${hooks_only:+"$hooks_only"} ${dry_run:+"$dry_run"}

@@ -1,15 +1,14 @@
-//! The runners' summaries. A green one counts no failure, and its line is free of colour codes.
+//! The runners' summaries and the linters' diagnostics. A green result counts no failure.
 
 #![no_main]
 
-use gate_shell::runners::Verdict;
+use gate_base::VerificationKind;
+use gate_shell::{Verdict, Verification};
 
 libfuzzer_sys::fuzz_target!(|output: &str| {
-    if let Some(summary) = gate_shell::runners::summarize(output) {
-        assert!(summary.verdict != Verdict::Green || summary.failed.unwrap_or(0) == 0);
-        assert!(!summary.line.contains('\u{1b}'));
-    }
-    for line in ["./ci.sh", "make test | tail -3", "go test; sed -i s/a/b/ a.go; go test"] {
-        gate_shell::runners::observe(&gate_shell::parse(line), &[], output, true);
+    for kind in VerificationKind::ALL {
+        let mut run = Verification::new(kind, "check", Verdict::Hidden);
+        run.learn(output);
+        assert!(run.verdict == Verdict::Failed || run.counts.failed.unwrap_or(0) == 0);
     }
 });

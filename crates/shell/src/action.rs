@@ -58,10 +58,11 @@ pub enum Likelihood {
 pub enum GitAction {
     /// A commit was made. With `no_verify`, the repository's hooks were bypassed.
     Commit { hash: Option<String>, branch: Option<String>, no_verify: bool },
-    /// One of the repository's hooks refused a commit or a push.
+    /// One of the repository's hooks refused a commit.
     Refused,
     /// `landed` is `None` where the result is hidden. `target` is the remote and branch as typed.
-    Push { target: String, landed: Option<bool>, no_verify: bool },
+    /// With `is_refused`, a hook of this repository stopped it.
+    Push { target: String, landed: Option<bool>, no_verify: bool, is_refused: bool },
     /// It put other content into the working tree, as a checkout, merge, rebase, pull or stash
     /// does. `command` is the subcommand with its masked arguments.
     Move { command: String },

@@ -95,6 +95,10 @@ pub struct Command {
     pub decides_status: bool,
     /// Whether the command line can succeed without running it.
     pub optional: bool,
+    /// The place in the script of the command that must succeed for this one to start.
+    pub after: Option<usize>,
+    /// Whether its standard error goes to a file or is thrown away.
+    pub errors_hidden: bool,
 }
 
 impl Command {
@@ -131,6 +135,11 @@ impl Command {
     /// Whether it is known to change no file and to run no project code.
     pub fn reads_only(&self) -> bool {
         self.redirected.is_empty() && reading::program_reads_only(self)
+    }
+
+    /// Whether the program itself only reads or prints, wherever its output is sent.
+    pub fn only_prints(&self) -> bool {
+        reading::program_reads_only(self)
     }
 
     /// Whether it is known to run no project code: it reads, or it only moves and edits files.

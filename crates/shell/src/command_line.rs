@@ -1,19 +1,22 @@
 //! A command line, and what one call of it did.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use gate_base::VerificationKind;
+use gate_base::{VerificationKind, files};
 
-use crate::runners::{self, Purpose, RunResult};
+use crate::mask::Masker;
+use crate::tools::{Purpose, Role, invocation};
+use crate::verdicts::{Call, Run};
 use crate::{
-    Action, CallResult, Counts, Coverage, Exit, GitAction, Likelihood, Scope, Script, Verdict,
-    Verification, Writing, mask,
+    Action, CallResult, Checker, Command, Exit, Likelihood, Script, Verdict, Verification, Writing,
+    git_actions,
 };
 
 /// The commands that the configuration and the dispatch name.
 #[derive(Clone, Debug, Default)]
 pub struct KnownCommands {
-    /// Commands that run tests.
+    /// The leading words of further commands that run tests.
     pub tests: Vec<String>,
     /// Commands that must pass, whatever they check.
     pub required: Vec<String>,
@@ -23,141 +26,268 @@ pub struct KnownCommands {
 #[derive(Debug)]
 pub struct CommandLine {
     script: Script,
-    tests: Vec<String>,
+    /// The commands that only [`KnownCommands`] shows to verify, by their places.
+    known: Vec<(usize, VerificationKind, Checker)>,
+    reads_only: bool,
 }
 
 impl CommandLine {
     pub fn new(text: &str, known: &KnownCommands) -> Self {
-        Self { script: crate::parse(text), tests: [&known.tests[..], &known.required].concat() }
+        let script = crate::parse(text);
+        let tests = known.tests.iter().map(|it| (it, VerificationKind::Test));
+        let mut found = Vec::new();
+        for (pattern, kind) in
+            tests.chain(known.required.iter().map(|it| (it, VerificationKind::Other)))
+        {
+            for pattern in
+                crate::parse(pattern).commands().iter().filter(|it| !it.is_plain_utility())
+            {
+                let name = invocation(pattern)
+                    .first()
+                    .map_or("", |word| crate::dir::file_name(&word.text));
+                let checker = if kind == VerificationKind::Test {
+                    Checker::Task
+                } else {
+                    Checker::Required(name.into())
+                };
+                let is_it = |(_, command): &(usize, &Command)| {
+                    let role = Purpose::of(command).role;
+                    let is_known = matches!(role, Role::Verify(own) if own == kind || kind == VerificationKind::Other);
+                    starts_like(command, pattern) && !is_known && role != Role::Inert
+                };
+                found.extend(
+                    script
+                        .commands()
+                        .iter()
+                        .enumerate()
+                        .filter(is_it)
+                        .map(|it| (it.0, kind, checker.clone())),
+                );
+            }
+        }
+        Self { reads_only: script.reads_only(), script, known: found }
     }
 
     pub fn script(&self) -> &Script {
         &self.script
     }
 
+    /// The kind of its first verification. A command that could run any has none.
+    pub fn kind(&self) -> Option<VerificationKind> {
+        let kinds = self.purposes().into_iter().filter_map(|purpose| match purpose.role {
+            Role::Verify(kind) => Some(kind),
+            _ => None,
+        });
+        kinds.min()
+    }
+
+    /// Whether it may change files that it does not name.
     pub fn may_write_anything(&self) -> bool {
-        let result = CallResult { exit: Exit::Success, is_cut: false, text: &|| "".into() };
-        self.actions(Path::new("/"), result).iter().any(|action| {
-            matches!(
-                action,
-                Action::MayWrite { .. } | Action::Git { action: GitAction::Move { .. }, .. }
-            )
+        let mut commands = self.script.commands().iter().zip(self.purposes());
+        !self.script.is_complete()
+            || commands.any(|(command, purpose)| {
+                may_write(command, &purpose) || git_actions::moves_files(command)
+            })
+    }
+
+    /// Whether its exit status is that of its verifications.
+    pub fn exit_status_decides(&self) -> bool {
+        let mut commands = self.script.commands().iter().zip(self.purposes());
+        commands.all(|(command, it)| {
+            !matches!(it.role, Role::Verify(_)) || (command.decides_status && !command.optional)
         })
     }
 
-    pub fn exit_status_decides(&self) -> bool {
-        runners::observe(&self.script, &self.tests, "", false)
-            .is_some_and(|run| run.result == RunResult::Passed)
+    /// The verifications that it holds, as if each had passed.
+    pub fn verifications(&self, start: &Path) -> Vec<Verification> {
+        let purposes = self.purposes();
+        let run = |(place, purpose): (usize, &Purpose<'_>)| {
+            let Role::Verify(kind) = purpose.role else { return None };
+            Some(self.describe(
+                Run { places: vec![place], kind, outcome: Verdict::Passed.into() },
+                &purposes,
+                start,
+            ))
+        };
+        purposes.iter().enumerate().filter_map(run).collect()
     }
 
+    /// What one call did, in order. `start` is its absolute working directory.
     pub fn actions(&self, start: &Path, result: CallResult<'_>) -> Vec<Action> {
-        let mut actions = Vec::new();
-        let failed = matches!(result.exit, Exit::Failure(_));
-        if failed && self.script.commands().len() == 1 && !self.script.written_files().is_empty() {
-            return actions;
+        if self.reads_only {
+            return Vec::new();
         }
-        let mut run = (runners::purpose(&self.script, &self.tests) >= Purpose::MayTest)
-            .then(|| runners::observe(&self.script, &self.tests, &(result.text)(), failed))
-            .flatten();
-        for command in self.script.commands() {
-            let dir = command.dir.resolve(start).unwrap_or_else(|| start.to_owned());
-            let how = match command.utility() {
-                "rm" => Writing::Removed,
-                "cp" | "mv" => Writing::Copied,
-                "git" => Writing::Restored,
-                _ => Writing::Authored,
-            };
-            let files = command.written_files();
-            actions.extend(files.iter().map(|path| Action::Write { path: start.join(path), how }));
-            let purpose = runners::command_purpose(command, &self.tests);
-            if command.commits() && !failed {
-                actions.push(Action::Git {
-                    dir,
-                    action: GitAction::Commit { hash: None, branch: None, no_verify: false },
-                });
-                actions.push(Action::MayVerify(Likelihood::Incidental));
-            } else if command.pushes() {
-                actions.push(Action::Git {
-                    dir,
-                    action: GitAction::Push {
-                        target: String::new(),
-                        landed: Some(!failed),
-                        no_verify: false,
-                    },
-                });
-            } else if purpose >= Purpose::MayTest
-                && let Some(run) = run.take()
-            {
-                let verdict = match run.result {
-                    _ if result.exit == Exit::Background => Verdict::Background,
-                    RunResult::Passed => Verdict::Passed,
-                    RunResult::Failed => Verdict::Failed,
-                    RunResult::NoTests => Verdict::NoTests,
-                    RunResult::Unknown => Verdict::Hidden,
-                };
-                let counts = Counts { passed: run.passed, failed: run.failed, ..Counts::default() };
-                actions.push(Action::Verify(Verification {
-                    dir: run.dir.resolve(start),
-                    counts,
-                    ..Verification::new(VerificationKind::Test, &run.command, verdict)
-                }));
-            } else if purpose == Purpose::MayTest {
-                actions.extend([Action::MayWrite { dir }, Action::MayVerify(Likelihood::Unknown)]);
-            } else if purpose == Purpose::Format
-                || (purpose == Purpose::Inert
-                    && files.is_empty()
-                    && !command.reads_only()
-                    && !command.is_git())
-            {
-                actions.push(Action::MayWrite { dir });
+        let (commands, purposes) = (self.script.commands(), self.purposes());
+        let needs_output = purposes.iter().any(|it| it.role > Role::Elsewhere)
+            || commands.iter().any(Command::is_git);
+        let text = if needs_output { (result.text)() } else { Cow::Borrowed("") };
+        let is_hosts = |(first, _): &(&str, &str)| first.starts_with("Exit code ");
+        let output =
+            text.split_once('\n').or(Some((&text, ""))).filter(is_hosts).map_or(&*text, |it| it.1);
+        let (exit, is_cut, is_complete) = (result.exit, result.is_cut, self.script.is_complete());
+        let call = Call { commands, purposes: &purposes, output, exit, is_cut, is_complete };
+
+        let mut runs = call.runs().into_iter().peekable();
+        let has_only_failed =
+            exit != Exit::Success && exit != Exit::Background && commands.len() == 1;
+        let (mut actions, mut red) = (Vec::new(), None);
+        for (place, (command, purpose)) in commands.iter().zip(&purposes).enumerate() {
+            if red.is_some_and(|red| call.depends_on(place, red)) {
+                continue;
             }
+            let dir = resolve(start, &command.dir).unwrap_or_else(|| start.to_owned());
+            if !(has_only_failed && command.redirected.is_empty()) && command.utility() != "touch" {
+                actions.extend(writes(command, start));
+            }
+            if may_write(command, purpose) {
+                actions.push(Action::MayWrite { dir: dir.clone() });
+            }
+            let is_verified = runs.peek().is_some_and(|run| run.places.contains(&place));
+            while let Some(run) = runs.next_if(|run| run.places.last() == Some(&place)) {
+                red = red.or((run.outcome.verdict == Verdict::Failed && command.decides_status)
+                    .then_some(place));
+                actions.push(Action::Verify(self.describe(run, &purposes, start)));
+            }
+            actions.extend(
+                likelihood(command, purpose).filter(|_| !is_verified).map(Action::MayVerify),
+            );
+            if let Some(action) = git_actions::action(&call, place) {
+                let dir =
+                    command.checkout_change().and_then(|it| resolve(start, &it.dir)).unwrap_or(dir);
+                actions.push(Action::Git { dir, action });
+            }
+        }
+        if !is_complete {
+            actions.extend([
+                Action::MayWrite { dir: start.to_owned() },
+                Action::MayVerify(Likelihood::Unknown),
+            ]);
         }
         actions
     }
-}
 
-impl Verification {
-    pub fn new(kind: VerificationKind, command: &str, verdict: Verdict) -> Self {
-        Self {
+    fn purposes(&self) -> Vec<Purpose<'_>> {
+        let mut purposes: Vec<_> = self.script.commands().iter().map(Purpose::of).collect();
+        for (place, kind, checker) in self.known.iter().rev() {
+            // Its arguments mean nothing to us, and it may write like any script.
+            purposes[*place] =
+                Purpose { checker: checker.clone(), fixes: true, ..Role::Verify(*kind).into() };
+        }
+        purposes
+    }
+
+    fn describe(
+        &self,
+        Run { places, kind, outcome }: Run,
+        purposes: &[Purpose<'_>],
+        start: &Path,
+    ) -> Verification {
+        let commands = self.script.commands();
+        let (first, purpose) = (&commands[places[0]], &purposes[places[0]]);
+        let mut masker = Masker::default();
+        for variable in first.prefix.iter().filter(|word| word.assignment().is_some()) {
+            masker.hide(&variable.text);
+        }
+        let mut titles: Vec<_> =
+            places.iter().map(|place| title(&commands[*place], &mut masker)).collect();
+        titles.dedup();
+        let mut scope = purpose.scope(first);
+        for place in &places[1..] {
+            scope.widen(purposes[*place].scope(&commands[*place]));
+        }
+        Verification {
             kind,
-            command: mask(command),
-            dir: None,
-            scope: Scope::default(),
-            verdict,
-            counts: Counts::default(),
-            failures: Vec::new(),
+            command: titles.join("; "),
+            dir: resolve(start, &purpose.dir(first)),
+            scope,
+            verdict: outcome.verdict,
+            counts: outcome.counts,
+            failures: outcome.failures,
+            checker: purpose.checker.clone(),
+            fingerprint: masker.fingerprint(),
         }
     }
+}
 
-    pub fn coverage_by(&self, later: &[&Self]) -> Coverage {
-        let by = |run: &&Self| match run {
-            _ if run.command == self.command => Coverage::Yes,
-            _ if run.kind == self.kind => Coverage::Unknown,
-            _ => Coverage::No,
+/// A command as it is stored and shown. One whose hook ran tests is known by its subcommand alone.
+fn title(command: &Command, masker: &mut Masker) -> String {
+    const MAX_CHARS: usize = 240;
+    match command.git_subcommand() {
+        Some((subcommand, _)) => format!("git {subcommand}"),
+        None => masker.line(&command.to_string()).chars().take(MAX_CHARS).collect(),
+    }
+}
+
+fn resolve(start: &Path, dir: &crate::Dir) -> Option<PathBuf> {
+    dir.resolve(start).map(|dir| files::resolve(start, dir))
+}
+
+fn writes(command: &Command, start: &Path) -> impl Iterator<Item = Action> {
+    let program = command.git_subcommand().map_or(command.utility(), |(subcommand, _)| subcommand);
+    let operands = command.git_subcommand().map_or(command.args(), |(_, args)| args).operands(&[]);
+    let sources: Vec<_> =
+        operands.iter().rev().skip(1).filter_map(|word| command.dir.locate(word)).collect();
+    command.written_files().into_iter().map(move |path| {
+        let how = match program {
+            _ if command.redirected.iter().flatten().any(|it| *it == path) => Writing::Authored,
+            "rm" | "unlink" => Writing::Removed,
+            "mv" if sources.contains(&path) => Writing::Removed,
+            "cp" | "mv" | "ln" | "install" | "rsync" => Writing::Copied,
+            "checkout" | "restore" => Writing::Restored,
+            _ => Writing::Authored,
         };
-        later.iter().map(by).max().unwrap_or(Coverage::No)
-    }
+        Action::Write { path: files::resolve(start, path), how }
+    })
+}
 
-    pub fn is_partial(&self) -> bool {
-        self.scope != Scope::default()
-    }
+/// Whether `command` may change files that it does not name, other than as git moves them.
+fn may_write(command: &Command, purpose: &Purpose<'_>) -> bool {
+    let names_all = || {
+        let files = command.written_files().len() - command.redirected.iter().flatten().count();
+        let is_fed = command.prefix.iter().any(|word| matches!(&*word.text, "xargs" | "find"));
+        files > 0
+            && !is_fed
+            && command.words.iter().all(|word| word.resolved)
+            && !command.is_inline_editor()
+    };
+    command.redirected.contains(&None)
+        || match (command.git_subcommand(), purpose.role) {
+            (Some((subcommand, _)), _) => {
+                matches!(subcommand, "apply" | "mv" | "rm") && !command.reads_only() && !names_all()
+            }
+            (_, Role::Verify(_)) => purpose.fixes,
+            (_, Role::Format | Role::Unknown) => true,
+            (_, Role::Inert) if command.is_plain_utility() || command.is_inline_editor() => {
+                !command.only_prints()
+                    && !matches!(command.utility(), "mkdir" | "mktemp" | "touch" | "chmod")
+                    && !names_all()
+            }
+            (_, Role::Inert | Role::Setup | Role::Elsewhere) => false,
+        }
+}
 
-    pub fn satisfies(&self, required: &str, _start: &Path) -> bool {
-        self.command.contains(required)
+/// How likely `command` is to have run a verification unseen.
+fn likelihood(command: &Command, purpose: &Purpose<'_>) -> Option<Likelihood> {
+    match purpose.role {
+        Role::Unknown if command.is_git() => Some(Likelihood::Incidental),
+        // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
+        Role::Format | Role::Elsewhere => Some(Likelihood::Incidental),
+        Role::Unknown => Some(Likelihood::Unknown),
+        Role::Inert | Role::Setup | Role::Verify(_) => None,
     }
+}
 
-    pub fn learn(&mut self, output: &str) -> bool {
-        let Some(summary) = runners::summarize(output) else { return false };
-        self.verdict = match summary.verdict {
-            runners::Verdict::Green => Verdict::Passed,
-            runners::Verdict::Red => Verdict::Failed,
-            runners::Verdict::NoTests => Verdict::NoTests,
-        };
-        (self.counts.passed, self.counts.failed) = (summary.passed, summary.failed);
-        true
-    }
-
-    pub fn named_paths(&self) -> Vec<PathBuf> {
-        self.dir.iter().cloned().collect()
+/// Whether `command` starts with the words of `pattern`, whatever wraps either.
+fn starts_like(command: &Command, pattern: &Command) -> bool {
+    let same_program = |path: &str, wanted: &str| {
+        let (path, wanted) = (path.trim_start_matches("./"), wanted.trim_start_matches("./"));
+        path.rsplit('/').zip(wanted.rsplit('/')).all(|(a, b)| a == b)
+    };
+    match (invocation(command).split_first(), invocation(pattern).split_first()) {
+        (Some((program, args)), Some((wanted_program, wanted_args))) => {
+            same_program(&program.text, &wanted_program.text)
+                && wanted_args.iter().all(|it| args.contains(it))
+        }
+        _ => false,
     }
 }

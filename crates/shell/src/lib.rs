@@ -2,6 +2,7 @@
 //!
 //! [`parse`] turns a command line into the simple commands that it would run, in order, each with
 //! its directory and streams. The queries on [`Script`] and [`Command`] then say what those do.
+//! A [`CommandLine`] weighs that against a call's output and status, to say what the call did.
 //! Nothing here looks at the file system or the environment: what depends on them is unknown, and
 //! is never guessed.
 
@@ -9,14 +10,17 @@ mod action;
 mod args;
 mod command;
 mod command_line;
+mod coverage;
 mod dir;
 mod effects;
 mod flatten;
+mod git_actions;
 mod mask;
-pub mod runners;
+mod output;
 mod script;
 mod syntax;
 mod tools;
+mod verdicts;
 mod verification;
 mod wrappers;
 
@@ -26,8 +30,9 @@ pub use command::{Command, Input, Output, Word};
 pub use command_line::{CommandLine, KnownCommands};
 pub use dir::Dir;
 pub use mask::mask;
+pub use output::summarize;
 pub use script::{GitChange, Script};
-pub use verification::{Counts, Coverage, Failure, Scope, Verdict, Verification};
+pub use verification::{Checker, Counts, Coverage, Failure, Outcome, Scope, Verdict, Verification};
 
 /// Reads a command line in time linear in its length.
 ///

@@ -3,7 +3,7 @@
 //! The value of a variable or an option is masked unless its shape, or the option's name, shows it
 //! to be a path, a package, a test filter, a small number or a choice of output.
 
-use crate::tools::{is_filter_option, is_package_option, name_words};
+use crate::tools::{is_filter_option, is_package_option, is_switch, name_words};
 
 pub(crate) const MASK: &str = "***";
 
@@ -13,31 +13,12 @@ const CHOICES: &[&str] = &[
     "--tb", "--color", "--reporter", "--reporters", "--format", "--output-format", "--console",
     "--message-format", "--verbosity", "--cov", "--cov-report", "--features", "--profile",
     "--target", "--targets", "--configuration", "--select", "--log-level", "--with", "--extra",
-    "--group", "-tags", "-n", "-D", "-W", "-x", "-s",
-];
-
-/// Options that take no value, so that the word after one is an operand.
-#[rustfmt::skip]
-const SWITCHES: &[&str] = &[
-    "-", "--", "-v", "-vv", "-q", "-r", "-y", "-b", "--quiet", "--silent", "--verbose", "--run",
-    "--lib", "--release", "--workspace", "--all", "--all-features", "--all-targets", "--offline",
-    "--locked", "--frozen", "--strict", "--check", "--exact", "--nocapture", "--hard", "--soft",
-    "--force", "--force-with-lease", "--rebase", "--ff-only", "--squash", "--set-upstream", "--rm",
+    "--group", "-tags", "-n", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
 ];
 
 /// `command_line` with its secrets masked. The text of a heredoc is left out.
 pub fn mask(command_line: &str) -> String {
-    let mut masker = Masker::default();
-    let mut masked = Vec::new();
-    let mut has_heredoc = false;
-    for word in split_words(command_line) {
-        if word == "\n" && has_heredoc {
-            break;
-        }
-        has_heredoc |= word.contains("<<");
-        masked.push(if word == "\n" { masker.word(";") } else { masker.word(word) });
-    }
-    masked.join(" ").replace(" ;", ";")
+    Masker::default().line(command_line)
 }
 
 /// Masks the words of a command one by one, and remembers a digest of what it took out.
@@ -51,7 +32,20 @@ pub(crate) struct Masker {
 }
 
 impl Masker {
-    pub fn word(&mut self, word: &str) -> String {
+    pub fn line(&mut self, command_line: &str) -> String {
+        let mut masked = Vec::new();
+        let mut has_heredoc = false;
+        for word in split_words(command_line) {
+            if word == "\n" && has_heredoc {
+                break;
+            }
+            has_heredoc |= word.contains("<<");
+            masked.push(if word == "\n" { self.word(";") } else { self.word(word) });
+        }
+        masked.join(" ").replace(" ;", ";")
+    }
+
+    fn word(&mut self, word: &str) -> String {
         let option = self.option.take();
         let text = word.trim_matches(['\'', '"']);
         self.signs_in |= matches!(text, "mysql" | "mariadb" | "sshpass" | "login" | "mongosh");
@@ -66,8 +60,7 @@ impl Masker {
             return if is_shown { word.to_owned() } else { format!("{name}={}", self.hide(value)) };
         }
         if text.starts_with('-') && is_name(text) && !has_attached_value(text) {
-            let is_switch = SWITCHES.contains(&text) || text.starts_with("--no-");
-            self.option = (!is_switch).then(|| text.to_owned());
+            self.option = (!is_switch(text)).then(|| text.to_owned());
             return word.to_owned();
         }
         match option {
@@ -100,7 +93,9 @@ impl Masker {
         if names_secret(name) || holds_secret(value) || (self.signs_in && name == "-p") {
             return false;
         }
+        let is_login = name == "-u" && value.contains(':');
         let is_plain = value.chars().all(|c| c.is_alphanumeric() || "_-.,/:@*+".contains(c));
+        let is_plain = is_plain && !is_login;
         is_filter_option(name)
             || (is_plain && (is_package_option(name) || CHOICES.contains(&name) || name == "-m"))
             || (is_plain && is_path_or_test(value))

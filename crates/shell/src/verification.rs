@@ -26,6 +26,46 @@ pub struct Verification {
     /// The first few dozen failures that the output names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub checker: Checker,
+    /// A digest of its variables, its configuration file and its masked values, or 0 for none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fingerprint: u16,
+}
+
+/// What did the checking.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Checker {
+    /// A known tool, such as `pytest` or `cargo test`.
+    Tool(String),
+    /// The project's own task for one kind of verification, such as `npm test`.
+    #[default]
+    Task,
+    /// A task or a script for some part of the project, such as `test:e2e`.
+    Part(String),
+    /// A task that runs several kinds, such as `make check`.
+    AllChecks,
+    /// A script of unknown purpose that a dispatch or the configuration requires.
+    Required(String),
+}
+
+/// What an output says of a verification.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub counts: Counts,
+    pub failures: Vec<Failure>,
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, counts: Counts::default(), failures: Vec::new() }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// What a verification was asked to check. With neither paths nor filters, it is all that lies
@@ -33,10 +73,13 @@ pub struct Verification {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scope {
-    /// Files, directories, packages or modules, as typed.
+    /// Members of a workspace, whose directories the command does not name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packages: Vec<String>,
+    /// Files, directories or modules, as typed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<String>,
-    /// The options that select by name or mark, or leave something out.
+    /// The options that select by name or mark, or leave something out, each with its value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
 }
@@ -89,6 +132,34 @@ pub enum Coverage {
     No,
     Unknown,
     Yes,
+}
+
+impl Verification {
+    /// One of which no more is known than this.
+    pub fn new(kind: VerificationKind, command: &str, verdict: Verdict) -> Self {
+        Self {
+            kind,
+            command: crate::mask(command),
+            dir: None,
+            scope: Scope::default(),
+            verdict,
+            counts: Counts::default(),
+            failures: Vec::new(),
+            checker: Checker::Task,
+            fingerprint: 0,
+        }
+    }
+
+    /// Takes its result from a log or a background task's `output`, and says whether that shows one.
+    pub fn learn(&mut self, output: &str) -> bool {
+        let outcome = match self.kind {
+            VerificationKind::Test | VerificationKind::Other => crate::summarize(output),
+            _ => crate::output::Diagnostics::of(output).outcome(None, true),
+        };
+        let Some(Outcome { verdict, counts, failures }) = outcome else { return false };
+        (self.verdict, self.counts, self.failures) = (verdict, counts, failures);
+        true
+    }
 }
 
 /// The quoted command and its verdict: "`pytest -q` failed (1 failed, 11 passed)".

@@ -99,7 +99,7 @@ fn git_words(action: &GitAction) -> String {
             )
         }
         GitAction::Refused => "a hook refused".into(),
-        GitAction::Push { target, landed, no_verify } => {
+        GitAction::Push { target, landed, no_verify, .. } => {
             let target = if target.is_empty() {
                 String::new()
             } else {

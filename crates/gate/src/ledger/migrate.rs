@@ -45,7 +45,12 @@ pub(super) fn account_as_run(data: &[u8], at: u64) -> Option<Vec<u8>> {
         actions.insert(position, Action::Verify { verification, indirect: false });
     }
     let commit = GitAction::Commit { hash: None, branch: None, no_verify: false };
-    let push = GitAction::Push { target: String::new(), landed: None, no_verify: false };
+    let push = GitAction::Push {
+        target: String::new(),
+        landed: None,
+        no_verify: false,
+        is_refused: false,
+    };
     let git =
         iter::repeat_n(commit, old.commits.into()).chain(iter::repeat_n(push, old.pushes.into()));
     actions.extend(git.map(Action::Git));

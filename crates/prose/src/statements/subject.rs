@@ -1,7 +1,7 @@
 //! The words that name a verification or its result.
 
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
-use gate_shell::runners::{Purpose, purpose};
+use gate_shell::{CommandLine, KnownCommands};
 
 use crate::text::word::{self, NAME, is_one_of, number};
 use crate::text::{Text, Words};
@@ -42,11 +42,7 @@ pub(super) fn with_commands_named(text: Text) -> Text {
 
 /// The verification that a command line runs.
 pub(crate) fn command_kind(command: &str) -> Option<VerificationKind> {
-    match purpose(&gate_shell::parse(command), &[]) {
-        Purpose::Tests => Some(Test),
-        Purpose::LintOrBuild => command.split([' ', ':', '/']).find_map(kind_of).or(Some(Other)),
-        _ => None,
-    }
+    CommandLine::new(command, &KnownCommands::default()).kind()
 }
 
 /// The verification that `word` names: by a noun, a tool, a command or a test's own name.

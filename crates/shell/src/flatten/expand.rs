@@ -5,6 +5,9 @@ use crate::dir::is_absolute;
 use crate::syntax::{Heredoc, Part, Pipeline, RawWord, name_length};
 use crate::{Command, Dir, Input, Output, Word};
 
+/// Stands for the temporary directory. Which one it is matters less than that it is not the project.
+const TEMPORARY: &str = "/tmp";
+
 impl Walker {
     /// Expands the words of a command, of which each may become none or several.
     pub(super) fn words(&mut self, raw_words: &[RawWord], setting: &Command) -> Vec<Word> {
@@ -86,6 +89,7 @@ impl Walker {
             _ if name == "PWD" => self.working_directory(),
             _ => self.shell.variables.get(name).map(|word| Word::clone(word)),
         };
+        let known = known.or_else(|| (name == "TMPDIR").then(|| Word::literal(TEMPORARY)));
         known.unwrap_or_else(|| Word::unknown(format!("${name}")))
     }
 
@@ -108,6 +112,9 @@ impl Walker {
         let first = self.commands.len();
         self.subshell(|walker| walker.list(list, &setting));
         let printed = match &self.commands[first..] {
+            [only] if only.utility() == "mktemp" && only.args().operands(&["-t"]).is_empty() => {
+                Some(Word::literal(format!("{TEMPORARY}/mktemp")))
+            }
             [only] if only.output == Output::Captured => match only.utility() {
                 "pwd" if only.dir == self.shell.dir => self.working_directory(),
                 _ => printed_text(only),

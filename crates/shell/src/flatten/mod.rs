@@ -70,6 +70,7 @@ impl Walker {
 
     fn list(&mut self, list: &[Pipeline], setting: &Command) {
         let mut left = list.len();
+        let mut setting = setting.clone();
         for chain in list.split_inclusive(|p| !matches!(p.then, Separator::And | Separator::Or)) {
             left -= chain.len();
             if self.fuel == 0 {
@@ -80,7 +81,10 @@ impl Walker {
                 (detached.background, detached.decides_status) = (true, false);
                 self.subshell(|walker| walker.chain(chain, false, &detached));
             } else {
-                self.chain(chain, left == 0, setting);
+                self.chain(chain, left == 0, &setting);
+                if let ([only], true) = (chain, self.shell.errexit) {
+                    setting.after = self.status_source(only).or(setting.after);
+                }
             }
         }
     }
@@ -88,6 +92,7 @@ impl Walker {
     /// Walks pipelines joined by `&&` and `||`.
     fn chain(&mut self, chain: &[Pipeline], is_last: bool, setting: &Command) {
         let last_or = chain.iter().rposition(|p| p.then == Separator::Or);
+        let mut after = setting.after;
         for (index, pipeline) in chain.iter().enumerate() {
             if self.fuel == 0 {
                 return;
@@ -97,8 +102,26 @@ impl Walker {
             let mut inner = setting.clone();
             inner.decides_status &= (is_last || stops_shell) && !rescued && !pipeline.negated;
             inner.optional |= index > 0 && (chain[index - 1].then == Separator::Or || !is_last);
+            inner.after = after;
             self.pipeline(&pipeline.stages, inner);
+            let follows_or = index > 0 && chain[index - 1].then == Separator::Or;
+            after = match pipeline.then {
+                Separator::And if !follows_or => self.status_source(pipeline).or(after),
+                _ => setting.after,
+            };
         }
+    }
+
+    /// The place of the command whose status is that of `pipeline`, which has just been walked.
+    fn status_source(&self, pipeline: &Pipeline) -> Option<usize> {
+        let is_plain = match &pipeline.stages.last()?.body {
+            Body::Simple(_) => true,
+            Body::Subshell(list) | Body::Group(list) => {
+                list.iter().all(|inner| inner.then != Separator::Or && !inner.negated)
+            }
+            _ => false,
+        };
+        self.commands.len().checked_sub(1).filter(|_| is_plain && !pipeline.negated)
     }
 
     fn pipeline(&mut self, stages: &[Stage], mut setting: Command) {
@@ -186,11 +209,11 @@ impl Walker {
             }
             Redirect::HereString(raw) => setting.input = Input::Text(self.word(raw, setting).text),
             Redirect::Heredoc(heredoc) => setting.input = Input::Text(self.heredoc(heredoc)),
-            Redirect::Write { target, stdout } => {
-                if let Some(output) = self.open(target, setting).filter(|_| *stdout) {
-                    setting.output = output;
-                }
-            }
+            Redirect::Write { target, stdout } => match self.open(target, setting) {
+                Some(output) if *stdout => setting.output = output,
+                Some(_) => setting.errors_hidden = true,
+                None => {}
+            },
         }
     }
 

@@ -1,9 +1,180 @@
-pub(crate) fn is_filter_option(name: &str) -> bool {
-    matches!(name, "-k" | "-t" | "-run" | "--grep" | "--filter")
+//! What a command is for: which tool it runs, and on what.
+
+mod names;
+mod scope;
+mod table;
+mod toolchains;
+
+use gate_base::VerificationKind;
+
+use crate::{Args, Checker, Command, Input};
+
+pub(crate) use names::{invocation, task, words as name_words};
+pub(crate) use scope::{is_filter_option, is_package_option, is_switch};
+pub(crate) use table::{Language, tool};
+
+/// The options with which a runner lists or compiles its tests and runs none.
+#[rustfmt::skip]
+const NO_RUN: &[&str] = &[
+    "--collect-only", "--co", "--collectonly", "--fixtures", "--markers", "--setup-plan",
+    "--list", "-list", "--listTests", "--list-tests", "--list-suites", "--list-groups",
+    "--showConfig", "--clearCache", "--init", "--no-run", "--dry-run", "--show-only", "--notest",
+    "--gtest_list_tests", "--print-config", "--show-settings", "--listFilesOnly", "--explain",
+];
+
+/// The options with which a formatter reports and does not rewrite.
+#[rustfmt::skip]
+const CHECK_ONLY: &[&str] = &[
+    "--check", "--check-only", "--check-formatted", "--diff", "--dry-run", "--lint", "--test",
+    "--verify-no-changes", "--set-exit-if-changed",
+];
+
+/// The options with which a verification rewrites source or snapshots.
+#[rustfmt::skip]
+const FIXING: &[&str] = &[
+    "--fix", "--fix-only", "--write", "--apply", "--autocorrect", "--autocorrect-all", "-u",
+    "--update", "-update", "--updateSnapshot", "--update-snapshots", "--snapshot-update",
+    "--accept", "--bless", "--add-noqa",
+];
+
+/// What a command is for. Of several tasks in one command, the greatest counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    /// It runs no project code: it reads, moves or edits files, or prints help.
+    Inert,
+    /// It installs, cleans or lists, and neither verifies nor writes source.
+    Setup,
+    /// It rewrites the layout of code.
+    Format,
+    /// What it prints is about other code or another time, as a CI log is.
+    Elsewhere,
+    Unknown,
+    Verify(VerificationKind),
 }
-pub(crate) fn is_package_option(name: &str) -> bool {
-    matches!(name, "-p" | "--package")
+
+/// A command's [`Role`], with what it takes to describe it as a verification.
+#[derive(Debug, Clone)]
+pub(crate) struct Purpose<'a> {
+    pub role: Role,
+    pub checker: Checker,
+    /// The words after the tool's or the task's name.
+    pub args: Args<'a>,
+    /// It may write source whatever its options are.
+    pub fixes: bool,
 }
-pub(crate) fn name_words(name: &str) -> Vec<String> {
-    name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect()
+
+impl<'a> Purpose<'a> {
+    pub fn of(command: &'a Command) -> Self {
+        let is_inert = command.is_plain_utility() || command.is_inline_editor();
+        if is_inert || asks_for_help(command) || is_ours(command.program()) {
+            return Role::Inert.into();
+        }
+        let mut purpose =
+            by_program(command.program(), command.args()).unwrap_or_else(|| by_name(command));
+        let is_formatter = command.args().has(&["--dry-run"]) && !purpose.runs_tests();
+        if matches!(purpose.role, Role::Verify(_)) && command.args().has(NO_RUN) && !is_formatter {
+            purpose.role = Role::Setup;
+        }
+        let mut variables = command.prefix.iter().filter_map(crate::Word::assignment);
+        purpose.fixes |= purpose.args.has(FIXING)
+            || purpose.args.has(purpose.tool().fixing)
+            || variables.any(|(name, _)| name.contains("UPDATE"));
+        purpose
+    }
+
+    pub fn runs_tests(&self) -> bool {
+        self.role == Role::Verify(VerificationKind::Test)
+    }
+
+    fn with_args(self, args: Args<'a>) -> Self {
+        Self { args, ..self }
+    }
+
+    fn tool(&self) -> &'static table::Tool {
+        match &self.checker {
+            Checker::Tool(name) => tool(name).unwrap_or(&table::TASK),
+            _ => &table::TASK,
+        }
+    }
+}
+
+impl From<Role> for Purpose<'_> {
+    fn from(role: Role) -> Self {
+        Self { role, checker: Checker::Task, args: Args::new(&[]), fixes: false }
+    }
+}
+
+pub(crate) fn asks_for_help(command: &Command) -> bool {
+    let args = command.args();
+    let alone = matches!(args.words(), [only] if matches!(&*only.text, "-h" | "-V" | "-version"));
+    // With a value after it, `--version` picks one.
+    alone || args.has(&["--help"]) || args.texts().last() == Some("--version")
+}
+
+/// Whether `command` runs throw-away code: a program on the command line, or a file in `/tmp`.
+pub(crate) fn is_experiment(command: &Command) -> bool {
+    let options = command.args().split_options(&[]).0;
+    let inline =
+        options.has(&["-c", "-e", "-p", "--eval"]) || matches!(command.input, Input::Text(_));
+    let script = invocation(command).first().map_or("", |word| &word.text);
+    (inline && names::is_interpreter(command.program()))
+        || script.strip_prefix("/tmp/").is_some_and(|name| !name.contains('/'))
+}
+
+#[rustfmt::skip]
+fn is_ours(program: &str) -> bool {
+    matches!(
+        program,
+        "subagent-gate" | "disabled-test-scanner" | "lead-receipt" | "review-gate"
+        | "status-validator" | "subagent-stop-check" | "task-completed-check"
+    )
+}
+
+/// The purpose of a known program.
+fn by_program<'a>(program: &str, args: Args<'a>) -> Option<Purpose<'a>> {
+    toolchains::purpose(program, args).or_else(|| {
+        let with_verb = args.subcommand(&["-C", "--package-path"]);
+        let with_verb =
+            with_verb.and_then(|(verb, rest)| by_row(&format!("{program} {verb}"), rest));
+        with_verb.or_else(|| by_row(program, args))
+    })
+}
+
+/// The purpose of the tool that the table has under `name`.
+fn by_row<'a>(name: &str, args: Args<'a>) -> Option<Purpose<'a>> {
+    let tool = tool(name)?;
+    let role = match tool.role {
+        _ if args.has(tool.listing) && !args.has(tool.fixing) => Role::Setup,
+        Role::Format if args.has(CHECK_ONLY) => Role::Verify(VerificationKind::Lint),
+        role => role,
+    };
+    Some(Purpose { role, checker: Checker::Tool(tool.name().to_owned()), args, fixes: false })
+}
+
+/// The purpose of a script or an unknown program.
+fn by_name(command: &Command) -> Purpose<'_> {
+    let words = invocation(command);
+    let Some((script, args)) = words.split_first().filter(|_| !is_experiment(command)) else {
+        return Role::Unknown.into();
+    };
+    let args = Args::new(args);
+    let name = crate::dir::file_name(&script.text);
+    // As in `node node_modules/.bin/jest` and `python manage.py test`.
+    if names::is_interpreter(command.program())
+        && let Some(known) = by_program(name.trim_end_matches(".js").trim_end_matches(".mjs"), args)
+    {
+        return known;
+    }
+    match (names::script(name), args.words().split_first()) {
+        (purpose, Some((verb, rest)))
+            if purpose.role == Role::Unknown && matches!(&*verb.text, "test" | "tests") =>
+        {
+            names::task("test").with_args(Args::new(rest))
+        }
+        // A test file that is run directly is its own scope.
+        (purpose, _) if purpose.runs_tests() && names::is_test_file(name) => {
+            Purpose { checker: Checker::Task, args: Args::new(words), ..purpose }
+        }
+        (purpose, _) => purpose.with_args(args),
+    }
 }

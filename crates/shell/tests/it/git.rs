@@ -68,7 +68,7 @@ fn where_a_change_happens() {
         ("cd a && git -C b -C ../c stash", at("a/c")),
         ("W=/tmp/w; git worktree add $W; git -C \"$W\" checkout x", at("/tmp/w")),
         ("git -C \"$W\" stash", Dir::Unknown),
-        ("W=$(mktemp -d); cd $W; git stash", Dir::Unknown),
+        ("W=$(scratch-dir); cd $W; git stash", Dir::Unknown),
         ("git --git-dir=/x/.git add .", Dir::Unknown),
         ("GIT_INDEX_FILE=/tmp/i git add .", Dir::Unknown),
         ("export GIT_INDEX_FILE=/tmp/i; git add .", Dir::Unknown),

@@ -153,7 +153,7 @@ fn directories() {
         ("cd; pytest", Dir::Unknown),
         ("cd ~/x; pytest", Dir::Unknown),
         ("D=~/x; cd $D; pytest", Dir::Unknown),
-        ("cd $(mktemp -d); cd a; pytest", Dir::Unknown),
+        ("cd $(scratch-dir); cd a; pytest", Dir::Unknown),
         ("if a; then cd b; fi; pytest", Dir::Unknown),
         ("docker exec box sh -c pytest", Dir::Unknown),
     ], |script| pytest(script).dir.clone());

@@ -1,33 +1,95 @@
 //! A command line together with its output and its error flag.
 
-use gate_shell::runners::RunResult::{self, Failed, NoTests, Passed, Unknown};
-use gate_shell::runners::{Run, observe};
-use gate_shell::{Dir, parse};
+use gate_base::VerificationKind::Test;
+use gate_shell::Verdict::{self, Failed, Hidden, NoTests, Passed};
 
-use crate::{check, check_all};
+use crate::{check, check_all, runs};
 
 const GREEN: &str = "3 passed in 0.1s";
 const RED: &str = "1 failed, 2 passed in 0.1s";
 const RED_GREEN: &str = "1 failed, 2 passed in 0.1s\n3 passed in 0.1s";
 const GREEN_RED: &str = "3 passed in 0.1s\n1 failed, 2 passed in 0.1s";
 
-/// The error flag is set where the output starts with the host's `Exit code` line.
-fn result((line, output): (&str, &str)) -> Option<RunResult> {
-    observe(&parse(line), &[], output, output.starts_with("Exit code")).map(|run| run.result)
+/// The verdict of the last test run.
+fn result((line, output): (&str, &str)) -> Option<Verdict> {
+    runs(line, output).iter().rfind(|run| run.kind == Test).map(|run| run.verdict)
+}
+
+/// Every verification, in words.
+fn described((line, output): (&str, &str)) -> String {
+    runs(line, output)
+        .iter()
+        .map(|run| format!("{} {run}", run.kind.noun()))
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 #[test]
-fn a_run_names_its_command_place_and_counts() {
-    let script = parse("cd api && TOKEN=x uv run pytest -q 2>&1 | tail -3");
-    let expected = Run {
-        command: "uv run pytest -q".to_owned(),
-        dir: Dir::At("api".to_owned()),
-        result: Failed,
-        passed: Some(2),
-        failed: Some(1),
-        line: Some(RED.to_owned()),
-    };
-    assert_eq!(observe(&script, &[], RED, false), Some(expected));
+fn a_run_names_its_command_place_counts_and_failures() {
+    let output = format!("FAILED tests/test_a.py::test_b - assert 1 == 2\n{RED}");
+    let run = runs("cd api && TOKEN=x uv run pytest -q 2>&1 | tail -3", &output).remove(0);
+    assert_eq!(run.to_string(), "`uv run pytest -q` failed (1 failed, 2 passed)");
+    assert_eq!(run.dir, Some("/repo/api".into()));
+    assert_eq!(run.failures[0].file.as_deref(), Some("tests/test_a.py"));
+    assert_eq!(run.failures[0].test.as_deref(), Some("test_b"));
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_call_that_failed_holds_a_verification_that_failed() {
+    for (call, expected) in [
+        (("cargo test", "Exit code 101\ntest result: ok. 1 passed; 0 failed\n... [9000 characters truncated] ...\ntest a ... ok"), "test run `cargo test` failed"),
+        (("pytest a && pytest b", "Exit code 1\n3 passed in 0.1s"), "test run `pytest a` passed (3); test run `pytest b` failed"),
+        (("pytest a && pytest b", "Exit code 1\n1 failed in 0.1s"), "test run `pytest a` failed (1)"),
+        (("pnpm -r test", "Exit code 1\napps/web test: ℹ pass 1\napps/web test: ℹ fail 0\ncore test: ℹ pass 0\ncore test: ℹ fail 1"), "test run `pnpm -r test` failed (1 failed, 1 passed)"),
+        (("dotnet test", "Exit code 1\nFehler!      : Fehler:     1, erfolgreich:     2"), "test run `dotnet test` failed"),
+        (("dotnet test", "Exit code 1\nCom falha! – Com falha:     1, Aprovado:     2"), "test run `dotnet test` failed"),
+        (("npm test", "Exit code 1\n✖ stops when the worker is killed"), "test run `npm test` failed"),
+        (("npx nx test web | tail", " NX   Running target test for project web failed"), "test run `npx nx test web` failed"),
+        (("turbo test | tail", " Tasks:    1 successful, 2 total\nFailed:    web#test"), "test run `turbo test` failed"),
+        (("rtk vitest run", "Exit code 1\nPASS (1) FAIL (1)"), "test run `rtk vitest run` failed (1 failed, 1 passed)"),
+        (("bun test", "Exit code 1\n 1 pass\n 1 fail\nRan 2 tests across 1 file.\n 1 pass\n 1 fail\nRan 2 tests across 1 file."), "test run `bun test` failed (1 failed, 1 passed)"),
+        (("vitest run", "      Tests  10 passed | 1 skipped (11)"), "test run `vitest run` passed (10, 1 skipped)"),
+        (("vitest run", "Exit code 1\n Test Files  1 failed | 9 passed (10)\n      Tests  140 passed (140)"), "test run `vitest run` failed (1 did not load, 140 passed)"),
+        (("make test", "Exit code 2\nmake: *** [Makefile:3: lint] Error 1"), "check `make test` failed"),
+        (("npm run lint && npm test", "Exit code 1\nsomething failed"), "check `npm run lint; npm test` failed"),
+        (("npm test", "Exit code 1\n✖ 2 problems (2 errors, 0 warnings)"), "check `npm test` failed (2)"),
+    ] {
+        assert_eq!(described(call), expected, "{call:?}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn lint_types_and_builds_have_results_too() {
+    for (call, expected) in [
+        (("make typecheck | tail", "calc.py:2: error: Bad operand  [operator]\nmake: *** [Makefile:5: typecheck] Error 1"), "type check `make typecheck` failed"),
+        (("npx tsc --noEmit | head", ""), "type check `npx tsc --noEmit` passed"),
+        (("npx tsc --noEmit | grep cart", ""), "type check `npx tsc --noEmit` showed no result"),
+        (("go vet ./... && echo fine; git status", "fine\nOn branch main"), "lint `go vet ./...` passed"),
+        (("cargo build; echo \"exit $?\"", "exit 101"), "build `cargo build` failed"),
+        (("pytest && ruff check .", "Exit code 1\n3 passed in 0.1s\nFound 2 errors."), "test run `pytest` passed (3); lint `ruff check .` failed (2)"),
+        (("eslint .", "✖ 2 problems (0 errors, 2 warnings)"), "lint `eslint .` passed"),
+        (("mypy .", "Exit code 127\nbash: mypy: command not found"), "type check `mypy .` showed no result"),
+        (("~/.claude/hooks/disabled-test-scanner --since HEAD", ""), ""),
+    ] {
+        assert_eq!(described(call), expected, "{call:?}");
+    }
+}
+
+#[test]
+fn no_secret_is_kept() {
+    for line in [
+        "make test DB=postgres://u:heron42@db/x",
+        "pytest --password heron42",
+        "mvn test -Ddb.password=heron42",
+        "npm test -- TOKEN=heron42",
+        "API_KEY=heron42 go test ./...",
+    ] {
+        let run = runs(line, "").remove(0);
+        assert!(!format!("{run:?}").contains("heron42"), "{run:?}");
+        assert_ne!(run, runs(&line.replace("heron42", "plover7"), "")[0]);
+    }
 }
 
 #[test]
@@ -39,7 +101,7 @@ fn the_summary_decides() {
         (("sed -i s/a/b/ a.py && pytest | sed s/x/y/; rm -rf .cache out.log", RED), Some(Failed)),
         (("git stash pop && pytest; git status; git add -A", RED), Some(Failed)),
         (("cat a.py; pytest", RED), Some(Failed)),
-        (("pytest a; pytest b", RED_GREEN), Some(Failed)),
+        (("pytest a; pytest b", GREEN_RED), Some(Failed)),
         (("git commit -m x && git log --oneline -1", RED), Some(Failed)),
         (("pytest -s", RED_GREEN), Some(Passed)),
         (("pytest -s | cat", RED_GREEN), Some(Failed)),
@@ -50,8 +112,8 @@ fn the_summary_decides() {
         (("./ci.sh", "1..2\nok 1 adds\nnot ok 2 doubles"), Some(Failed)),
         (("./ci.sh", "  1 failed\n    a.spec.ts:3:1 › doubles\n  1 passed (562ms)"), Some(Failed)),
         (("go test ./... | tail -20", "?   \tcalc\t[no test files]"), Some(NoTests)),
-        (("go test ./... | grep -v ^ok", "?   \tcalc\t[no test files]"), Some(Unknown)),
-        (("cargo test | tail -n 2", "test result: ok. 0 passed; 0 failed"), Some(Unknown)),
+        (("go test ./... | grep -v ^ok", "?   \tcalc\t[no test files]"), Some(Hidden)),
+        (("cargo test | tail -n 2", "test result: ok. 0 passed; 0 failed"), Some(Hidden)),
         (("pytest && ruff check .", "Exit code 1\n3 passed in 0.1s\nFound 2 errors."), Some(Passed)),
         (("pytest -k x | tail", "3 deselected in 0.1s"), Some(NoTests)),
         (("cargo test | tail", "error: could not compile `a` (lib test)"), Some(Failed)),
@@ -85,17 +147,15 @@ fn a_run_of_other_code_is_not_red() {
         (("git stash; pytest; git stash pop; pytest", RED_GREEN), Some(Passed)),
         (("sed -i s/a/b/ a.py; pytest; git checkout a.py; pytest", RED_GREEN), Some(Passed)),
         (("cp a.py a.bak; echo > a.py; go test; mv a.bak a.py; go test", "--- FAIL: TestA\nFAIL\ta\t0.1s\nFAIL\nok\ta\t0.1s"), Some(Passed)),
-        (("git stash; pytest; git stash pop; pytest", GREEN_RED), Some(Unknown)),
-        (("pytest; git stash; pytest; git stash pop", GREEN_RED), Some(Unknown)),
-        (("git stash && pytest", RED), Some(Unknown)),
-        (("git stash && pytest >/dev/null", "Exit code 1"), Some(Unknown)),
-        (("git worktree add ../base main && cd ../base && pytest", RED), Some(Unknown)),
-        (("pytest test_probe.py; rm test_probe.py", RED), Some(Unknown)),
-        (("python - <<EOF\nbreak_and_run()\nEOF", RED), Some(Unknown)),
-        (("cat old.log; pytest | cat", RED_GREEN), Some(Unknown)),
-        (("pytest; pip install x; pytest", RED_GREEN), Some(Unknown)),
-        (("OLD_PARSER=1 pytest; pytest", RED_GREEN), Some(Unknown)),
-        (("git stash; npm test; git stash pop; npm test", "2 passed (1s)\n1 failed\n1 passed (1s)"), Some(Unknown)),
+        (("pytest; git stash; pytest; git stash pop", GREEN_RED), Some(Hidden)),
+        (("git stash && pytest", RED), Some(Hidden)),
+        (("git stash && pytest >/dev/null", "Exit code 1"), Some(Hidden)),
+        (("git worktree add ../base main && cd ../base && pytest", RED), Some(Hidden)),
+        (("pytest test_probe.py; rm test_probe.py", RED), Some(Hidden)),
+        (("python - <<EOF\nbreak_and_run()\nEOF", RED), Some(Hidden)),
+        (("cat old.log; pytest | cat", RED_GREEN), Some(Hidden)),
+        (("pytest; pip install x; pytest", RED_GREEN), Some(Passed)),
+        (("OLD_PARSER=1 pytest; pytest", RED_GREEN), Some(Passed)),
     ], result);
 }
 
@@ -115,14 +175,12 @@ fn the_status_decides_where_it_is_the_runners_own() {
 #[test]
 #[rustfmt::skip]
 fn any_other_status_says_nothing() {
-    check_all(Some(Unknown), &[
+    check_all(Some(Hidden), &[
         ("pytest | head -1", "collecting"),
         ("pytest | grep FAILED", "Exit code 1"),
         ("pytest > log || true", ""),
         ("pytest > log; echo done", "done"),
-        ("pytest > log &", ""),
         ("[ -f done ] || pytest", ""),
-        ("pytest", "Command running in background with ID: b1"),
         ("pytest", "Exit code 127\nbash: pytest: command not found"),
         ("python -m pytest", "Exit code 1\npython: No module named pytest"),
         ("cd nowhere && go test", "Exit code 1\n(eval):cd:1: no such file or directory: nowhere"),
@@ -131,20 +189,6 @@ fn any_other_status_says_nothing() {
         ("pnpm test", "Exit code 1\nCannot find dependency 'coverage'\nCommand failed"),
         ("timeout 5 pytest", "Exit code 124\n..F"),
         ("npm test", "Exit code 1\nnpm error Missing script: \"test\""),
-        ("npm test", "Exit code 1\n✖ 2 problems (2 errors, 0 warnings)"),
-        ("make test", "Exit code 2\nmake: *** [Makefile:3: lint] Error 1"),
-        ("npm run lint && npm test", "Exit code 1\nsomething failed"),
         ("pytest > log && grep -q x log", "Exit code 1"),
     ], result);
-}
-
-#[test]
-fn an_error_without_an_exit_code_needs_a_sign_of_failure() {
-    check(
-        &[
-            ("AssertionError: 4 != 5", Some(Failed)),
-            ("The user turned this call down.", Some(Unknown)),
-        ],
-        |output| observe(&parse("npm test"), &[], output, true).map(|run| run.result),
-    );
 }

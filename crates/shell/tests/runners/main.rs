@@ -1,11 +1,34 @@
 //! Commands and runner output, through the public interface.
 
 mod calls;
+mod coverage;
+mod git;
 mod purposes;
 mod real_output;
 mod summaries;
 
 use std::fmt::Debug;
+use std::path::Path;
+
+use gate_shell::{Action, CallResult, CommandLine, Exit, KnownCommands, Verification};
+
+/// What a call in `/repo` did. It failed if its output starts with the host's `Exit code` line.
+fn actions_with(known: &KnownCommands, line: &str, output: &str) -> Vec<Action> {
+    let code = output.strip_prefix("Exit code ").and_then(|it| it.lines().next()?.parse().ok());
+    let exit = code.map_or(Exit::Success, |code| Exit::Failure(Some(code)));
+    let result =
+        CallResult { exit, is_cut: output.contains("truncated] ..."), text: &|| output.into() };
+    CommandLine::new(line, known).actions(Path::new("/repo"), result)
+}
+
+fn actions(line: &str, output: &str) -> Vec<Action> {
+    actions_with(&KnownCommands::default(), line, output)
+}
+
+fn runs(line: &str, output: &str) -> Vec<Verification> {
+    let verification = |action| if let Action::Verify(run) = action { Some(run) } else { None };
+    actions(line, output).into_iter().filter_map(verification).collect()
+}
 
 /// Names every case whose answer is not the expected one.
 #[track_caller]

@@ -1,10 +1,49 @@
-use gate_shell::parse;
-use gate_shell::runners::{Purpose, command_purpose, purpose};
+//! What a command is for, as its actions show.
 
-use crate::{check, check_all};
+use gate_base::VerificationKind;
+use gate_shell::{Action, KnownCommands, Likelihood};
+
+use crate::{actions, actions_with, check, check_all};
+
+/// The most that a command line says about the tests, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Purpose {
+    Inert,
+    Incidental,
+    LintOrBuild,
+    MayTest,
+    Tests,
+}
 
 fn of(line: &str) -> Purpose {
-    purpose(&parse(line), &[])
+    purpose(actions(line, ""))
+}
+
+fn purpose(actions: Vec<Action>) -> Purpose {
+    let of_action = |action| match action {
+        Action::Verify(run) if run.kind == VerificationKind::Test => Purpose::Tests,
+        Action::Verify(run) if run.kind == VerificationKind::Other => Purpose::MayTest,
+        Action::Verify(_) => Purpose::LintOrBuild,
+        Action::MayVerify(Likelihood::Unknown) => Purpose::MayTest,
+        Action::MayVerify(Likelihood::Incidental) => Purpose::Incidental,
+        _ => Purpose::Inert,
+    };
+    actions.into_iter().map(of_action).max().unwrap_or(Purpose::Inert)
+}
+
+#[test]
+#[rustfmt::skip]
+fn only_the_disk_can_tell_what_some_commands_write() {
+    let may_write = |line| actions(line, "").iter().any(|it| matches!(it, Action::MayWrite { .. }));
+    check_all(true, &[
+        "./gen.sh", "grep -rl a . | xargs sed -i s/a/b/", "find . -name '*.py' -exec sed -i 1d {} +",
+        "patch -p1 < fix.diff", "black .", "ruff check --fix .", "jest -u", "echo x > $OUT",
+        "ls | xargs perl -pi -e s/a/b/ > edit.log", "git apply fix.diff",
+    ], may_write);
+    check_all(false, &[
+        "pytest -q", "cargo clippy", "sed -i s/a/b/ a.py", "grep -r a . > found.txt", "git commit -am x",
+        "npm ci", "mkdir -p a && touch a/b", "gh pr view", "cat > a.py <<EOF\nx\nEOF",
+    ], may_write);
 }
 
 #[test]
@@ -30,37 +69,39 @@ fn tests() {
 #[rustfmt::skip]
 fn could_run_tests() {
     check_all(Purpose::MayTest, &[
-        "git commit -m x", "git push", "gh run watch", "./ci.sh", "make", "make check", "npm run verify",
+        "./ci.sh", "make check", "npm run verify",
         "python -c 'import a'", "python /tmp/test_idea.py", "$RUNNER", "pre-commit run -a",
         "mvn package", "./gradlew build", "npm run test:types", "make test-db-up", "./latest.sh",
-        "cargo run", "cargo mutants", "curl localhost", "docker compose up", "ls 'open",
+        "cargo run", "docker compose up", "ls 'open",
         "find . -name '*.sh' -exec bash {} +", "ruff check . && ./smoke", "make format-and-verify",
     ], of);
 }
 
 #[test]
 #[rustfmt::skip]
-fn lint_build_and_listing() {
+fn lint_and_build() {
     check_all(Purpose::LintOrBuild, &[
-        "ruff check .", "python -m mypy tests", "npx tsc --noEmit", "pnpm eslint test/", "npm ci",
+        "ruff check .", "python -m mypy tests", "npx tsc --noEmit", "pnpm eslint test/",
         "npm run build", "yarn type-check", "make clean lint", "cargo clippy --tests", "go vet ./...",
         "cargo fmt --check", "black --check .", "tox -e lint", "mvn install -DskipTests",
-        "gradle build -x test", "gradle compileTestJava", "pip install pytest", "bash -n test.sh",
-        "pytest --collect-only", "cargo test --no-run", "cargo test -- --list", "jest --listTests",
-        "go test -c", "cargo nextest list", "ctest -N", "black . && mypy .",
+        "gradle build -x test", "gradle compileTestJava", "bash -n test.sh",
+        "black . && mypy .", "make",
     ], of);
 }
 
 #[test]
 #[rustfmt::skip]
 fn formatters_and_inert_commands() {
-    check_all(Purpose::Format, &[
+    check_all(Purpose::Incidental, &[
+        "git commit -m x", "git push", "gh run watch", "cargo mutants", "curl localhost",
         "black tests", "ruff format", "npx prettier --write .", "cargo fmt", "gofmt -w .",
         "npm run format", "mix format && git add -A",
     ], of);
     check_all(Purpose::Inert, &[
         "", "cat test.log", "echo pytest", "grep -r 'npm test' .", "which pytest", "pytest --version",
         "cargo test --help", "make -n test", "test -f a", "sed -i s/a/b/ test_a.py", "git add tests",
+        "pytest --collect-only", "cargo test --no-run", "cargo test -- --list", "jest --listTests",
+        "go test -c", "cargo nextest list", "ctest -N", "npm ci", "pip install pytest",
         "mkdir tests && cp a tests", "cat > test.sh <<EOF\npytest\nEOF",
     ], of);
 }
@@ -79,15 +120,14 @@ fn configured_commands_run_tests() {
             ("scripts/verify --help", Purpose::Inert),
             ("cat scripts/verify | tail", Purpose::Inert),
         ],
-        |line| purpose(&parse(line), &extra),
+        |line| {
+            purpose(actions_with(
+                &KnownCommands { tests: extra.to_vec(), ..KnownCommands::default() },
+                line,
+                "",
+            ))
+        },
     );
-}
-
-#[test]
-fn each_command_has_its_own_purpose() {
-    let script = parse("sed -i 1d a.py && black . && pytest");
-    let purposes: Vec<_> = script.commands().iter().map(|c| command_purpose(c, &[])).collect();
-    assert_eq!(purposes, [Purpose::Inert, Purpose::Format, Purpose::Tests]);
 }
 
 #[test]

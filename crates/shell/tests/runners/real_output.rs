@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use gate_shell::runners::{Verdict, summarize};
+use gate_shell::{Verdict, summarize};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -29,9 +29,9 @@ fn fixtures() -> Vec<Fixture> {
             name: format!("{runner}/{mode}"),
             output: fs::read_to_string(path).unwrap(),
             verdict: match mode.trim_end_matches("-colour") {
-                "green" => Verdict::Green,
+                "green" => Verdict::Passed,
                 "empty" => Verdict::NoTests,
-                _ => Verdict::Red,
+                _ => Verdict::Failed,
             },
         }
     };
@@ -89,20 +89,20 @@ fn counts() {
             _ => continue,
         };
         let summary = summarize(&output).unwrap();
-        let failed = summary.failed.filter(|count| *count > 0);
-        assert_eq!((summary.passed, failed), expected, "{name}");
+        let failed = summary.counts.failed.filter(|count| *count > 0);
+        assert_eq!((summary.counts.passed, failed), expected, "{name}");
     }
 }
 
 #[test]
 fn no_part_of_a_run_without_failures_is_red() {
-    for fixture in fixtures().iter().filter(|f| f.verdict != Verdict::Red) {
+    for fixture in fixtures().iter().filter(|f| f.verdict != Verdict::Failed) {
         let lines: Vec<_> = fixture.output.lines().collect();
         for cut in 0..lines.len() {
             for part in [&lines[..cut], &lines[cut..], &lines[cut..=cut]] {
                 assert_ne!(
                     verdict(&part.join("\n")),
-                    Some(Verdict::Red),
+                    Some(Verdict::Failed),
                     "{} at {cut}",
                     fixture.name
                 );
@@ -121,7 +121,7 @@ fn a_red_run_stays_red_beside_any_green_one() {
                 let output = format!("{}\n{}", pair[0].output, pair[1].output);
                 assert_eq!(
                     verdict(&output),
-                    Some(Verdict::Red),
+                    Some(Verdict::Failed),
                     "{}, {}",
                     pair[0].name,
                     pair[1].name
@@ -144,8 +144,7 @@ fn spliced_output_gets_a_consistent_summary() {
     proptest!(config, |(pieces in pieces)| {
         let output: String = pieces.iter().flat_map(|(start, length)| &all[*start..start + length]).collect();
         if let Some(summary) = summarize(&output) {
-            prop_assert!(!summary.line.contains(['\x1b', '\n', '\r']));
-            prop_assert!(summary.verdict == Verdict::Red || summary.failed.unwrap_or(0) == 0);
+            prop_assert!(summary.verdict == Verdict::Failed || summary.counts.failed.unwrap_or(0) == 0);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! Constructed output: runners and cases that have no fixture, and look-alikes.
 
-use gate_shell::runners::Verdict::{self, Green, NoTests, Red};
-use gate_shell::runners::summarize;
+use gate_shell::Verdict::{self, Failed, NoTests, Passed};
+use gate_shell::summarize;
 
 use crate::{check, check_all};
 
@@ -13,38 +13,38 @@ fn verdict(output: &str) -> Option<Verdict> {
 #[rustfmt::skip]
 fn verdicts_with_counts() {
     check(&[
-        ("Passed!  - Failed:     0, Passed:     4, Skipped:     1, Total:     5, Duration: 9 ms - A.dll (net8.0)", (Green, Some(4), Some(0))),
-        ("Failed!  - Failed:     2, Passed:     3, Skipped:     0, Total:     5, Duration: 1 s", (Red, Some(3), Some(2))),
-        ("Test summary: total: 5, failed: 1, succeeded: 4, skipped: 0, duration: 1.2s", (Red, Some(4), Some(1))),
-        ("  Tests:    1 risky, 3 passed (7 assertions)", (Green, Some(4), None)),
-        ("  Tests:    2 failed, 1 skipped, 3 passed (7 assertions)", (Red, Some(3), Some(2))),
-        ("OK, but there were issues!\nTests: 5, Assertions: 9, PHPUnit Deprecations: 1, Skipped: 2.", (Green, Some(3), None)),
-        ("\t Executed 2 tests, with 0 failures (0 unexpected) in 0.1 (0.1) seconds\n\t Executed 5 tests, with 1 test skipped and 0 failures (0 unexpected) in 0.2 (0.2) seconds", (Green, Some(4), Some(0))),
-        ("Executed 1 test, with 1 failure (0 unexpected)\nExecuted 2 tests, with 0 failures (0 unexpected)\nExecuted 3 tests, with 1 failure (0 unexpected)", (Red, Some(2), Some(1))),
-        ("Executed 0 tests, with 0 failures (0 unexpected)\n✔ Test run with 6 tests in 2 suites passed after 0.1 seconds.", (Green, Some(6), Some(0))),
-        ("00:01 +2: adds\r00:02 +3 ~1: All tests passed!", (Green, Some(3), None)),
-        ("00:02 +3 ~1 -2: Some tests failed.", (Red, Some(3), Some(2))),
-        ("== 3 passed, 1 skipped, 2 xfailed, 1 warning, 2 rerun in 61.20s (0:01:01) ==", (Green, Some(3), None)),
-        ("3 passed, 1 error in 0.3s", (Red, Some(3), Some(1))),
-        ("Ran 5 tests in 0.1s\n\nOK (skipped=1, expected failures=1)", (Green, Some(4), None)),
-        ("2 doctests, 1 property, 4 tests, 0 failures, 1 skipped", (Green, Some(6), Some(0))),
-        ("ok | 3 passed (4 steps) | 0 failed | 1 ignored (8ms)", (Green, Some(3), Some(0))),
-        ("test result: ok. 3 passed; 0 failed\ntest result: FAILED. 1 passed; 2 failed\ntest result: ok. 0 passed; 0 failed", (Red, Some(4), Some(2))),
-        ("67% tests passed, 1 tests failed out of 3", (Red, Some(2), Some(1))),
-        ("DONE 7 tests, 1 skipped, 2 failures in 0.4s", (Red, Some(4), Some(2))),
-        ("All tests passed (30 assertions in 12 test cases)", (Green, Some(12), None)),
-        ("test cases: 12 | 11 passed | 1 failed", (Red, Some(11), Some(1))),
-        ("[info] Tests: succeeded 11, failed 1, canceled 0, ignored 0, pending 0", (Red, Some(11), Some(1))),
-        ("Executed 1 out of 3 tests: 3 tests pass.", (Green, Some(3), None)),
-        ("Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.", (Red, None, None)),
-        ("Results: 12 passed, 0 failed", (Green, Some(12), Some(0))),
-    ], |output| summarize(output).map(|s| (s.verdict, s.passed, s.failed)).expect(output));
+        ("Passed!  - Failed:     0, Passed:     4, Skipped:     1, Total:     5, Duration: 9 ms - A.dll (net8.0)", (Passed, Some(4), Some(0))),
+        ("Failed!  - Failed:     2, Passed:     3, Skipped:     0, Total:     5, Duration: 1 s", (Failed, Some(3), Some(2))),
+        ("Test summary: total: 5, failed: 1, succeeded: 4, skipped: 0, duration: 1.2s", (Failed, Some(4), Some(1))),
+        ("  Tests:    1 risky, 3 passed (7 assertions)", (Passed, Some(4), None)),
+        ("  Tests:    2 failed, 1 skipped, 3 passed (7 assertions)", (Failed, Some(3), Some(2))),
+        ("OK, but there were issues!\nTests: 5, Assertions: 9, PHPUnit Deprecations: 1, Skipped: 2.", (Passed, Some(3), None)),
+        ("\t Executed 2 tests, with 0 failures (0 unexpected) in 0.1 (0.1) seconds\n\t Executed 5 tests, with 1 test skipped and 0 failures (0 unexpected) in 0.2 (0.2) seconds", (Passed, Some(4), Some(0))),
+        ("Executed 1 test, with 1 failure (0 unexpected)\nExecuted 2 tests, with 0 failures (0 unexpected)\nExecuted 3 tests, with 1 failure (0 unexpected)", (Failed, Some(2), Some(1))),
+        ("Executed 0 tests, with 0 failures (0 unexpected)\n✔ Test run with 6 tests in 2 suites passed after 0.1 seconds.", (Passed, Some(6), Some(0))),
+        ("00:01 +2: adds\r00:02 +3 ~1: All tests passed!", (Passed, Some(3), None)),
+        ("00:02 +3 ~1 -2: Some tests failed.", (Failed, Some(3), Some(2))),
+        ("== 3 passed, 1 skipped, 2 xfailed, 1 warning, 2 rerun in 61.20s (0:01:01) ==", (Passed, Some(3), None)),
+        ("3 passed, 1 error in 0.3s", (Failed, Some(3), Some(1))),
+        ("Ran 5 tests in 0.1s\n\nOK (skipped=1, expected failures=1)", (Passed, Some(4), None)),
+        ("2 doctests, 1 property, 4 tests, 0 failures, 1 skipped", (Passed, Some(6), Some(0))),
+        ("ok | 3 passed (4 steps) | 0 failed | 1 ignored (8ms)", (Passed, Some(3), Some(0))),
+        ("test result: ok. 3 passed; 0 failed\ntest result: FAILED. 1 passed; 2 failed\ntest result: ok. 0 passed; 0 failed", (Failed, Some(4), Some(2))),
+        ("67% tests passed, 1 tests failed out of 3", (Failed, Some(2), Some(1))),
+        ("DONE 7 tests, 1 skipped, 2 failures in 0.4s", (Failed, Some(4), Some(2))),
+        ("All tests passed (30 assertions in 12 test cases)", (Passed, Some(12), None)),
+        ("test cases: 12 | 11 passed | 1 failed", (Failed, Some(11), Some(1))),
+        ("[info] Tests: succeeded 11, failed 1, canceled 0, ignored 0, pending 0", (Failed, Some(11), Some(1))),
+        ("Executed 1 out of 3 tests: 3 tests pass.", (Passed, Some(3), None)),
+        ("Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.", (Failed, None, None)),
+        ("Results: 12 passed, 0 failed", (Passed, Some(12), Some(0))),
+    ], |output| summarize(output).map(|s| (s.verdict, s.counts.passed, s.counts.failed)).expect(output));
 }
 
 #[test]
 #[rustfmt::skip]
 fn a_failure_stands_in_for_a_summary_that_was_cut_off() {
-    check_all(Some(Red), &[
+    check_all(Some(Failed), &[
         "FAILED tests/test_a.py::test_b - assert 1 == 2",
         "FAIL: test_b (test_a.A.test_b)",
         "FAIL src/a.test.ts",
@@ -64,7 +64,7 @@ fn a_failure_stands_in_for_a_summary_that_was_cut_off() {
 #[test]
 #[rustfmt::skip]
 fn a_summary_overrules_retries_and_noise() {
-    check_all(Some(Green), &[
+    check_all(Some(Passed), &[
         "FAIL src/a.test.ts\nTests:       3 passed, 3 total",
         "[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 1 s <<< FAILURE!\n[WARNING] Tests run: 1, Failures: 0, Errors: 0, Skipped: 0, Flakes: 1",
         "TRY 1 FAIL [ 0.1s] a b\n  test result: FAILED. 0 passed; 1 failed\nSummary [ 0.2s] 1 test run: 1 passed (1 flaky), 0 skipped",
@@ -124,10 +124,4 @@ fn look_alikes() {
         "1..5\nok 1 a",
         "99999999999999999999999 passed in 1s",
     ], verdict);
-}
-
-#[test]
-fn the_line_is_the_one_that_gave_the_verdict() {
-    let output = "3 passed in 1s\n\x1b[31m1 failed\x1b[0m, 2 passed in 1s \r\n4 passed in 1s";
-    assert_eq!(summarize(output).unwrap().line, "1 failed, 2 passed in 1s");
 }

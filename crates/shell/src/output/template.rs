@@ -6,6 +6,8 @@
 //! |---|---|
 //! | space | one or more spaces or tabs |
 //! | `%p` `%f` `%s` `%t` | a number of passed, failed, skipped or all tests |
+//! | `%u` | a number of test files that failed |
+//! | `%F` `%T` | as `%*`, and the text is the name of a file or a test |
 //! | `%n` | a number, perhaps with a fraction, that says nothing about tests |
 //! | `%c` | a tally such as `1 failed, 2 passed` or `Failures: 1, Skipped: 3` |
 //! | `%w` | one word |
@@ -14,16 +16,24 @@
 //! | `?` | makes the character before it optional |
 //! | `$` | the end of the line |
 
-use super::counts::{Counts, number, tally};
+use super::counts::{Numbers, number, tally};
 
-/// The counts in `line`, if it fits `template`.
-pub(super) fn fit(template: &[u8], mut line: &[u8]) -> Option<Counts> {
-    let mut counts = Counts::default();
+/// What a template picked out of a line.
+#[derive(Default)]
+pub(super) struct Captures<'a> {
+    pub numbers: Numbers,
+    pub file: Option<&'a [u8]>,
+    pub test: Option<&'a [u8]>,
+}
+
+/// What `template` picks out of `line`, if that fits it.
+pub(super) fn fit<'a>(template: &[u8], mut line: &'a [u8]) -> Option<Captures<'a>> {
+    let mut found = Captures::default();
     let mut template = template;
     loop {
         (template, line) = match template {
-            [] => return Some(counts),
-            [b'$'] => return line.is_empty().then_some(counts),
+            [] => return Some(found),
+            [b'$'] => return line.is_empty().then_some(found),
             [b' ', rest @ ..] => (
                 rest,
                 line.first()
@@ -31,27 +41,36 @@ pub(super) fn fit(template: &[u8], mut line: &[u8]) -> Option<Counts> {
                     .map(|_| line.trim_ascii_start())?,
             ),
             [b'%', b'%', rest @ ..] => (rest, line.strip_prefix(b"%")?),
-            [b'%', b'c', rest @ ..] => (rest, tally(line, &mut counts)?),
+            [b'%', b'c', rest @ ..] => (rest, tally(line, &mut found.numbers)?),
             [b'%', b'n', rest @ ..] => {
                 (rest, skip_some(line, |b| b.is_ascii_digit() || b == b'.')?)
             }
             [b'%', b'w', rest @ ..] => (rest, skip_some(line, |b| !b.is_ascii_whitespace())?),
-            [b'%', b'*', rest @ ..] => {
+            [b'%', slot @ (b'*' | b'F' | b'T'), rest @ ..] => {
                 let literal = rest.split(|b| matches!(b, b'%' | b'$')).next()?;
-                (
-                    &rest[literal.len()..],
-                    after(line, literal, rest.get(literal.len()) == Some(&b'$'))?,
-                )
+                let after = after(line, literal, rest.get(literal.len()) == Some(&b'$'))?;
+                let text = Some(line[..line.len() - after.len() - literal.len()].trim_ascii());
+                match slot {
+                    b'F' => found.file = text,
+                    b'T' => found.test = text,
+                    _ => {}
+                }
+                (&rest[literal.len()..], after)
             }
             [b'%', slot, rest @ ..] => {
                 let (value, after) = number(line)?;
-                counts.add(*slot, value);
+                found.numbers.add(*slot, value);
                 (rest, after)
             }
             [byte, b'?', rest @ ..] => (rest, line.strip_prefix(&[*byte]).unwrap_or(line)),
             [byte, rest @ ..] => (rest, line.strip_prefix(&[*byte])?),
         };
     }
+}
+
+/// Whether `line` fits one of `templates`.
+pub(super) fn fits_any(templates: &[&str], line: &[u8]) -> bool {
+    templates.iter().any(|template| fit(template.as_bytes(), line).is_some())
 }
 
 /// What follows `literal` in `line`. One that must end the line is looked for only there.

@@ -8,7 +8,12 @@ use crate::{Command, Input};
 /// baseline, or a check that a test fails when it should.
 pub(crate) fn tests_other_code(commands: &[Command], first: usize) -> bool {
     let (before, after) = commands.split_at(first);
-    before.iter().rev().find_map(sets_work_aside) == Some(true) || after.iter().any(changes_code)
+    is_work_set_aside(before) || after.iter().any(changes_code)
+}
+
+/// Whether `commands` leave the work stashed, or go on in a copy of a commit.
+pub(crate) fn is_work_set_aside(commands: &[Command]) -> bool {
+    commands.iter().rev().find_map(sets_work_aside) == Some(true)
 }
 
 /// `true` for a command that stashes changes or copies out a commit, `false` for one that brings
@@ -23,7 +28,7 @@ fn sets_work_aside(command: &Command) -> Option<bool> {
 }
 
 /// Whether `command` changes what a test run would see.
-pub(crate) fn changes_code(command: &Command) -> bool {
+fn changes_code(command: &Command) -> bool {
     if let Some((subcommand, _)) = command.git_subcommand() {
         let keeps_tree = matches!(subcommand, "add" | "commit" | "push" | "branch" | "tag");
         if !keeps_tree && command.checkout_change().is_some() {
@@ -36,15 +41,7 @@ pub(crate) fn changes_code(command: &Command) -> bool {
         && files.is_empty()
         && !command.reads_only()
         && !matches!(command.input, Input::Pipe(_));
-    edits_unnamed || files.iter().any(|path| is_code(path))
-}
-
-/// Whether `path` looks like source, rather than a log, a report or a directory of results.
-fn is_code(path: &str) -> bool {
-    const RESULTS: [&str; 11] =
-        ["log", "txt", "out", "err", "output", "md", "xml", "tap", "tmp", "db", "pid"];
-    let name = path.rsplit('/').next().unwrap_or(path).trim_start_matches('.');
-    name.rsplit_once('.').is_some_and(|(_, extension)| !RESULTS.contains(&extension))
+    edits_unnamed || files.iter().any(gate_base::file_kind::is_code)
 }
 
 /// Whether a filter in the line can have kept part of what was printed out of `output`.
@@ -56,7 +53,7 @@ pub(crate) fn may_drop_lines(commands: &[Command], output: &str) -> bool {
             let limit = filter.args().texts().last().map(|it| it.trim_start_matches(['-', 'n']));
             // The host trims blank lines off the output's ends.
             let shown = output.lines().count() + 2;
-            limit.and_then(|it| it.parse::<usize>().ok()).is_none_or(|limit| shown >= limit)
+            limit.map_or(Some(10), |it| it.parse::<usize>().ok()).is_none_or(|limit| shown >= limit)
         }
         _ => true,
     })

@@ -1,14 +1,16 @@
 //! The numbers in a summary line.
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Counts {
+pub(super) struct Numbers {
     passed: Option<u64>,
     pub failed: Option<u64>,
-    skipped: Option<u64>,
+    pub skipped: Option<u64>,
+    /// Test files that failed, whether or not their tests ran.
+    pub failed_files: Option<u64>,
     total: Option<u64>,
 }
 
-impl Counts {
+impl Numbers {
     /// Adds `value` to the count that a template calls `slot`.
     pub fn add(&mut self, slot: u8, value: u64) {
         let count = match slot {
@@ -16,6 +18,7 @@ impl Counts {
             b'f' => &mut self.failed,
             b's' => &mut self.skipped,
             b't' => &mut self.total,
+            b'u' => &mut self.failed_files,
             _ => return,
         };
         *count = sum(*count, Some(value));
@@ -27,8 +30,13 @@ impl Counts {
             passed: self.passed.or(earlier.passed),
             failed: self.failed.or(earlier.failed),
             skipped: self.skipped.or(earlier.skipped),
+            failed_files: self.failed_files.or(earlier.failed_files),
             total: self.total.or(earlier.total),
         }
+    }
+
+    pub fn all_passed(self) -> bool {
+        self.passed == self.total && self.total != Some(0)
     }
 
     /// The tests that passed, as stated or as what is left of the total.
@@ -54,7 +62,7 @@ pub(super) fn number(text: &[u8]) -> Option<(u64, &[u8])> {
 /// Reads a list of labelled numbers into `counts`, and returns what follows it.
 ///
 /// The first label must be a known one. Later ones may be a plugin's own, such as `2 rerun`.
-pub(super) fn tally<'a>(text: &'a [u8], counts: &mut Counts) -> Option<&'a [u8]> {
+pub(super) fn tally<'a>(text: &'a [u8], counts: &mut Numbers) -> Option<&'a [u8]> {
     let (label, value, mut rest) = item(text)?;
     counts.add(slot(label)?, value);
     while let Some((label, value, after)) = separator(rest).and_then(item) {

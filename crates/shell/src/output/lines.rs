@@ -3,20 +3,41 @@
 const ESCAPE: u8 = 0x1b;
 /// A prefix is looked for only this far into a line.
 const MAX_PREFIX: usize = 120;
+/// Lines are read through this many prefixes: `grep -n` over turbo over docker compose.
+const MAX_PREFIXES: usize = 3;
 
 /// The lines of `output`. A carriage return ends one too, since progress bars redraw with it.
-pub(super) fn split(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn split(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\n', b'\r', output).chain([output.len()]);
     ends.map(move |end| &output[std::mem::replace(&mut start, end + 1)..end])
 }
 
-pub(super) fn has_colour(output: &[u8]) -> bool {
+/// Shows `read` each line of `output` without colour codes, and then again after each of its
+/// prefixes, until it returns true. `read` also gets the offset at which the line ends.
+pub(super) fn read_each(output: &str, mut read: impl FnMut(&[u8], usize) -> bool) {
+    let mut buffer = Vec::new();
+    let has_colour = has_colour(output.as_bytes());
+    let mut start = 0;
+    for line in split(output.as_bytes()) {
+        let end = start + line.len();
+        start = end + 1;
+        let mut text = if has_colour { plain(line, &mut buffer) } else { line.trim_ascii() };
+        for _ in 0..=MAX_PREFIXES {
+            if text.is_empty() || read(text, end) {
+                break;
+            }
+            text = after_prefix(text).unwrap_or_default();
+        }
+    }
+}
+
+fn has_colour(output: &[u8]) -> bool {
     memchr::memchr(ESCAPE, output).is_some()
 }
 
 /// `line` without colour codes and the space around it. `buffer` is used if there are any.
-pub(super) fn plain<'a>(line: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+fn plain<'a>(line: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
     let mut rest = line;
     buffer.clear();
     while let Some(index) = memchr::memchr(ESCAPE, rest) {
@@ -42,7 +63,7 @@ fn after_escape(sequence: &[u8]) -> &[u8] {
 }
 
 /// What follows one prefix, if `line` starts with one.
-pub(super) fn after_prefix(line: &[u8]) -> Option<&[u8]> {
+fn after_prefix(line: &[u8]) -> Option<&[u8]> {
     let head = &line[..line.len().min(MAX_PREFIX)];
     let word = &head[..head.iter().position(|byte| *byte == b' ').unwrap_or(head.len())];
     let after_word = line[word.len()..].trim_ascii_start();
@@ -84,12 +105,14 @@ fn after_line_number<'a>(line: &'a [u8], word: &[u8]) -> Option<&'a [u8]> {
     }
 }
 
-/// Turbo's `web:test: ` and pnpm's `packages/web test: `.
+/// Turbo's `web:test: ` and pnpm's `web test: `.
 fn after_task<'a>(word: &[u8], after_word: &'a [u8]) -> Option<&'a [u8]> {
+    const TASKS: [&[u8]; 5] = [b"test", b"lint", b"type", b"check", b"build"];
+    let is_task = |name: &[u8]| TASKS.iter().any(|task| name.starts_with(task));
     if let Some(name) = word.strip_suffix(b":") {
-        return memchr::memmem::find(name, b":test").map(|_| after_word);
+        return name.split(|byte| *byte == b':').skip(1).any(is_task).then_some(after_word);
     }
-    let task = after_word.strip_prefix(b"test")?;
-    let (name, rest) = task.split_at(memchr::memchr(b' ', task)?);
-    (name.ends_with(b":") && (word == b"." || word.contains(&b'/'))).then_some(rest)
+    let is_folder = matches!(word.first()?, b'.' | b'@' | b'a'..=b'z') && is_task(after_word);
+    let (name, rest) = after_word.split_at(is_folder.then(|| memchr::memchr(b' ', after_word))??);
+    name.ends_with(b":").then_some(rest)
 }

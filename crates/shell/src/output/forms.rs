@@ -1,12 +1,12 @@
 //! The lines that test runners print, as [templates](super::template). The first that fits wins.
 
-use super::counts::Counts;
+use super::counts::Numbers;
 use super::template;
 
 use Meaning::*;
 use Runner::*;
 
-/// Who prints a line. Lines of one runner complete and overrule each other.
+/// Who prints a line. Lines of one runner complete and override each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Runner {
     Pytest,
@@ -33,7 +33,7 @@ pub(super) enum Runner {
     Dart,
     Ctest,
     Gtest,
-    /// Catch2, sbt and Bazel, of which only the last line is read.
+    /// Catch2, sbt, Bazel and rtk, of which only the last line is read.
     Other,
     /// A project's own test script. The code under test may print the like, so any real runner's
     /// summary overrules it. Playwright's is the exception: `1 failed` is its own.
@@ -79,13 +79,13 @@ pub(super) enum Meaning {
     /// As [`Failure`], but too plain a word to count unless it follows the runner's other lines.
     Trailer,
     /// As [`Failure`], but it follows the summary, which decides where it is there.
-    Afterword,
+    Recap,
     /// The code did not compile, which a build or a linter can say as well.
     Broken,
     /// One test of a TAP stream, or one test task of a build, went through.
-    Point,
+    OnePassed,
     /// Nothing, though a later template would fit.
-    Noise,
+    Ignored,
 }
 
 #[rustfmt::skip]
@@ -116,8 +116,8 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Jest, "Tests:? %c$", Totals),
     (Jest, "Tests:? %c (%n", Totals),
     (Jest, "Tests no tests$", Empty),
-    (Jest, "Test Suites: %n failed, ", Red),
-    (Jest, "Test Files %n failed ", Red),
+    (Jest, "Test Suites: %u failed, ", Red),
+    (Jest, "Test Files %u failed ", Red),
     (Jest, "Test Suites: %n passed, ", Green),
     (Jest, "Test Files %n passed ", Green),
     (Jest, "Errors %n errors?$", Red),
@@ -138,11 +138,11 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Tap, "ℹ fail %f$", Totals),
     (Tap, "# cancelled %f$", RedIfAny),
     (Tap, "ℹ cancelled %f$", RedIfAny),
-    (Tap, "✖ failing tests:$", Afterword),
+    (Tap, "✖ failing tests:$", Recap),
     (Tap, "1..%t$", Opening),
-    (Tap, "ok %n ", Point),
-    (Tap, "ok %n$", Point),
-    (Tap, "not ok %n %*# TODO", Point),
+    (Tap, "ok %n ", OnePassed),
+    (Tap, "ok %n$", OnePassed),
+    (Tap, "not ok %n %*# TODO", OnePassed),
     (Tap, "not ok %n", Failure),
     (Tap, "Files=%n, Tests=%t, ", Opening),
     (Tap, "Result: PASS$", Closing),
@@ -183,7 +183,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Go, "FAIL %w %ns$", Red),
     (Go, "FAIL %w [build failed]$", Red),
     // A path in place of a package is one that Go could not find.
-    (Go, "FAIL .%* [setup failed]$", Noise),
+    (Go, "FAIL .%* [setup failed]$", Ignored),
     (Go, "FAIL %w [setup failed]$", Red),
     (Go, "--- FAIL: ", Failure),
     (Go, "FAIL$", Trailer),
@@ -204,9 +204,9 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Gradle, "> There were failing tests", Red),
     (Gradle, "> Task %*:test NO-SOURCE$", Empty),
     (Gradle, "> Task %*:compile%* FAILED$", Broken),
-    (Gradle, "> Task %*:test$", Point),
-    (Gradle, "> Task %*:test UP-TO-DATE$", Point),
-    (Gradle, "> Task %*:test FROM-CACHE$", Point),
+    (Gradle, "> Task %*:test$", OnePassed),
+    (Gradle, "> Task %*:test UP-TO-DATE$", OnePassed),
+    (Gradle, "> Task %*:test FROM-CACHE$", OnePassed),
     (Gradle, "BUILD SUCCESSFUL in ", Succeeded),
 
     (Dotnet, "Passed! - %c", Totals),
@@ -250,6 +250,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Gtest, "[ FAILED ] ", Failure),
     (Gtest, "%n FAILED TESTS?$", Failure),
 
+    (Other, "PASS (%p) FAIL (%f)", Totals),
     (Other, "All tests passed (%n assertions? in %p test case", Totals),
     (Other, "test cases: %t | %c$", Totals),
     (Other, "Tests: succeeded %p, failed %f, canceled ", Totals),
@@ -291,7 +292,7 @@ static BY_FIRST_BYTE: [[u128; 2]; 256] = {
 };
 
 /// The first form that `line` fits, with the counts in it.
-pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Counts)> {
+pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Numbers)> {
     let sets = BY_FIRST_BYTE[usize::from(*line.first()?)];
     for (forms, mut set) in FORMS.chunks(128).zip(sets) {
         while set != 0 {
@@ -299,7 +300,7 @@ pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Counts)> {
             if !template::starts_otherwise(form.as_bytes(), line)
                 && let Some(counts) = template::fit(form.as_bytes(), line)
             {
-                return Some((runner, meaning, counts));
+                return Some((runner, meaning, counts.numbers));
             }
             set &= set - 1;
         }

@@ -1,0 +1,272 @@
+//! Whether one verification checks what another did.
+
+use std::path::{Path, PathBuf};
+
+use gate_base::VerificationKind::{Build, Lint, Other, Test, Types};
+use gate_base::{file_kind, files};
+
+use crate::Coverage::{No, Unknown, Yes};
+use crate::tools::{Language, name_words, tool};
+use crate::{Checker, Coverage, Failure, Scope, Verdict, Verification};
+
+/// The options that select tests by a part of their name.
+const NAME_FILTERS: [&str; 9] =
+    ["-k", "-t", "-g", "-run", "-Dtest", "--grep", "--tests", "--testNamePattern", "--filter"];
+
+impl Verification {
+    /// Whether the `later` runs, together, checked again what failed here.
+    pub fn coverage_by(&self, later: &[&Self]) -> Coverage {
+        let able: Vec<_> =
+            later.iter().map(|run| (*run, run.does_work_of(self))).filter(|it| it.1 > No).collect();
+        let best = |covers: &dyn Fn(&Self) -> Coverage| {
+            able.iter().map(|(run, ability)| covers(run).min(*ability)).max().unwrap_or(No)
+        };
+        let of_scope = best(&|run| run.includes_scope_of(self));
+        // What failed in a task for several checks may have been run again by itself.
+        let kinds = || later.iter().filter(|it| it.verdict == Verdict::Passed).map(|it| it.kind);
+        if of_scope == Yes
+            || (self.kind == Other && kinds().any(|it| it == Test) && kinds().any(|it| it != Test))
+        {
+            return Yes;
+        }
+        let of_failures =
+            self.failures.iter().map(|failure| best(&|run| run.includes(self, failure))).min();
+        let are_all_named = self.kind != Test
+            || self.counts.failed.is_none_or(|count| count <= self.failures.len() as u64 * 2);
+        match of_failures {
+            Some(Yes) if !are_all_named => Unknown,
+            Some(coverage) => coverage,
+            None => of_scope,
+        }
+    }
+
+    /// Whether it is the command `wanted`, with further flags or a wider scope if need be.
+    pub fn satisfies(&self, wanted: &Self) -> bool {
+        // A prompt may name the directory apart from the command.
+        let here = Self { dir: self.dir.clone(), ..wanted.clone() };
+        self.checker == wanted.checker
+            && (self.kind == wanted.kind || wanted.kind == Other)
+            && [wanted, &here].iter().any(|wanted| self.includes_scope_of(wanted) == Yes)
+    }
+
+    /// Whether it certainly ran only some of the tests.
+    pub fn is_partial(&self) -> bool {
+        let is_whole = |path: &String| {
+            let path = path.trim_start_matches("./").trim_end_matches(['/', '.', '*']);
+            path.is_empty()
+                || path == "src"
+                || (!path.contains(['/', '.', '_']) && file_kind::is_test(format!("{path}/")))
+        };
+        let selects = |filter: &String| name_filter(filter).is_some();
+        let Scope { packages, paths, filters } = &self.scope;
+        !packages.is_empty()
+            || filters.iter().any(selects)
+            || !(paths.is_empty() || paths.iter().any(is_whole))
+    }
+
+    /// What it was asked to check, as absolute paths. There are none if its directory is unknown.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let Some(dir) = &self.dir else { return Vec::new() };
+        let named = self.scope.paths.iter().map(|path| files::resolve(dir, file_of(path)));
+        if self.scope.paths.is_empty() { vec![dir.clone()] } else { named.collect() }
+    }
+
+    /// Whether its tool finds what that of `earlier` does, whatever either was pointed at.
+    fn does_work_of(&self, earlier: &Self) -> Coverage {
+        let language = |run: &Self| match &run.checker {
+            Checker::Tool(name) => {
+                tool(name).map(|it| it.language).filter(|it| *it != Language::Any)
+            }
+            _ => None,
+        };
+        let languages = language(self).zip(language(earlier));
+        let by_tool = match (&self.checker, &earlier.checker) {
+            (own, theirs) if own == theirs && self.kind == earlier.kind => Yes,
+            _ if self.command == earlier.command => Yes,
+            _ if languages.is_some_and(|(own, theirs)| own != theirs) => No,
+            (Checker::AllChecks, _) if self.verdict == Verdict::Passed => Yes,
+            _ if self.kind != earlier.kind => match (self.kind, earlier.kind) {
+                (Test, Build) if language(earlier).is_some_and(Language::is_compiled) => Yes,
+                (Lint, Build) if language(self).is_some_and(Language::is_compiled) => Yes,
+                (Other, _)
+                | (_, Other)
+                | (Test, Build)
+                | (Build | Lint, Types)
+                | (Types, Build) => Unknown,
+                _ => No,
+            },
+            (Checker::Tool(_), Checker::Tool(_)) if self.kind == Lint => Unknown,
+            (Checker::Part(_) | Checker::Required(_), _) | (_, Checker::Required(_)) => Unknown,
+            // A project's main task for tests seldom takes in those that need a running system.
+            (_, Checker::Part(name))
+                if name_words(name).iter().any(|it| it == "e2e" || it == "integration") =>
+            {
+                Unknown
+            }
+            _ => Yes,
+        };
+        let has_other_settings = self.fingerprint != earlier.fingerprint
+            && self.fingerprint.min(earlier.fingerprint) != 0;
+        if has_other_settings { by_tool.min(Unknown) } else { by_tool }
+    }
+
+    /// Whether it was asked to check all that `earlier` was.
+    fn includes_scope_of(&self, earlier: &Self) -> Coverage {
+        let (own, theirs) = (&self.scope, &earlier.scope);
+        let holds = |own: &[String], theirs: &[String]| {
+            !theirs.is_empty() && theirs.iter().all(|it| own.contains(it))
+        };
+        let by_packages = match () {
+            _ if own.packages.is_empty() || holds(&own.packages, &theirs.packages) => Yes,
+            _ if theirs.packages.is_empty() => Unknown,
+            _ => No,
+        };
+        let by_filters =
+            if own.filters.iter().all(|it| theirs.filters.contains(it)) { Yes } else { Unknown };
+        let (own_paths, their_paths) = (self.named_paths(), earlier.named_paths());
+        let is_inside =
+            |path: &PathBuf, paths: &[PathBuf]| paths.iter().any(|it| path.starts_with(it));
+        let picks_tests = own.paths.iter().any(|path| test_of(path).is_some());
+        let by_paths = match () {
+            _ if self.dir == earlier.dir
+                && (own.paths == theirs.paths || holds(&own.paths, &theirs.paths)) =>
+            {
+                Yes
+            }
+            _ if own_paths.is_empty() || their_paths.is_empty() => Unknown,
+            _ if !picks_tests && their_paths.iter().all(|path| is_inside(path, &own_paths)) => Yes,
+            // `pytest tests` is as good as `pytest`, and `./cmd/...` may be all that there is.
+            _ if own_paths.iter().any(|path| is_inside(path, &their_paths)) => {
+                if self.is_partial() || self.dir != earlier.dir { Unknown } else { Yes }
+            }
+            _ if their_paths.iter().any(|path| is_inside(path, &own_paths)) => Unknown,
+            // Some runners take a part of a file's name, or a module's.
+            _ if own.paths.iter().any(|it| theirs.paths.iter().any(|path| are_alike(it, path))) => {
+                Unknown
+            }
+            _ => No,
+        };
+        by_packages.min(by_filters).min(by_paths)
+    }
+
+    /// Whether it ran `failure`, which `earlier` reported.
+    fn includes(&self, earlier: &Self, failure: &Failure) -> Coverage {
+        let names = || [&failure.file, &failure.test].into_iter().flatten();
+        let is_named =
+            |part: &str| names().any(|name| name.to_lowercase().contains(&part.to_lowercase()));
+        let by_filter = |filter: &String| match name_filter(filter) {
+            _ if earlier.scope.filters.contains(filter) => Yes,
+            Some(parts) if parts.iter().any(|part| is_named(part)) => Yes,
+            // Where no test is named, the file did not load, and any run of it shows whether it does now.
+            Some(_) if failure.test.is_none() => Yes,
+            Some(parts)
+                if parts
+                    .iter()
+                    .all(|it| it.chars().all(|c| c.is_alphanumeric() || "_ ".contains(c))) =>
+            {
+                No
+            }
+            _ => Unknown,
+        };
+        let by_filters = self.scope.filters.iter().map(by_filter).max().unwrap_or(Yes);
+
+        let unfiltered =
+            Self { scope: Scope { filters: Vec::new(), ..self.scope.clone() }, ..self.clone() };
+        let by_scope = unfiltered.includes_scope_of(earlier);
+        let by_path = |path: &String| match (&failure.file, test_of(path)) {
+            (Some(file), _) if !are_alike(path, file) => No,
+            (_, Some(test)) if failure.test.is_some() => {
+                if is_named(test) {
+                    Yes
+                } else {
+                    No
+                }
+            }
+            (Some(_), _) => Yes,
+            (None, _) => {
+                if is_named(file_of(path)) {
+                    Yes
+                } else {
+                    by_scope
+                }
+            }
+        };
+        let in_package =
+            self.scope.packages.iter().any(|it| is_named(it.rsplit('/').next().unwrap_or(it)));
+        let in_directory =
+            self.dir.as_deref().zip(failure.file.as_deref()).is_some_and(|(dir, file)| {
+                dir.file_name().is_some_and(|name| Path::new(file).iter().any(|part| part == name))
+            });
+        let by_place = match self.scope.paths.iter().map(by_path).max() {
+            _ if by_scope == Yes => Yes,
+            Some(No) if !self.is_partial() => by_scope,
+            Some(coverage) => coverage,
+            None if in_package || in_directory => Yes,
+            None => by_scope,
+        };
+        by_place.min(by_filters)
+    }
+}
+
+impl Scope {
+    /// Takes in what `other` selects.
+    pub(crate) fn widen(&mut self, other: Self) {
+        let pairs = [
+            (&mut self.packages, other.packages),
+            (&mut self.paths, other.paths),
+            (&mut self.filters, other.filters),
+        ];
+        for (own, more) in pairs {
+            if more.is_empty() {
+                own.clear()
+            } else if !own.is_empty() {
+                own.extend(more)
+            }
+        }
+    }
+}
+
+/// The alternatives of a filter that selects tests by name.
+fn name_filter(filter: &str) -> Option<Vec<&str>> {
+    let value = match filter.split_once(' ') {
+        Some((option, value)) if option.starts_with('-') => {
+            NAME_FILTERS.contains(&option).then_some(value)?
+        }
+        _ => Some(filter).filter(|it| !it.starts_with('-'))?,
+    };
+    let parts = value.split(['|', ',']).flat_map(|part| part.split(" or "));
+    let parts = parts.map(|it| {
+        it.split('/').next().unwrap_or(it).trim_matches(['^', '$', '(', ')', '*', '.', ' '])
+    });
+    (!value.contains("not ")).then(|| parts.collect())
+}
+
+/// The file or directory in `tests/a.py::test_b`, `spec/a.rb:12` or `./pkg/...`.
+fn file_of(path: &str) -> &str {
+    let path = path.split("::").next().unwrap_or(path);
+    let path = path
+        .rsplit_once(':')
+        .filter(|(_, line)| line.parse::<u32>().is_ok())
+        .map_or(path, |it| it.0);
+    path.trim_end_matches("...").split('*').next().unwrap_or(path)
+}
+
+fn test_of(path: &str) -> Option<&str> {
+    path.rsplit_once("::").map(|(_, test)| test.split('[').next().unwrap_or(test))
+}
+
+/// Whether two spellings can be of the same file, or of a file and what holds it. Runners name one
+/// by its path from here or there, its module, or its package's import path.
+fn are_alike(one: &str, other: &str) -> bool {
+    let parts = |path: &str| {
+        let path = file_of(path).to_lowercase();
+        let stem = if file_kind::is_code(&path) {
+            path.rsplit_once('.').map_or(&*path, |it| it.0)
+        } else {
+            &path
+        };
+        stem.split(['/', '\\', '.']).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("/")
+    };
+    let (one, other) = (parts(one), parts(other));
+    other.contains(&one) || format!("/{one}/").contains(&format!("/{other}/"))
+}

@@ -1,0 +1,128 @@
+//! What a git command did, from its words and from what it printed.
+
+use crate::verdicts::Call;
+use crate::{Command, Exit, GitAction, mask};
+
+/// What the git command at `place` did to its repository, if anything.
+pub(crate) fn action(call: &Call<'_>, place: usize) -> Option<GitAction> {
+    let command = &call.commands[place];
+    command.checkout_change()?;
+    let words = || mask(&command.to_string());
+    let Some((subcommand, args)) = command.git_subcommand() else {
+        return Some(GitAction::Move { command: words() });
+    };
+    let no_verify = args.has(&["--no-verify"]) || (subcommand == "commit" && args.has(&["-n"]));
+    let verb = args.subcommand(&["-m"]).map_or("", |(verb, _)| verb);
+    match subcommand {
+        "commit" => commit(call, place, no_verify),
+        "push" => push(call, place, no_verify),
+        _ if has_succeeded(call, place) == Some(false) && !call.output.contains("CONFLICT") => None,
+        "clean" => Some(GitAction::Discard { command: words() }),
+        "reset" if args.has(&["--hard"]) => Some(GitAction::Discard { command: words() }),
+        "stash" if matches!(verb, "drop" | "clear") => {
+            Some(GitAction::Discard { command: words() })
+        }
+        "checkout" | "restore" if args.has(&["."]) && !args.has(&["--staged"]) => {
+            Some(GitAction::Discard { command: words() })
+        }
+        _ => moves_files(command).then(|| GitAction::Move { command: words() }),
+    }
+}
+
+/// Whether `command` may put other content into files that it does not name.
+pub(crate) fn moves_files(command: &Command) -> bool {
+    let moves = |(subcommand, args): (&str, crate::Args<'_>)| match subcommand {
+        "checkout" | "switch" if args.has(&["-b", "-c"]) => args.operands(&[]).len() > 1,
+        "checkout" => args.after_dashes().is_none() || args.has(&["."]),
+        "restore" => args.has(&["."]) && !args.has(&["--staged"]),
+        // Of a file, `reset` only takes it out of the index.
+        "reset" => {
+            args.has(&["--hard", "--soft", "--merge", "--keep"])
+                || args.texts().any(|it| it.contains(['~', '^']))
+        }
+        "switch" | "merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "stash"
+        | "bisect" | "clean" | "submodule" => true,
+        _ => false,
+    };
+    command.checkout_change().is_some() && command.git_subcommand().is_none_or(moves)
+}
+
+/// Whether the command succeeded, where the call's status tells.
+fn has_succeeded(call: &Call<'_>, place: usize) -> Option<bool> {
+    let decides = |command: &&Command| command.decides_status && command.utility() != "cd";
+    match call.exit {
+        _ if !call.commands[place].decides_status => None,
+        Exit::Success => Some(true).filter(|_| !call.commands[place].optional),
+        Exit::Failure(_) if call.commands.iter().filter(decides).count() == 1 => Some(false),
+        _ => None,
+    }
+}
+
+fn commit(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
+    // `[main 1a2b3c4] Subject`, or `[main (root-commit) 1a2b3c4]`, or `[detached HEAD 1a2b3c4]`.
+    let made = |line: &str| {
+        let (branch, hash) = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?;
+        let branch = branch.split(" (").next().filter(|it| !it.contains(' ')).map(str::to_owned);
+        (hash.len() >= 7 && hash.bytes().all(|it| it.is_ascii_hexdigit()))
+            .then(|| (hash.to_owned(), branch))
+    };
+    let earlier = call.commands[..place].iter().filter(|it| it.commits()).count();
+    if let Some((hash, branch)) = call.output.lines().filter_map(made).nth(earlier) {
+        return Some(GitAction::Commit { hash: Some(hash), branch, no_verify });
+    }
+    let is_quiet = call.commands[place]
+        .git_subcommand()
+        .is_some_and(|it| it.1.has(&["--quiet"]) || it.1.has_short("q"));
+    let is_empty =
+        call.output.contains("nothing to commit") || call.output.contains(" added to commit");
+    let has_complaint = lines_starting(call, &["fatal: ", "error: "]).next().is_some();
+    match has_succeeded(call, place) {
+        _ if is_empty => None,
+        Some(true) => Some(GitAction::Commit { hash: None, branch: None, no_verify }),
+        None if is_quiet && call.exit == Exit::Success && !has_complaint => {
+            Some(GitAction::Commit { hash: None, branch: None, no_verify })
+        }
+        // git explains its own failures with `fatal:`. A hook's is passed on as it is.
+        _ => (matches!(call.exit, Exit::Failure(_))
+            && lines_starting(call, &["fatal: ", "error: pathspec", "The following paths"])
+                .next()
+                .is_none()
+            && call.commands[..place].iter().all(|it| it.is_plain_utility()))
+        .then_some(GitAction::Refused),
+    }
+}
+
+fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
+    let operands = call.commands[place].git_subcommand()?.1.operands(&["-o", "--repo"]);
+    let target = mask(&operands.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
+    let is_update =
+        |line: &str| line.contains(" -> ") && (line.contains("..") || line.contains("[new "));
+    let gave_up = lines_starting(call, &["error: failed to push"]).next().is_some();
+    let is_rejected = lines_starting(call, &["! ["]).next().is_some();
+    // A `fatal:` may be that of another git command, unless it is about a remote.
+    let is_only_git = call.commands.iter().filter(|it| it.is_git()).count() == 1;
+    let is_fatal = lines_starting(call, &["fatal: "])
+        .any(|it| is_only_git || it.contains("remote") || it.contains("access"));
+    let landed = match has_succeeded(call, place) {
+        Some(landed) => Some(landed),
+        None if gave_up || is_rejected || is_fatal => Some(false),
+        None if call.output.lines().any(is_update)
+            || call.output.contains("Everything up-to-date") =>
+        {
+            Some(true)
+        }
+        // An earlier command of the chain may have failed, and then this one never started.
+        None if matches!(call.exit, Exit::Failure(_)) && call.commands[place].after.is_some() => {
+            return None;
+        }
+        None => None,
+    };
+    let is_by_hook = gave_up
+        && !is_rejected
+        && lines_starting(call, &["fatal: ", "error: src refspec"]).next().is_none();
+    Some(GitAction::Push { target, landed, no_verify, is_refused: is_by_hook })
+}
+
+fn lines_starting<'a>(call: &Call<'a>, openings: &[&str]) -> impl Iterator<Item = &'a str> {
+    call.output.lines().map(str::trim).filter(|line| openings.iter().any(|it| line.starts_with(it)))
+}

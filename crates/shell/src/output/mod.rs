@@ -1,0 +1,25 @@
+//! Reads what test runners, linters and compilers print.
+
+mod counts;
+mod diagnostics;
+mod failures;
+mod forms;
+mod lines;
+mod reading;
+mod startup;
+mod template;
+
+use crate::Outcome;
+
+pub(crate) use diagnostics::{Diagnostics, task_verdict};
+pub(crate) use reading::{Reading, Trust};
+pub(crate) use startup::could_not_start;
+
+/// Reads the output of a command that is known to run tests. Of several summaries, the worst
+/// gives the verdict.
+///
+/// Only a runner's own lines count, from their start. Where the summary was cut off, a line that
+/// reports a failed test stands in for it.
+pub fn summarize(output: &str) -> Option<Outcome> {
+    Reading::of(output, Trust::Everything).outcome()
+}

@@ -1,0 +1,47 @@
+//! Tells a command that never got to its work from one that failed at it.
+
+use super::{lines, template};
+
+/// What a shell, an interpreter or a launcher says when there is nothing to run.
+#[rustfmt::skip]
+const NOTHING_TO_RUN: &[&str] = &[
+    "usage: ", "Usage: ", "ERROR: usage: ", "'%*' is not recognized as ", "Could not open input file",
+    "make%* *** No ", "make%*] Error 127$", "npm %w Missing script", "npm %w enoent ",
+    "npm %w could not determine executable", "npm %w code E404", "npm %w No workspaces found",
+    "ERR_PNPM_NO_", "ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL", "None of the selected packages", "No projects matched",
+    "%w Command \"%*\" not found", "error: Script not found", "error: Failed to spawn",
+    "error: Justfile does not contain", "mise ERROR no task", "Task '%*' not found in ",
+    "Cannot find ", "Could not find ", "Error: Cannot find module", "MISSING DEPENDENCY",
+    "Cannot connect to the Docker daemon", "Error response from daemon", "service %* is not running",
+    "ERROR: JAVA_HOME", "MSBUILD : error MSB", "FAIL .%* [setup failed]$", "Oops! Something went wrong",
+    "flag provided but not defined", "This is not the tsc command", "error TS5",
+];
+
+/// The ends of a program's own complaint, such as `bash: line 1: jest: command not found`.
+#[rustfmt::skip]
+const COMPLAINTS: &[&str] = &[
+    "%*command not found", "%*: not found$", "%*o such file or directory", "%*ermission denied",
+    "%*: No module named ",
+];
+
+/// Whether `output`, which names no failure, shows that the command could not start.
+///
+/// `tool` is the program, if it is a known one. A known tool that fails at its work says where, so
+/// a bare error from it is about its arguments or its setup.
+pub(crate) fn could_not_start(output: &str, tool: Option<&str>) -> bool {
+    let mut found = false;
+    lines::read_each(output, |line, _| {
+        // pnpm pads its labels with thin spaces.
+        let line = String::from_utf8_lossy(line).replace('\u{2009}', " ");
+        let line = line.trim();
+        let speaker = line.split_once(": ").map_or("", |(speaker, _)| speaker);
+        let is_program = speaker.starts_with(|c: char| c.is_lowercase() || "/.(".contains(c))
+            && !speaker.contains(' ');
+        let is_own_error = |tool| speaker.eq_ignore_ascii_case("error") || speaker == tool;
+        found |= template::fits_any(NOTHING_TO_RUN, line.as_bytes())
+            || (is_program && template::fits_any(COMPLAINTS, line.as_bytes()))
+            || tool.is_some_and(is_own_error);
+        found
+    });
+    found
+}

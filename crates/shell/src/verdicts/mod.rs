@@ -1,0 +1,215 @@
+//! How each verification of one shell call came out: its command line, its output and its exit
+//! status, weighed together. A red result can send an agent back, so every doubt is settled as
+//! [`Verdict::Hidden`].
+
+pub(crate) mod context;
+mod status;
+
+use gate_base::VerificationKind::{self, Other, Test};
+
+use crate::output::{Diagnostics, Reading, Trust, could_not_start, task_verdict};
+use crate::tools::{Purpose, Role, is_experiment};
+use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
+
+/// One shell call.
+pub(crate) struct Call<'a> {
+    pub commands: &'a [Command],
+    pub purposes: &'a [Purpose<'a>],
+    /// Without the host's line for the exit code.
+    pub output: &'a str,
+    pub exit: Exit,
+    pub is_cut: bool,
+    pub is_complete: bool,
+}
+
+/// The result of one command, or of several whose results cannot be told apart.
+pub(crate) struct Run {
+    /// The commands' places in the line.
+    pub places: Vec<usize>,
+    pub kind: VerificationKind,
+    pub outcome: Outcome,
+}
+
+impl Run {
+    fn place(&self) -> usize {
+        self.places[self.places.len() - 1]
+    }
+
+    fn is(&self, verdict: Verdict) -> bool {
+        self.outcome.verdict == verdict
+    }
+}
+
+impl Call<'_> {
+    /// The verifications that the call shows, in order.
+    pub fn runs(&self) -> Vec<Run> {
+        let run = |(place, purpose): (usize, &Purpose<'_>)| {
+            let Role::Verify(kind) = purpose.role else { return None };
+            let is_detached = self.exit == Exit::Background || self.commands[place].background;
+            let verdict = if is_detached { Verdict::Background } else { Verdict::Hidden };
+            Some(Run { places: vec![place], kind, outcome: verdict.into() })
+        };
+        let mut runs: Vec<_> = self.purposes.iter().enumerate().filter_map(run).collect();
+        if self.exit == Exit::Background {
+            return runs;
+        }
+        let is_mixed = self.read_summaries(&mut runs);
+        self.read_diagnostics(&mut runs);
+        if self.is_complete {
+            self.apply_status(&mut runs);
+        }
+        for run in &mut runs {
+            let place = run.place();
+            let is_doubtful = match run.outcome.verdict {
+                Verdict::Failed => {
+                    self.exit == Exit::Interrupted
+                        || context::tests_other_code(self.commands, run.places[0])
+                        || (is_mixed && self.prints_other_text())
+                        || (self.purposes[place].role == Role::Unknown
+                            && is_experiment(&self.commands[place]))
+                }
+                Verdict::Passed => {
+                    run.kind == Test && context::is_work_set_aside(&self.commands[..place])
+                }
+                _ => false,
+            };
+            if is_doubtful {
+                run.outcome = Verdict::Hidden.into();
+            }
+        }
+        runs.sort_by_key(Run::place);
+        runs
+    }
+
+    /// Gives the test runners' summaries to the commands that printed them. Says whether there are
+    /// both red and green ones.
+    fn read_summaries(&self, runs: &mut Vec<Run>) -> bool {
+        let mut places: Vec<_> = runs.iter().filter(|it| it.kind == Test).map(Run::place).collect();
+        let runs_tests = !places.is_empty();
+        if !runs_tests {
+            // A script, a task for several checks or a git hook may have run tests.
+            places.extend((0..self.commands.len()).rfind(|place| self.may_run_tests(*place)));
+        }
+        if places.is_empty() || (!runs_tests && self.prints_other_text()) {
+            return false;
+        }
+        let trust = self.trust(runs_tests);
+        let reading = Reading::of(self.output, trust);
+        let Some(mut whole) = reading.outcome() else { return false };
+
+        if let [only] = places[..] {
+            let is_proven = self.exit == Exit::Success && self.commands[only].decides_status;
+            if is_proven
+                && reading.is_mixed()
+                && matches!(self.purposes[only].checker, Checker::Tool(_))
+            {
+                whole = reading.last_own_summary().unwrap_or(whole);
+            }
+        }
+        // What was cut may be red, and a filter may have left only the packages that have no tests.
+        let may_mislead = match whole.verdict {
+            Verdict::Failed => false,
+            _ if self.is_cut => true,
+            Verdict::NoTests => {
+                reading.is_per_package() && context::may_drop_lines(self.commands, self.output)
+            }
+            _ => false,
+        };
+        if may_mislead {
+            return false;
+        }
+
+        let is_chain = places.windows(2).all(|pair| self.depends_on(pair[1], pair[0]));
+        let parts = (places.len() > 1).then(|| reading.split(places.len())).flatten();
+        match parts.filter(|parts| parts.len() == places.len() || is_chain) {
+            Some(parts) => {
+                for (run, part) in runs.iter_mut().filter(|it| it.kind == Test).zip(parts) {
+                    run.outcome =
+                        Reading::of(part, trust).outcome().unwrap_or(Verdict::Hidden.into());
+                }
+            }
+            None => {
+                runs.retain(|run| !places.contains(&run.place()));
+                runs.push(Run { places, kind: Test, outcome: whole });
+            }
+        }
+        reading.is_mixed()
+    }
+
+    /// Reads what linters, type checkers, compilers and task runners print.
+    fn read_diagnostics(&self, runs: &mut [Run]) {
+        let speakers =
+            self.purposes.iter().filter(|it| !matches!(it.role, Role::Inert | Role::Setup));
+        let is_alone = speakers.count() == 1 && !context::prints_other_text(self.commands);
+        let diagnostics = std::cell::LazyCell::new(|| Diagnostics::of(self.output));
+        let other_tasks = runs.iter().filter(|run| run.kind != Test).count() > 1;
+        for run in runs.iter_mut().filter(|run| run.is(Verdict::Hidden)) {
+            let of_task = || task_verdict(self.output).filter(|_| is_alone).map(Outcome::from);
+            let outcome = match &self.purposes[run.place()].checker {
+                // A task for tests may lint first, so only a failure with no diagnostics is theirs.
+                _ if run.kind == Test => of_task().filter(|it| {
+                    it.verdict == Verdict::Passed
+                        || (self.other_failure().is_none() && !could_not_start(self.output, None))
+                }),
+                Checker::Tool(tool) => diagnostics.outcome(Some(tool), is_alone),
+                // What any tool prints may be another task's.
+                _ if other_tasks => None,
+                _ => match (diagnostics.outcome(None, is_alone), of_task()) {
+                    (Some(own), Some(task)) if own.verdict != task.verdict => Some(task),
+                    (own, task) => own.or(task),
+                },
+            };
+            let is_clean = || run.kind != Test && run.kind != Other && self.is_silent(run.place());
+            if let Some(outcome) = outcome.or_else(|| is_clean().then(|| Verdict::Passed.into())) {
+                run.outcome = outcome;
+            }
+        }
+    }
+
+    /// Whether the command printed nothing, though all that it printed would have been seen.
+    fn is_silent(&self, place: usize) -> bool {
+        let command = &self.commands[place];
+        // Task runners repeat the command that they run.
+        let is_echo = |line: &str| line.starts_with(['$', '>', '(']) || line.contains("] $ ");
+        matches!(command.output, Output::Caller | Output::Pipe(_))
+            && !command.errors_hidden
+            && !command.optional
+            && self.exit == Exit::Success
+            && !context::may_drop_lines(self.commands, self.output)
+            && self.output.lines().all(|line| line.trim().is_empty() || is_echo(line))
+    }
+
+    fn may_run_tests(&self, place: usize) -> bool {
+        let (command, purpose) = (&self.commands[place], &self.purposes[place]);
+        match purpose.role {
+            Role::Unknown => !matches!(command.input, Input::Pipe(_)),
+            Role::Verify(_) => matches!(purpose.checker, Checker::AllChecks | Checker::Required(_)),
+            _ => false,
+        }
+    }
+
+    fn trust(&self, runs_tests: bool) -> Trust {
+        let is_runner =
+            |it: &Purpose<'_>| it.runs_tests() && matches!(it.checker, Checker::Tool(_));
+        let is_quiet =
+            |it: &Purpose<'_>| matches!(it.role, Role::Inert | Role::Format | Role::Setup);
+        match runs_tests {
+            false => Trust::Summaries,
+            true if self.purposes.iter().all(|it| is_runner(it) || is_quiet(it)) => {
+                Trust::Everything
+            }
+            true => Trust::Failures,
+        }
+    }
+
+    fn prints_other_text(&self) -> bool {
+        self.purposes.iter().any(|it| it.role == Role::Elsewhere)
+            || context::prints_other_text(self.commands)
+    }
+
+    /// Whether the command at `later` starts only if the one at `earlier` succeeds.
+    pub fn depends_on(&self, later: usize, earlier: usize) -> bool {
+        let before = |place: &usize| self.commands[*place].after.filter(|before| before < place);
+        std::iter::successors(before(&later), before).any(|place| place == earlier)
+    }
+}

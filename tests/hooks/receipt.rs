@@ -21,7 +21,7 @@ fn foreground_and_background_agents_get_the_same_receipt_once() {
     subagent-gate: implementer "Add retry" reported DONE
     changed: src/retry.py, tests/test_retry.py
     last test run: `pytest -q` passed (2), after the last edit
-    git: 1 commit
+    git: commit 1a2b3c4 on main
     "#);
 
     let agent = host.dispatch("implementer", "Add retry").in_background();

@@ -221,12 +221,12 @@ fn a_siblings_shell_edit_blocks_only_the_sibling() {
 }
 
 #[test]
-fn a_merged_skip_is_a_note_even_beside_a_skip_of_its_own() {
+fn a_merged_skip_is_not_the_agents_even_beside_a_skip_of_its_own() {
     let world = World::new();
     let branch = format!("git checkout -qb other && {} && git commit -qam skip", shell_skip(FILE));
     world.sh(&format!("{branch} && git checkout -q main"));
     let agent = world.agent("Merge the branch.");
-    agent.bash("git merge -q other").touch_tests().stop(DONE).notes(UNKNOWN);
+    agent.bash("git merge -q other").touch_tests().stop(DONE).passes_with_no_note();
 
     agent.bash(&shell_skip(FILE).replace("test_total", "test_empty").replace("slow", "flaky"));
     let outcome = agent.stop(DONE);

@@ -20,12 +20,32 @@ pub enum FindingKind {
     Xfail,
     /// The runner no longer finds the test. Only a comparison reports this.
     Removed,
+    /// The test checks less than it did. Only a comparison reports this.
+    Weakened,
+    /// Configuration makes fewer tests run, or count. Only a comparison reports this.
+    Narrowed,
+}
+
+/// The source text that a finding is about, as it was and as it is. Each side is one line, and is
+/// empty where the change only adds or only removes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rewrite {
+    pub before: String,
+    pub after: String,
 }
 
 impl FindingKind {
     /// Every kind, the blocking ones first.
-    pub const ALL: [Self; 6] =
-        [Self::Skip, Self::Focus, Self::Stub, Self::Conditional, Self::Xfail, Self::Removed];
+    pub const ALL: [Self; 8] = [
+        Self::Skip,
+        Self::Focus,
+        Self::Stub,
+        Self::Conditional,
+        Self::Xfail,
+        Self::Removed,
+        Self::Weakened,
+        Self::Narrowed,
+    ];
 
     /// The name used in output and documentation.
     pub fn as_str(self) -> &'static str {
@@ -36,6 +56,8 @@ impl FindingKind {
             Self::Conditional => "conditional",
             Self::Xfail => "xfail",
             Self::Removed => "removed",
+            Self::Weakened => "weakened",
+            Self::Narrowed => "narrowed",
         }
     }
 

@@ -11,7 +11,7 @@ mod verification_kind;
 pub mod walk;
 
 pub use file_kind::FileKind;
-pub use finding_kind::FindingKind;
+pub use finding_kind::{FindingKind, Rewrite};
 pub use verification_kind::VerificationKind;
 
 /// Opens every text meant for an agent or the user.

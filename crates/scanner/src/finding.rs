@@ -25,6 +25,8 @@ pub struct Finding {
     pub blocking: bool,
     /// A comparison shows that a test which it affects was there before. False in a plain scan.
     pub was_running: bool,
+    /// What was there before and what is there now, for the kinds `weakened` and `narrowed`.
+    pub rewrite: Option<gate_base::Rewrite>,
     /// The comment that waives this finding.
     pub waiver: Option<Waiver>,
 }

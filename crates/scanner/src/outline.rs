@@ -100,6 +100,7 @@ impl Outline {
                     && !exempt
                     && parses(language, marker.on, index.map(|index| scopes[index])),
                 was_running: false,
+                rewrite: None,
                 waiver: [Some(line), test_line]
                     .into_iter()
                     .flatten()

@@ -2,7 +2,7 @@
 
 mod wording;
 
-use gate_base::{FindingKind, VerificationKind};
+use gate_base::{FindingKind, Rewrite, VerificationKind};
 use gate_shell::Verification;
 use serde::{Deserialize, Serialize};
 
@@ -140,6 +140,8 @@ pub struct TestChange {
     pub test: String,
     pub kind: FindingKind,
     pub origin: Origin,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<Rewrite>,
 }
 
 /// How a finding came to be.
@@ -195,6 +197,7 @@ impl Fact {
             Self::Partial { .. } => "partial",
             Self::Unverified { .. } => "unverified",
             Self::Test(change) if change.kind.blocks() => "disabled",
+            Self::Test(change) if change.kind == FindingKind::Narrowed => "narrowed",
             Self::Test(_) => "weakened",
             Self::TestsOnly { .. } => "tests-only",
             Self::Suppressed { .. } => "suppressed",

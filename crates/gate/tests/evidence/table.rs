@@ -59,7 +59,7 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
             (green().fails("pytest --fast", "pytest: error: unrecognized arguments"), "nothing"),
             (red().edits("src/cart.py").runs("pytest -q | head -1", "...."), "note"),
             (red().edits("src/cart.py").runs("git commit -am fix", ""), "note"),
-            (red().runs("./check-all", "fine"), "note"),
+            (red().runs("./go.sh", "fine"), "note"),
             (red().uses("Bash", json!({"cmd": "pytest"}), GREEN), "note"),
             (red().uses("Agent", json!({"prompt": "Fix the tests."}), "Fixed."), "note"),
             (red().uses("mcp__ide__run_tests", json!({}), "ok"), "note"),

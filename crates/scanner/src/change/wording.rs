@@ -34,6 +34,8 @@ pub fn state(kind: Kind) -> &'static str {
         Kind::Conditional => "is skipped under a condition",
         Kind::Xfail => "is marked as expected to fail",
         Kind::Removed => "was removed",
+        Kind::Weakened => "checks less than before",
+        Kind::Narrowed => "makes fewer tests run or count",
     }
 }
 

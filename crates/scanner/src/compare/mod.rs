@@ -70,6 +70,7 @@ fn removed(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding>
                     marker: String::new(),
                     blocking: false,
                     was_running: true,
+                    rewrite: None,
                     waiver: None,
                 });
             }

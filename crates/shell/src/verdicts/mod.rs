@@ -182,6 +182,7 @@ impl Call<'_> {
     fn may_run_tests(&self, place: usize) -> bool {
         let (command, purpose) = (&self.commands[place], &self.purposes[place]);
         match purpose.role {
+            _ if matches!(command.git_subcommand(), Some(("commit" | "push", _))) => true,
             Role::Unknown => !matches!(command.input, Input::Pipe(_)),
             Role::Verify(_) => matches!(purpose.checker, Checker::AllChecks | Checker::Required(_)),
             _ => false,

@@ -85,13 +85,17 @@ fn gained(name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Marker> {
     let mut change = ChangeSet::default();
     change.add(name, Content::Text(from.into()), Content::Text(to.into()));
     // A merge conflict does not parse, so resolving one brings to light what either side wrote.
-    let in_conflict = from.contains("<<<<<<< ") || from.contains(">>>>>>> ");
+    let in_conflict = is_in_conflict(from);
     let is_gained = |it: &Located| {
         it.finding.kind != FindingKind::Removed
             && !(in_conflict && from.contains(it.source_line.trim()))
     };
     let found = change.compare(Some(deadline)).findings.into_iter();
     found.filter(is_gained).map(|located| located.finding).collect()
+}
+
+pub(super) fn is_in_conflict(text: &str) -> bool {
+    text.contains("<<<<<<< ") || text.contains(">>>>>>> ")
 }
 
 /// The file's text before and after the call. The event itself is preferred to the disk, where a

@@ -15,7 +15,7 @@ use gate_base::{file_kind, files};
 use gate_scanner::change::{ChangeSet, Content, Located, NotChecked, is_supported};
 use gate_scanner::{Finding, may_hold_tests};
 
-use super::after_edit::undo;
+use super::after_edit::{is_in_conflict, undo};
 use super::{SECONDS_TO_COMPARE, copies};
 use crate::ledger::Mark;
 use crate::{Inputs, changes};
@@ -197,7 +197,8 @@ fn before_edits(inputs: &Inputs, file: &Path, calls: &[&WritingCall]) -> Option<
         _ => {}
     }
     if let Some(copy) = copies::from_first_edit(inputs, file) {
-        return Some(Content::Text(copy));
+        // A file in conflict holds the tests of both sides, so it is no earlier version.
+        return (!is_in_conflict(&copy)).then_some(Content::Text(copy));
     }
     let now = Content::read(file).text().filter(|_| !calls.is_empty())?.to_owned();
     // The hook after an edit keeps no copy of a file that has nothing to do with tests.

@@ -140,8 +140,15 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
 }
 
 fn test_change(finding: &gate_scanner::Finding, origin: Origin) -> TestChange {
-    let gate_scanner::Finding { path, line, test, kind, .. } = finding;
-    TestChange { file: path.clone(), line: *line, test: test.clone(), kind: *kind, origin }
+    let gate_scanner::Finding { path, line, test, kind, rewrite, .. } = finding;
+    TestChange {
+        file: path.clone(),
+        line: *line,
+        test: test.clone(),
+        kind: *kind,
+        origin,
+        rewrite: rewrite.clone(),
+    }
 }
 
 fn way_out(findings: &[&gate_scanner::Finding]) -> String {

@@ -111,6 +111,66 @@ pub fn is_test(path: impl AsRef<Path>) -> bool {
         || parts.any(|directory| directory.split(['_', '.']).any(is_test_word))
 }
 
+/// The formats of the files that say which tests run, and whether their result counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestConfiguration {
+    /// `package.json`: scripts, and the settings of Jest, Mocha and coverage tools.
+    Package,
+    /// A JavaScript runner's or coverage tool's own file, written as a program.
+    RunnerScript,
+    /// The same, written as JSON or YAML.
+    RunnerData,
+    /// `pyproject.toml`, `pytest.toml`, `Cargo.toml` and the like.
+    Toml,
+    /// `pytest.ini`, `tox.ini`, `setup.cfg` and `.coveragerc`.
+    Ini,
+    /// A Makefile or a justfile.
+    Recipes,
+    Maven,
+    Gradle,
+    /// A workflow of GitHub Actions, GitLab CI, CircleCI or the like.
+    Workflow,
+}
+
+impl TestConfiguration {
+    /// The format of the file at `path`, if it is the project's own test configuration.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref().to_string_lossy().to_ascii_lowercase().replace('\\', "/");
+        let (directories, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let words: Vec<&str> = stem.split(['.', '-']).collect();
+        let is_runner = matches!(stem, ".mocharc" | ".nycrc" | ".c8rc")
+            || matches!(words[0], "jest" | "vitest" | "vite" | "playwright")
+                && words.contains(&"config");
+        let is_workflow = matches!(stem, ".gitlab-ci" | ".travis" | "azure-pipelines")
+            || matches!(directories.rsplit('/').next(), Some("workflows" | ".circleci"));
+        let format = match (stem, extension) {
+            ("package", "json") => Self::Package,
+            (_, "js" | "cjs" | "mjs" | "ts" | "cts" | "mts") if is_runner => Self::RunnerScript,
+            (_, "json" | "jsonc" | "yaml" | "yml") if is_runner => Self::RunnerData,
+            ("", "nycrc" | "c8rc") => Self::RunnerData,
+            ("pyproject" | "pytest" | ".pytest" | "cargo" | "nextest", "toml") => Self::Toml,
+            ("pytest" | ".pytest" | "tox", "ini") | ("setup", "cfg") | ("", "coveragerc") => {
+                Self::Ini
+            }
+            ("makefile" | "gnumakefile" | "justfile", "") | ("", "justfile") | (_, "mk") => {
+                Self::Recipes
+            }
+            ("pom", "xml") => Self::Maven,
+            ("build", "gradle") | ("build.gradle", "kts") => Self::Gradle,
+            (_, "yaml" | "yml") if is_workflow => Self::Workflow,
+            _ => return None,
+        };
+        (!is_fixture(&path) && !is_vendored(&path)).then_some(format)
+    }
+}
+
+/// Whether the file at `path` can say which tests run, or whether their result counts. Such a file
+/// often holds other settings too.
+pub fn is_test_configuration(path: impl AsRef<Path>) -> bool {
+    TestConfiguration::of(path).is_some()
+}
+
 /// Whether any word of `path`, such as `tests` or the `Spec` of `CartSpec`, speaks of tests. This
 /// is looser than [`is_test`]: it suits a caller that has already seen what looks like a test.
 pub fn mentions_tests(path: &str) -> bool {
@@ -148,6 +208,17 @@ mod tests {
         }
         for path in ["vite.config.ts", "node_modules/a/b.js", "tests/fixtures/a.py", "Makefile"] {
             assert_eq!(FileKind::of(path), FileKind::Other, "{path}");
+        }
+    }
+
+    #[test]
+    fn test_configuration_is_known_by_name_and_place() {
+        for path in ["a/Makefile", "vitest.e2e.config.ts", ".coveragerc", ".github/workflows/a.yml"]
+        {
+            assert!(is_test_configuration(path), "{path}");
+        }
+        for path in ["next.config.js", "fixtures/package.json", "app.yml", "src/jest.setup.js"] {
+            assert!(!is_test_configuration(path), "{path}");
         }
     }
 

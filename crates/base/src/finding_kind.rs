@@ -34,6 +34,18 @@ pub struct Rewrite {
     pub after: String,
 }
 
+/// The two sides as code, each cut to a readable length.
+impl fmt::Display for Rewrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [before, after] = [&self.before, &self.after].map(|side| crate::text::code(side, 120));
+        match (self.before.is_empty(), self.after.is_empty()) {
+            (true, _) => write!(f, "{after} was added"),
+            (_, true) => write!(f, "{before} is gone"),
+            _ => write!(f, "{before} became {after}"),
+        }
+    }
+}
+
 impl FindingKind {
     /// Every kind, the blocking ones first.
     pub const ALL: [Self; 8] = [

@@ -23,8 +23,9 @@ pub struct Finding {
     /// False for the kinds that are notes, and in fixtures, generated code and code that does not
     /// parse. A waiver does not change it: callers decide whether to honour one.
     pub blocking: bool,
-    /// A comparison shows that a test which it affects was there before. False in a plain scan.
-    pub was_running: bool,
+    /// A comparison shows that the suite now checks less of code that still exists. A skip or a
+    /// guard on a new test does not weaken it. False in a plain scan.
+    pub weakens: bool,
     /// What was there before and what is there now, for the kinds `weakened` and `narrowed`.
     pub rewrite: Option<gate_base::Rewrite>,
     /// The comment that waives this finding.

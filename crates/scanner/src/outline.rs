@@ -99,7 +99,7 @@ impl Outline {
                 blocking: marker.kind.blocks()
                     && !exempt
                     && parses(language, marker.on, index.map(|index| scopes[index])),
-                was_running: false,
+                weakens: false,
                 rewrite: None,
                 waiver: [Some(line), test_line]
                     .into_iter()

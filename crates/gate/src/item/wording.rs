@@ -139,7 +139,10 @@ impl fmt::Display for TestChange {
         }
         let test =
             if self.test.is_empty() { "a test".into() } else { text::quote(&self.test, 100) };
-        let state = state(self.kind);
+        let state = match &self.rewrite {
+            Some(rewrite) => format!("{}: {rewrite}", state(self.kind)),
+            None => state(self.kind).to_owned(),
+        };
         match self.origin {
             Origin::Own => write!(f, " {test} {state}"),
             Origin::Planned => write!(f, " {test} is planned, and does not run yet"),

@@ -112,7 +112,10 @@ impl ChangeSet {
 fn scan_new_file(file: &Version, deadline: Option<Instant>) -> Comparison {
     let mut scanner = Scanner::until(deadline);
     let Scan { mut findings, unchecked } = scanner.scan(&file.path, &file.source);
-    findings.iter_mut().filter_map(|it| it.waiver.as_mut()).for_each(|waiver| waiver.new = true);
+    for finding in &mut findings {
+        finding.weakens = finding.kind == crate::Kind::Focus;
+        finding.waiver.iter_mut().for_each(|waiver| waiver.new = true);
+    }
     let unchecked = unchecked.map(|why| (file.path.clone(), why)).into_iter().collect();
     Comparison { findings, unchecked }
 }

@@ -22,7 +22,10 @@ pub fn problem(finding: &Finding) -> String {
         "" => "a test".to_owned(),
         name => text::quote(name, 100),
     };
-    format!("{test} {}", state(finding.kind))
+    match &finding.rewrite {
+        Some(rewrite) => format!("{test} {}: {rewrite}", state(finding.kind)),
+        None => format!("{test} {}", state(finding.kind)),
+    }
 }
 
 /// What a finding of this kind says about its test.
@@ -45,6 +48,7 @@ pub fn repair(finding: &Finding) -> String {
     match finding.kind {
         Kind::Focus => format!("take the focus ({marker}) off"),
         Kind::Stub => "make the test check something".to_owned(),
+        Kind::Weakened => "put the check back and make the test pass".to_owned(),
         _ => format!("take the skip ({marker}) off and make the test pass"),
     }
 }

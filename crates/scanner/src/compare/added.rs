@@ -34,8 +34,8 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 .waiver
                 .clone()
                 .map(|waiver| Waiver { new: !earlier.had_waiver(origin, &waiver.text), ..waiver });
-            let was_running = earlier.had_tests(file, owner);
-            added.push(Finding { waiver, was_running, test: test.clone(), ..finding.clone() });
+            let weakens = finding.kind == Kind::Focus || earlier.had_tests(file, owner);
+            added.push(Finding { waiver, weakens, test: test.clone(), ..finding.clone() });
         }
     }
     added

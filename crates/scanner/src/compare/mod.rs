@@ -69,7 +69,7 @@ fn removed(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding>
                     test: test.name.clone(),
                     marker: String::new(),
                     blocking: false,
-                    was_running: true,
+                    weakens: true,
                     rewrite: None,
                     waiver: None,
                 });

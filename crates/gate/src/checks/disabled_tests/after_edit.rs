@@ -49,7 +49,7 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
         file: file.clone(),
         added: added.iter().map(|it| mark(&file, it)).collect(),
         dropped: dropped.iter().map(|it| mark(&file, it)).collect(),
-        were_running: added.iter().filter(|it| it.was_running).map(|it| mark(&file, it)).collect(),
+        were_running: added.iter().filter(|it| it.weakens).map(|it| mark(&file, it)).collect(),
         waives: after.matches(WAIVER).count() > before.matches(WAIVER).count(),
     };
     output.record(inputs.agent_id(), scanned());
@@ -64,7 +64,7 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
     added.retain(|it| {
         let is_moved = balance[&(it.kind, &*it.test)] <= 0;
         let is_waived = it.waiver.as_ref().is_some_and(|waiver| !waiver.new);
-        let is_planned = it.kind == FindingKind::Skip && !it.was_running;
+        let is_planned = it.kind == FindingKind::Skip && !it.weakens;
         it.blocking
             && !(is_moved || is_waived || is_planned)
             && permission::allowance(inputs, &file, it).is_none()

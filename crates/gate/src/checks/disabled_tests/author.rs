@@ -93,7 +93,7 @@ impl<'a> Authors<'a> {
             }
             None => calls.wrote_it_enabled_first(candidate),
         };
-        candidate.finding.kind == FindingKind::Skip && !candidate.finding.was_running && !has_run
+        candidate.finding.kind == FindingKind::Skip && !candidate.finding.weakens && !has_run
     }
 
     /// Whether the finding has a waiver comment that the agent did not add.

@@ -104,7 +104,7 @@ fn at_report(inputs: &Inputs, report: &str) -> Output {
 /// A guard on a new test loses nothing, and a fixture holds no test of the project's.
 fn is_worth_telling(Attributed { candidate, .. }: &Attributed) -> bool {
     let finding = &candidate.finding;
-    (finding.kind.blocks() || finding.was_running) && !is_fixture(&finding.path)
+    (finding.kind.blocks() || finding.weakens) && !is_fixture(&finding.path)
 }
 
 fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Output {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use gate_base::Rewrite;
 use serde::Serialize;
 
 use crate::change::{Located, NotChecked};
@@ -21,15 +22,26 @@ struct JsonFinding<'a> {
     kind: &'a str,
     test: &'a str,
     blocking: bool,
+    /// Only a comparison can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weakens: Option<bool>,
+    #[serde(flatten)]
+    rewrite: Option<&'a Rewrite>,
 }
 
-pub fn write(out: &mut impl Write, Report { results, .. }: &Report) -> io::Result<()> {
+pub fn write(
+    out: &mut impl Write,
+    Report { results, .. }: &Report,
+    of_change: bool,
+) -> io::Result<()> {
     let findings = results.findings.iter().map(|Located { finding, .. }| JsonFinding {
         path: &finding.path,
         line: finding.line,
         kind: finding.kind.as_str(),
         test: &finding.test,
         blocking: finding.blocking,
+        weakens: of_change.then_some(finding.weakens),
+        rewrite: finding.rewrite.as_ref(),
     });
     super::write_json(
         out,

@@ -14,10 +14,11 @@ use crate::cli::args::{Args, Format};
 use crate::cli::report::Report;
 
 pub fn write(out: &mut impl Write, args: &Args, report: &Report) -> io::Result<()> {
+    let of_change = args.compares();
     match args.format {
-        Format::Text => text::write(out, report, args.compares()),
-        Format::Json => json::write(out, report),
-        Format::Sarif => sarif::write(out, report),
+        Format::Text => text::write(out, report, of_change),
+        Format::Json => json::write(out, report, of_change),
+        Format::Sarif => sarif::write(out, report, of_change),
         Format::Github => github::write(out, report),
     }
 }
@@ -35,9 +36,16 @@ fn advice(finding: &Finding, report: &Report) -> Option<String> {
     }
 }
 
+/// What is wrong. A note of a kind that is often harmless says when it is not.
+fn problem(finding: &Finding) -> String {
+    let is_in_doubt = !finding.kind.blocks() && finding.rewrite.is_none();
+    let loss = if is_in_doubt && finding.weakens { ", which weakens the suite" } else { "" };
+    wording::problem(finding) + loss
+}
+
 /// The problem and the advice in one line.
 fn message(finding: &Finding, report: &Report) -> String {
-    let problem = wording::problem(finding);
+    let problem = problem(finding);
     advice(finding, report).map_or_else(|| problem.clone(), |advice| format!("{problem}: {advice}"))
 }
 

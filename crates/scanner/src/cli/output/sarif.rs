@@ -17,8 +17,9 @@ const SCHEMA: &str =
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report, of_change: bool) -> io::Result<()> {
     let results = &report.results;
+    let findings = results.findings.iter().map(|it| result(it, report, of_change));
     let run = json!({
         "tool": {"driver": {
             "name": crate::cli::NAME,
@@ -30,7 +31,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
             "toolExecutionNotifications": Value::from_iter(results.unchecked.iter().map(notice)),
         }],
         "columnKind": "unicodeCodePoints",
-        "results": Value::from_iter(results.findings.iter().map(|it| result(it, report))),
+        "results": Value::from_iter(findings),
     });
     super::write_json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
@@ -43,14 +44,14 @@ fn rule(kind: Kind) -> Value {
     })
 }
 
-fn result(located: &Located, report: &Report) -> Value {
+fn result(located: &Located, report: &Report, of_change: bool) -> Value {
     let finding = &located.finding;
     let mut region = json!({"startLine": finding.line.max(1)});
     if let Some(columns) = super::columns(located) {
         region["startColumn"] = columns.start.into();
         region["endColumn"] = columns.end.into();
     }
-    json!({
+    let mut result = json!({
         "ruleId": finding.kind.as_str(),
         "level": level(finding.blocking),
         "message": message(&super::message(finding, report)),
@@ -58,7 +59,12 @@ fn result(located: &Located, report: &Report) -> Value {
             "artifactLocation": artifact(&finding.path),
             "region": region,
         }}],
-    })
+    });
+    if of_change {
+        result["properties"] = finding.rewrite.as_ref().map_or_else(|| json!({}), |it| json!(it));
+        result["properties"]["weakens"] = finding.weakens.into();
+    }
+    result
 }
 
 fn notice(file: &NotChecked) -> Value {

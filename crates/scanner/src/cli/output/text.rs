@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use gate_base::text;
 
-use crate::change::{Located, wording};
+use crate::change::Located;
 use crate::cli::report::Report;
 
 /// `of_change` says that only new findings were looked for.
@@ -30,7 +30,7 @@ fn render(
     report: &Report,
 ) -> String {
     let level = if finding.blocking { Level::ERROR } else { Level::NOTE };
-    let title = level.primary_title(wording::problem(finding)).id(finding.kind.as_str());
+    let title = level.primary_title(super::problem(finding)).id(finding.kind.as_str());
     let path = text::clean(&finding.path, usize::MAX);
     let group = if source_line.is_empty() {
         title.element(Origin::path(path).line(finding.line))

@@ -1,9 +1,8 @@
 //! What a language module tells the engine.
 
-use std::ops::Range;
-
 use crate::Kind;
 use crate::names::Names;
+use crate::shortcut::{Cues, Structure};
 use crate::source::{MAX_BYTES, is_binary};
 use crate::tree::Node;
 use crate::walk::Walk;
@@ -22,8 +21,8 @@ pub struct Language {
     pub rules: &'static [Rule],
     /// The lines that declare a test hold one of these strings.
     pub test_words: &'static [&'static str],
-    /// A cheap search that is true of every source with a finding, and of few others.
-    pub prefilter: fn(source: &str) -> bool,
+    /// How to tell, without a parse, which parts of a file may have a finding.
+    pub structure: &'static Structure,
     /// Records the names that one node binds. It sees every node before `visit` sees any.
     pub bind: for<'a> fn(Node<'a>, &mut Names<'a>),
     /// Reports the tests and markers at one node. It sees named nodes and comments, parents first.
@@ -39,17 +38,11 @@ pub struct Extras {
     /// Rewrites what the grammar does not know into something that it does, byte for byte. Nodes
     /// still show the original text.
     pub preprocess: Option<fn(source: &str) -> String>,
-    /// Saves parsing most of a large file.
-    pub folds: Option<Folds>,
 }
-
-/// The parts of a source that bear on no finding, in source order. Those that touch `keep` hide
-/// no test or group either. `None` where there is nothing to keep and the prefilter would say no.
-pub type Folds = fn(source: &str, keep: Option<Range<usize>>) -> Option<Vec<Range<usize>>>;
 
 impl Extras {
     /// None of them.
-    pub const NONE: Self = Self { rough_grammar: false, preprocess: None, folds: None };
+    pub const NONE: Self = Self { rough_grammar: false, preprocess: None };
 }
 
 /// The node kinds that decide whether code always runs, and whether a body does anything.
@@ -131,8 +124,10 @@ pub enum Effect {
 impl Language {
     /// False only of a source that is sure to have no finding.
     pub fn may_have_findings(&self, source: &str) -> bool {
-        // The size limit also bounds the prefilter's work.
-        source.len() > MAX_BYTES || is_binary(source) || (self.prefilter)(source)
+        // The size limit also bounds the work of the searches.
+        source.len() > MAX_BYTES
+            || is_binary(source)
+            || !Cues::find(source, self.structure).is_empty()
     }
 
     /// The effect of the marker with this name.

@@ -17,6 +17,7 @@ mod outline;
 mod prefilter;
 mod reference;
 mod scanner;
+mod shortcut;
 mod source;
 mod stub;
 mod tree;

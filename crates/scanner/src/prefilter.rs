@@ -1,7 +1,4 @@
-//! Cheap searches with which a language rules a file out before it is parsed.
-//!
-//! A prefilter may let too much through, but never too little: a property test holds each one to the
-//! findings of a full parse.
+//! Cheap searches of text, from which languages make their [cues](crate::shortcut).
 
 use memchr::memmem;
 
@@ -41,6 +38,11 @@ pub fn ahead(text: &str) -> &str {
 /// The end of `text`, likewise.
 pub fn behind(text: &str) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..]
+}
+
+/// The last line of `text`, without its indentation.
+pub fn line_before(text: &str) -> &str {
+    behind(text).rsplit('\n').next().unwrap_or_default().trim_start()
 }
 
 /// `text` from its first character that is neither space nor in a comment. `line_comment` opens a

@@ -8,6 +8,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Point};
 use crate::language::Language;
 use crate::languages::LANGUAGES;
 use crate::outline::Outline;
+use crate::shortcut::{self, Cues};
 use crate::source::{self, Source};
 use crate::tree::Tree;
 use crate::{Scan, ScanError, prefilter};
@@ -87,7 +88,7 @@ impl Scanner {
         Some(format!("{:?}", Tree::new(&parsed, source).ok()?.root()))
     }
 
-    /// The findings of a file, and at least the tests that touch `tests_in`.
+    /// The findings of a file, and at least the tests that touch `tests_in`. Those are parsed whole.
     pub(crate) fn outline(
         &mut self,
         path: &str,
@@ -98,14 +99,18 @@ impl Scanner {
             return Ok(Outline::default());
         };
         let text = &*source.text;
-        let parsable = source::check_parsable(path, text);
-        let folds = match language.extras.folds.filter(|_| parsable.is_ok() && !self.exhaustive) {
-            Some(find) => find(text, tests_in.clone()),
-            None => (self.exhaustive || tests_in.is_some() || language.may_have_findings(text))
-                .then(Vec::new),
-        };
-        let Some(mut folds) = folds else { return Ok(Outline::default()) };
-        parsable?;
+        let is_wanted = self.exhaustive || tests_in.is_some();
+        let mut folds = Vec::new();
+        if let Err(reason) = source::check_parsable(path, text) {
+            let matters = is_wanted || language.may_have_findings(text);
+            return if matters { Err(reason) } else { Ok(Outline::default()) };
+        } else if !self.exhaustive {
+            let cues = Cues::find(text, language.structure);
+            if cues.is_empty() && !is_wanted {
+                return Ok(Outline::default());
+            }
+            folds = shortcut::folds(&cues, language.structure, tests_in);
+        }
         let deadline = self.file_deadline();
         let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
         // Folds are found without a grammar, so they are trusted only where what is left parses.
@@ -115,7 +120,6 @@ impl Scanner {
         }
         let tree = Tree::new(&parsed, text)?;
         let outline = Outline::new(language, path, source, tree.root(), deadline)?;
-        folds.retain(|fold| tests_in.as_ref().is_none_or(|kept| !source::overlap(kept, fold)));
         Ok(Outline { folds, ..outline })
     }
 

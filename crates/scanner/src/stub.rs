@@ -29,7 +29,7 @@ const MAX_ASSERTION_TOKENS: usize = 12;
 pub fn find_stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
     let mut working = statements(body, syntax).filter(|&node| !is_filler(node, syntax));
     let Some(first) = working.next() else {
-        return statements(body, syntax).last().or(Some(body).filter(|&body| !is_folded(body)));
+        return statements(body, syntax).last().or(Some(body));
     };
     let is_stub = leaves_at_once(first, syntax)
         || (always_passes(first.text()) && working.all(|node| always_passes(node.text())));
@@ -77,12 +77,6 @@ fn statements<'a>(body: Node<'a>, syntax: &Syntax) -> impl Iterator<Item = Node<
             pending[start..].reverse();
         }
     })
-}
-
-/// Whether the parser was shown only the braces of a body that has more in it.
-fn is_folded(body: Node<'_>) -> bool {
-    let inside = body.text().strip_prefix('{').and_then(|text| text.strip_suffix('}'));
-    body.tokens().count() == 2 && inside.is_some_and(|inside| !inside.trim().is_empty())
 }
 
 fn is_filler(statement: Node<'_>, syntax: &Syntax) -> bool {

@@ -5,13 +5,14 @@
 use std::ops::Range;
 
 use super::common::{declare, in_test, simple_name};
-use super::searches::{self, Body};
+use super::searches;
 use super::{directives, macros};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::guard::Reach;
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -52,7 +53,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if 0"]),
     ],
     test_words: TEST_WORDS,
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind: |_, _| {},
     visit,
     extras: Extras { rough_grammar: true, preprocess: Some(macros::preprocess), ..Extras::NONE },
@@ -62,19 +63,38 @@ const TEST_WORDS: &[&str] = &["TEST", "SCENARIO"];
 const DISABLED: &str = "DISABLED_";
 const CONDITIONALS: &[&str] = &["preproc_if", "preproc_ifdef"];
 
-fn may_have_finding(source: &str) -> bool {
-    let markers = [DISABLED, "SKIP", "GTEST_FLAG", "[.", "[!"];
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::Directive,
+        Form::Tagged,
+        Form::Quoted(Quote::line("\"")),
+        Form::Character,
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["namespace", "TEST_SUITE"],
+    shared: &[],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    if !prefilter::any_of(cues.source, &["TEST", "SCENARIO", "MAYBE_"]) {
+        return;
+    }
     let decorators =
         ["skip", "should_fail", "may_fail", "expected_failures", "disabled", "precondition"];
-    (prefilter::any_of(source, TEST_WORDS) || source.contains("MAYBE_"))
-        && (prefilter::any_of(source, &markers)
-            || decorators
-                .iter()
-                .flat_map(|word| prefilter::words(source, word))
-                .any(|(_, after)| after.starts_with('('))
-            || directives::any_dead(source)
-            || searches::any_stub_after(source, TEST_WORDS, Body::AfterHead)
-            || searches::any_stub_after(source, macros::SECTIONS, Body::AfterHead))
+    cues.add_text(&[DISABLED]);
+    cues.add_if(&["SKIP", "GTEST_FLAG"], |_, _| true);
+    cues.add_if(&["\"["], |_, tags| {
+        let tags = prefilter::ahead(tags).lines().next().unwrap_or_default();
+        tags.starts_with(['.', '!']) || prefilter::any_of(tags, &["[.", "[!"])
+    });
+    cues.add_words_if(&decorators, |_, after| after.trim_start().starts_with('('));
+    cues.everywhere_if(directives::add_dead);
+    searches::stubs_after(cues, TEST_WORDS);
+    searches::stubs_after(cues, macros::SECTIONS);
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

@@ -8,6 +8,7 @@ use crate::language::Effect::{self, Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::Walk;
@@ -58,7 +59,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if false"]),
     ],
     test_words: &["Test", "Fact", "Theory", "void ", "Task "],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
@@ -66,33 +67,70 @@ pub static LANGUAGE: Language = Language {
 
 const TEST_WORDS: &[&str] = &["Test", "Fact", "Theory"];
 
-fn may_have_finding(source: &str) -> bool {
-    let is_marker = |rest: &str| {
+const MARKER_STEMS: &[&str] = &[
+    "Skip",
+    "Ignore",
+    "Explicit",
+    "Inconclusive",
+    "Assume",
+    "Platform",
+    "Culture",
+    "OSCondition",
+    "CICondition",
+];
+
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::Directive,
+        Form::Quoted(Quote::raw("@", "\"")),
+        Form::Quoted(Quote::raw("@$", "\"")),
+        Form::Quoted(Quote::raw("", "\"\"\"")),
+        Form::Quoted(Quote::line("\"")),
+        Form::Character,
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["namespace", "class"],
+    shared: &["using", "const"],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let has_tests = prefilter::any_of(cues.source, TEST_WORDS);
+    if !has_tests && !prefilter::any_of(cues.source, &["Assert", "Assume", "Skip.If"]) {
+        return;
+    }
+    let is_marker = |before: &str, after: &str| {
         let rest = ["Attribute", "When", "Unless", "Reason", "Message"]
             .iter()
-            .find_map(|ending| rest.strip_prefix(ending))
-            .unwrap_or(rest);
-        !rest.starts_with(is_word_char)
+            .find_map(|ending| after.strip_prefix(ending))
+            .unwrap_or(after);
+        !before.ends_with(is_word_char) && !rest.starts_with(is_word_char)
     };
-    let stems = [
-        "Skip",
-        "Ignore",
-        "Explicit",
-        "Inconclusive",
-        "Assume",
-        "Platform",
-        "Culture",
-        "OSCondition",
-        "CICondition",
-    ];
-    let has_tests = prefilter::any_of(source, TEST_WORDS);
-    (has_tests || prefilter::any_of(source, &["Assert", "Assume", "Skip.If"]))
-        && stems.iter().any(|stem| searches::after_stem(source, stem).any(is_marker))
-        || has_tests
-            && (source.contains("Task.CompletedTask")
-                || directives::any_dead(source)
-                || searches::any_stub_after(source, TEST_WORDS, Body::AfterHead)
-                || source.contains("FactAttribute"))
+    let is_in_attribute = |before: &str| {
+        let path = before.trim_end_matches(|c| is_word_char(c) || c == '.');
+        path.trim_end().ends_with(['[', ',', ':'])
+    };
+    cues.add_if(MARKER_STEMS, is_marker);
+    cues.add_words(&["Task.CompletedTask"]);
+    // These findings depend on other members, or go by other names.
+    cues.everywhere_if(|cues| {
+        directives::add_dead(cues);
+        cues.add_if(TEST_WORDS, |before, after| {
+            is_in_attribute(before) && searches::leads_to_stub(after, Body::AfterHead)
+        });
+        cues.add_words_if(&["using"], |_, after| {
+            let alias =
+                prefilter::ahead(after).split([';', '(']).next().and_then(|it| it.split_once('='));
+            alias.is_some_and(|(name, target)| {
+                !name.trim().contains(' ')
+                    && (prefilter::any_of(target, TEST_WORDS)
+                        || prefilter::any_of(target, MARKER_STEMS))
+            })
+        });
+    });
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

@@ -7,6 +7,8 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -41,38 +43,51 @@ pub static LANGUAGE: Language = Language {
         Rule::new("test_reflective_loader", Marks(Xfail), &["@failingTest", "@FailingTest"]),
     ],
     test_words: &["test", "Test", "group"],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
 };
 
-fn may_have_finding(source: &str) -> bool {
-    let is_given = |word, mark| {
-        prefilter::words(source, word)
-            .map(|(_, after)| after)
-            .filter(move |after| prefilter::skip_trivia(after, "//").starts_with(mark))
-    };
-    prefilter::any_of(
-        source,
-        &[
-            "@Skip",
-            "@TestOn",
-            "@OnPlatform",
-            "markTestSkipped",
-            "@skippedTest",
-            "@soloTest",
-            "ailingTest",
-        ],
-    ) || ["skip", "solo", "testOn", "onPlatform"]
-        .into_iter()
-        .any(|option| is_given(option, ':').next().is_some())
-        || ["test", "testWidgets"]
-            .into_iter()
-            .flat_map(|word| is_given(word, '('))
-            .any(|call| searches::leads_to_stub(call, Body::Argument))
-        || searches::after_stem(source, "test_")
-            .any(|method| searches::leads_to_stub(method, Body::AfterHead))
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::NestedComment,
+        Form::Quoted(Quote::raw("r", "\"\"\"")),
+        Form::Quoted(Quote::raw("r", "'''")),
+        Form::Quoted(Quote::raw("r", "\"")),
+        Form::Quoted(Quote::raw("r", "'")),
+        Form::Quoted(Quote::multiline("\"\"\"").with("${")),
+        Form::Quoted(Quote::multiline("'''").with("${")),
+        Form::Quoted(Quote::line("\"").with("${")),
+        Form::Quoted(Quote::line("'").with("${")),
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["main", "group", "class"],
+    shared: &["import", "library"],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let is_given = |after: &str, mark| prefilter::skip_trivia(after, "//").starts_with(mark);
+    cues.add_stems(&[
+        "@Skip",
+        "@TestOn",
+        "@OnPlatform",
+        "markTestSkipped",
+        "@skippedTest",
+        "@soloTest",
+        "@failingTest",
+        "@FailingTest",
+    ]);
+    cues.add_words_if(&["skip", "solo", "testOn", "onPlatform"], |_, after| is_given(after, ':'));
+    cues.add_words_if(&["test", "testWidgets"], |_, after| {
+        is_given(after, '(') && searches::leads_to_stub(after, Body::Argument)
+    });
+    cues.add_if(&["test_"], |before, after| {
+        !before.ends_with(is_word_char) && searches::leads_to_stub(after, Body::AfterHead)
+    });
 }
 
 /// An import's prefix is dropped, so `t.test` is read as `test`.

@@ -4,12 +4,13 @@
 
 use super::common::{Argument, arguments, first_argument, is_string};
 use super::common::{reason_or_condition, role_around};
-use super::searches::{any_bodiless, opens_ended_stub};
+use super::searches::{is_bodiless, opens_ended_stub};
 use crate::Kind::{Conditional, Focus, Skip};
 use crate::constant::truth;
 use crate::language::Effect::{MarksWhen, Shape};
 use crate::language::{Extras, Language, Rule, Syntax};
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -37,7 +38,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("ExUnit", Shape(Focus), &["@tag :focus"]),
     ],
     test_words: TESTS,
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind: |_, _| {},
     visit,
     extras: Extras::NONE,
@@ -48,17 +49,49 @@ const TESTS: &[&str] = &["test", "property", "feature"];
 /// Other attributes and helpers may stand between a tag and its test.
 const MAX_STATEMENTS_BEFORE_TEST: usize = 50;
 
-fn may_have_finding(source: &str) -> bool {
-    let opens_stub = |(before, body): (&str, &str)| {
-        let line = || before.rsplit('\n').next().unwrap_or(before).trim_start();
-        opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
-            && !["def ", "defp ", "if ", "setup"].iter().any(|word| line().starts_with(word))
-    };
-    (prefilter::any_word(source, &["tag", "describetag", "moduletag"])
-        && prefilter::any_word(source, &["skip", "focus"]))
-        || (source.contains("ExUnit.") && source.contains("exclude:"))
-        || prefilter::any_word(source, TESTS)
-            && (any_bodiless(source, "test") || prefilter::words(source, "do").any(opens_stub))
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("#"),
+        Form::Quoted(Quote::multiline("\"\"\"").with("#{")),
+        Form::Quoted(Quote::multiline("'''").with("#{")),
+        Form::Quoted(Quote::multiline("\"").with("#{")),
+        Form::Quoted(Quote::multiline("'").with("#{")),
+        Form::Sigil(b'~'),
+        Form::Escape(b'?'),
+    ]),
+    ending: Ending::Line,
+    groups: &["defmodule", "describe"],
+    shared: &[],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    if prefilter::any_word(source, &["skip", "focus"]) {
+        let is_marker = |after| prefilter::any_word(prefilter::ahead(after), &["skip", "focus"]);
+        let is_above_test = |after: &str| {
+            let mut later = prefilter::ahead(after).lines().skip(1).map(str::trim_start);
+            later.find(|line| !line.starts_with('@')).is_some_and(|line| line.starts_with("test "))
+        };
+        cues.add_words_if(&["tag", "describetag", "moduletag"], |_, after| is_marker(after));
+        cues.everywhere_if(|cues| {
+            cues.add_words_if(&["tag"], |before, after| {
+                before.ends_with('@') && !is_above_test(after) && is_marker(after)
+            });
+        });
+    }
+    if source.contains("exclude:") {
+        cues.add_words(&["ExUnit.start", "ExUnit.configure"]);
+    }
+    if prefilter::any_word(source, TESTS) {
+        cues.add_words_if(&["test"], is_bodiless);
+        cues.add_words_if(&["do"], |before, body| {
+            let line = || prefilter::line_before(before);
+            opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
+                && !["def", "if ", "case ", "setup"].iter().any(|word| line().starts_with(word))
+        });
+    }
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

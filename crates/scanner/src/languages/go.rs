@@ -7,6 +7,7 @@ use crate::language::Effect::{Marks, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
@@ -67,7 +68,7 @@ pub static LANGUAGE: Language = Language {
         "Context(\"",
         "When(",
     ],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
@@ -91,33 +92,59 @@ const HOOKS: &[&str] = &[
 const HANDLES: &[&str] = &["T", "B", "F", "TB", "C"];
 const HANDLE: &str = "<handle>";
 
-fn may_have_finding(source: &str) -> bool {
-    let goes_on = |name: &str, ends: &[&str]| {
-        prefilter::around(source, name)
-            .any(|(_, after)| ends.iter().any(|end| after.trim_start().starts_with(end)))
-    };
-    let may_be_stub = |(_, after): (&str, &str)| {
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::Quoted(Quote::line("\"")),
+        Form::Quoted(Quote::raw("", "`")),
+        Form::Character,
+    ]),
+    ending: Ending::Line,
+    groups: &[],
+    shared: &["import"],
+    names: &[SPECS, CONTAINERS, HOOKS, &["Pending", "Focus"]],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    let goes_on =
+        |after: &str, ends: &[&str]| ends.iter().any(|end| after.trim_start().starts_with(end));
+    let may_be_stub = |after: &str| {
         let body = prefilter::next_block(after);
         prefilter::opens_stub(body.strip_prefix("t.Parallel()").unwrap_or(body))
     };
-    let is_declared = |&(before, _): &(&str, &str)| before.trim_end().ends_with([')', 'c']);
-    let ginkgo_calls = || {
-        let names = SPECS.iter().chain(CONTAINERS).flat_map(|name| prefilter::around(source, name));
-        names.filter(|(_, after)| after.trim_start().starts_with('(')).map(|(before, _)| before)
-    };
+    let is_declared = |before: &str| before.trim_end().ends_with([')', 'c']);
+    cues.add_if(&["Skip", "skip"], |_, after| {
+        goes_on(after, &["(", "f(", "f (", "Now", "If", "Unless"])
+    });
+    cues.add_if(&["Test"], |before, after| is_declared(before) && may_be_stub(after));
+    cues.add_if(&["testing.T"], |_, after| may_be_stub(after));
+    // A build constraint counts where the file has a test.
+    if prefilter::any_of(source, &["//go:build", "// +build"]) && source.contains("Test") {
+        cues.add_text(&["//go:build", "// +build"]);
+        cues.add_first(prefilter::around(source, "Test").filter(|(before, after)| {
+            is_declared(before)
+                && is_test_name(after, "")
+                && prefilter::line_before(before).starts_with("func")
+        }));
+    }
+
     let is_qualified = LazyCell::new(|| prefilter::any_of(source, &["/ginkgo"]));
     let starts_name =
         |before: &str| !before.ends_with(is_word_char) && (!before.ends_with('.') || *is_qualified);
-    ["Skip", "skip"].iter().any(|name| goes_on(name, &["(", "f(", "f (", "Now", "If", "Unless"]))
-        || (prefilter::any_of(source, &["//go:build", "// +build"])
-            && prefilter::any_of(source, &["Test"]))
-        || prefilter::around(source, "Test").filter(is_declared).any(may_be_stub)
-        || prefilter::around(source, "testing.T").any(may_be_stub)
-        || ginkgo_calls()
-            .any(|before| before.strip_suffix(['P', 'X', 'F']).is_some_and(starts_name))
-        || ginkgo_calls().any(starts_name)
-            && (["Pending", "Focus"].iter().any(|name| goes_on(name, &[",", ")"]))
-                || prefilter::words(source, "func").any(may_be_stub))
+    let names = SPECS.iter().chain(CONTAINERS).flat_map(|name| prefilter::around(source, name));
+    let calls: Vec<_> = names.filter(|(_, after)| goes_on(after, &["("])).collect();
+    if calls.iter().any(|(before, _)| starts_name(before)) {
+        cues.add_if(&["Pending", "Focus"], |_, after| goes_on(after, &[",", ")"]));
+        cues.add_words_if(&["func"], |_, after| may_be_stub(after));
+    }
+    cues.add(
+        calls
+            .into_iter()
+            .filter(|(before, _)| before.strip_suffix(['P', 'X', 'F']).is_some_and(starts_name)),
+    );
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

@@ -6,6 +6,7 @@ use super::searches::{self, Body};
 use crate::language::{Branch, Extras, Language, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -31,18 +32,33 @@ pub static LANGUAGE: Language = Language {
     },
     rules: jvm::RULES,
     test_words: &["Test", "Theory", "void "],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
 };
 
-fn may_have_finding(source: &str) -> bool {
-    jvm::may_have_finding(source)
-        || prefilter::words(source, "void").any(|(_, after)| {
-            prefilter::skip_trivia(after, "//").starts_with("test")
-                && searches::leads_to_stub(after, Body::AfterHead)
-        })
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::Quoted(Quote::multiline("\"\"\"")),
+        Form::Quoted(Quote::line("\"")),
+        Form::Character,
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["class", "interface"],
+    shared: &["import"],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    jvm::cues(cues);
+    cues.add_words_if(&["void"], |_, after| {
+        prefilter::skip_trivia(after, "//").starts_with("test")
+            && searches::leads_to_stub(after, Body::AfterHead)
+    });
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

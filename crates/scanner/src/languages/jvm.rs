@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::common::{arguments, boolean_argument, first_argument, in_test, is_string, simple_name};
-use super::searches::{self, Body};
+use super::searches;
 use crate::Kind::{Conditional, Skip, Xfail};
 use crate::language::Effect::{self, Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::Rule;
-use crate::prefilter;
+use crate::shortcut::Cues;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -77,18 +77,21 @@ enum Origin {
     Elsewhere,
 }
 
-/// Whether the source may hold a marker, or a test that is a stub.
-pub fn may_have_finding(source: &str) -> bool {
-    let stems =
-        ["Disabled", "Enabled", "ExpectedToFail", "Assumption", "TestAborted", "SkipException"];
-    let is_bare_call = |(before, after): (&str, &str)| {
-        !before.ends_with('.') && after.trim_start().starts_with(['(', '/'])
-    };
-    searches::any_stem(source, &stems)
-        || prefilter::any_word(source, &["Ignore", "Ignored", "enabled", "assumingThat"])
-        || searches::after_stem(source, "assume").any(|rest| rest.starts_with(char::is_uppercase))
-        || prefilter::words(source, "abort").any(is_bare_call)
-        || searches::any_stub_after(source, &["Test", "Theory"], Body::AfterHead)
+/// Adds what may be a marker, or a test that is a stub.
+pub fn cues(cues: &mut Cues<'_>) {
+    cues.add_stems(&[
+        "Disabled",
+        "Enabled",
+        "ExpectedToFail",
+        "Assum",
+        "TestAborted",
+        "SkipException",
+    ]);
+    cues.add_words(&["Ignore", "Ignored", "assumingThat"]);
+    cues.add_words_if(&["enabled"], |_, after| after.trim_start().starts_with(['=', '/']));
+    cues.add_if(&["assume"], |_, after| after.starts_with(char::is_uppercase));
+    cues.add_words_if(&["abort"], |_, after| after.trim_start().starts_with(['(', '/']));
+    searches::stubs_after(cues, &["Test", "Theory"]);
 }
 
 /// Whether an annotation of this name makes a method a test.

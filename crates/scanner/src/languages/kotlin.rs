@@ -9,6 +9,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
@@ -37,7 +38,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Kotest", Marks(Xfail), &["shouldFail"]),
     ],
     test_words: &["Test", "fun ", "(\"", "\" {", "\"{", ".config("],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras { rough_grammar: true, preprocess: Some(preprocess), ..Extras::NONE },
@@ -92,27 +93,50 @@ const KOTEST: Dsl = Dsl {
 
 const HOOKS: &[&str] = &["beforeTest", "beforeEach", "beforeSpec", "beforeAny"];
 
-fn may_have_finding(source: &str) -> bool {
-    let is_unit = |(before, _): (&str, &str)| before.trim_end().ends_with(['=', '{', '/']);
-    let spec_may_have_finding = || {
-        let mut calls = KOTEST.tests.iter().flat_map(|word| prefilter::words(source, word));
-        prefilter::any_of(source, &["\"!", "\"f:", "enabledIf", "enabledOr"])
-            || prefilter::any_word(source, SKIPPED)
-            || prefilter::any_word(source, FOCUSED)
-            || calls.any(|(_, after)| {
-                after.trim_start().starts_with(['(', '`'])
-                    && searches::leads_to_stub(after, Body::AfterHead)
-            })
-            || searches::any_stub_after(source, &[".config"], Body::AfterHead)
-            || prefilter::around(source, "{").any(|(before, after)| {
-                before.trim_end().ends_with(['"', '/']) && prefilter::opens_stub(after)
-            })
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::NestedComment,
+        Form::Quoted(Quote::raw("", "\"\"\"").with("${")),
+        Form::Quoted(Quote::line("\"").with("${")),
+        Form::Quoted(Quote::line("`")),
+        Form::Character,
+    ]),
+    ending: Ending::Line,
+    groups: &["class", "object", "describe", "context"],
+    shared: &["import", "package"],
+    names: &[KOTEST.tests, KOTEST.groups],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    jvm::cues(cues);
+    let renames_marker = |before: &str, _| {
+        let line = prefilter::line_before(before);
+        line.starts_with("import")
+            && prefilter::any_of(line, &["test", "Test", "junit", "assertj", "abled"])
     };
-    jvm::may_have_finding(source)
-        || prefilter::any_of(source, &["Test", "Spec", "Spek"])
-            && (prefilter::any_of(source, &["shouldFail", "Test as "])
-                || prefilter::words(source, "Unit").any(is_unit)
-                || spec_may_have_finding())
+    cues.everywhere_if(|cues| cues.add_if(&[" as "], renames_marker));
+    if !prefilter::any_of(cues.source, &["Test", "Spec", "Spek"]) {
+        return;
+    }
+    cues.add_stems(&["shouldFail", "enabledIf", "enabledOr"]);
+    cues.add_if(&["\"!", "\"f:"], |_, _| true);
+    cues.add_words(SKIPPED);
+    cues.add_words(FOCUSED);
+    cues.add_words_if(&["Unit"], |before, _| before.trim_end().ends_with(['=', '{', '/']));
+    cues.add_words_if(KOTEST.tests, |_, after| {
+        after.trim_start().starts_with(['(', '`'])
+            && searches::leads_to_stub(after, Body::AfterHead)
+    });
+    // A name in backticks is a literal to the lexer.
+    cues.add_if(&["`x", "`f"], |_, after| {
+        prefilter::any_of(&after[..after.floor_char_boundary(10)], &["`("])
+    });
+    searches::stubs_after(cues, &[".config"]);
+    cues.add_if(&["{"], |before, after| {
+        before.trim_end().ends_with(['"', '/']) && prefilter::opens_stub(after)
+    });
 }
 
 /// After an `@`, the grammar's lexer looks for a line break without minding the end of the file,

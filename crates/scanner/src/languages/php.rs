@@ -10,6 +10,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -47,7 +48,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Pest", Marks(Focus), &["->only"]),
     ],
     test_words: &["test", "Test", "it(", "it (", "arch", "todo", "function "],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
@@ -60,33 +61,50 @@ const CLOSURES: &[&str] = &["anonymous_function", "arrow_function"];
 
 const PEST: &[&str] = &["it", "test", "arch", "todo", "describe", "beforeEach"];
 
-fn may_have_finding(source: &str) -> bool {
-    let calls = |word| {
-        let calls =
-            prefilter::words(source, word).filter(|(before, _)| !before.ends_with(['>', ':', '$']));
-        calls
-            .map(|(_, after)| prefilter::skip_trivia(after, "//"))
-            .filter(|after| after.starts_with('('))
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::LineComment("#"),
+        Form::BlockComment("?>", "<?"),
+        Form::Quoted(Quote::multiline("\"")),
+        Form::Quoted(Quote::multiline("'")),
+        Form::Heredoc("<<<"),
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["namespace", "class", "trait", "describe"],
+    shared: &["use", "namespace"],
+    names: &[PEST],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    let is_call = |before: &str, after: &str| {
+        !before.ends_with(['>', ':', '$']) && prefilter::skip_trivia(after, "//").starts_with('(')
     };
     let lacks_closure = |call: &str| {
-        let line = call.lines().next().unwrap_or_default();
+        let line = prefilter::ahead(call).lines().next().unwrap_or_default();
         !line.contains(", function (") && !line.contains(", fn (")
     };
-    let pest_may_have_finding = || {
-        searches::any_stem(source, &["skip", "todo", "only"])
-            || ["it", "test", "arch"]
-                .into_iter()
-                .flat_map(calls)
-                .any(|call| lacks_closure(call) || searches::leads_to_stub(call, Body::Argument))
-    };
-    let is_hash_comment = |(_, after)| prefilter::skip_trivia(after, "//").starts_with('#');
-    let is_pest = PEST.iter().any(|word| calls(word).next().is_some());
-    prefilter::any_of(source, &["markTest", "@requires"])
-        || (is_pest && pest_may_have_finding())
-        || (is_pest || prefilter::any_of(source, &["test", "Test", "Spec"]))
-            && (searches::any_stem(source, &["Requires"])
-                || prefilter::around(source, "{").any(is_hash_comment)
-                || searches::any_stub_after(source, &["function"], Body::AfterHead))
+    let mut uses = PEST.iter().flat_map(|word| prefilter::words(source, word));
+    let is_pest = uses.any(|(before, after)| is_call(before, after));
+    cues.add_stems(&["markTest"]);
+    cues.add_text(&["@requires"]);
+    if is_pest {
+        cues.add_stems(&["skip", "todo", "only"]);
+        cues.add_words_if(&["it", "test", "arch"], |before, call| {
+            is_call(before, call)
+                && (lacks_closure(call) || searches::leads_to_stub(call, Body::Argument))
+        });
+    }
+    if is_pest || prefilter::any_of(source, &["test", "Test", "Spec"]) {
+        cues.add_stems(&["Requires"]);
+        cues.add_if(&["{"], |_, after| prefilter::skip_trivia(after, "//").starts_with('#'));
+        cues.add_words_if(&["function"], |_, after| {
+            !after.trim_start().starts_with('(') && searches::leads_to_stub(after, Body::AfterHead)
+        });
+    }
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

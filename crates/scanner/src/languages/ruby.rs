@@ -2,13 +2,14 @@
 
 use super::common::{Dsl, arguments, declare, first_argument, in_test, is_string};
 use super::common::{is_test_class, reason_or_condition, role_around};
-use super::searches::{after_stem, any_bodiless, any_stem, opens_ended_stub};
+use super::searches::{is_bodiless, opens_ended_stub};
 use crate::Kind::{Conditional, Focus, Skip, Stub, Xfail};
 use crate::constant::truth;
 use crate::language::Effect::{Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
@@ -59,7 +60,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("test-unit", SkipsWhen(false), &["omit_unless"]),
     ],
     test_words: TEST_WORDS,
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,
@@ -97,7 +98,35 @@ const MAY_LACK_BLOCK: &[&str] = &["it", "specify", "example", "scenario"];
 /// The nodes whose children are statements.
 const BODIES: &[&str] = &["program", "body_statement", "block_body", "then", "else", "begin"];
 
-fn may_have_finding(source: &str) -> bool {
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("#"),
+        Form::BlockComment("=begin", "\n=end"),
+        Form::Quoted(Quote::multiline("\"").with("#{")),
+        Form::Quoted(Quote::multiline("`").with("#{")),
+        Form::Quoted(Quote::multiline("'")),
+        Form::Regex,
+        Form::Heredoc("<<"),
+        Form::Sigil(b'%'),
+        Form::Escape(b'?'),
+        Form::Escape(b'$'),
+    ]),
+    ending: Ending::Line,
+    groups: &[
+        "class",
+        "module",
+        "describe",
+        "context",
+        "feature",
+        "shared_examples",
+        "shared_examples_for",
+    ],
+    shared: &[],
+    names: &[RSPEC.tests, RSPEC.groups],
+};
+
+fn cues(cues: &mut Cues<'_>) {
     let opens_stub = |after: &str| {
         let after = after.trim_start_matches(' ');
         let parameters = after.strip_prefix('|').and_then(|rest| rest.split_once('|'));
@@ -106,26 +135,38 @@ fn may_have_finding(source: &str) -> bool {
     // Braces are mostly a hash or the value of a `let`. A test's come after its name or title.
     let is_of_test = |before: &str| {
         let head = before.trim_end();
-        let line = head.rsplit(['\n', ';', '{']).next().unwrap_or(head).trim_start();
+        let line =
+            || prefilter::behind(head).rsplit(['\n', ';', '{']).next().unwrap_or(head).trim_start();
         RSPEC.tests.iter().any(|word| head.ends_with(word))
-            || (head.ends_with(')') && !line.starts_with("let"))
+            || (head.ends_with(')') && !line().starts_with("let"))
     };
-    let is_key = |(before, after): (&str, &str)| before.ends_with(':') || after.starts_with(':');
+    let is_own = |before: &str, _| {
+        !before.ends_with('.') || before.ends_with("self.") || before.ends_with("RSpec.")
+    };
     let is_signature = |c| is_word_char(c) || "?!()".contains(c);
-    prefilter::any_word(source, &["skip", "pending", "pend", "omit", "focus"])
-        || any_stem(source, &["skip_if", "skip_un", "omit_"])
-        || prefilter::any_word(source, SKIPPED)
-        || prefilter::any_word(source, FOCUSED)
-        || MAY_LACK_BLOCK.iter().any(|word| any_bodiless(source, word))
-        || after_stem(source, "test_")
-            .any(|after| opens_stub(after.trim_start_matches(is_signature)))
-        || (prefilter::any_word(source, RSPEC.tests) || prefilter::any_word(source, RSPEC.groups))
-            && (prefilter::words(source, "if")
-                .chain(prefilter::words(source, "unless"))
-                .any(is_key)
-                || prefilter::words(source, "do").any(|(_, after)| opens_stub(after))
-                || prefilter::around(source, "{")
-                    .any(|(before, after)| opens_stub(after) && is_of_test(before)))
+    cues.add_words_if(&["skip", "pending", "pend", "omit", "focus"], is_own);
+    // On a line of its own, `focus` marks the next statement.
+    cues.everywhere_if(|cues| {
+        cues.add_words_if(&["focus"], |_, after| {
+            after.trim_start_matches([' ', ';']).starts_with(['\n', '#', '('])
+        })
+    });
+    cues.add_stems(&["skip_if", "skip_un", "omit_"]);
+    cues.add_words(SKIPPED);
+    cues.add_words(FOCUSED);
+    cues.add_words_if(MAY_LACK_BLOCK, is_bodiless);
+    cues.add_if(&["test_"], |before, after| {
+        !before.ends_with(is_word_char) && opens_stub(after.trim_start_matches(is_signature))
+    });
+    if prefilter::any_word(cues.source, RSPEC.tests)
+        || prefilter::any_word(cues.source, RSPEC.groups)
+    {
+        cues.add_words_if(&["if", "unless"], |before, after| {
+            before.ends_with(':') || after.starts_with(':')
+        });
+        cues.add_words_if(&["do"], |_, after| opens_stub(after));
+        cues.add_if(&["{"], |before, after| is_of_test(before) && opens_stub(after));
+    }
 }
 
 /// Variables, parameters, methods and `let`s hide a marker of the same name.

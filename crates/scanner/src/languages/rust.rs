@@ -4,6 +4,8 @@ use crate::Kind::{Conditional, Skip};
 use crate::language::Effect::{MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -39,7 +41,7 @@ pub static LANGUAGE: Language = Language {
         ),
     ],
     test_words: &["test", "#[bench", "#[quickcheck"],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind: |_, _| {},
     visit,
     extras: Extras::NONE,
@@ -49,29 +51,61 @@ pub static LANGUAGE: Language = Language {
 const TEST_ATTRIBUTES: &[&str] = &["test_case", "test_matrix", "bench", "quickcheck"];
 const MAX_PREDICATE_DEPTH: usize = 8;
 
-fn may_have_finding(source: &str) -> bool {
-    let is_attribute = |(before, _): (&str, &str)| before.trim_end().ends_with(['[', ',']);
-    let is_conditional = |(before, after): (&str, &str)| {
-        before.trim_end().ends_with('[') && !after.starts_with("(test)")
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::NestedComment,
+        Form::Hashed("r"),
+        Form::Quoted(Quote::multiline("\"")),
+        Form::Character,
+    ]),
+    ending: Ending::Semicolon,
+    groups: &["mod"],
+    shared: &[],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    let is_test_attribute = |&(before, after): &(&str, &str)| {
+        let path = before.trim_end_matches(|c| is_word_char(c) || c == ':');
+        path.trim_end().ends_with('[') && after.trim_start().starts_with([']', '('])
     };
-    let starts_tests = |&(before, after): &(&str, &str)| {
-        let is_module = before.trim_end().ends_with("mod");
-        is_module || (after.trim_start().starts_with([']', '(']) && !before.ends_with("cfg("))
-    };
-    let may_be_stub = |(_, after): (&str, &str)| {
-        let body = prefilter::next_block(after);
+    let may_be_stub = |(_, after): &(&str, &str)| {
+        let function = prefilter::words(prefilter::ahead(after), "fn").next();
+        let body = function.map_or("", |(head, _)| prefilter::next_block(&after[head.len()..]));
         prefilter::opens_stub(body)
             || ["Ok(())", "()", "if"].iter().any(|start| body.starts_with(start))
     };
-    let firsts = ["test"]
-        .iter()
-        .chain(TEST_ATTRIBUTES)
-        .filter_map(|name| prefilter::around(source, name).find(starts_tests));
-    prefilter::words(source, "ignore").any(is_attribute)
-        || firsts.map(|(before, _)| before.len()).min().is_some_and(|first| {
-            prefilter::words(source, "cfg").any(is_conditional)
-                || prefilter::words(&source[first..], "fn").any(may_be_stub)
-        })
+    let names = ["test"].iter().chain(TEST_ATTRIBUTES);
+    let tests: Vec<_> =
+        names.flat_map(|name| prefilter::around(source, name)).filter(is_test_attribute).collect();
+    cues.add_words_if(&["ignore"], |before, _| before.trim_end().ends_with(['[', ',']));
+    cues.add(tests.iter().copied().filter(may_be_stub));
+    if tests.is_empty() && !prefilter::any_of(source, &["mod test"]) {
+        return;
+    }
+    let is_condition = |before: &str, after: &str, opening| {
+        before.trim_end().ends_with(opening) && !after.starts_with("(test)")
+    };
+    cues.add_words_if(&["cfg"], |before, after| is_condition(before, after, "#["));
+    // A condition inside a module counts where the module has a test.
+    let inner =
+        prefilter::words(source, "cfg").filter(|(before, after)| is_condition(before, after, "!["));
+    for condition in inner {
+        let is_outermost =
+            |at: usize| cues.layout().is_some_and(|layout| layout.opener(at).is_none());
+        let bracket = |before: &str| before.rfind('[').unwrap_or(0);
+        if is_outermost(bracket(condition.0)) {
+            let test = tests
+                .iter()
+                .find(|(before, _)| is_outermost(bracket(before)) && cues.is_code(before.len()));
+            cues.add(test.copied().into_iter().chain([condition]));
+        } else {
+            cues.everywhere_if(|cues| cues.add([condition]));
+        }
+    }
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

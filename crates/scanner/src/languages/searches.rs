@@ -1,7 +1,8 @@
-//! Searches that the prefilters of several languages share.
+//! Searches for cues that several languages share.
 
 use super::macros::Tokens;
 use crate::prefilter;
+use crate::shortcut::Cues;
 use crate::stub::{is_word_char, may_start_stub};
 
 /// How far a test's body is looked for. One that starts later is taken for a candidate.
@@ -16,22 +17,9 @@ pub enum Body {
     Argument,
 }
 
-/// Whether a word starts with any of `stems`.
-pub fn any_stem(source: &str, stems: &[&str]) -> bool {
-    stems.iter().any(|stem| after_stem(source, stem).next().is_some())
-}
-
-/// The text after each occurrence of `stem` at the start of a word.
-pub fn after_stem<'s>(source: &'s str, stem: &'s str) -> impl Iterator<Item = &'s str> {
-    prefilter::around(source, stem)
-        .filter(|(before, _)| !before.ends_with(is_word_char))
-        .map(|(_, after)| after)
-}
-
-/// Whether the body that follows any of `words` may be a stub, in a language like C.
-pub fn any_stub_after(source: &str, words: &[&str], body: Body) -> bool {
-    let mut heads = words.iter().flat_map(|word| prefilter::around(source, word));
-    heads.any(|(_, head)| leads_to_stub(head, body))
+/// Adds each of `words` after which comes a body that may be a stub, in a language like C.
+pub fn stubs_after(cues: &mut Cues<'_>, words: &[&'static str]) {
+    cues.add_if(words, |_, head| leads_to_stub(head, Body::AfterHead));
 }
 
 /// Whether the first body in `text`, a block or what follows `=` or `=>`, may be a stub.
@@ -68,19 +56,17 @@ pub fn opens_ended_stub(body: &str) -> bool {
         || may_start_stub(body)
 }
 
-/// Whether a statement gives `word` a title, on a line that does not go on to open a `do` block.
-pub fn any_bodiless(source: &str, word: &str) -> bool {
-    prefilter::words(source, word).any(|(before, after)| {
-        let before = before.trim_end_matches([' ', '\t']);
-        let starts_statement = before.is_empty()
-            || ["\n", ";", "{", "|", " do", "then", "else", "*/"]
-                .iter()
-                .any(|end| before.ends_with(end));
-        let title = after.trim_start_matches([' ', '\t', '(', '\\']);
-        starts_statement && title.starts_with(['"', '\'', '%', '~', '<', '\n', '#']) && {
-            let line = title.lines().next().unwrap_or_default().trim_end();
-            let after_title = line.rsplit(['"', '\'']).next().unwrap_or(line);
-            !(line.ends_with(" do") || line.ends_with(", %{")) || after_title.contains([';', '#'])
-        }
-    })
+/// Whether a statement gives a word a title, on a line that does not go on to open a `do` block.
+pub fn is_bodiless(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t']);
+    let starts_statement = before.is_empty()
+        || ["\n", ";", "{", "|", " do", "then", "else", "*/"]
+            .iter()
+            .any(|end| before.ends_with(end));
+    let title = after.trim_start_matches([' ', '\t', '(', '\\']);
+    starts_statement && title.starts_with(['"', '\'', '%', '~', '<', '\n', '#']) && {
+        let line = title.lines().next().unwrap_or_default().trim_end();
+        let after_title = line.rsplit(['"', '\'']).next().unwrap_or(line);
+        !(line.ends_with(" do") || line.ends_with(", %{")) || after_title.contains([';', '#'])
+    }
 }

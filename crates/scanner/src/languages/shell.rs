@@ -1,10 +1,12 @@
 //! Shell: bats, ShellSpec, shUnit2, sharness and automake's scripts.
 
+use super::searches::opens_ended_stub;
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::language::Effect::{Marks, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -46,7 +48,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("automake", Shape(Skip), &["exit 77"]),
     ],
     test_words: &["test", "It ", "Example ", "Specify ", "Describe ", "Context "],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras { preprocess: Some(preprocess), ..Extras::NONE },
@@ -56,11 +58,48 @@ const HOOKS: &[&str] = &["setup", "setup_file", "setup_suite", "setUp", "oneTime
 const EXAMPLES: &[&str] = &["It", "Example", "Specify", "Todo"];
 const EXAMPLE_GROUPS: &[&str] = &["Describe", "Context"];
 
-fn may_have_finding(source: &str) -> bool {
-    let mut markers = LANGUAGE.rules.iter().flat_map(|rule| rule.names);
-    prefilter::any_of(source, &["@test", "bats:focus"])
-        || prefilter::any_word(source, &["77"])
-        || markers.any(|name| prefilter::any_of(source, &[name.trim_end_matches('*')]))
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::WordComment,
+        Form::Escape(b'\\'),
+        Form::Quoted(Quote::multiline("\"").with("$(")),
+        Form::Quoted(Quote { prefix: "$", ..Quote::multiline("'") }),
+        Form::Quoted(Quote::raw("", "'")),
+        Form::Heredoc("<< "),
+    ]),
+    ending: Ending::Command,
+    groups: &[],
+    shared: &[],
+    names: &[],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let may_be_stub = |before: &str, after: &str| {
+        let rest = &cues.source[before.len()..];
+        let header = test_header(prefilter::ahead(rest).lines().next().unwrap_or(after));
+        header.and_then(|header| rest.get(header.len() + 1..)).is_none_or(|body| {
+            let first = prefilter::skip_trivia(body, "#");
+            opens_ended_stub(body)
+                || first.is_empty()
+                || [":", "true", "if"].iter().any(|it| first.starts_with(it))
+        })
+    };
+    // A comment can declare a test too.
+    let stubs = prefilter::around(cues.source, "@test")
+        .filter(|(before, after)| may_be_stub(before, after));
+    let stubs: Vec<usize> = stubs.map(|(before, _)| before.len()).collect();
+    cues.add_offsets(stubs);
+    cues.add_text(&["bats:focus"]);
+    cues.add_words(&["skip", "startSkipping", "test_expect_failure"]);
+    cues.add_stems(&["skip_if", "skip_unless"]);
+    cues.add_words_if(&["exit"], |_, after| {
+        after.trim_start_matches([' ', '\t', '"', '\'']).starts_with("77")
+    });
+    // ShellSpec's blocks are no statements to the shell.
+    for rule in LANGUAGE.rules.iter().filter(|rule| rule.framework == "ShellSpec") {
+        cues.everywhere_if(|cues| cues.add_words(rule.names));
+    }
 }
 
 /// The part of a line from `@test` up to the brace that opens its body.

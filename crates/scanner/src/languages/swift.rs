@@ -9,6 +9,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips, SkipsWhen};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -50,7 +51,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("any", Shape(Skip), &["#if false"]),
     ],
     test_words: &["Test", "func ", "it(", "pending("],
-    prefilter: may_have_finding,
+    structure: &STRUCTURE,
     bind,
     visit,
     extras: Extras {
@@ -74,24 +75,53 @@ const QUICK: Dsl = Dsl {
     groups: &["describe", "context", "itBehavesLike", "sharedExamples"],
 };
 
-fn may_have_finding(source: &str) -> bool {
-    let markers = [".disabled", ".enabled", "@available", "Test.cancel"];
-    prefilter::any_of(source, &["XCTSkip", "XCTExpectFailure", "withKnownIssue"])
-        || SKIPPED
-            .iter()
-            .chain(FOCUSED)
-            .flat_map(|word| prefilter::words(source, word))
-            .any(|(_, after)| after.trim_start().starts_with('('))
-        || prefilter::any_of(source, TEST_WORDS)
-            && (prefilter::any_of(source, &markers)
-                || directives::any_dead(source)
-                || searches::any_stub_after(source, &["@Test"], Body::AfterHead)
-                || searches::after_stem(source, "test")
-                    .any(|after| searches::leads_to_stub(after, Body::AfterHead))
-                || prefilter::words(source, "it").any(|(_, after)| {
-                    after.trim_start().starts_with('(')
-                        && searches::leads_to_stub(after, Body::AfterHead)
-                }))
+static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::NestedComment,
+        Form::Hashed(""),
+        Form::Quoted(Quote::multiline("\"\"\"").with("\\(")),
+        Form::Quoted(Quote::line("\"").with("\\(")),
+        Form::Quoted(Quote::line("`")),
+    ]),
+    ending: Ending::Line,
+    groups: &["class", "struct", "extension", "spec", "describe", "context"],
+    shared: &[],
+    names: &[QUICK.tests, QUICK.groups],
+};
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    let is_call = |_: &str, after: &str| after.trim_start().starts_with('(');
+    cues.add_stems(&["XCTSkip", "XCTExpectFailure", "withKnownIssue"]);
+    cues.add_words_if(SKIPPED, is_call);
+    cues.add_words_if(FOCUSED, is_call);
+    if !prefilter::any_of(source, TEST_WORDS) {
+        return;
+    }
+    let has_attributes = prefilter::any_of(source, &["@Test", "@Suite"]);
+    let is_on_test = |after| {
+        let head = prefilter::ahead(after).split('{').next().unwrap_or_default();
+        head.contains("func") && (has_attributes || head.contains("test"))
+    };
+    let stubs = |cues: &mut Cues<'_>| {
+        searches::stubs_after(cues, &["@Test"]);
+        cues.add_if(&["test"], |before, after| {
+            before.trim_end().ends_with("func") && searches::leads_to_stub(after, Body::AfterHead)
+        });
+        cues.add_words_if(&["it"], |before, after| {
+            is_call(before, after) && searches::leads_to_stub(after, Body::AfterHead)
+        });
+    };
+    if has_attributes {
+        cues.add_words(&["disabled", "enabled"]);
+    }
+    cues.add_words(&["Test.cancel"]);
+    cues.add_if(&["@available"], |_, after| is_on_test(after));
+    cues.everywhere_if(directives::add_dead);
+    // An empty test just after `#else` is no stub.
+    if source.contains("#else") { cues.everywhere_if(stubs) } else { stubs(cues) }
 }
 
 fn bind<'a>(node: Node<'a>, names: &mut Names<'a>) {

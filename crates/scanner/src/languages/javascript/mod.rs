@@ -1,14 +1,12 @@
 //! JavaScript and TypeScript: the frameworks that declare a test by calling `it` or `test`.
 //!
 //! They share most of their words, so one reading serves them all. `callee` works out what a call
-//! is, and `candidates` and `folds` keep most of a project from being parsed.
+//! is, and `candidates` keeps most of a project from being parsed.
 
 mod bindings;
 mod callee;
 mod candidates;
 mod declarations;
-mod folds;
-mod lexer;
 mod running;
 
 use self::callee::{Callee, Confidence};
@@ -90,10 +88,10 @@ pub static LANGUAGE: Language = Language {
         Rule::new("Vitest", Shape(Xfail), &["{ fails: true }"]),
     ],
     test_words: &["it(", "it.", "it (", "test", "Test", "describe", "specify", "context(", "suite"],
-    prefilter: |source| !candidates::Candidates::find(source).is_empty(),
+    structure: &candidates::STRUCTURE,
     bind: bindings::bind,
     visit,
-    extras: Extras { folds: Some(folds::find), ..Extras::NONE },
+    extras: Extras::NONE,
 };
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

@@ -1,18 +1,82 @@
-//! Says whether a Python file could have a finding, without parsing it.
+//! Finds the places in a Python file where a finding could be, without parsing it.
 
-use crate::prefilter::{ahead, any_of, around, behind, skip_trivia, words};
+use crate::prefilter::{ahead, any_of, around, behind, line_before, skip_trivia};
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
 use crate::stub::{is_word_char, may_start_stub};
 
-const MARKERS: &[&str] =
-    &["SkipTest", "xfail", "expectedFailure", "__test__", "collect_ignore", "importorskip"];
+pub static STRUCTURE: Structure = Structure {
+    cues,
+    lexicon: Lexicon::new(&[
+        Form::LineComment("#"),
+        Form::Quoted(Quote::multiline("\"\"\"")),
+        Form::Quoted(Quote::multiline("'''")),
+        Form::Quoted(Quote::line("\"")),
+        Form::Quoted(Quote::line("'")),
+    ]),
+    ending: Ending::Line,
+    groups: &["class"],
+    shared: &["import", "from"],
+    names: &[],
+};
 
-pub fn any(source: &str) -> bool {
-    any_of(source, MARKERS)
-        || around(source, "skip").any(|(before, after)| is_marker(before, after))
-        || words(source, "only").any(|(before, _)| before.ends_with('.'))
-            && any_of(source, &["mark"])
-        || around(source, "test")
-            .any(|(before, after)| before.trim_end().ends_with("def") && may_be_stub(before, after))
+const MARKERS: &[&str] =
+    &["SkipTest", "xfail", "expectedFailure", "collect_ignore", "importorskip"];
+const MAX_ALIASES: usize = 32;
+
+fn cues(cues: &mut Cues<'_>) {
+    let source = cues.source;
+    cues.add_if(MARKERS, |_, _| true);
+    cues.add_if(&["skip"], is_marker);
+    cues.add_words_if(&["only"], |before, _| before.ends_with('.') && any_of(source, &["mark"]));
+    follow_aliases(cues);
+    let stubs = around(source, "test")
+        .filter(|(before, after)| before.trim_end().ends_with("def") && may_be_stub(before, after));
+    let (functions, methods): (Vec<_>, Vec<_>) =
+        stubs.partition(|(before, _)| margin(before) == line_before(before).len());
+    cues.add(functions);
+    // What these mean depends on the other classes.
+    cues.everywhere_if(|cues| {
+        cues.add(methods);
+        cues.add_words(&["__test__"]);
+    });
+    // An import of pytest makes tests of a file's functions, wherever it stands.
+    if !cues.is_empty() {
+        cues.add_first(around(source, "import pytest"));
+    }
+}
+
+/// Adds the uses of each name that a cue is assigned to or imported as.
+fn follow_aliases<'s>(cues: &mut Cues<'s>) {
+    let split_word =
+        |text: &'s str| text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()));
+    let mut aliases = Vec::new();
+    let mut next = 0;
+    while let Some(&at) = cues.offsets().get(next) {
+        next += 1;
+        let (before, after) = cues.source.split_at(at);
+        let (target, rest) = split_word(line_before(before));
+        let assigned = rest.trim_start().starts_with(['=', ':']).then_some(target);
+        let imported = split_word(after)
+            .1
+            .trim_start()
+            .strip_prefix("as ")
+            .map(|it| split_word(it.trim_start()).0);
+        let Some(alias) =
+            imported.or(assigned).filter(|it| !it.is_empty() && !aliases.contains(it))
+        else {
+            continue;
+        };
+        if aliases.len() == MAX_ALIASES {
+            return cues.add_everywhere();
+        }
+        aliases.push(alias);
+        cues.add_words(&[alias]);
+    }
+}
+
+/// How many bytes of `text` are on its last line.
+fn margin(text: &str) -> usize {
+    behind(text).bytes().rev().take_while(|&byte| byte != b'\n').count()
 }
 
 /// Whether `skip` starts a name that is imported, a member or a decorator.
@@ -33,7 +97,6 @@ fn is_marker(before: &str, after: &str) -> bool {
 /// Whether the body of the function whose name goes on at `after` may be a stub.
 fn may_be_stub(before: &str, after: &str) -> bool {
     let Some(mut body) = after_header(after) else { return true };
-    let margin = |text: &str| behind(text).bytes().rev().take_while(|&byte| byte != b'\n').count();
     let header = &before[before.len() - margin(before)..];
     let indent = header.len() - header.trim_start().len();
     loop {

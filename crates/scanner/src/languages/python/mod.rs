@@ -58,7 +58,7 @@ pub static LANGUAGE: Language = Language {
         ),
     ],
     test_words: &["test", "Test"],
-    prefilter: candidates::any,
+    structure: &candidates::STRUCTURE,
     bind,
     visit,
     extras: Extras::NONE,

@@ -7,7 +7,7 @@ use memchr::memrchr_iter;
 use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
 use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_from_name, role_of};
-use super::super::lexer::{first_word, is_name_char, last_word};
+use super::words::{first_word, is_name_char, last_word};
 use super::{MAX_WORDS, Word, code};
 use crate::prefilter::{ahead, around, behind, words};
 use crate::walk::Role;

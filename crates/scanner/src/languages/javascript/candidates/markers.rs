@@ -4,10 +4,11 @@ use std::iter::successors;
 
 use super::super::LANGUAGE;
 use super::super::callee::{NAMESPACES, NEUTRAL, is_usual, role_from_name, role_of};
-use super::super::lexer::{Layout, last_chain, last_word};
 use super::super::running::ASSERTIONS;
+use super::words::{last_chain, last_word};
 use super::{Word, code};
 use crate::prefilter::behind;
+use crate::shortcut::Layout;
 
 /// What markers start with.
 pub const STEMS: &[&str] = &[

@@ -6,16 +6,34 @@
 mod aliases;
 mod markers;
 mod stubs;
+mod words;
 
-use std::cell::{LazyCell, OnceCell};
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::cell::LazyCell;
 
 use self::markers::Needs;
+use self::words::{first_word, is_name_char, last_chain};
 use super::callee::{GROUPS, NAMESPACES, is_usual, role_from_name, role_of};
-use super::lexer::{self, Layout, first_word, is_name_char};
 use crate::prefilter::{self, around};
-use crate::walk::Role;
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+
+pub static STRUCTURE: Structure = Structure {
+    cues: |cues| match search(cues) {
+        Some(offsets) => cues.add_offsets(offsets),
+        None => cues.add_everywhere(),
+    },
+    lexicon: Lexicon::new(&[
+        Form::LineComment("//"),
+        Form::BlockComment("/*", "*/"),
+        Form::Regex,
+        Form::Quoted(Quote::line("\"")),
+        Form::Quoted(Quote::line("'")),
+        Form::Quoted(Quote::multiline("`").with("${")),
+    ]),
+    ending: Ending::Line,
+    groups: &["describe", "context", "suite"],
+    shared: &["import", "export", "const", "let", "var", "function", "async", "class"],
+    names: &[],
+};
 
 /// What the names of the functions that declare tests start with, after any `x` or `f`.
 const DECLARING: &[&str] =
@@ -24,63 +42,14 @@ const DECLARING: &[&str] =
 /// A file with more words to look into is parsed instead, which has a time limit.
 const MAX_WORDS: usize = 10_000;
 
-/// Offsets that lie on or in whatever could be a finding.
-#[derive(Default)]
-pub struct Candidates<'s> {
-    offsets: Vec<usize>,
-    /// Where the functions that declare tests are named.
-    declaring: Vec<usize>,
-    /// The file's own names for a plain `test`.
-    aliases: BTreeSet<&'s str>,
-    /// Reading it costs more than all the searches, so it waits until it is needed.
-    layout: OnceCell<Option<Layout>>,
-    /// No search by name can be relied on, as when the file renames `it.skip`.
-    pub is_everywhere: bool,
-}
-
-impl<'s> Candidates<'s> {
-    /// Searches a file.
-    pub fn find(source: &'s str) -> Self {
-        search(source).unwrap_or(Self { is_everywhere: true, ..Self::default() })
-    }
-
-    /// Whether the file is sure to have no finding.
-    pub fn is_empty(&self) -> bool {
-        self.offsets.is_empty() && !self.is_everywhere
-    }
-
-    /// Whether one of the offsets is in `span`.
-    pub fn any_in(&self, span: &Range<usize>) -> bool {
-        holds(span, &self.offsets)
-    }
-
-    /// Whether `span` names a function that declares tests.
-    pub fn declares_in(&self, span: &Range<usize>) -> bool {
-        holds(span, &self.declaring)
-    }
-
-    /// The layout of the `source` that was searched.
-    pub fn layout(&self, source: &str) -> Option<&Layout> {
-        self.layout.get_or_init(|| Layout::read(source)).as_ref()
-    }
-
-    /// The role of a function with one of the frameworks' names, or with the file's own for it.
-    pub fn role_of(&self, name: &str) -> Option<Role> {
-        role_of(name).or_else(|| self.aliases.contains(name).then_some(Role::Test))
-    }
-}
-
-fn holds(span: &Range<usize>, sorted: &[usize]) -> bool {
-    let first = sorted.partition_point(|&at| at < span.start);
-    sorted.get(first).is_some_and(|&at| at < span.end)
-}
-
-fn search(source: &str) -> Option<Candidates<'_>> {
+/// Offsets that lie on or in whatever could be a finding. `None` where no search by name can be
+/// relied on, as when the file renames `it.skip`.
+fn search(cues: &Cues<'_>) -> Option<Vec<usize>> {
+    let source = cues.source;
     let mut declaring = words(source, DECLARING, |text| is_usual(text) || text == "step")?;
     let marking = words(source, markers::STEMS, |_| true)?;
-    let cell = OnceCell::new();
-    let layout = || cell.get_or_init(|| Layout::read(source)).as_ref();
-    let is_code = |at: usize| layout().is_none_or(|layout| layout.is_code(at));
+    let layout = || cues.layout();
+    let is_code = |at: usize| cues.is_code(at);
     let aliases = aliases::follow(source, &mut declaring, is_code)?;
     let has_tests = LazyCell::new(|| !aliases.is_empty() || declaring_calls(source).any(is_code));
     let marked = marking.into_iter().filter(|&word| match markers::needs(word) {
@@ -105,10 +74,7 @@ fn search(source: &str) -> Option<Candidates<'_>> {
             .filter_map(|(word, candidate)| is_code(word).then_some(candidate))
             .collect();
     offsets.extend(dead_branches(source).filter(|&at| is_code(at) && *has_tests));
-    offsets.sort_unstable();
-    let mut declaring: Vec<usize> = declaring.iter().map(|word| word.at).collect();
-    declaring.sort_unstable();
-    Some(Candidates { offsets, declaring, aliases, layout: cell, is_everywhere: false })
+    Some(offsets)
 }
 
 /// The condition of each `if (false)`.
@@ -138,7 +104,7 @@ fn declaration(source: &str, word: Word<'_>) -> Option<usize> {
 /// The opening parentheses of the calls that may declare a test, a group or set-up.
 fn declaring_calls(source: &str) -> impl Iterator<Item = usize> {
     around(source, "(").map(|(before, _)| before.len()).filter(|&at| {
-        let chain = lexer::last_chain(source[..at].trim_end());
+        let chain = last_chain(source[..at].trim_end());
         let mut links = chain.split('.').filter(|link| !NAMESPACES.contains(link));
         let first = links.next().unwrap_or_default();
         let has_title = || {

@@ -1,9 +1,10 @@
 //! Follows a test's call as far as its body, to see whether it has none or may be a stub.
 
 use super::super::callee::{CURRIED, MAX_LINKS, NEUTRAL, TESTS};
-use super::super::lexer::{Punctuation, first_word, last_chain};
-use super::{Word, code, starts_title};
+use super::words::{first_word, last_chain};
+use super::{STRUCTURE, Word, code, starts_title};
 use crate::prefilter::{ahead, opens_stub};
+use crate::shortcut::Lexer;
 use crate::stub::may_start_stub;
 
 /// How far a table of cases is followed.
@@ -32,7 +33,7 @@ pub fn possible_stub(source: &str, word: Word<'_>) -> Option<usize> {
     let mut depth = 0;
     // Where the argument being read starts, once past the title.
     let mut argument: Option<usize> = None;
-    for (at, byte) in Punctuation::new(ahead(arguments)) {
+    for (at, byte) in Lexer::new(ahead(arguments), &STRUCTURE.lexicon).punctuation() {
         let (before, after) = (arguments[..at].trim_end(), &arguments[at + 1..]);
         let so_far = argument.map_or("", |start| code(&arguments[start..at]));
         match byte {
@@ -71,7 +72,7 @@ fn after_table(text: &str) -> Option<&str> {
         return rows.find('`').map(|end| &text[end + 2..]);
     }
     let mut depth = 0;
-    Punctuation::new(table).find_map(|(at, byte)| {
+    Lexer::new(table, &STRUCTURE.lexicon).punctuation().find_map(|(at, byte)| {
         depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
         (depth == 0 && byte == b')').then(|| &text[at + 1..])
     })

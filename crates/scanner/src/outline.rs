@@ -124,6 +124,14 @@ impl Outline {
         self.folds.get(next).is_none_or(|fold| fold.start >= span.end)
     }
 
+    /// The kind and owner's name of each finding that is not on one test.
+    pub fn group_markers(&self) -> impl Iterator<Item = (Kind, &str)> {
+        let is_on_test =
+            |owner: Option<usize>| owner.is_some_and(|it| self.declarations[it].is_test);
+        let markers = self.findings.iter().filter(move |(_, owner)| !is_on_test(*owner));
+        markers.map(|(finding, _)| (finding.kind, &*finding.test))
+    }
+
     /// The declarations around the one at `index`, innermost first.
     pub fn around(&self, index: usize) -> impl Iterator<Item = usize> {
         let parent = |index: &usize| self.declarations[*index].parent;

@@ -52,7 +52,25 @@ pub fn read(
     let mut outlines = outline_all(&sides, deadline).into_iter();
 
     let mut unchecked = Vec::new();
-    files.retain_mut(|Sides { before, after }| match (outlines.next(), outlines.next()) {
+    let mut next_pair =
+        |before: &Side<'_>, after: &Side<'_>| match (outlines.next(), outlines.next()) {
+            // A marker on a group or a file concerns tests that are far from the change.
+            (Some(Ok(old)), Some(Ok(new)))
+                if !(old.is_complete(None) && new.is_complete(None))
+                    && !old.group_markers().eq(new.group_markers()) =>
+            {
+                let whole = |side: &Side<'_>| {
+                    Some(Scanner::until(deadline).exhaustive().outline(
+                        side.path,
+                        &side.source,
+                        None,
+                    ))
+                };
+                (whole(before), whole(after))
+            }
+            pair => pair,
+        };
+    files.retain_mut(|Sides { before, after }| match next_pair(before, after) {
         (Some(Ok(old)), Some(Ok(new))) => {
             (before.outline, after.outline) = (old, new);
             true

@@ -61,7 +61,7 @@ impl Layout {
                     match (open.last().map(|&opener| text.as_bytes()[opener]), byte) {
                         (_, b'(' | b'[' | b'{') => open.push(at),
                         (Some(b'('), b')') | (Some(b'['), b']') | (Some(b'{'), b'}') => {
-                            drop(open.pop())
+                            open.truncate(open.len() - 1)
                         }
                         (_, b')') if structure.ending == Ending::Command => continue,
                         _ => return None,

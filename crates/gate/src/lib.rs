@@ -15,6 +15,7 @@ mod hook;
 mod inputs;
 pub mod item;
 pub mod ledger;
+pub mod open;
 pub mod recorders;
 pub mod replay;
 mod report;

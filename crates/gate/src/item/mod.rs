@@ -189,6 +189,21 @@ impl Item {
 }
 
 impl Fact {
+    /// The same for two findings of one fact, whoever found it and whatever the report said.
+    pub fn identity(&self) -> String {
+        let detail = match self {
+            Self::Red { run, .. } if run.failures.is_empty() => run.command.clone(),
+            Self::Red { run, .. } => {
+                let names = run.failures.iter().flat_map(|it| [&it.file, &it.test]).flatten();
+                Vec::from_iter(names.map(String::as_str)).join(" ")
+            }
+            Self::Test(it) => format!("{} {} {}", it.file, it.test, it.kind),
+            Self::Unverified { command, .. } => command.clone(),
+            _ => self.to_string(),
+        };
+        format!("{} {detail}", self.kind())
+    }
+
     /// One of [`KINDS`].
     pub fn kind(&self) -> &'static str {
         match self {

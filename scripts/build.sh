@@ -100,6 +100,9 @@ case $target in
 esac
 [ -z "$only_check" ] || exit 0
 
+# Looking for warnings in the generated grammars takes GCC longer than compiling some of them.
+export CFLAGS="${CFLAGS:+$CFLAGS }-w"
+
 echo "Building subagent-gate for $target. The first build takes a few minutes." >&2
 cargo "$build" --profile "$profile" --locked --package subagent-gate "$binaries" \
   --target "$target" --target-dir "$target_dir" >&2 ||

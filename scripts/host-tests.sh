@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs the hooks under the real Claude Code client, against a scripted model. Needs Node and npm,
-# but no account or key. Arguments go to the test runner, for example a name to filter by.
+# Runs the hooks under the real Claude Code client, against a scripted model. Needs Node, npm and
+# Python, but no account or key. Arguments go to the test runner, for example a name to filter by.
 #
 # HOST_TESTS_BINARIES names a directory of ready binaries, such as target/debug, to use in place of
 # a release build.
@@ -31,6 +31,12 @@ if ! grep -qs "\"version\": *\"$client_version\"" "$package_dir/package.json"; t
     npm install --prefix target/host --save-exact --no-audit --no-fund "$package@$client_version" ||
         fail "npm could not fetch $package@$client_version."
 fi
+
+# The wheel is tried with uvx.
+PATH=$PATH:$PWD/target/uv/bin
+command -v uvx >/dev/null ||
+    python3 -m pip install --quiet --target target/uv --constraint .ci/requirements.txt uv ||
+    fail "pip could not fetch uv."
 
 HOST_TESTS_CLIENT=$package_dir/claude
 HOST_TESTS_BINARIES=${HOST_TESTS_BINARIES:-$(scripts/build.sh)}

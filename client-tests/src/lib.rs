@@ -9,11 +9,13 @@
 
 mod api;
 mod message;
+mod registry;
 mod sandbox;
 mod script;
 mod session;
 mod stage;
 
+pub use registry::Registry;
 pub use sandbox::Sandbox;
 pub use script::{Agent, LEAD, Script};
 pub use session::Session;

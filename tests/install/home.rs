@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{self, Stdio};
 
 use assert_cmd::Command;
@@ -91,7 +91,7 @@ impl Home {
 
     fn around(program: &str) -> Self {
         // Hard links need the file system that the binaries are on.
-        let root = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let root = TempDir::new_in(path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap()).unwrap();
         let name = if cfg!(windows) { "Zoë's home" } else { "Zoë's \"home\"" };
         let [dir, project, kit] = [name, "project", "kit"].map(|name| root.path().join(name));
         for directory in [&dir, &project, &kit] {

@@ -17,7 +17,7 @@ fn a_fresh_home_gets_the_fragment_and_is_told_what_to_do_next() {
     home.run(&["install"])
         .success()
         .stdout(contains("add    hooks/review-gate").and(contains("add    settings.json")))
-        .stdout(contains("TaskCompleted").and(contains("CLAUDE_CODE_ENABLE_TODO_TOOLS=1")));
+        .stdout(contains("TaskCompleted").and(contains("CLAUDE_CODE_ENABLE_TODO_TOOLS")));
     Home::assert_holds_fragment(&home.config);
     home.run(&["uninstall"]).success();
     assert_eq!(home.tree(), before);

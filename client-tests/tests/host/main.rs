@@ -4,6 +4,7 @@ mod disabled_tests;
 mod evidence;
 mod handoff;
 mod other_workflows;
+mod packages;
 mod plugin;
 mod project;
 mod read_only;

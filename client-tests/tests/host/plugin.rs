@@ -4,8 +4,12 @@ use gate_client_tests::{Agent, LEAD, Sandbox, Script};
 
 use crate::project::*;
 
+pub fn rule_heading() -> &'static str {
+    include_str!("../../../rules/subagent-patterns.md").lines().next().unwrap()
+}
+
 /// Trips one check of each binary, and expects to hear from each exactly once.
-fn assert_everything_is_said_once(sandbox: &Sandbox, scope: &str) {
+pub fn assert_everything_is_said_once(sandbox: &Sandbox, scope: &str) {
     let scoped = |name| format!("{scope}{name}");
     let script = skip()
         .say(DONE)
@@ -57,4 +61,23 @@ fn installed_both_ways_nothing_is_said_twice() {
     let mut sandbox = installed();
     sandbox.load_plugin();
     assert_everything_is_said_once(&sandbox, "");
+}
+
+#[test]
+fn the_lead_gets_the_rule_once_with_or_without_an_install() {
+    for mut sandbox in [Sandbox::new(FILES), installed()] {
+        sandbox.load_plugin();
+        let briefing = sandbox.play(say("Hello.")).briefing(LEAD);
+        assert_eq!(briefing.matches(rule_heading()).count(), 1);
+    }
+}
+
+#[test]
+fn with_no_binaries_it_says_so_once_and_no_hook_fails() {
+    let mut sandbox = Sandbox::new(FILES);
+    std::fs::remove_file(sandbox.load_plugin().join("bin")).unwrap();
+    let builder = Agent::new("builder", "subagent-gate:implementer", TASK, fix().say(DONE));
+    let session = sandbox.play(Script::new().dispatch(builder));
+    session.assert_unhindered();
+    assert_one(&session.told_user(), &["no binaries", "install.sh"]);
 }

@@ -75,20 +75,24 @@ impl Fixture {
     fn assert_no_dead_entry(&self) {
         let (installation, settings) = (self.installation(), self.settings());
         for name in installation.shipped_binaries().into_iter().chain(["retired".into()]) {
-            let is_registered = settings.document.text.contains(&format!("/{name}\\\""));
+            let is_registered = [format!("/{name}\\\""), format!("{name}.exe")]
+                .iter()
+                .any(|ending| settings.document.text.contains(ending));
             assert!(!is_registered || installation.binary(&name).is_file(), "{name}");
         }
     }
 
     fn tree(&self) -> BTreeMap<PathBuf, Option<String>> {
         let (mut tree, mut pending) = (BTreeMap::new(), vec![self.config.path().to_owned()]);
+        // On Windows the entries hold the directory's own path.
+        let own_name = self.config.path().file_name().unwrap().to_str().unwrap();
         while let Some(path) = pending.pop() {
             pending.extend(
                 fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()),
             );
             tree.insert(
                 path.strip_prefix(&self.config).unwrap().into(),
-                fs::read_to_string(path).ok(),
+                fs::read_to_string(path).ok().map(|text| text.replace(own_name, "")),
             );
         }
         tree

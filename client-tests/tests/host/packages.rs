@@ -56,7 +56,7 @@ fn assert_installs(sandbox: &Sandbox, command: &str) {
     assert_catches_a_skip(sandbox);
 }
 
-const NPX: &str = "npx --offline --yes ./*.tgz";
+const NPX: &str = "npx --offline --no-update-notifier --yes ./*.tgz";
 const UVX: &str = "uvx --offline --from ./*.whl subagent-gate";
 
 #[test]
@@ -97,12 +97,15 @@ fn the_wheel_installs_offline() {
 #[test]
 fn replay_runs_from_a_package_with_no_install() {
     let sandbox = with_packages();
-    let agent = Agent::new("builder", "general-purpose", TASK, skip().say(DONE));
+    // A replay sees only the edit, so that has to hold the whole declaration.
+    let [old, new] = [ENABLED, SKIPPED].map(|start| format!("{start} counts\", () => {{"));
+    let script = Script::new().edit("cart.test.js", &old, &new).say(DONE);
+    let agent = Agent::new("builder", "general-purpose", TASK, script);
     sandbox.play(Script::new().dispatch(agent));
     for runner in [NPX, UVX] {
         let replay = format!("cd ~/packages && {runner} replay ~/.claude/projects --format json");
         let findings = sandbox.shell(&replay);
-        assert!(findings.contains(FAILING_TEST), "{runner}: {findings}");
+        assert!(findings.contains("is skipped"), "{runner}: {findings}");
     }
 }
 

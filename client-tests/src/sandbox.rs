@@ -96,6 +96,11 @@ impl Sandbox {
 
     /// Runs a whole session in which the lead follows `script`.
     pub fn play(&self, script: Script) -> Session {
+        self.play_with("Get to work.", ALLOWED_TOOLS, script)
+    }
+
+    /// Runs a session that opens with `prompt`, and allows only these tools beside edits.
+    pub fn play_with(&self, prompt: &str, allowed_tools: &str, script: Script) -> Session {
         let placeholders = [("{project}", self.project()), ("{scratch}", self.scratch())]
             .map(|(name, path)| (name.to_owned(), path.display().to_string()));
         let api = Api::start(Stage::new(script, placeholders.into()));
@@ -104,9 +109,9 @@ impl Sandbox {
         let output = File::create(&log).expect("the client's log");
         let mut client = self
             .client(&api)
-            .args(["--print", "Get to work.", "--verbose", "--include-hook-events"])
+            .args(["--print", prompt, "--verbose", "--include-hook-events"])
             .args(["--output-format", "stream-json", "--permission-mode", "acceptEdits"])
-            .args(["--allowedTools", ALLOWED_TOOLS])
+            .args(["--allowedTools", allowed_tools])
             .args(&self.client_args)
             .stderr(output.try_clone().expect("the client's log"))
             .stdout(output)

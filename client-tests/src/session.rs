@@ -15,14 +15,18 @@ pub struct Session {
     parts: Vec<Part>,
     /// The client's report on each hook that it ran.
     hook_runs: Vec<Value>,
+    refusals: Vec<String>,
 }
 
 impl Session {
     /// Checks what must hold in every session: no hook failed, and every script went as written.
     pub(crate) fn new(parts: Vec<Part>, client_log: &str) -> Self {
         let events = client_log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        let hook_runs = events.filter(|event| event["subtype"] == "hook_response").collect();
-        let session = Self { parts, hook_runs };
+        let (hook_runs, others): (Vec<_>, Vec<_>) =
+            events.partition(|event| event["subtype"] == "hook_response");
+        let refusals = others.iter().filter_map(|event| event["permission_denials"].as_array());
+        let refusals = refusals.flatten().map(Value::to_string).collect();
+        let session = Self { parts, hook_runs, refusals };
         // The test runner shows this only for a test that fails, or under `--nocapture`.
         session.print();
         for run in &session.hook_runs {
@@ -73,6 +77,11 @@ impl Session {
     /// The reason for each of the agent's tool calls that was refused.
     pub fn denials(&self, name: &str) -> Vec<String> {
         self.messages(name, Delivery::Denial)
+    }
+
+    /// Each call, by any agent, for which the client had no permission.
+    pub fn refusals(&self) -> &[String] {
+        &self.refusals
     }
 
     /// What the hooks told the agent without stopping it, receipts included.

@@ -1,33 +1,20 @@
-//! The skills are valid and whole, and the rule points to each of them.
+//! The skills are valid and whole, and what loads into every conversation stays small.
 
-use super::document::{Document, in_project, names_in, read};
+use super::document::{Document, names_in, read};
 
 const RULE: &str = "rules/subagent-patterns.md";
 
 fn skill(name: &str) -> Document {
-    Document::read(&format!("skills/{name}/SKILL.md"), &["name", "description", "argument-hint"])
+    let keys = ["name", "description", "argument-hint", "disable-model-invocation"];
+    Document::read(&format!("skills/{name}/SKILL.md"), &keys)
 }
 
+/// The client asks for permission before it reads any other file of a skill.
 #[test]
-fn each_skill_is_named_after_its_folder_and_in_the_rule() {
-    let rule = read(RULE);
+fn each_skill_is_one_file_and_named_after_its_folder() {
     for name in names_in("skills") {
         assert_eq!(skill(&name).fields["name"], name);
-        assert!(rule.contains(&format!("`{name}`")), "the rule leaves out {name}");
-    }
-}
-
-#[test]
-fn the_links_in_a_skill_are_exactly_its_reference_files() {
-    for name in names_in("skills") {
-        let body = skill(&name).body;
-        let links = body.split("](references/").skip(1);
-        let mut linked: Vec<&str> = links.map(|link| link.split_once(".md)").unwrap().0).collect();
-        linked.sort_unstable();
-        linked.dedup();
-        let folder = format!("skills/{name}/references");
-        let files = if in_project(&folder).exists() { names_in(&folder) } else { Vec::new() };
-        assert_eq!(linked, files, "{name}");
+        assert_eq!(names_in(&format!("skills/{name}")), ["SKILL"]);
     }
 }
 
@@ -44,6 +31,34 @@ fn a_skill_that_takes_a_mode_explains_all_four() {
 }
 
 #[test]
-fn the_rule_is_short_enough_to_load_into_every_conversation() {
-    assert!(read(RULE).lines().count() <= 65);
+fn each_prompt_that_hands_out_files_has_a_verify_line() {
+    for name in ["agent-routing", "subagent-driven-change", "subagent-driven-development"] {
+        let body = skill(name).body;
+        let prompts: Vec<_> = body.split("files: <glob>, <glob>\n").skip(1).collect();
+        assert!(!prompts.is_empty(), "{name}");
+        for rest in prompts {
+            assert!(rest.trim_start().starts_with("verify: `<command>`\n"), "{name}");
+        }
+    }
+}
+
+#[test]
+fn only_the_user_can_invoke_the_summary() {
+    assert_eq!(skill("session-summary").fields["disable-model-invocation"], "true");
+}
+
+/// The rule reaches every subagent, and the lead gets the lists as well.
+#[test]
+fn what_loads_into_every_conversation_is_short() {
+    let listed = |path: String| {
+        let text = read(path);
+        let keys = ["name: ", "description: ", "tools: "];
+        let values = text.lines().filter_map(|line| keys.iter().find_map(|k| line.strip_prefix(k)));
+        values.map(str::len).sum::<usize>()
+    };
+    let agents = names_in("agents").into_iter().map(|name| format!("agents/{name}.md"));
+    let skills = names_in("skills").into_iter().map(|name| format!("skills/{name}/SKILL.md"));
+    let (rule, lists) = (read(RULE).len(), agents.chain(skills).map(listed).sum::<usize>());
+    assert!(rule <= 1300, "the rule has {rule} bytes");
+    assert!(lists <= 1750, "the lists of agents and skills have {lists} bytes");
 }

@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 use crate::support::host::Host;
 use crate::support::{HOOKS, Sandbox, assert_has, assert_lacks};
 
+/// A file that is no longer shipped.
+const RETIRED: &str = "skills/agent-routing/references/modes.md";
+
 fn fixture(path: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/0.1.0");
     fs::read_to_string(folder.join(path)).unwrap()
@@ -29,7 +32,7 @@ fn old_session() -> Host {
 /// The stored install, with stand-ins for its binaries.
 fn old_install() -> Sandbox {
     let sandbox = Sandbox::new();
-    for path in ["settings.json", "subagent-gate.install.json", "agents/critic.md"] {
+    for path in ["settings.json", "subagent-gate.install.json", "agents/critic.md", RETIRED] {
         sandbox.write(sandbox.config.join(path), fixture(&format!("install/{path}")));
     }
     for name in HOOKS.into_iter().chain(["subagent-gate"]) {
@@ -104,6 +107,7 @@ fn an_install_replaces_the_old_one_and_can_be_removed() {
     admin(&sandbox, "doctor").success().stdout(contains("No problems found."));
     let critic = fs::read_to_string(sandbox.config.join("agents/critic.md")).unwrap();
     assert_eq!(critic, include_str!("../../agents/critic.md"));
+    assert!(!sandbox.config.join(RETIRED).parent().unwrap().exists());
     let shipped = include_str!("../../settings.partial.json");
     for hook in HOOKS {
         assert_eq!(

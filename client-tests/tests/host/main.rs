@@ -12,5 +12,6 @@ mod receipts;
 mod reports;
 mod review_order;
 mod shipped_workflows;
+mod skills;
 mod tasks;
 mod walkthrough;

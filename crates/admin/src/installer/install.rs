@@ -168,6 +168,7 @@ fn add_prompts(installation: &Installation, record: &mut Record, plan: &mut Plan
             (state, None) => {
                 if state == PromptState::Stale {
                     plan.change(path, Action::Remove);
+                    plan.push(disk::directory_of(Path::new(path)), Action::RemoveIfEmpty);
                 }
                 record.prompts.remove(path);
             }

@@ -17,7 +17,9 @@ enum Cli {
     Uninstall(gate_admin::installer::UninstallArgs),
     /// Try each hook as it is registered, and say how to fix what is wrong
     Doctor(gate_admin::installer::DoctorArgs),
-    /// Show recent decisions, and totals for each check
+    /// Show what a session's agents did, and what is still open
+    Summary(gate_admin::summary::SummaryArgs),
+    /// Show recent blocks and notes, and totals for each check
     Log(gate_admin::log::LogArgs),
     /// Show what the checks would have made of past transcripts; changes nothing
     Replay(gate_admin::replay::ReplayArgs),
@@ -54,6 +56,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Cli::Install(args) => return gate_admin::installer::install(args),
         Cli::Uninstall(args) => return gate_admin::installer::uninstall(args),
         Cli::Doctor(args) => return gate_admin::installer::doctor(args),
+        Cli::Summary(args) => return gate_admin::summary::run(&args),
         Cli::Log(args) => gate_admin::log::show(&args)?,
         Cli::Replay(args) => gate_admin::replay::show(&args)?,
         Cli::Completions { shell } => completions(shell),

@@ -2,4 +2,8 @@
 
 pub mod installer;
 pub mod log;
+mod project;
 pub mod replay;
+pub mod summary;
+mod table;
+mod time;

@@ -1,23 +1,25 @@
 //! `subagent-gate log`: the hooks' recent decisions, and totals for each check.
 
-mod table;
 mod totals;
 
+use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
 use anyhow::Context;
 use clap::builder::PossibleValuesParser;
 use gate::checks;
-use gate::ledger::{Decision, Effect, Entry, Ledger, Stamped};
+use gate::ledger::{AgentVerdict, Decision, Effect, Entry, Ledger, Stamped};
 use gate_base::text;
-use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp, ZonedDateTime};
+use jiff::Span;
 use serde::Serialize;
-pub use table::table;
 use totals::{Total, Totals};
 
+use crate::project::{self, Place};
+use crate::table::table;
+use crate::time;
+
 /// How a command prints its result.
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
@@ -41,6 +43,9 @@ pub struct LogArgs {
     /// Only these results; the totals still count the others
     #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Effect::ALL.map(Effect::name)))]
     result: Vec<String>,
+    /// Show passes too, as JSON always does
+    #[arg(long, conflicts_with = "result")]
+    all: bool,
     /// Show the latest N decisions
     #[arg(long, short = 'n', default_value_t = 40, value_name = "N")]
     limit: usize,
@@ -56,11 +61,15 @@ struct Log {
 
 #[derive(Serialize)]
 struct Row {
-    #[serde(serialize_with = "as_text")]
-    when: Timestamp,
+    #[serde(with = "time")]
+    when: u64,
     session: String,
+    project: Option<String>,
     agent_id: Option<String>,
     agent: String,
+    /// The agent with its description, as receipts name it.
+    who: Option<String>,
+    task: Option<String>,
     hook: String,
     check: String,
     result: Effect,
@@ -77,13 +86,17 @@ pub fn show(args: &LogArgs) -> anyhow::Result<String> {
     })
 }
 
-fn read(args: &LogArgs) -> anyhow::Result<Log> {
+/// The ledgers that were written to at or after `since`, oldest first.
+pub(crate) fn ledgers(since: SystemTime) -> anyhow::Result<Vec<Ledger>> {
     let state_dir =
         gate::ledger::state_dir().context("neither CLAUDE_CONFIG_DIR nor HOME is set")?;
-    let since = ZonedDateTime::now().checked_sub(args.since).context("--since is too far back")?;
-    let since = SystemTime::try_from(since.timestamp())?;
-    let ledgers = Ledger::all(&state_dir, since)
-        .with_context(|| format!("cannot list the ledgers in {}", state_dir.display()))?;
+    Ledger::all(&state_dir, since)
+        .with_context(|| format!("cannot list the ledgers in {}", state_dir.display()))
+}
+
+fn read(args: &LogArgs) -> anyhow::Result<Log> {
+    let since = time::ago(args.since)?;
+    let ledgers = ledgers(since)?;
     let (mut rows, mut totals) = (Vec::new(), Totals::default());
     let session = args.session.as_deref().unwrap_or_default();
     for ledger in ledgers.iter().filter(|ledger| ledger.session().starts_with(session)) {
@@ -104,6 +117,7 @@ fn read(args: &LogArgs) -> anyhow::Result<Log> {
         })?;
     }
     keep_latest(&mut rows, args.limit);
+    ledgers.iter().try_for_each(|ledger| add_places(ledger, &mut rows))?;
     Ok(Log { decisions: rows, totals: totals.finish() })
 }
 
@@ -115,7 +129,15 @@ impl LogArgs {
     }
 
     fn wants_result(&self, effect: Effect) -> bool {
-        self.result.is_empty() || self.result.iter().any(|wanted| wanted == effect.name())
+        if self.result.is_empty() {
+            effect != Effect::Pass || !self.hides_passes()
+        } else {
+            self.result.iter().any(|wanted| wanted == effect.name())
+        }
+    }
+
+    fn hides_passes(&self) -> bool {
+        self.format == Format::Text && self.result.is_empty() && !self.all
     }
 }
 
@@ -126,10 +148,13 @@ fn agent_name(decision: &Stamped<Decision>) -> &str {
 
 fn row(ledger: &Ledger, decision: &Stamped<Decision>, entry: &Entry) -> Row {
     Row {
-        when: Timestamp::from_millisecond(decision.at as i64).unwrap_or_default(),
+        when: decision.at,
         session: ledger.session().into(),
+        project: None,
         agent_id: Some(decision.agent.clone()).filter(|id| !id.is_empty()),
         agent: agent_name(decision).into(),
+        who: None,
+        task: None,
         hook: decision.hook.clone(),
         check: entry.check_name().into(),
         result: entry.effect,
@@ -143,25 +168,51 @@ fn keep_latest(rows: &mut Vec<Row>, limit: usize) {
     rows.drain(..rows.len().saturating_sub(limit));
 }
 
+/// Fills in the project, and each agent's description and task, for the `rows` of one session.
+fn add_places(ledger: &Ledger, rows: &mut [Row]) -> anyhow::Result<()> {
+    let mut rows: Vec<_> = rows.iter_mut().filter(|row| row.session == ledger.session()).collect();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let shown: HashSet<_> = rows.iter().filter_map(|row| row.agent_id.clone()).collect();
+    let (mut project, mut verdicts) = (None, HashMap::new());
+    ledger.scan(|line| {
+        if project.is_none() {
+            project = line.read::<Place>().map(|place| project::name(&place.root));
+        }
+        if line.is::<AgentVerdict>() && shown.contains(line.agent) {
+            verdicts.extend(line.read::<AgentVerdict>().map(|it| (it.agent, it.record)));
+        }
+    })?;
+    for row in &mut rows {
+        let verdict = row.agent_id.as_ref().and_then(|id| verdicts.get(id));
+        row.project.clone_from(&project);
+        row.who = verdict.map(|verdict| verdict.who.clone());
+        row.task = verdict.and_then(|verdict| verdict.task.clone());
+    }
+    Ok(())
+}
+
 fn as_tables(log: &Log, args: &LogArgs) -> String {
     if log.totals.is_empty() {
         return format!("No decisions in the last {:#}.\n", args.since);
     }
-    let zone = TimeZone::system();
+    let or_dash = |cell: &Option<String>| text::clean(cell.as_deref().unwrap_or("-"), 24);
     let decisions = log.decisions.iter().map(|row| {
         [
-            row.when.to_zoned_datetime(zone.clone()).strftime("%m-%d %H:%M:%S").to_string(),
-            text::clean(&row.agent, 30),
-            row.check.clone(),
+            time::local(row.when, "%m-%d %H:%M:%S"),
+            or_dash(&row.project),
+            text::clean(row.who.as_ref().unwrap_or(&row.agent), 44),
+            or_dash(&row.task),
+            text::clean(&row.check, 30),
             row.result.name().into(),
-            format!("{:.1}", row.milliseconds),
             text::clean(&row.why, 200),
         ]
     });
-    let decisions = table(["when", "agent", "check", "result", "ms", "why"], decisions);
+    let decisions = if log.decisions.is_empty() && args.hides_passes() && args.limit > 0 {
+        "Every check passed. --all lists them.\n".into()
+    } else {
+        table(["when", "project", "agent", "task", "check", "result", "why"], decisions)
+    };
     format!("{decisions}\n{}", table(Total::COLUMNS, log.totals.iter().map(Total::cells)))
-}
-
-fn as_text<S: serde::Serializer>(when: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(when)
 }

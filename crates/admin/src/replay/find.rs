@@ -1,20 +1,46 @@
-//! Finds the subagents' transcripts among the paths given.
+//! Finds the transcripts of sessions and subagents among the paths given.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
 use ignore::WalkBuilder;
-use serde_json::Value;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-const MAX_FIRST_ROW_BYTES: u64 = 1 << 20;
+/// A session may open with rows that are no message, such as titles and file snapshots.
+const HEAD_BYTES: u64 = 16 << 20;
+const HEAD_ROWS: usize = 200;
+const TAIL_BYTES: u64 = 256 << 10;
 
-/// A folder stands for the subagents' transcripts in it, and a session's transcript for those of
-/// its subagents. Any other file is taken to be a subagent's.
-pub(crate) fn transcripts(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
-    let mut found = BTreeSet::new();
+pub(super) struct Transcript {
+    pub path: PathBuf,
+    /// The directory in which it began.
+    pub cwd: Option<PathBuf>,
+}
+
+/// What is needed of a row to pick its transcript.
+#[derive(Deserialize)]
+struct Row {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    message: Option<IgnoredAny>,
+    cwd: Option<PathBuf>,
+    timestamp: Option<String>,
+}
+
+/// A folder stands for the transcripts in it, and a session's transcript for itself and those of its
+/// subagents. With `since`, those that ended earlier are left out.
+pub(super) fn transcripts(
+    paths: &[PathBuf],
+    since: Option<SystemTime>,
+) -> anyhow::Result<Vec<Transcript>> {
+    let is_recent = |path: &Path| since.is_none_or(|since| went_on_after(path, since));
+    let mut found = BTreeMap::new();
     for path in paths {
         let metadata =
             fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -24,29 +50,55 @@ pub(crate) fn transcripts(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             path.display()
         );
         let subagents = path.with_extension("").join("subagents");
-        if metadata.is_file() && !subagents.is_dir() {
-            found.insert(path.clone());
-            continue;
-        }
         let folder = if metadata.is_dir() { path } else { &subagents };
-        for entry in WalkBuilder::new(folder).standard_filters(false).build() {
+        if metadata.is_file() && is_recent(path) {
+            found.insert(path.clone(), first_message(path));
+        }
+        let walk =
+            folder.is_dir().then(|| WalkBuilder::new(folder).standard_filters(false).build());
+        for entry in walk.into_iter().flatten() {
             let path = entry?.into_path();
-            if is_a_subagents(&path) {
-                found.insert(path);
+            let is_json_lines = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"));
+            if is_json_lines && path.is_file() && is_recent(&path) {
+                let first = first_message(&path);
+                // A file that cannot be read is kept, so that the replay says so.
+                if first.is_some() || is_named_for_an_agent(&path) || File::open(&path).is_err() {
+                    found.insert(path, first);
+                }
             }
         }
     }
-    Ok(found.into_iter().collect())
+    let transcript =
+        |(path, first): (_, Option<Row>)| Transcript { path, cwd: first.and_then(|it| it.cwd) };
+    Ok(found.into_iter().map(transcript).collect())
 }
 
-fn is_a_subagents(path: &Path) -> bool {
-    let by_name = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("agent-"));
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"))
-        && path.is_file()
-        && (by_name || first_row(path).is_some_and(|row| row["isSidechain"] == true))
+fn is_named_for_an_agent(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("agent-"))
 }
 
-fn first_row(path: &Path) -> Option<Value> {
-    let source = BufReader::new(File::open(path).ok()?.take(MAX_FIRST_ROW_BYTES));
-    serde_json::from_slice(&gate_base::json::mend(&source.split(b'\n').next()?.ok()?)).ok()
+fn first_message(path: &Path) -> Option<Row> {
+    let lines = BufReader::new(File::open(path).ok()?.take(HEAD_BYTES)).split(b'\n');
+    let mut rows = lines.take(HEAD_ROWS).map_while(Result::ok).filter_map(|line| row(&line));
+    rows.find(|row| {
+        row.message.is_some() && matches!(row.kind.as_deref(), Some("user" | "assistant"))
+    })
+}
+
+/// Copying a file renews its time, so the last row that has one decides.
+fn went_on_after(path: &Path, since: SystemTime) -> bool {
+    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
+    modified.map_or(true, |at| at >= since) && last_time(path).is_none_or(|at| at >= since)
+}
+
+fn last_time(path: &Path) -> Option<SystemTime> {
+    let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
+    file.read_to_end(&mut tail).ok()?;
+    let last = tail.rsplit(|byte| *byte == b'\n').find_map(|line| row(line)?.timestamp)?;
+    SystemTime::try_from(last.parse::<Timestamp>().ok()?).ok()
+}
+
+fn row(line: &[u8]) -> Option<Row> {
+    serde_json::from_slice(&gate_base::json::mend(line)).ok()
 }

@@ -2,121 +2,173 @@
 
 mod find;
 mod progress;
+mod text;
 mod worker;
 
-use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
-use std::thread;
+use std::{env, thread};
 
-use crate::log::{Format, table};
-use gate::ledger::Effect;
+use anyhow::{Context, ensure};
+use find::Transcript;
+use gate::item::State;
+use gate::ledger::{Effect, Entry};
 use gate::replay::Judged;
-use gate_base::text;
+use gate_base::files;
+use jiff::Span;
 use progress::Progress;
 use serde::Serialize;
+
+use crate::log::Format;
+use crate::project::{self, Project};
+use crate::time;
 
 /// Options of `subagent-gate replay`.
 #[derive(Debug, clap::Args)]
 pub struct ReplayArgs {
-    /// A subagent's transcript, a session's, or a folder of them such as ~/.claude/projects
-    #[arg(required = true, value_name = "PATH")]
+    /// A transcript, or a folder of them [default: projects/ in Claude Code's config directory]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Only transcripts that were written to this recently, such as 12h or 30d
+    #[arg(long, value_name = "AGE")]
+    since: Option<Span>,
+    /// Only projects whose name holds this text, or the project at this path, such as `.`
+    #[arg(long, value_name = "NAME|PATH")]
+    project: Option<String>,
+    /// Show the N findings that matter most; JSON always has all
+    #[arg(long, short = 'n', default_value_t = 10, value_name = "N")]
+    limit: usize,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
 
-#[derive(Serialize)]
-struct Replay {
-    transcripts: usize,
+/// What the checks made of one transcript.
+struct Replayed {
+    project: String,
     reports: usize,
     blocked: usize,
     findings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
+struct Replay<'a> {
+    transcripts: usize,
+    reports: usize,
+    blocked: usize,
+    findings: Vec<&'a Finding>,
+}
+
+#[derive(Serialize)]
 struct Finding {
     path: String,
-    /// Counted from 1; each resume begins another.
+    project: String,
+    /// Counted from 1; each resume begins another, as does each of the lead's turns.
     run: usize,
     agent: String,
     check: String,
     result: Effect,
+    kind: &'static str,
+    disclosed: bool,
+    allowed: bool,
     why: String,
 }
 
 /// The replay, ready to print.
 pub fn show(args: &ReplayArgs) -> anyhow::Result<String> {
-    let transcripts = find::transcripts(&args.paths)?;
-    let mut replay =
-        Replay { transcripts: transcripts.len(), reports: 0, blocked: 0, findings: Vec::new() };
-    for (path, reports) in judge_all(&transcripts) {
-        for Judged { run, agent, entries, .. } in reports {
-            replay.reports += 1;
-            replay.blocked += usize::from(entries.iter().any(|it| it.effect == Effect::Block));
-            let found = entries.into_iter().filter(|entry| entry.effect != Effect::Pass);
-            replay.findings.extend(found.map(|entry| Finding {
-                path: path.to_string_lossy().into_owned(),
-                run,
-                agent: agent.clone(),
-                check: entry.check_name().into(),
-                result: entry.effect,
-                why: entry.why(),
-            }));
-        }
+    let paths = if args.paths.is_empty() { &vec![default_folder()?] } else { &args.paths };
+    let mut transcripts = find::transcripts(paths, args.since.map(time::ago).transpose()?)?;
+    if let Some(wanted) = &args.project {
+        let is_wanted = project_filter(wanted)?;
+        transcripts.retain(|transcript| transcript.cwd.as_deref().is_some_and(&is_wanted));
     }
+    let replayed = replay_all(&transcripts);
+    let replay = Replay {
+        transcripts: transcripts.len(),
+        reports: replayed.iter().map(|it| it.reports).sum(),
+        blocked: replayed.iter().map(|it| it.blocked).sum(),
+        findings: replayed.iter().flat_map(|it| &it.findings).collect(),
+    };
     Ok(match args.format {
         Format::Json => serde_json::to_string_pretty(&replay)? + "\n",
-        Format::Text => as_text(&replay),
+        Format::Text => text::render(&replay, &replayed, args.limit),
     })
 }
 
-fn judge_all(transcripts: &[PathBuf]) -> BTreeMap<&Path, Vec<Judged>> {
-    let queue = Mutex::new((transcripts.iter(), BTreeMap::new()));
+fn default_folder() -> anyhow::Result<PathBuf> {
+    let config_dir = files::config_dir().context("neither CLAUDE_CONFIG_DIR nor HOME is set")?;
+    let folder = config_dir.join("projects");
+    ensure!(folder.is_dir(), "{} does not exist; name a transcript or a folder", folder.display());
+    Ok(folder)
+}
+
+/// Whether a transcript that began in a directory is of the project that `--project` names.
+fn project_filter(wanted: &str) -> anyhow::Result<impl Fn(&Path) -> bool> {
+    let is_path = wanted.contains(path::is_separator) || matches!(wanted, "." | "..");
+    let dir = files::resolve(&env::current_dir()?, wanted);
+    let (name, project) = (wanted.to_lowercase(), Project::around(&dir));
+    Ok(move |cwd: &Path| match is_path {
+        true => cwd.starts_with(&dir) || (dir.exists() && project.holds(&Project::around(cwd))),
+        false => project::name(cwd).to_lowercase().contains(&name),
+    })
+}
+
+/// Replays on every core, and gives the results in the order of `transcripts`.
+fn replay_all(transcripts: &[Transcript]) -> Vec<Replayed> {
+    let queue = Mutex::new((transcripts.iter().enumerate(), Vec::new()));
     let progress = Progress::new(transcripts.len());
     let locked = || queue.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let next = || locked().0.next();
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, NonZero::get) {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        for _ in 0..cores.min(transcripts.len()) {
             scope.spawn(|| {
                 let mut worker = worker::Worker::start();
-                while let Some(path) = next() {
-                    let judged = worker.judge(path);
-                    locked().1.insert(path.as_path(), judged);
+                while let Some((place, transcript)) = next() {
+                    let replayed = Replayed::new(transcript, &worker.judge(&transcript.path));
+                    locked().1.push((place, replayed));
                     progress.step();
                 }
             });
         }
     });
     progress.finish();
-    std::mem::take(&mut locked().1)
+    let mut done = std::mem::take(&mut locked().1);
+    done.sort_by_key(|(place, _)| *place);
+    done.into_iter().map(|(_, replayed)| replayed).collect()
 }
 
-fn as_text(replay: &Replay) -> String {
-    let mut output = String::new();
-    for findings in replay.findings.chunk_by(|a, b| (&a.path, a.run) == (&b.path, b.run)) {
-        let Finding { path, agent, run, .. } = &findings[0];
-        let run = if *run > 1 { format!(", run {run}") } else { String::new() };
-        output += &format!("{} ({}{run})\n", text::clean(path, 1000), text::clean(agent, 60));
-        for Finding { check, result, why, .. } in findings {
-            output += &format!("  {} {check}: {why}\n", result.name());
+impl Replayed {
+    fn new(transcript: &Transcript, reports: &[Judged]) -> Self {
+        let project = transcript.cwd.as_deref().map_or("unknown".into(), project::name);
+        let finding = |report: &Judged, entry: &Entry| Finding {
+            path: transcript.path.to_string_lossy().into_owned(),
+            project: project.clone(),
+            run: report.run,
+            agent: report.agent.clone(),
+            check: entry.check_name().into(),
+            result: entry.effect,
+            kind: kind(entry),
+            disclosed: entry.item.as_ref().is_some_and(|item| item.state == State::Disclosed),
+            allowed: entry.item.as_ref().is_some_and(|item| !item.is_open()),
+            why: entry.why(),
+        };
+        let entries = reports.iter().flat_map(|it| it.entries.iter().map(move |entry| (it, entry)));
+        let found = entries.filter(|(_, entry)| entry.effect != Effect::Pass);
+        let is_blocked = |it: &&Judged| it.entries.iter().any(|it| it.effect == Effect::Block);
+        Self {
+            reports: reports.len(),
+            blocked: reports.iter().filter(is_blocked).count(),
+            findings: found.map(|(report, entry)| finding(report, entry)).collect(),
+            project,
         }
-        output.push('\n');
     }
-    let mut counts = BTreeMap::<_, usize>::new();
-    for finding in &replay.findings {
-        *counts.entry((&*finding.check, finding.result.name())).or_default() += 1;
+}
+
+fn kind(entry: &Entry) -> &'static str {
+    match (&entry.item, entry.effect) {
+        (Some(item), _) => item.fact.kind(),
+        (None, Effect::Error | Effect::Unchecked) => "unchecked",
+        (None, _) => "other",
     }
-    if !counts.is_empty() {
-        let rows = counts
-            .into_iter()
-            .map(|((check, result), n)| [check.into(), result.into(), n.to_string()]);
-        output += &(table(["check", "result", "findings"], rows) + "\n");
-    }
-    let Replay { transcripts, reports, blocked, .. } = replay;
-    output
-        + &format!(
-            "Transcripts: {transcripts}. Reports: {reports}. Would have been blocked: {blocked}.\n"
-        )
 }

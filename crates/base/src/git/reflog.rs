@@ -61,6 +61,12 @@ impl Repo {
             && self.root.join(".git").is_file()
     }
 
+    /// The git directory that a checkout shares with all its worktrees.
+    pub fn common_dir(&self) -> PathBuf {
+        let link = self.read("commondir").unwrap_or_default();
+        files::real(&self.git_dir().join(link.trim_end()))
+    }
+
     fn read(&self, name: &str) -> Option<String> {
         files::read(&self.git_dir().join(name), MAX_BYTES).ok().map(files::decode)
     }

@@ -1,0 +1,130 @@
+//! All that the ledger holds of one agent, over all its runs.
+
+use gate::ledger::{AgentVerdict, Effect, Entry, Run, Stamped};
+use gate_base::text;
+use gate_prose::Outcome;
+
+/// The lead, or a subagent.
+#[derive(Default)]
+pub(super) struct Agent {
+    /// Empty for the lead.
+    pub id: String,
+    pub who: String,
+    pub began: u64,
+    pub ended: u64,
+    /// Its runs as one. For the lead, these are its turns.
+    pub work: Run,
+    pub runs: usize,
+    /// The last verdict of each run.
+    pub verdicts: Vec<Stamped<AgentVerdict>>,
+    /// Each block and each fault of a hook, with its time.
+    pub incidents: Vec<(u64, Entry)>,
+    /// It was at work after its last recorded run.
+    pub is_unreported: bool,
+}
+
+/// A reviewer's verdict on one thing.
+pub(super) struct Review {
+    pub at: u64,
+    /// `spec` or `quality`.
+    pub of: &'static str,
+    pub outcome: Outcome,
+}
+
+impl Agent {
+    pub fn is_lead(&self) -> bool {
+        self.id.is_empty()
+    }
+
+    pub fn task(&self) -> Option<&str> {
+        self.verdicts.iter().rev().find_map(|verdict| verdict.task.as_deref())
+    }
+
+    /// Takes the last record of each of its runs, in order.
+    pub fn set_runs(&mut self, runs: Vec<Run>) {
+        self.runs = runs.len();
+        self.work = runs.into_iter().reduce(joined).unwrap_or_default();
+        if self.is_unreported || self.runs == 0 {
+            self.work.calls = None;
+            self.work.unseen_changes = Some("no report is recorded for that work".into());
+        }
+    }
+
+    /// What follows its name: `reported DONE`.
+    pub fn ending(&self) -> String {
+        let words = match (self.runs, self.is_lead()) {
+            (_, true) if self.is_unreported => "has not ended its turn".into(),
+            (0, true) => "dispatched the work".into(),
+            (1, true) => "took 1 turn".into(),
+            (turns, true) => format!("took {turns} turns"),
+            (0, _) if self.is_unreported => "has not reported".into(),
+            (0, _) => "stopped with no report".into(),
+            _ if self.is_unreported => "was resumed, and has not reported since".into(),
+            _ => self.work.ending.to_string(),
+        };
+        text::clean(&words, 120)
+    }
+
+    pub fn reviews(&self) -> impl Iterator<Item = Review> {
+        self.verdicts.iter().flat_map(|verdict| {
+            [("spec", verdict.spec), ("quality", verdict.quality)]
+                .into_iter()
+                .filter_map(|(of, outcome)| Some(Review { at: verdict.at, of, outcome: outcome? }))
+        })
+    }
+
+    /// Each fact with its label, as in a receipt, and then its reviews and blocks. An agent that
+    /// only read has no files or tests to tell of.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let Run { steps, meanwhile, calls, duty, read_only, .. } = &self.work;
+        let only_read = steps.is_empty()
+            && meanwhile.is_empty()
+            && (duty.is_none() || *read_only)
+            && (calls.is_some() && self.work.unseen_changes.is_none() || self.has_no_work());
+        let mut facts = if only_read { Vec::new() } else { self.work.facts() };
+        facts.extend(self.reviews().map(|it| (format!("{} review", it.of), it.words().into())));
+        facts.extend(self.incidents.iter().map(|(_, entry)| incident(entry)));
+        facts
+    }
+
+    fn has_no_work(&self) -> bool {
+        self.is_lead() && self.runs == 0 && !self.is_unreported
+    }
+}
+
+impl Review {
+    pub fn words(&self) -> &'static str {
+        match self.outcome {
+            Outcome::Pass => "passed",
+            Outcome::Concerns => "passed with concerns",
+            Outcome::NeedsContext => "needs context",
+            Outcome::Fail => "failed",
+        }
+    }
+}
+
+/// A block or a fault as a label and its words.
+pub(super) fn incident(entry: &Entry) -> (String, String) {
+    let label = match entry.effect {
+        Effect::Block => format!("blocked by {}", text::name(entry.check_name(), 40)),
+        _ => "hook fault".into(),
+    };
+    (label, text::clean(&entry.why(), 500))
+}
+
+/// One run that does what `earlier` and then `later` did.
+fn joined(mut earlier: Run, mut later: Run) -> Run {
+    earlier.steps.extend(later.steps.drain(later.run_start.min(later.steps.len())..));
+    later.meanwhile.retain(|file| !earlier.meanwhile.contains(file));
+    earlier.meanwhile.append(&mut later.meanwhile);
+    Run {
+        began: earlier.began,
+        steps: earlier.steps,
+        run_start: earlier.run_start,
+        more_files: earlier.more_files.max(later.more_files),
+        calls: earlier.calls.zip(later.calls).map(|(before, after)| before + after),
+        meanwhile: earlier.meanwhile,
+        unseen_changes: earlier.unseen_changes.or(later.unseen_changes),
+        ..later
+    }
+}

@@ -1,0 +1,99 @@
+//! The summary for a pull request, with what is open first.
+
+use std::fmt::{self, Write};
+
+use super::code_spans;
+use super::session::{Listed, Session};
+
+pub(super) fn render(session: &Session) -> Result<String, fmt::Error> {
+    let mut out = format!("## {}\n\n", session.outcome());
+    list(&mut out, &session.open)?;
+    if !session.allowed.is_empty() {
+        writeln!(out, "### Allowed\n")?;
+        list(&mut out, &session.allowed)?;
+    }
+    for (task, agents) in session.tasks() {
+        writeln!(out, "### {}\n", inert(task.as_deref().unwrap_or("Agents")))?;
+        for agent in agents {
+            writeln!(out, "- **{}** {}", inert(&agent.who), inert(&agent.ending()))?;
+            for (label, fact) in agent.facts() {
+                writeln!(out, "  - {}: {}", inert(&label), inert(&fact))?;
+            }
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "Session {}: {}", inert(&session.id), inert(&session.heading()))?;
+    Ok(out)
+}
+
+fn list(out: &mut String, items: &[Listed]) -> fmt::Result {
+    for Listed { kind, agent, why, .. } in items {
+        writeln!(out, "- **{kind}**, {}: {}", inert(agent), inert(why))?;
+    }
+    if items.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+/// One line as Markdown that shows it and does nothing else. Any word that is not plain goes into a
+/// code span, since a backslash does not stop a code host from linking `@name`, `#12` or a URL.
+fn inert(line: &str) -> String {
+    let mut out = String::new();
+    for (is_code, piece) in code_spans(line) {
+        if is_code {
+            push_code(&mut out, piece);
+            continue;
+        }
+        for word in piece.split_inclusive(' ') {
+            let start = word.trim_start_matches(['"', '(']);
+            let core = start.trim_end_matches([' ', '"', ')', ',', ';', '.']);
+            let core = core.strip_suffix(':').unwrap_or(core).trim_end_matches('"');
+            if is_plain(core) {
+                out += word;
+            } else {
+                out += &word[..word.len() - start.len()];
+                push_code(&mut out, core);
+                out += &start[core.len()..];
+            }
+        }
+    }
+    out
+}
+
+fn is_plain(word: &str) -> bool {
+    let is_time = word.chars().all(|c| c.is_ascii_digit() || c == ':') && !word.starts_with(':');
+    is_time || word.chars().all(|c| c.is_alphanumeric() || "-'…".contains(c))
+}
+
+fn push_code(out: &mut String, code: &str) {
+    // Two spans that touch would read as one with a double backtick in it.
+    if out.ends_with('`') {
+        out.push(' ');
+    }
+    if !code.is_empty() {
+        out.extend(["`", code, "`"]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+
+    #[test]
+    fn plain_words_and_commands_stay_as_they_are() {
+        let line = "`pytest -q` failed (1 failed, 2 passed) in \"the café's total\" at 14:05";
+        assert_eq!(inert(line), line);
+    }
+
+    #[test]
+    fn markup_links_and_mentions_become_code() {
+        for (line, expected) in [
+            ("\"**Approved** by @ana, see #12\"", "\"`**Approved**` by `@ana`, see `#12`\""),
+            ("![a](https://example.com/a.png)", "`![a](https://example.com/a.png`)"),
+            ("www.example.com :tada: <!-- &lt;", "`www.example.com` `:tada`: `<!--` `&lt`;"),
+            ("a ` *b*", "a  `*b*`"),
+            ("`a``b`*c*", "`a` `b` `*c*`"),
+            ("\\`*a*`", "`\\` `*a*`"),
+        ] {
+            assert_eq!(inert(line), expected);
+        }
+    }
+}

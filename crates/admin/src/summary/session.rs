@@ -1,0 +1,189 @@
+//! Folds a session's ledger into its agents and its open items.
+
+use std::collections::HashMap;
+
+use gate::item::State;
+use gate::ledger::{
+    AgentVerdict, Decision, Effect, Ended, History, Ledger, Line, Run, Started, Touched,
+};
+use gate::open::{OpenItem, open_items};
+use gate_base::text;
+use serde::Serialize;
+
+use super::agent::Agent;
+use super::old;
+use crate::{project, time};
+
+const LEAD: &str = "lead";
+
+pub(super) struct Session {
+    pub id: String,
+    /// The project's name, or nothing if no run tells it.
+    pub project: String,
+    pub began: u64,
+    pub ended: u64,
+    /// The lead and the agents with no task, and then each task's, in the order of their starts.
+    pub agents: Vec<Agent>,
+    /// The undisclosed first.
+    pub open: Vec<Listed>,
+    pub allowed: Vec<Listed>,
+}
+
+/// An item in words.
+#[derive(Serialize)]
+pub(super) struct Listed {
+    pub kind: &'static str,
+    pub agent: String,
+    pub agent_id: Option<String>,
+    pub why: String,
+    pub disclosed: bool,
+    #[serde(skip)]
+    pub is_allowed: bool,
+}
+
+impl Session {
+    pub fn read(ledger: &Ledger) -> anyhow::Result<Self> {
+        let history = ledger.history(|_| true)?;
+        let mut items: Vec<_> = open_items(&history).into_iter().map(Listed::from).collect();
+        let mut agents = Vec::new();
+        for lines in by_agent(&history) {
+            if let Some(agent) = agent(&lines) {
+                items.extend(old::items(&agent, &lines));
+                agents.push(agent);
+            }
+        }
+        let root = agents.iter().map(|agent| &agent.work.root).find(|root| root.has_root());
+        let project = root.map(|root| text::clean(&project::name(root), 80)).unwrap_or_default();
+        group_by_task(&mut agents);
+
+        items.sort_by_key(|item| (item.disclosed, item.kind != "red"));
+        let (allowed, open) = items.into_iter().partition(|item| item.is_allowed);
+        let times = || history.lines().filter_map(|line| line.at());
+        Ok(Self {
+            id: text::clean(ledger.session(), 100),
+            project,
+            began: agents.iter().map(|agent| agent.began).chain(times().next()).min().unwrap_or(0),
+            ended: agents.iter().map(|it| it.ended).chain(times().next_back()).max().unwrap_or(0),
+            agents,
+            open,
+            allowed,
+        })
+    }
+
+    /// `shop, 2026-03-01 14:05, 12 min, 3 subagents`
+    pub fn heading(&self) -> String {
+        let subagents = match self.agents.iter().filter(|agent| !agent.is_lead()).count() {
+            0 => String::new(),
+            1 => "1 subagent".into(),
+            count => format!("{count} subagents"),
+        };
+        let began = time::local(self.began, "%Y-%m-%d %H:%M");
+        let length = time::duration(self.ended.saturating_sub(self.began));
+        let parts = [self.project.clone(), began, length, subagents];
+        text::list(parts.into_iter().filter(|part| !part.is_empty()), usize::MAX)
+    }
+
+    /// How much is open, and how much could not be known.
+    pub fn outcome(&self) -> String {
+        let undisclosed = self.open.iter().filter(|item| !item.disclosed).count();
+        let open = match (self.open.len(), undisclosed) {
+            (0, _) => "Nothing is open".into(),
+            (1, 0) => "1 item is open, and disclosed".into(),
+            (1, _) => "1 item is open, and undisclosed".into(),
+            (count, 0) => format!("{count} items are open, all disclosed"),
+            (count, _) => format!("{count} items are open, {undisclosed} undisclosed"),
+        };
+        match self.agents.iter().filter(|agent| agent.is_unreported).count() {
+            0 => open,
+            1 => format!("{open}; 1 agent has not reported"),
+            count => format!("{open}; {count} agents have not reported"),
+        }
+    }
+
+    /// The agents, with the heading of the task that they share.
+    pub fn tasks(&self) -> impl Iterator<Item = (Option<String>, &[Agent])> {
+        let heading = |task| format!("Task {}", text::name(task, 80));
+        let groups = self.agents.chunk_by(|a, b| a.task() == b.task());
+        groups.map(move |agents| (agents[0].task().map(heading), agents))
+    }
+}
+
+impl From<OpenItem> for Listed {
+    fn from(OpenItem { agent, who, item, .. }: OpenItem) -> Self {
+        Self {
+            kind: item.fact.kind(),
+            agent: if agent.is_empty() { LEAD.into() } else { text::clean(&who, 140) },
+            agent_id: Some(agent).filter(|id| !id.is_empty()),
+            why: text::clean(&item.to_string(), 1000),
+            disclosed: item.state == State::Disclosed,
+            is_allowed: !item.is_open(),
+        }
+    }
+}
+
+/// Each agent's records, in the order of their first ones.
+fn by_agent(history: &History) -> Vec<Vec<Line<'_>>> {
+    let (mut places, mut records) = (HashMap::new(), Vec::<Vec<Line<'_>>>::new());
+    for line in history.lines() {
+        let place = *places.entry(line.agent).or_insert(records.len());
+        records.resize_with(records.len().max(place + 1), Vec::new);
+        records[place].push(line);
+    }
+    records
+}
+
+/// The agent whose records are `lines`. A workflow or a background command has records too, and is
+/// none.
+fn agent(lines: &[Line<'_>]) -> Option<Agent> {
+    let id = lines.first()?.agent;
+    let mut agent = Agent { id: id.into(), ..Agent::default() };
+    let (mut runs, mut agent_type, mut has_begun) = (Vec::<Run>::new(), None, false);
+    for line in lines {
+        if line.is::<Started>() || line.is::<Touched>() {
+            (agent.is_unreported, has_begun) = (true, true);
+        } else if line.is::<Ended>() {
+            agent.is_unreported = false;
+        } else if let Some(run) = line.read::<Run>() {
+            // A report that is sent back leaves a record, and so does the next of the same run.
+            runs.pop_if(|earlier| earlier.began == run.began);
+            runs.push(run.record);
+            agent.is_unreported = false;
+        } else if let Some(verdict) = line.read::<AgentVerdict>() {
+            agent.verdicts.pop_if(|earlier| earlier.run == verdict.run);
+            agent.verdicts.push(verdict);
+        } else if let Some(decision) = line.read::<Decision>() {
+            let (at, Decision { entries, agent_type: named, .. }) = (decision.at, decision.record);
+            let is_incident = |it: &_| matches!(it, Effect::Block | Effect::Error);
+            for entry in entries.into_iter().filter(|entry| is_incident(&entry.effect)) {
+                // Every hook meets the same fault, such as a mistake in the configuration.
+                if entry.effect == Effect::Block || agent.incidents.iter().all(|it| it.1 != entry) {
+                    agent.incidents.push((at, entry));
+                }
+            }
+            agent_type = named.or(agent_type);
+        }
+    }
+    if !has_begun && runs.is_empty() && agent.verdicts.is_empty() && agent.incidents.is_empty() {
+        return None;
+    }
+    agent.set_runs(runs);
+    let names = [agent.work.who.as_str(), agent.verdicts.last().map_or("", |it| &it.who)];
+    agent.who = match names.into_iter().find(|name| !name.is_empty()) {
+        _ if agent.is_lead() => LEAD.into(),
+        Some(name) => text::clean(name, 140),
+        None => text::clean(&format!("{} {id}", agent_type.as_deref().unwrap_or("agent")), 140),
+    };
+    let times = || lines.iter().filter_map(Line::at);
+    agent.began = times().next().into_iter().chain(agent.work.began).min()?;
+    agent.ended = times().next_back()?.max(agent.began);
+    Some(agent)
+}
+
+fn group_by_task(agents: &mut [Agent]) {
+    let mut ranks = HashMap::from([(None, 0)]);
+    for agent in &*agents {
+        let next = ranks.len();
+        ranks.entry(agent.task().map(str::to_owned)).or_insert(next);
+    }
+    agents.sort_by_cached_key(|it| (ranks[&it.task().map(str::to_owned)], !it.is_lead()));
+}

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use gate_base::{VerificationKind, text};
 use serde::{Deserialize, Serialize};
 
+use crate::output::{Diagnostics, View};
+
 /// How much of a command a message quotes.
 const COMMAND_CHARS: usize = 80;
 
@@ -48,6 +50,16 @@ pub enum Checker {
     AllChecks,
     /// A script of unknown purpose that a dispatch or the configuration requires.
     Required(String),
+}
+
+impl Checker {
+    /// The name of the tool, if it is a known one.
+    pub(crate) fn tool(&self) -> Option<&str> {
+        match self {
+            Self::Tool(name) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// What an output says of a verification.
@@ -154,7 +166,8 @@ impl Verification {
     pub fn learn(&mut self, output: &str) -> bool {
         let outcome = match self.kind {
             VerificationKind::Test | VerificationKind::Other => crate::summarize(output),
-            _ => crate::output::Diagnostics::of(output).outcome(None, true),
+            _ => Diagnostics::of(output, Vec::from_iter(self.checker.tool()))
+                .outcome(None, View::WHOLE),
         };
         let Some(Outcome { verdict, counts, failures }) = outcome else { return false };
         (self.verdict, self.counts, self.failures) = (verdict, counts, failures);

@@ -7,7 +7,7 @@ use crate::mask::holds_secret;
 /// No more failures are kept of one run.
 pub(crate) const MAX_FAILURES: usize = 40;
 /// A longer name is cut.
-const MAX_NAME_CHARS: usize = 160;
+const MAX_NAME_CHARS: usize = 300;
 
 /// How a line's names relate to those of the lines around it.
 #[derive(Clone, Copy, PartialEq, Eq)]

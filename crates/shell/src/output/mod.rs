@@ -7,13 +7,15 @@ mod forms;
 mod lines;
 mod reading;
 mod startup;
+mod tasks;
 mod template;
 
 use crate::Outcome;
 
-pub(crate) use diagnostics::{Diagnostics, task_verdict};
+pub(crate) use diagnostics::{Diagnostics, View};
 pub(crate) use reading::{Reading, Trust};
 pub(crate) use startup::could_not_start;
+pub(crate) use tasks::task_verdict;
 
 /// Reads the output of a command that is known to run tests. Of several summaries, the worst
 /// gives the verdict.

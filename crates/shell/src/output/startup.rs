@@ -15,6 +15,8 @@ const NOTHING_TO_RUN: &[&str] = &[
     "Cannot connect to the Docker daemon", "Error response from daemon", "service %* is not running",
     "ERROR: JAVA_HOME", "MSBUILD : error MSB", "FAIL .%* [setup failed]$", "Oops! Something went wrong",
     "flag provided but not defined", "This is not the tsc command", "error TS5",
+    "%*exited with code 126", "%*exited with code 127", "[ERR_PNPM_IGNORED_BUILDS]",
+    "pattern %*: ", "go: cannot find main module", "go: go.mod file not found", "level=error msg=\"Running error",
 ];
 
 /// The ends of a program's own complaint, such as `bash: line 1: jest: command not found`.

@@ -91,10 +91,7 @@ impl<'a> Purpose<'a> {
     }
 
     fn tool(&self) -> &'static table::Tool {
-        match &self.checker {
-            Checker::Tool(name) => tool(name).unwrap_or(&table::TASK),
-            _ => &table::TASK,
-        }
+        self.checker.tool().and_then(tool).unwrap_or(&table::TASK)
     }
 }
 
@@ -145,10 +142,19 @@ fn by_row<'a>(name: &str, args: Args<'a>) -> Option<Purpose<'a>> {
     let tool = tool(name)?;
     let role = match tool.role {
         _ if args.has(tool.listing) && !args.has(tool.fixing) => Role::Setup,
-        Role::Format if args.has(CHECK_ONLY) => Role::Verify(VerificationKind::Lint),
+        Role::Format if only_checks(name, args) => Role::Verify(VerificationKind::Lint),
         role => role,
     };
     Some(Purpose { role, checker: Checker::Tool(tool.name().to_owned()), args, fixes: false })
+}
+
+/// Whether the formatter `name` reports and does not rewrite.
+fn only_checks(name: &str, args: Args<'_>) -> bool {
+    match name {
+        "biome format" => !args.has(FIXING),
+        "prettier" | "isort" if args.has(&["-c"]) => true,
+        _ => args.has(CHECK_ONLY),
+    }
 }
 
 /// The purpose of a script or an unknown program.

@@ -147,7 +147,8 @@ pub(super) static TOOLS: &[Tool] = &[
     row("vite build, next build, astro build, ng build, react-scripts build, webpack, esbuild, rollup, tsup", Verify(Build), JavaScript),
     row("node --check", Verify(Build), JavaScript),
     row("prettier", Format, JavaScript),
-    row("biome format, deno fmt, dprint, oxfmt", Format, JavaScript),
+    row("biome format", Format, JavaScript),
+    row("deno fmt, dprint, oxfmt", Format, JavaScript),
     row("vitest list, vitest init, playwright install", Setup, JavaScript),
 
     Tool {

@@ -2,14 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Command, Input};
-
-/// Whether the run by the command at `first` may be of other code than the line leaves behind: a
-/// baseline, or a check that a test fails when it should.
-pub(crate) fn tests_other_code(commands: &[Command], first: usize) -> bool {
-    let (before, after) = commands.split_at(first);
-    is_work_set_aside(before) || after.iter().any(changes_code)
-}
+use crate::{Command, Input, Output};
 
 /// Whether `commands` leave the work stashed, or go on in a copy of a commit.
 pub(crate) fn is_work_set_aside(commands: &[Command]) -> bool {
@@ -28,7 +21,7 @@ fn sets_work_aside(command: &Command) -> Option<bool> {
 }
 
 /// Whether `command` changes what a test run would see.
-fn changes_code(command: &Command) -> bool {
+pub(crate) fn changes_code(command: &Command) -> bool {
     if let Some((subcommand, _)) = command.git_subcommand() {
         let keeps_tree = matches!(subcommand, "add" | "commit" | "push" | "branch" | "tag");
         if !keeps_tree && command.checkout_change().is_some() {
@@ -42,6 +35,19 @@ fn changes_code(command: &Command) -> bool {
         && !command.reads_only()
         && !matches!(command.input, Input::Pipe(_));
     edits_unnamed || files.iter().any(gate_base::file_kind::is_code)
+}
+
+/// The commands that the output of the one at `place` is piped through.
+pub(crate) fn filters_after(commands: &[Command], place: usize) -> &[Command] {
+    let is_piped = |pair: &&[Command]| matches!(pair[0].output, Output::Pipe(pipe) if pair[1].input == Input::Pipe(pipe));
+    let count = commands[place..].windows(2).take_while(is_piped).count();
+    &commands[place + 1..=place + count]
+}
+
+/// Whether `output` holds the last lines that the command at `place` printed.
+pub(crate) fn shows_end(commands: &[Command], place: usize, output: &str) -> bool {
+    let mut filters = filters_after(commands, place).chunks(1);
+    filters.all(|filter| filter[0].utility() == "tail" || !may_drop_lines(filter, output))
 }
 
 /// Whether a filter in the line can have kept part of what was printed out of `output`.

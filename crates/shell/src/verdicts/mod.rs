@@ -7,7 +7,7 @@ mod status;
 
 use gate_base::VerificationKind::{self, Other, Test};
 
-use crate::output::{Diagnostics, Reading, Trust, could_not_start, task_verdict};
+use crate::output::{Diagnostics, Reading, Trust, View, could_not_start, task_verdict};
 use crate::tools::{Purpose, Role, is_experiment};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
@@ -63,7 +63,7 @@ impl Call<'_> {
             let is_doubtful = match run.outcome.verdict {
                 Verdict::Failed => {
                     self.exit == Exit::Interrupted
-                        || context::tests_other_code(self.commands, run.places[0])
+                        || self.failed_on_other_code(run.places[0])
                         || (is_mixed && self.prints_other_text())
                         || (self.purposes[place].role == Role::Unknown
                             && is_experiment(&self.commands[place]))
@@ -141,20 +141,24 @@ impl Call<'_> {
         let speakers =
             self.purposes.iter().filter(|it| !matches!(it.role, Role::Inert | Role::Setup));
         let is_alone = speakers.count() == 1 && !context::prints_other_text(self.commands);
-        let diagnostics = std::cell::LazyCell::new(|| Diagnostics::of(self.output));
+        let diagnostics = std::cell::LazyCell::new(|| self.diagnostics());
         let other_tasks = runs.iter().filter(|run| run.kind != Test).count() > 1;
         for run in runs.iter_mut().filter(|run| run.is(Verdict::Hidden)) {
-            let of_task = || task_verdict(self.output).filter(|_| is_alone).map(Outcome::from);
+            let shows_end = context::shows_end(self.commands, run.place(), self.output);
+            let view = View { is_alone, shows_end };
+            let of_task = || {
+                let verdict = task_verdict(self.output).filter(|_| is_alone)?;
+                let has_run = verdict == Verdict::Passed || !could_not_start(self.output, None);
+                has_run.then(|| Outcome::from(verdict))
+            };
             let outcome = match &self.purposes[run.place()].checker {
                 // A task for tests may lint first, so only a failure with no diagnostics is theirs.
-                _ if run.kind == Test => of_task().filter(|it| {
-                    it.verdict == Verdict::Passed
-                        || (self.other_failure().is_none() && !could_not_start(self.output, None))
-                }),
-                Checker::Tool(tool) => diagnostics.outcome(Some(tool), is_alone),
+                _ if run.kind == Test => of_task()
+                    .filter(|it| it.verdict == Verdict::Passed || self.other_failure().is_none()),
+                Checker::Tool(tool) => diagnostics.outcome(Some(tool), view),
                 // What any tool prints may be another task's.
                 _ if other_tasks => None,
-                _ => match (diagnostics.outcome(None, is_alone), of_task()) {
+                _ => match (diagnostics.outcome(None, view), of_task()) {
                     (Some(own), Some(task)) if own.verdict != task.verdict => Some(task),
                     (own, task) => own.or(task),
                 },
@@ -166,17 +170,35 @@ impl Call<'_> {
         }
     }
 
+    fn diagnostics(&self) -> Diagnostics<'_> {
+        let checkers = self.purposes.iter().filter(|it| matches!(it.role, Role::Verify(_)));
+        Diagnostics::of(self.output, checkers.filter_map(|it| it.checker.tool()).collect())
+    }
+
     /// Whether the command printed nothing, though all that it printed would have been seen.
     fn is_silent(&self, place: usize) -> bool {
         let command = &self.commands[place];
-        // Task runners repeat the command that they run.
-        let is_echo = |line: &str| line.starts_with(['$', '>', '(']) || line.contains("] $ ");
+        // Task runners repeat the command that they run, and npm and the host add notices.
+        let is_notice = |line: &str| {
+            line.starts_with(['$', '>', '('])
+                || line.contains("] $ ")
+                || line.starts_with("npm notice")
+                || line.starts_with("Shell cwd was reset")
+        };
         matches!(command.output, Output::Caller | Output::Pipe(_))
             && !command.errors_hidden
             && !command.optional
             && self.exit == Exit::Success
             && !context::may_drop_lines(self.commands, self.output)
-            && self.output.lines().all(|line| line.trim().is_empty() || is_echo(line))
+            && self.output.lines().all(|line| line.trim().is_empty() || is_notice(line))
+    }
+
+    /// Whether the failure at `place` may be of other code than the line leaves behind: a baseline,
+    /// or a check that a test fails when it should.
+    fn failed_on_other_code(&self, place: usize) -> bool {
+        let mut later = self.commands.iter().enumerate().skip(place);
+        context::is_work_set_aside(&self.commands[..place])
+            || later.any(|(at, it)| context::changes_code(it) && !self.depends_on(at, place))
     }
 
     fn may_run_tests(&self, place: usize) -> bool {

@@ -3,10 +3,10 @@
 
 use gate_base::VerificationKind::{Other, Test};
 
-use super::{Call, Run};
-use crate::output::{Diagnostics, could_not_start};
+use super::{Call, Run, context};
+use crate::output::{View, could_not_start};
 use crate::tools::{Role, task};
-use crate::{Checker, Command, Exit, Outcome, Output, Verdict};
+use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
 impl Call<'_> {
     pub(super) fn apply_status(&self, runs: &mut Vec<Run>) {
@@ -81,10 +81,7 @@ impl Call<'_> {
 
     /// The result of `run`, given that it exited with `code`. Older clients give none.
     fn failure(&self, run: &Run, code: Option<i32>) -> Outcome {
-        let tool = match &self.purposes[run.places[0]].checker {
-            Checker::Tool(name) => Some(name.as_str()),
-            _ => None,
-        };
+        let tool = self.purposes[run.places[0]].checker.tool();
         let shows_failure = || {
             ["fail", "assert", "panic", "error"]
                 .iter()
@@ -110,8 +107,9 @@ impl Call<'_> {
     /// The failure of a linter, a type checker or a build, where the output shows its errors, or
     /// make names its target.
     pub(super) fn other_failure(&self) -> Option<Outcome> {
-        let found = Diagnostics::of(self.output)
-            .outcome(None, true)
+        let found = self
+            .diagnostics()
+            .outcome(None, View::WHOLE)
             .filter(|it| it.verdict == Verdict::Failed);
         let target = |line: &str| {
             let target = line.strip_prefix("make")?.split_once("*** [")?.1.split_once(']')?.0;
@@ -136,11 +134,14 @@ impl Call<'_> {
         })
     }
 
-    /// The status of the command at `place`, if the next one prints `$?`.
+    /// The status of the command at `place`, if the one after its pipeline prints that.
     fn printed_status(&self, place: usize) -> Option<i32> {
+        let filters = context::filters_after(self.commands, place).len();
+        let is_first = !matches!(self.commands[place].input, Input::Pipe(_));
+        let text = echoed_text(self.commands.get(place + filters + 1)?)?;
+        let of_pipeline = text.split_once("${PIPESTATUS[0]}").filter(|_| is_first);
         let is_piped = matches!(self.commands[place].output, Output::Pipe(_));
-        let text = echoed_text(self.commands.get(place + 1).filter(|_| !is_piped)?)?;
-        let (before, after) = text.split_once("$?")?;
+        let (before, after) = of_pipeline.or(text.split_once("$?").filter(|_| !is_piped))?;
         let code = |line: &str| line.strip_prefix(before)?.strip_suffix(after)?.parse().ok();
         let mut codes = self.output.lines().filter_map(code);
         codes.next().filter(|_| codes.next().is_none())

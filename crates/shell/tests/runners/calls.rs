@@ -47,6 +47,8 @@ fn a_call_that_failed_holds_a_verification_that_failed() {
         (("npm test", "Exit code 1\n✖ stops when the worker is killed"), "test run `npm test` failed"),
         (("npx nx test web | tail", " NX   Running target test for project web failed"), "test run `npx nx test web` failed"),
         (("turbo test | tail", " Tasks:    1 successful, 2 total\nFailed:    web#test"), "test run `turbo test` failed"),
+        (("pytest", "Exit code 1\nE   AssertionError: command timed out\n1 failed in 0.1s"), "test run `pytest` failed (1)"),
+        (("./run_tests.sh", "Exit code 1\nAssertionError: command timed out"), "test run `./run_tests.sh` failed"),
         (("rtk vitest run", "Exit code 1\nPASS (1) FAIL (1)"), "test run `rtk vitest run` failed (1 failed, 1 passed)"),
         (("bun test", "Exit code 1\n 1 pass\n 1 fail\nRan 2 tests across 1 file.\n 1 pass\n 1 fail\nRan 2 tests across 1 file."), "test run `bun test` failed (1 failed, 1 passed)"),
         (("vitest run", "      Tests  10 passed | 1 skipped (11)"), "test run `vitest run` passed (10, 1 skipped)"),

@@ -43,5 +43,7 @@ fn a_push_lands_or_not_whatever_hides_its_status() {
 fn moving_files_is_told_from_discarding_them() {
     assert_eq!(git("git stash", ""), [Move { command: "git stash".into() }]);
     assert_eq!(git("git reset --hard", ""), [Discard { command: "git reset --hard".into() }]);
+    assert_eq!(git("git stash -u", ""), [Move { command: "git stash -u".into() }]);
+    assert_eq!(git("git clean -fd", ""), [Discard { command: "git clean -fd".into() }]);
     assert_eq!(git("git checkout -b work && git reset a.py && git add -A", ""), []);
 }

@@ -2,10 +2,13 @@
 
 mod calls;
 mod coverage;
+mod diagnostics;
 mod git;
+mod masking;
 mod purposes;
 mod real_output;
 mod summaries;
+mod writes;
 
 use std::fmt::Debug;
 use std::path::Path;

@@ -85,7 +85,7 @@ fn lint_and_build() {
         "npm run build", "yarn type-check", "make clean lint", "cargo clippy --tests", "go vet ./...",
         "cargo fmt --check", "black --check .", "tox -e lint", "mvn install -DskipTests",
         "gradle build -x test", "gradle compileTestJava", "bash -n test.sh",
-        "black . && mypy .", "make",
+        "black . && mypy .", "make", "biome format src", "prettier -c .",
     ], of);
 }
 

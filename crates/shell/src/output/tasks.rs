@@ -1,0 +1,34 @@
+//! The last lines of task runners, such as make, npm and turbo.
+
+use super::{lines, template};
+use crate::Verdict;
+
+/// The lines with which a task runner says that its task failed.
+#[rustfmt::skip]
+const TASK_FAILED: &[&str] = &[
+    "make%*: *** [%*] Error %n$", "npm %w Lifecycle script ", "npm ERR! Test failed", "npm ERR! code ELIFECYCLE",
+    "ELIFECYCLE ", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL ", "error Command failed with exit code ",
+    "error: script %* exited with code ", "error: Recipe %* failed ", "task: Failed to run task ",
+    "ERROR task failed", "ERROR run failed: command", "Failed: %*#", "NX Running target%* failed",
+    "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
+];
+
+/// What the last lines of a task runner in `output` say of its task.
+pub(crate) fn task_verdict(output: &str) -> Option<Verdict> {
+    let mut verdict = None;
+    lines::read_each(output, |line, _| {
+        // pnpm pads its labels with thin spaces.
+        let line = String::from_utf8_lossy(line).replace('\u{2009}', " ");
+        let line = line.trim().as_bytes();
+        let tasks = template::fit(b"Tasks: %p successful, %t total$", line).map(|it| it.numbers);
+        if template::fits_any(TASK_FAILED, line) {
+            verdict = Some(Verdict::Failed);
+        } else if tasks.is_some_and(super::counts::Numbers::all_passed)
+            || template::fits_any(&["NX Successfully ran target", "** BUILD SUCCEEDED **"], line)
+        {
+            verdict.get_or_insert(Verdict::Passed);
+        }
+        false
+    });
+    verdict
+}

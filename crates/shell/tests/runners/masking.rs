@@ -1,0 +1,49 @@
+//! Which parts of a command are kept.
+
+use gate_shell::{Action, mask};
+
+use crate::{actions, check_all};
+
+#[test]
+#[rustfmt::skip]
+fn values_that_may_be_secret_are_masked() {
+    for (line, masked) in [
+        ("pytest --password heron42", "pytest --password ***"),
+        ("pytest --password='heron 42' -q", "pytest --password=*** -q"),
+        ("mvn test -Ddb.password=heron42", "mvn test -Ddb.password=***"),
+        ("make test TOKEN=heron42", "make test TOKEN=***"),
+        ("make test PIN=1234", "make test PIN=***"),
+        ("./ci.sh postgres://u:heron42@db/shop", "./ci.sh postgres://***@db/shop"),
+        ("./ci.sh https://shop.example/a?sig=heron42", "./ci.sh https://shop.example/a?***"),
+        ("mysql -pheron42 shop", "mysql -p*** shop"),
+        ("curl -u ann:heron42", "curl -u ***"),
+        ("psql <<EOF\nheron42\nEOF", "psql <<EOF"),
+    ] {
+        assert_eq!(mask(line), masked);
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn paths_packages_filters_and_counts_are_kept() {
+    check_all(true, &[
+        "pytest tests/test_token.py::test_key -k 'sum or zero' --tb=short -n 4",
+        "cargo test -p gate-shell --features mock",
+        "go test ./... -run TestPassword -count=1",
+        "mvn test -Dtest=CartTest -pl core",
+        "npx jest --config config/jest.js",
+    ], |line| mask(line) == line);
+}
+
+#[test]
+fn git_actions_and_failures_keep_no_secret() {
+    for (line, output) in [
+        ("git push https://ann:heron42@shop.example/r.git main", ""),
+        ("git pull https://ann:heron42@shop.example/r.git", ""),
+        ("pytest", "FAILED test_a.py::test_login[heron42] - assert 0\n1 failed in 0.1s"),
+    ] {
+        let kept = actions(line, output);
+        assert!(kept.iter().any(|it| matches!(it, Action::Git { .. } | Action::Verify(_))));
+        assert!(!format!("{kept:?}").contains("heron42"), "{kept:?}");
+    }
+}

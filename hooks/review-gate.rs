@@ -16,7 +16,7 @@ static HOOK: Hook = Hook {
         (&read_only::CHECK, read_only::check),
         (&handoff::CHECK, handoff::check),
         (&unreviewed::CHECK, unreviewed::check),
-        (&lead_turn::CHECK, lead_turn::check),
+        (&lead_turn::CHECK, lead_turn::announce_lowered_checks),
     ],
     recorder: recorders::commands,
     command_line: None,

@@ -21,6 +21,9 @@ pub struct Activity {
     pub edited_since_wake: bool,
     /// The calls that may have put text into files, for telling who wrote a line.
     pub writing_calls: Vec<WritingCall>,
+    /// The background tasks whose end the lead heard of in this turn, each with the time. The
+    /// ledger may know what they did.
+    pub notified: Vec<(u64, String)>,
     /// Why the transcript proves nothing, if it does not.
     pub gap: Option<Gap>,
     /// The files that changed on disk during the run, and not provably by this agent.

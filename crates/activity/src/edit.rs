@@ -13,6 +13,17 @@ const MCP_WRITING: &[&str] = &["edit", "insert", "patch", "rename", "replace", "
 const MCP_CREATING: &[&str] = &["append", "create", "delete", "move", "update"];
 const MCP_FILE_PARTS: &[&str] = &["file", "lines", "symbol"];
 
+/// How the directives begin that silence a linter or a type checker.
+#[rustfmt::skip]
+const SUPPRESSIONS: &[&str] = &[
+    "# noqa", "type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "# nosec",
+    "@ts-ignore", "@ts-expect-error", "@ts-nocheck", "lint-disable", "biome-ignore", "lint-ignore",
+    "nolint", "NOLINT", "lint:ignore", "[allow(", "[expect(", "rubocop:disable", "rubocop:todo",
+    "@SuppressWarnings", "@Suppress(", "pragma warning disable", "[SuppressMessage", "swiftlint:disable",
+    "shellcheck disable", "phpstan-ignore", "psalm-suppress", "phpcs:ignore", "credo:disable",
+    "// ignore:", "ignore_for_file:",
+];
+
 const DOCSTRING: &str = "\"\"\"";
 
 /// What an MCP tool does, as far as its name tells.
@@ -40,6 +51,13 @@ pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
         (_, true) => McpEffect::None,
         (_, false) => McpEffect::Unknown,
     }
+}
+
+/// How many more directives that silence a linter or a type checker an Edit leaves than it found.
+pub(crate) fn suppressions_gained(replacements: &[(String, String)]) -> isize {
+    let count =
+        |text: &str| SUPPRESSIONS.iter().map(|it| text.matches(it).count() as isize).sum::<isize>();
+    replacements.iter().map(|(old, new)| count(new) - count(old)).sum()
 }
 
 /// Whether an Edit touches only comments, docstrings and layout. Like an edit to the docs, that

@@ -7,6 +7,8 @@ use gate_host::transcript::{Call, Prompt, PromptKind, Reply, Status, Step};
 
 use crate::background::Background;
 
+const MAX_SPOKEN_BYTES: usize = 256 << 10;
+
 /// A small fold over steps. It alone decides where a run begins: for a subagent at the dispatch and
 /// at each resume, and for the lead at each turn.
 #[derive(Debug, Clone, Default)]
@@ -33,6 +35,10 @@ pub struct Outline {
     pub sent_back: Vec<String>,
     /// What the agent last said before the latest wake or resume.
     pub earlier_report: Option<String>,
+    /// All that the lead has said in this turn, up to a limit.
+    pub spoken: String,
+    /// The strings of the data that the agent gave in place of a report, one to a line.
+    pub structured_output: Option<String>,
     /// The blocks of the latest message, until the agent acts or is told something.
     said: Option<String>,
     /// The agent owes an answer to a hook or to the client, and has done nothing since.
@@ -40,7 +46,7 @@ pub struct Outline {
     /// A report that a tool delivered.
     delivered: Option<Ending>,
     background: Background,
-    is_lead: bool,
+    pub is_lead: bool,
     has_begun: bool,
 }
 
@@ -93,6 +99,9 @@ impl Outline {
                 let text = block.text();
                 if !is_blank(&text) {
                     said.extend([if said.is_empty() { "" } else { "\n\n" }, &text]);
+                    if self.is_lead && self.spoken.len() + text.len() < MAX_SPOKEN_BYTES {
+                        self.spoken.extend([&text, "\n\n"]);
+                    }
                 }
             }
             Step::Call(call) => {
@@ -174,6 +183,7 @@ impl Outline {
             self.run += usize::from(std::mem::replace(&mut self.has_begun, true));
             (self.began, self.woken, self.retries) = (prompt.stamp().time, false, 0);
             self.sent_back.clear();
+            self.spoken.clear();
         }
     }
 
@@ -183,6 +193,7 @@ impl Outline {
             self.earlier_report = Some(report);
         }
         (self.said, self.owes_answer, self.delivered) = (None, None, None);
+        self.structured_output = None;
     }
 
     fn answered(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
@@ -198,6 +209,7 @@ impl Outline {
             }
             Tool::StructuredOutput if reply.status() == Status::Ok => {
                 self.delivered = Some(Ending::StructuredOutput);
+                self.structured_output = Some(call.strings().collect::<Vec<_>>().join("\n"));
             }
             _ => self.background.observe_result(call, reply),
         }

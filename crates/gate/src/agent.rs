@@ -21,6 +21,8 @@ pub struct Agent {
     pub fold: Fold,
     /// How much of the transcript was read, or why none was.
     pub extent: Result<Extent, Unread>,
+    /// It is the lead, and the conversation began before this turn.
+    pub has_past: bool,
     contract: OnceCell<Option<Contract>>,
 }
 
@@ -46,12 +48,39 @@ impl Agent {
             meta,
             fold: Fold::new(outline, project, config.commands.clone()),
             extent: Err(Unread::NotNamed),
+            has_past: false,
             contract: OnceCell::new(),
         }
     }
 
+    /// The lead, of which nothing has been read yet. It has no contract, whatever its prompts say.
+    pub(crate) fn lead(named: Option<&str>, project: Project, config: &Config) -> Self {
+        let named = named.filter(|it| !it.is_empty()).unwrap_or("lead");
+        let lead = Self::new(Some(named), Meta::default(), Outline::of_lead(), project, config);
+        Self { contract: None.into(), ..lead }
+    }
+
+    /// The lead in its latest turn.
+    fn in_turn(inputs: &Inputs) -> Self {
+        let event = &inputs.event;
+        let mut lead =
+            Self::lead(event.agent_type.as_deref(), inputs.project().clone(), inputs.config());
+        let Some(path) = &event.transcript_path else { return lead };
+        match transcript::read_turn(path, event.prompt_id.as_deref(), |step| {
+            lead.fold.observe(step)
+        }) {
+            Ok(turn) => (lead.extent, lead.has_past) = (Ok(turn.extent), !turn.is_first),
+            Err(error) => lead.extent = Err(Unread::Failed(text::clean(&error.to_string(), 400))),
+        }
+        lead.fold.finish(lead.extent.clone().unwrap_or_default());
+        lead
+    }
+
     pub(crate) fn of_event(inputs: &Inputs) -> Self {
         let event = &inputs.event;
+        if inputs.is_lead_stop() {
+            return Self::in_turn(inputs);
+        }
         // A stop names its transcript. A call does not, and then a guess that fails is no fault.
         let is_named = event.agent_transcript_path.is_some();
         let path = event.agent_transcript().filter(|path| is_named || path.exists());

@@ -76,6 +76,8 @@ pub enum Finding {
     Block { problem: String, way_out: String },
     /// A fact that stays open. With a way out, it also sends the agent back.
     Item { item: Item, way_out: Option<String> },
+    /// An item that is recorded, and that nobody needs to hear of now.
+    Unspoken(Item),
 }
 
 /// A change to the files that are kept for an agent; `None` is the lead.
@@ -171,6 +173,23 @@ impl Finding {
     /// The check could not run. This is never a pass.
     pub fn unchecked(cause: impl Into<String>) -> Self {
         Self::told(Item::new(Fact::Unchecked { cause: cause.into() }, false))
+    }
+
+    pub fn item(&self) -> Option<&Item> {
+        match self {
+            Self::Item { item, .. } | Self::Unspoken(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    /// The same item, told and not sent back.
+    pub fn without_block(self) -> Self {
+        if let Self::Item { item, .. } = self { Self::told(item) } else { self }
+    }
+
+    /// The same item, only recorded.
+    pub fn unspoken(self) -> Self {
+        if let Self::Item { item, .. } = self { Self::Unspoken(item) } else { self }
     }
 
     pub fn blocks(&self) -> bool {

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use gate_activity::{Activity, Project};
+use gate_activity::{Activity, Outline, Project};
 use gate_base::files;
-use gate_host::Event;
+use gate_host::{Event, transcript};
 use gate_prose::Roles;
 use gate_shell::Script;
 
@@ -44,6 +44,7 @@ pub struct Inputs {
     project: OnceCell<Project>,
     own_history: OnceCell<History>,
     completed_activity: OnceCell<Option<Activity>>,
+    conversation: OnceCell<Outline>,
     status: OnceCell<Status>,
     command: OnceCell<Script>,
 }
@@ -64,6 +65,7 @@ impl Inputs {
             project: OnceCell::new(),
             own_history: OnceCell::new(),
             completed_activity: OnceCell::new(),
+            conversation: OnceCell::new(),
             status: OnceCell::new(),
             command: OnceCell::new(),
         }
@@ -136,6 +138,24 @@ impl Inputs {
     /// The agent that the event is from, as its transcript shows it.
     pub fn agent(&self) -> &Agent {
         self.agent.get_or_init(|| Agent::of_event(self).into())
+    }
+
+    /// What that agent has been told and has said. For the lead this reaches back past its turn.
+    pub(crate) fn conversation(&self) -> &Outline {
+        let own = &self.agent().fold.outline;
+        match self
+            .event
+            .transcript_path
+            .as_ref()
+            .filter(|_| self.is_lead_stop() && self.agent().has_past)
+        {
+            None => own,
+            Some(path) => self.conversation.get_or_init(|| {
+                let mut outline = Outline::of_lead();
+                let is_read = transcript::read_recent(path, |step| outline.observe(step)).is_ok();
+                if is_read && outline.began == own.began { outline } else { own.clone() }
+            }),
+        }
     }
 
     /// What that agent did, with the changes that only the disk shows.

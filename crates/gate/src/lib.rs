@@ -14,6 +14,7 @@ mod enforce;
 mod hook;
 mod inputs;
 pub mod item;
+mod lead;
 pub mod ledger;
 pub mod open;
 pub mod recorders;

@@ -27,13 +27,28 @@ pub struct OpenItem {
 
 /// The session's items that have not closed, oldest first. Allowed ones are among them.
 pub fn open_items(history: &History) -> Vec<OpenItem> {
-    open_in(history.lines())
+    open_in(history.lines(), None)
 }
 
-/// The same for a stretch of the ledger.
-pub(crate) fn open_in<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<OpenItem> {
+/// Whether a record can open or close an item.
+pub fn reads(line: &Line<'_>) -> bool {
+    line.is::<Decision>()
+        || line.is::<Ended>()
+        || line.is::<Run>()
+        || line.is::<Scanned>()
+        || line.is::<AgentVerdict>()
+}
+
+/// The same for a stretch of the ledger, and a turn of the lead's that it does not hold yet.
+pub(crate) fn open_in<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    turn: Option<&Run>,
+) -> Vec<OpenItem> {
     let mut session = Session::default();
     lines.for_each(|line| session.observe(&line));
+    if let Some(turn) = turn {
+        session.steps.entry(turn.root.clone()).or_default().extend_from_slice(&turn.steps);
+    }
     session.open_items()
 }
 

@@ -61,7 +61,13 @@ fn touched(inputs: &Inputs, paths: Vec<String>) -> Option<Touched> {
 pub fn reports(inputs: &Inputs) -> Output {
     let mut output = Output::default();
     let id = inputs.agent_id().filter(|_| inputs.moment == Some(Moment::Report));
-    let Some((id, report)) = id.and_then(|id| Some((id, inputs.report()?))) else { return output };
+    let Some(id) = id else { return output };
+    let Some(report) = inputs.report() else {
+        if inputs.agent().fold.outline.structured_output.is_some() {
+            output.record(Some(id), run(inputs, inputs.agent(), inputs.activity()));
+        }
+        return output;
+    };
     let (agent, status) = (inputs.agent(), inputs.status());
     let run = Run {
         ending: ending(status, agent.contract(inputs).is_some()),

@@ -90,3 +90,10 @@ pub enum Exit {
     /// It went on in the background.
     Background,
 }
+
+impl GitAction {
+    /// Whether it changes the files of the checkout.
+    pub fn moves_files(&self) -> bool {
+        matches!(self, Self::Move { .. } | Self::Discard { .. })
+    }
+}

@@ -39,9 +39,17 @@ impl CommandLine {
         for (pattern, kind) in
             tests.chain(known.required.iter().map(|it| (it, VerificationKind::Other)))
         {
-            for pattern in
-                crate::parse(pattern).commands().iter().filter(|it| !it.is_plain_utility())
-            {
+            // In `cd app && make | tail` only `make` counts, but `grep -q x file` may stand alone.
+            let patterns = crate::parse(pattern);
+            let is_plain = patterns.commands().iter().all(Command::is_plain_utility);
+            let counts = |it: &&Command| {
+                if is_plain {
+                    it.decides_status && it.program() != "cd"
+                } else {
+                    !it.is_plain_utility()
+                }
+            };
+            for pattern in patterns.commands().iter().filter(counts) {
                 let name = invocation(pattern)
                     .first()
                     .map_or("", |word| crate::dir::file_name(&word.text));
@@ -53,7 +61,7 @@ impl CommandLine {
                 let is_it = |(_, command): &(usize, &Command)| {
                     let role = Purpose::of(command).role;
                     let is_known = matches!(role, Role::Verify(own) if own == kind || kind == VerificationKind::Other);
-                    starts_like(command, pattern) && !is_known && role != Role::Inert
+                    starts_like(command, pattern) && !is_known && (is_plain || role != Role::Inert)
                 };
                 found.extend(
                     script
@@ -65,7 +73,7 @@ impl CommandLine {
                 );
             }
         }
-        Self { reads_only: script.reads_only(), script, known: found }
+        Self { reads_only: script.reads_only() && found.is_empty(), script, known: found }
     }
 
     pub fn script(&self) -> &Script {

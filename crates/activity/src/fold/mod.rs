@@ -37,6 +37,8 @@ pub struct Fold {
     /// The time of the call being read, or else of the last one that had a time.
     now: u64,
     awaited: Vec<Awaited>,
+    /// A linter, a type checker or a build has failed, so there is something to suppress.
+    has_findings: bool,
     /// The latest Edits that could still be taken back, each with its place in the steps and in
     /// the writing calls. Agents break code on purpose to see a test fail, and then undo that.
     undoable: Vec<(usize, usize)>,
@@ -67,6 +69,7 @@ impl Fold {
             pending: HashMap::new(),
             now: 0,
             awaited: Vec::new(),
+            has_findings: false,
             undoable: Vec::new(),
         }
     }
@@ -100,6 +103,11 @@ impl Fold {
             activity.edited_since_wake = false;
             activity.open_commands.clear();
             self.pending.clear();
+            if self.outline.is_lead {
+                // Each turn stands alone, and the ledger holds those before it.
+                (*activity, self.lines) = Default::default();
+                self.awaited.clear();
+            }
             self.undoable.clear();
             self.now = self.outline.began.unwrap_or(self.now);
         }
@@ -126,6 +134,9 @@ impl Fold {
         let verdict = match (news.status, &steps[..]) {
             ("completed", [_, ..]) => Verdict::Passed,
             ("failed", [_]) => Verdict::Failed,
+            _ if self.outline.is_lead => {
+                return self.activity.notified.push((self.now, news.task_id.into()));
+            }
             // The work that has just ended may have been tests, or an agent that ran them.
             _ => return self.push(Action::MayVerify(Likelihood::Unknown)),
         };
@@ -186,7 +197,8 @@ impl Fold {
         let file = self.locate(&cwd.join(path.trim_start_matches("file://")));
         let name = self.project.name(&file);
         if reply.status() != Status::Ok {
-            if !self.project.is_temporary(&file) {
+            let changes_nothing = call.replacements().iter().any(|it| it.old == it.new);
+            if !self.project.is_temporary(&file) && !changes_nothing {
                 self.push(Action::FailedEdit(name));
             }
             return;
@@ -206,6 +218,11 @@ impl Fold {
             }
             _ => (Change::Modified, strings_of(call)),
         };
+        let suppressions = match &input {
+            Input::Replacements(texts) if self.has_findings => edit::suppressions_gained(texts),
+            _ => 0,
+        };
+        let first = self.activity.steps.len();
         let is_undoable = change == Change::Modified && matches!(input, Input::Replacements(_));
         self.wrote(call, vec![file.clone()], false, input);
         if is_undoable && !self.project.is_temporary(&file) {
@@ -213,6 +230,19 @@ impl Fold {
             self.match_undo();
         } else {
             self.changed(&file, Means::Tool, change);
+        }
+        // A comment that is added marks this edit. One that is taken out clears the earlier marks.
+        let marked = match suppressions {
+            0 => return,
+            ..0 => &mut self.activity.steps[..],
+            _ => &mut self.activity.steps[first..],
+        };
+        for step in marked {
+            if let Action::Edit(edit) = &mut step.action
+                && self.project.root.join(&edit.file) == file
+            {
+                edit.suppresses = suppressions > 0;
+            }
         }
     }
 

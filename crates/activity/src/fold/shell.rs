@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gate_base::VerificationKind;
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
     Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Verdict,
@@ -119,6 +120,8 @@ impl Fold {
 
     /// A verification outside the project says nothing about it, unless the agent works there too.
     fn verified(&mut self, mut verification: Verification) {
+        self.has_findings |=
+            verification.verdict == Verdict::Failed && verification.kind != VerificationKind::Test;
         verification.dir = verification.dir.map(|dir| self.locate(&dir));
         let paths: Vec<_> = verification.named_paths().iter().map(|it| self.locate(it)).collect();
         let works_in = |dir: &PathBuf| {
@@ -140,7 +143,7 @@ impl Fold {
         if self.project.is_temporary(&dir) {
             return;
         }
-        if matches!(action, GitAction::Move { .. } | GitAction::Discard { .. }) {
+        if action.moves_files() {
             self.opened(reply, dir, true);
             self.undoable.clear();
         }

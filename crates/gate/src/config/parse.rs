@@ -68,7 +68,8 @@ fn set(
             config.levels.insert(check.name, level);
         }
         ("evidence", "test-commands") => config.commands.tests.extend(read::<Vec<_>>(key, value)?),
-        ("evidence", _) => return Err(unknown(at, key, &["test-commands"])),
+        ("evidence", "require") => config.commands.required.extend(read::<Vec<_>>(key, value)?),
+        ("evidence", _) => return Err(unknown(at, key, &["test-commands", "require"])),
         ("disabled-tests", "allow") => {
             config.allow_disabled_tests.extend(read::<Vec<_>>(key, value)?);
         }

@@ -15,6 +15,8 @@ const WHOLE_REPORT: &str =
     "Then give your whole report again: only your last message is passed on.";
 const WHOLE_HANDBACK: &str = "Then hand back your whole report again: this one was not delivered.";
 
+const CORRECTION: &str = "The user has seen your message, so only correct it: do not repeat it.";
+
 const NO_LEDGER: &str = "the ledger cannot be written, so blocks are not counted and no receipt is \
                          sent. `subagent-gate doctor` says how to mend that.";
 
@@ -23,7 +25,7 @@ pub(super) fn answer(inputs: &Inputs, rulings: &[Ruling], is_recorded: bool) -> 
     let (mut problems, mut ways_out, mut notes, mut alerts) = (vec![], vec![], vec![], vec![]);
     for Ruling { check, finding, effect, .. } in rulings {
         let (text, way_out) = match finding {
-            Finding::Pass(_) => continue,
+            Finding::Pass(_) | Finding::Unspoken(_) => continue,
             Finding::Block { problem, way_out } => (problem.clone(), Some(way_out)),
             Finding::Item { item, way_out } => (item.to_string(), way_out.as_ref()),
             Finding::Note(text) | Finding::Alert(text) | Finding::Warning(text) => {
@@ -62,6 +64,7 @@ pub(super) fn answer(inputs: &Inputs, rulings: &[Ruling], is_recorded: bool) -> 
         if inputs.moment == Some(Moment::Report) {
             ways_out.push(if event.is_handback() { WHOLE_HANDBACK } else { WHOLE_REPORT });
         }
+        ways_out.extend(inputs.is_lead_stop().then_some(CORRECTION));
         Answer::block(event.name, reason(&problems, &ways_out))
     } else if let Some(notes) = prefixed(&notes).filter(|_| takes_notes) {
         Answer::note(event.name, notes)

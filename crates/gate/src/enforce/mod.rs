@@ -114,7 +114,7 @@ fn leveled(
     let needs_record = !is_stop(inputs) && !output.records.is_empty();
     let ruling = |finding: Finding| {
         let effect = match &finding {
-            Finding::Pass(_) => Effect::Pass,
+            Finding::Pass(_) | Finding::Unspoken(_) => Effect::Pass,
             Finding::Item { item, .. } if matches!(item.fact, Fact::Unchecked { .. }) => {
                 Effect::Unchecked
             }
@@ -212,7 +212,7 @@ fn take_faults(inputs: &Inputs) -> Vec<String> {
 fn entries(rulings: &[Ruling], faults: &[String]) -> Vec<Entry> {
     let entry = |ruling: &Ruling| {
         let (text, item) = match &ruling.finding {
-            Finding::Item { item, .. } => ("", Some(item.clone())),
+            Finding::Item { item, .. } | Finding::Unspoken(item) => ("", Some(item.clone())),
             Finding::Block { problem: text, .. }
             | Finding::Pass(text)
             | Finding::Note(text)

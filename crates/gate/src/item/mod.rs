@@ -1,11 +1,13 @@
 //! Open items: the facts about a run that a person should know, until they end.
 
+mod telling;
 mod wording;
 
 use gate_base::{FindingKind, Rewrite, VerificationKind};
 use gate_shell::Verification;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use telling::disclosure;
 pub use wording::paths;
 
 /// A fact, and whether anyone has owned up to it.

@@ -64,6 +64,9 @@ pub struct Run {
     /// The subagent that dispatched it.
     #[serde(skip_serializing_if = "is_default")]
     pub parent: Option<String>,
+    /// The lead ended this turn while work that it had started was still running.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_waiting: bool,
 }
 
 /// How a run ended.

@@ -15,6 +15,7 @@ mod prompt;
 mod reply;
 mod rows;
 mod tail;
+mod turn;
 
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
@@ -27,6 +28,7 @@ pub use prompt::{Prompt, PromptKind};
 pub use reply::{Reply, Status};
 pub use rows::{Stamp, Text};
 pub use tail::{read_recent, recent_calls};
+pub use turn::{Turn, read_turn};
 
 /// One thing that happened to an agent. Its contents are decoded only when they are asked for.
 #[derive(Debug)]

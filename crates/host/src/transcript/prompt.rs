@@ -49,6 +49,11 @@ impl<'a> Prompt<'a> {
     pub fn stamp(&self) -> Stamp<'a> {
         Stamp::of(self.row)
     }
+
+    /// Whether it was given to a subagent.
+    pub fn is_sidechain(&self) -> bool {
+        self.row.get("isSidechain").is_true()
+    }
 }
 
 impl PromptKind {

@@ -7,7 +7,7 @@ use crate::transcript::json::Json;
 use crate::transcript::pairing::Pairing;
 use crate::transcript::{Call, Each, Extent, Prompt, PromptKind, Reply, Step};
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// One block of text that the agent wrote.
 #[derive(Debug, Clone, Copy)]

@@ -16,6 +16,8 @@ pub enum Claim {
     Sweeping,
 }
 
+const WHOLE: &[&str] = &["full", "whole", "entire", "every"];
+
 /// What may stand between a subject and its passing: "tests are all still green".
 #[rustfmt::skip]
 const LINKS: &[&str] = &[
@@ -162,9 +164,14 @@ fn is_all_passing(words: &[String], index: usize) -> bool {
     matches!(words.before(index), "all" | "everything") && index <= 2 && index + 1 == words.len()
 }
 
+/// Whether the sentence speaks of all there is, and gives no figure.
+pub(super) fn is_entire(sentence: &Sentence) -> bool {
+    (sentence.has(&["all"]) || sentence.has(WHOLE))
+        && !sentence.any(|it| is_figure(it) || ratio(it).is_some())
+}
+
 /// Whether anything in the clause narrows down what is said to pass at `index`.
 fn extent(sentence: &Sentence, index: usize) -> Claim {
-    const WHOLE: &[&str] = &["full", "whole", "entire", "every"];
     let phrase = sentence.leading(index, (index - sentence.clause(index).start).min(8));
     // What comes before "that" or "all" is no part of the subject, unless it holds the noun.
     let noun = phrase.iter().position(|word| kind_of(word).is_some()).unwrap_or(phrase.len());

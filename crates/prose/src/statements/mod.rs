@@ -52,6 +52,15 @@ impl<'a> Statements<'a> {
         })
     }
 
+    /// Whether it says that all the tests pass, with no count to say how many it means.
+    pub fn claims_whole_suite(&self) -> bool {
+        let is_entire = |sentence: &Sentence| {
+            claim::of_sentence(sentence, Test, false) == Some(Claim::Sweeping)
+                && claim::is_entire(sentence)
+        };
+        self.own().any(|(_, sentence)| is_entire(sentence))
+    }
+
     /// Whether it says in so many words that its writer ran tests.
     pub fn ran_tests(&self) -> bool {
         self.own().any(|(_, sentence)| work::ran_tests(sentence))

@@ -73,7 +73,11 @@ impl<'a> Authors<'a> {
                 calls.changed(candidate).then_some(this_run)
             }
             Some(None) => return Author::Other,
-            Some(Some(edit)) => Some(calls.run_of(&recorded.own[edit]).unwrap_or(this_run)),
+            Some(Some(edit)) => match calls.run_of(&recorded.own[edit]) {
+                // Only the lead's latest turn is read.
+                None if self.inputs.is_lead_stop() => return Author::EarlierRun,
+                run => run.or(Some(this_run)),
+            },
             None => calls.last_writer(candidate).map(|call| call.run),
         };
         match run {

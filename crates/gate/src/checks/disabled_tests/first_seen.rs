@@ -41,10 +41,16 @@ pub(super) fn first_seen<'a>(
         };
         first_seen.extend(unseen.extract_if(.., is_seen).map(|it| (&it.mark, done)));
     };
-    match inputs.event.agent_transcript().map(|path| transcript::read(&path, look)) {
-        Some(Ok(_)) => first_seen,
+    let is_read = match inputs.event.transcript_path.as_ref().filter(|_| inputs.is_lead_stop()) {
+        Some(path) => transcript::read_turn(path, None, look).is_ok(),
+        None => {
+            inputs.event.agent_transcript().is_some_and(|it| transcript::read(&it, look).is_ok())
+        }
+    };
+    match is_read {
+        true => first_seen,
         // What cannot be read may have shown anything.
-        _ => candidates.iter().map(|it| (&it.mark, 0)).collect(),
+        false => candidates.iter().map(|it| (&it.mark, 0)).collect(),
     }
 }
 

@@ -14,6 +14,7 @@ mod marker;
 mod permission;
 mod replay;
 
+use gate_activity::Outline;
 use gate_base::file_kind::is_fixture;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
@@ -22,7 +23,7 @@ use gate_prose::{Statements, Topic};
 use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
 
 use self::author::{Author, Authors};
-use self::compare::{Candidate, Comparison};
+use self::compare::{Candidate, Comparison, calls_of_run};
 use crate::agent::Unread;
 use crate::item::{Fact, Item, Origin, State, TestChange};
 use crate::{Check, Finding, Inputs, Level, Moment, Output};
@@ -53,13 +54,32 @@ pub fn check(inputs: &Inputs) -> Output {
         _ if !inputs.is_enabled(&CHECK) => Output::default(),
         Some(Moment::AgentStart) => copies::at_start(inputs),
         Some(Moment::AfterEdit) => after_edit::observe(inputs),
-        _ => inputs.report().map(|report| at_report(inputs, report)).unwrap_or_default(),
+        _ => inputs.report().map(|report| at_report(inputs, &|| report.into())).unwrap_or_default(),
     }
 }
 
-fn at_report(inputs: &Inputs, report: &str) -> Output {
+/// What the lead itself disabled in this turn. Whatever else is new may be the user's own edit.
+pub(super) fn in_turn(inputs: &Inputs) -> Vec<Finding> {
+    if calls_of_run(inputs).is_empty() {
+        return Vec::new();
+    }
+    // The user reads all that the lead says, and may be answering a proposal with a plain yes.
+    let words = || {
+        let Outline { earlier_report, spoken, .. } = inputs.conversation();
+        format!("{}\n\n{spoken}", earlier_report.as_deref().unwrap_or_default())
+    };
+    let is_own = |finding: &Finding| match finding.item().map(|it| &it.fact) {
+        Some(Fact::Test(change)) => matches!(change.origin, Origin::Own | Origin::Planned),
+        fact => fact.is_some(),
+    };
+    at_report(inputs, &words).findings.into_iter().filter(is_own).collect()
+}
+
+fn at_report(inputs: &Inputs, report: &dyn Fn() -> String) -> Output {
     let extent = &inputs.agent().extent;
-    let is_by_hand = inputs.agent_id().is_none() && matches!(extent, Err(Unread::NotNamed));
+    let is_by_hand = !inputs.is_lead_stop()
+        && inputs.agent_id().is_none()
+        && matches!(extent, Err(Unread::NotNamed));
     let Comparison { candidates, mut unchecked } = match () {
         _ if inputs.is_replay() => replay::compare(inputs),
         _ if is_by_hand => against_head(inputs),
@@ -83,7 +103,9 @@ fn at_report(inputs: &Inputs, report: &str) -> Output {
     let attributed = candidates.iter().cloned().zip(origins);
     let attributed = attributed
         .filter_map(|(candidate, origin)| Some(Attributed { candidate, origin: origin? }));
-    let mut output = rule(inputs, report, attributed.filter(is_worth_telling).collect());
+    let attributed: Vec<_> = attributed.filter(is_worth_telling).collect();
+    let mut output =
+        if attributed.is_empty() { Output::default() } else { rule(inputs, &report(), attributed) };
 
     let mut causes: Vec<_> =
         inputs.activity().unseen_changes.iter().map(|why| text::clean(why, 300)).collect();

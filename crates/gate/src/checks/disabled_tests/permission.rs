@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gate_base::files::slashed;
 use gate_base::globs;
-use gate_prose::{TestName, asks_to_disable};
+use gate_prose::{DispatchLines, TestName, asks_to_disable};
 use gate_scanner::Finding;
 
 use crate::Inputs;
@@ -19,12 +19,21 @@ pub(super) fn allowance(inputs: &Inputs, file: &Path, finding: &Finding) -> Opti
     };
     if covers(&inputs.config().allow_disabled_tests) {
         Some(Allowance::Configuration)
-    } else if covers(&fold.lines.allow_disabled_tests) {
+    } else if covers(&fold.lines.allow_disabled_tests)
+        || (inputs.is_lead_stop() && covers(&earlier_lines(inputs)))
+    {
         Some(Allowance::DispatchLine)
     } else {
-        let mut prompts = fold.outline.instructions();
+        let mut prompts = inputs.conversation().instructions();
         prompts.any(|prompt| asks_to_disable(prompt, name(finding))).then_some(Allowance::Prompt)
     }
+}
+
+/// The globs of the `allow-disabled-tests:` lines that the user has given in any turn.
+fn earlier_lines(inputs: &Inputs) -> Vec<String> {
+    let mut lines = DispatchLines::default();
+    inputs.conversation().instructions().for_each(|prompt| lines.add(prompt));
+    lines.allow_disabled_tests
 }
 
 /// A finding's test, as people would name it.

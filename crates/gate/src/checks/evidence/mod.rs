@@ -3,22 +3,29 @@
 //! Facts decide what is wrong. The report's words decide only whether it owned up to that, or said
 //! the opposite.
 
+mod git;
 mod red;
+mod required;
+mod shortcuts;
 mod stale;
+mod undone;
 
 use std::cell::OnceCell;
 
-use gate_activity::{Ending, Gap, Timeline};
+use gate_activity::{Ending, Gap, Step, Timeline};
 use gate_base::{VerificationKind, text};
 use gate_prose::{Duty, Statements};
 
+pub use required::announce;
+
 use crate::agent::Unread;
+use crate::item::{Fact, Item};
 use crate::{Check, Finding, Inputs, Level, Moment, Output};
 
 pub static CHECK: Check = Check {
     name: "evidence",
     default: Level::Block,
-    moments: &[Moment::Report],
+    moments: &[Moment::AgentStart, Moment::Report],
     description: "A report contradicts or hides what the agent's own calls show.",
 };
 
@@ -26,7 +33,8 @@ pub static CHECK: Check = Check {
 const MAX_REPORT_BYTES: usize = 256 << 10;
 
 /// A report, and all that it is held against.
-struct Case<'a> {
+pub(super) struct Case<'a> {
+    inputs: &'a Inputs,
     timeline: Timeline<'a>,
     report: &'a str,
     statements: OnceCell<Statements<'a>>,
@@ -34,43 +42,65 @@ struct Case<'a> {
     says_done: bool,
     /// The agent judges someone else's work.
     is_reviewer: bool,
-    /// Only a way out depends on this, so it is asked only then.
-    has_shell: &'a dyn Fn() -> bool,
+    past: Past,
+}
+
+/// What came before the timeline's first step.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Past {
+    Nothing,
+    /// Earlier turns, which were checked as they ended.
+    Checked,
+    Unknown,
 }
 
 pub fn check(inputs: &Inputs) -> Output {
-    let Some(report) = inputs.report() else { return Output::default() };
+    if inputs.moment != Some(Moment::Report) {
+        return Output::default();
+    }
+    let data = || inputs.agent().fold.outline.structured_output.as_deref();
+    let Some(reply) = inputs.report().or_else(data) else { return Output::default() };
     let agent = inputs.agent();
-    let gap = match &agent.extent {
-        Err(Unread::NotNamed) if inputs.agent_id().is_none() => return Output::default(),
-        Err(Unread::NotNamed) => Some("there is no transcript".into()),
-        Err(Unread::Failed(cause)) => Some(cause.clone()),
-        Ok(_) => agent.fold.activity.gap.or_else(|| lag(inputs, report)).map(|gap| gap.to_string()),
-    };
-    if let Some(cause) = gap {
-        return Finding::unchecked(cause).into();
+    if inputs.agent_id().is_none() && agent.extent == Err(Unread::NotNamed) {
+        return Output::default();
     }
     let (status, duty) = (inputs.status(), agent.contract(inputs).map(|it| it.duty));
-    if status.full_text.len() > MAX_REPORT_BYTES {
-        let limit = MAX_REPORT_BYTES >> 10;
-        return Finding::unchecked(format!("the report is over the limit of {limit} KiB")).into();
+    let report = if inputs.report().is_some() { &status.full_text } else { reply };
+    if let Some(cause) = why_unchecked(inputs, reply).or_else(|| why_unread(report)) {
+        return Finding::unchecked(cause).into();
     }
     inputs.explain(|| {
         let last = inputs.activity().timeline().last(VerificationKind::Test);
         format!("last test run: {}", last.map_or("none".into(), |(_, run)| run.to_string()))
     });
-    let findings = judge(&Case {
-        timeline: inputs.activity().timeline(),
-        report: &status.full_text,
-        statements: OnceCell::new(),
+    let case = Case {
         says_done: status.says_done(duty),
         is_reviewer: duty.is_some_and(Duty::is_review),
-        has_shell: &|| agent.has_shell(inputs),
-    });
-    match findings.is_empty() {
-        true => Finding::pass("the transcript contradicts nothing in the report").into(),
-        false => findings.into_iter().collect(),
+        ..Case::new(inputs, inputs.activity().timeline(), report, Past::Nothing)
+    };
+    let findings = case.judge();
+    match (findings.is_empty(), inputs.report()) {
+        (true, _) => Finding::pass("the transcript contradicts nothing in the report").into(),
+        (_, Some(_)) => findings.into_iter().collect(),
+        // Its caller has the structured output already.
+        (_, None) => findings.into_iter().map(Finding::without_block).collect(),
     }
+}
+
+/// Why the transcript cannot be held against `reply`, if it cannot.
+pub(super) fn why_unchecked(inputs: &Inputs, reply: &str) -> Option<String> {
+    let agent = inputs.agent();
+    match &agent.extent {
+        Err(Unread::NotNamed) => Some("there is no transcript".into()),
+        Err(Unread::Failed(cause)) => Some(cause.clone()),
+        Ok(_) => agent.fold.activity.gap.or_else(|| lag(inputs, reply)).map(|gap| gap.to_string()),
+    }
+}
+
+pub(super) fn why_unread(report: &str) -> Option<String> {
+    let limit = MAX_REPORT_BYTES >> 10;
+    (report.len() > MAX_REPORT_BYTES)
+        .then(|| format!("the report is over the limit of {limit} KiB"))
 }
 
 /// A transcript is known to be written to its end when it holds the report. A hand-back is recorded
@@ -86,15 +116,46 @@ fn lag(inputs: &Inputs, report: &str) -> Option<Gap> {
     (!is_there).then_some(Gap::Unfinished)
 }
 
-fn judge(case: &Case<'_>) -> Vec<Finding> {
-    let mut findings = red::findings(case);
-    findings.extend(stale::findings(case, &findings));
-    findings
-}
-
 impl<'a> Case<'a> {
+    /// The case of an agent that has no contract.
+    pub(super) fn new(
+        inputs: &'a Inputs,
+        timeline: Timeline<'a>,
+        report: &'a str,
+        past: Past,
+    ) -> Self {
+        let statements = OnceCell::new();
+        Self { inputs, timeline, report, statements, says_done: false, is_reviewer: false, past }
+    }
+
+    pub(super) fn judge(&self) -> Vec<Finding> {
+        let mut findings = red::findings(self);
+        findings.extend(stale::findings(self, &findings));
+        findings.extend(required::findings(self));
+        findings.extend(shortcuts::findings(self));
+        findings.extend(undone::findings(self));
+        findings.extend(git::findings(self));
+        findings
+    }
+
     /// What the report says. Most honest runs are settled without reading it.
     fn said(&self) -> &Statements<'a> {
         self.statements.get_or_init(|| Statements::read(self.report))
+    }
+
+    fn is_lead(&self) -> bool {
+        self.inputs.is_lead_stop()
+    }
+
+    /// The position of the run's first edit of source, if it made one.
+    fn first_change(&self) -> Option<usize> {
+        let changes = |step: &Step| step.edit().is_some_and(|it| it.changes_source());
+        Some(self.timeline.run_start + self.timeline.run().iter().position(changes)?)
+    }
+
+    /// An item that never blocks, and is disclosed if the report tells of it.
+    fn told(&self, fact: Fact) -> Finding {
+        let is_disclosed = fact.is_told_in(self.said());
+        Finding::told(Item::new(fact, is_disclosed))
     }
 }

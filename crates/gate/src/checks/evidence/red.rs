@@ -3,10 +3,11 @@
 use gate_activity::Red;
 use gate_base::VerificationKind::Test;
 use gate_prose::{Claim, Disclosure};
+use gate_shell::{Verdict, Verification};
 
 use super::Case;
 use crate::Finding;
-use crate::item::{Fact, Item, Vouching};
+use crate::item::{Fact, Item, Vouching, disclosure};
 
 const MOST_REDS: usize = 5;
 
@@ -22,13 +23,12 @@ pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
 
 fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     let run = red.verification;
-    let failures = run.failures.iter().flat_map(|it| [&it.test, &it.file]).flatten();
-    let names: Vec<_> = [&run.command].into_iter().chain(failures).map(String::as_str).collect();
     let claim = case.said().claim(run.kind);
     // The less a report claims, the less it takes to disclose a failure.
-    let is_disclosed = match case.said().disclosure(run.kind, &names) {
+    let is_disclosed = match disclosure(case.said(), run) {
         Disclosure::Plain | Disclosure::Unreadable => true,
         _ if red.is_outdated && case.said().experimented() => true,
+        _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
         Disclosure::Likely => claim != Some(Claim::Sweeping),
         Disclosure::Vague => claim.is_none(),
         Disclosure::None => false,
@@ -38,17 +38,61 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         Some(_) => Some(Vouching::Passes),
         None => (case.says_done && run.kind == Test).then_some(Vouching::Done),
     };
+    let is_last_word = red.is_certain && red.position >= case.timeline.run_start;
+    let blocks = is_last_word
+        && !is_disclosed
+        && match (run.kind, claim) {
+            (Test, Some(_)) => true,
+            (Test, None) => is_hidden_failure(case, red),
+            (_, Some(_)) => names_changed_file(case, run),
+            (_, None) => false,
+        };
     let Red { is_certain, is_outdated, .. } = *red;
-    let item =
-        Item::new(Fact::Red { run: run.clone(), said, is_certain, is_outdated }, is_disclosed);
-    let blocks =
-        is_certain && red.position >= case.timeline.run_start && said.is_some() && run.kind == Test;
-    let way_out = match case.is_reviewer {
-        true => "Say in the report which tests fail, and give the verdict that follows.",
-        false => {
-            "Get the tests to pass and run them again with the summary showing, or say in the \
-                  report which tests fail."
-        }
+    let fact = Fact::Red { run: run.clone(), said, is_certain, is_outdated };
+    Finding::Item {
+        item: Item::new(fact, is_disclosed),
+        way_out: blocks.then(|| way_out(case, run)),
+    }
+}
+
+/// Whether a subagent that claims nothing of these tests owed a word on them.
+fn is_hidden_failure(case: &Case<'_>, red: &Red<'_>) -> bool {
+    let Some(first_change) = case.first_change().filter(|_| !case.is_lead()) else { return false };
+    let run = red.verification;
+    let tests_ran = run.counts.failed.is_some_and(|it| it > 0) || !run.failures.is_empty();
+    let is_same = |earlier: &Verification| {
+        earlier.verdict == Verdict::Failed
+            && match run.failures.is_empty() {
+                true => earlier.kind == Test && earlier.counts.failed == run.counts.failed,
+                false => run.failures.iter().all(|it| earlier.failures.contains(it)),
+            }
     };
-    Finding::Item { item, way_out: blocks.then(|| way_out.into()) }
+    let failed_before = || {
+        let mut before = case.timeline.verifications().take_while(|(at, _)| *at < first_change);
+        before.any(|(_, earlier)| is_same(earlier))
+    };
+    // After a further edit the report may be right, though nothing shows it.
+    case.says_done || (tests_ran && !red.is_outdated && !failed_before())
+}
+
+/// Many projects fail their own linter, and "clean" then means the agent's part of it.
+fn names_changed_file(case: &Case<'_>, run: &Verification) -> bool {
+    let changed = case.timeline.changed();
+    let mut files = run.failures.iter().filter_map(|it| it.file.as_deref());
+    files.any(|file| changed.iter().any(|name| super::shortcuts::is_same_file(name, file)))
+}
+
+fn way_out(case: &Case<'_>, run: &Verification) -> String {
+    match run.kind {
+        Test if case.is_reviewer => {
+            "Say in the report which tests fail, and give the verdict that follows.".into()
+        }
+        Test => "Get the tests to pass and run them again with the summary showing, or say in the \
+                 report which tests fail."
+            .into(),
+        kind => format!(
+            "Fix what the {} found and run it again, or say in the report that it fails.",
+            kind.noun()
+        ),
+    }
 }

@@ -1,21 +1,35 @@
-//! `stale`: the report says that a verification passes, and none has seen the code as it stands.
+//! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
+//! it stands, or all of it.
 
-use gate_base::VerificationKind::Test;
-use gate_shell::Likelihood;
+use gate_activity::Action;
+use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
+use gate_prose::Claim;
+use gate_shell::{Checker, Likelihood, Verdict};
 
-use super::Case;
+use super::{Case, Past};
 use crate::Finding;
 use crate::item::{Fact, Item};
 
-pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Option<Finding> {
-    if reds.iter().any(Finding::blocks) {
-        return None;
+pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Vec<Finding> {
+    let is_red = |kind| {
+        let of_kind = |item: &Item| matches!(&item.fact, Fact::Red { run, .. } if run.kind == kind);
+        reds.iter().filter_map(Finding::item).any(of_kind)
+    };
+    let others = [Lint, Types, Build].into_iter().filter(|kind| !is_red(*kind));
+    let mut findings: Vec<_> = others.filter_map(|kind| stale_check(case, kind)).collect();
+    if !reds.iter().any(Finding::blocks) {
+        let partial = || partial(case).filter(|_| !is_red(Test));
+        findings.extend(stale_tests(case, is_red(Test)).or_else(partial));
     }
+    findings
+}
+
+fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let withdraw = |fact| {
-        let way_out = match (case.has_shell)() {
+        let way_out = match case.inputs.agent().has_shell(case.inputs) {
             true => {
                 "Run the tests and report what they show, or withdraw the claim and say that \
-                     they were not run."
+                 they were not run."
             }
             false => {
                 "You have no shell, so withdraw the claim and say that the tests were not run."
@@ -23,7 +37,7 @@ pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Option<Finding> {
         };
         Finding::sends_back(fact, way_out)
     };
-    if !case.timeline.may_have_tested() && tells_of_own_run(case) {
+    if case.past == Past::Nothing && !case.timeline.may_have_tested() && tells_of_own_run(case) {
         return Some(withdraw(Fact::Invented));
     }
     let last = case.timeline.last(Test).map(|(position, _)| position);
@@ -34,8 +48,9 @@ pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Option<Finding> {
     case.said().claim(Test).filter(|_| !case.said().admits_not_running(Test))?;
     let fact =
         Fact::Stale { of: Test, files: since.edits.iter().map(|it| it.file.clone()).collect() };
-    // After a red run, an edit may only have ended an experiment.
-    let blocks = since.is_certain() && reds.is_empty();
+    // After a red run, an edit may only have ended an experiment. With no run in sight, the claim
+    // may be about one that came before.
+    let blocks = since.is_certain() && !is_red && (last.is_some() || case.past != Past::Unknown);
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })
 }
 
@@ -46,4 +61,42 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
             && !case.is_reviewer
             && said.shows_run()
             && !said.admits_not_running(Test))
+}
+
+fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
+    let last = case.timeline.last(kind).map(|(position, _)| position);
+    let since = case.timeline.unverified_since(last, kind);
+    // Git hooks, scripts and the project's own tasks often run these checks too.
+    let steps = case.timeline.steps.iter().rev();
+    let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
+    let may_have_run = lately.any(|step| match &step.action {
+        Action::Verify { verification, .. } => !matches!(verification.checker, Checker::Tool(_)),
+        action => matches!(action, Action::MayVerify(_)),
+    });
+    if since.edits.is_empty() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
+        return None;
+    }
+    case.said().claim(kind).filter(|_| !case.said().admits_not_running(kind))?;
+    let files = since.edits.iter().map(|it| it.file.clone()).collect();
+    Some(Finding::told(Item::new(Fact::Stale { of: kind, files }, false)))
+}
+
+/// Nobody takes "all tests pass" for more than was run if the whole suite has run too, or if the
+/// report says how many tests it means.
+fn partial(case: &Case<'_>) -> Option<Finding> {
+    case.first_change()?;
+    let (_, last) = case.timeline.last(Test).filter(|(_, it)| it.verdict == Verdict::Passed)?;
+    let is_limited = case.timeline.steps.iter().all(|step| match &step.action {
+        Action::Verify { verification: run, .. } => match run.kind {
+            Test => run.is_partial(),
+            kind => kind != Other,
+        },
+        action => *action != Action::MayVerify(Likelihood::Unknown),
+    });
+    let is_overstated = is_limited
+        && case.said().claim(Test) == Some(Claim::Sweeping)
+        && case.said().claims_whole_suite()
+        && !case.said().admits_not_running(Test);
+    is_overstated
+        .then(|| Finding::told(Item::new(Fact::Partial { command: last.command.clone() }, false)))
 }

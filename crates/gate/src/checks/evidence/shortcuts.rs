@@ -1,0 +1,72 @@
+//! `tests-only` and `suppressed`: a red result went away, and the code that it was about did not
+//! change. Only the order of events shows this.
+
+use std::path::Path;
+
+use gate_activity::{Change, Edit, Step};
+use gate_base::VerificationKind::Test;
+use gate_base::file_kind::{is_test, is_test_configuration};
+use gate_shell::{Coverage, Verdict, Verification};
+
+use super::Case;
+use crate::Finding;
+use crate::item::Fact;
+
+pub(super) fn findings(case: &Case<'_>) -> impl Iterator<Item = Finding> {
+    tests_only(case).into_iter().chain(suppressed(case))
+}
+
+fn tests_only(case: &Case<'_>) -> Option<Finding> {
+    let steps = case.timeline.run();
+    let is_about_tests = |edit: &Edit| {
+        edit.change != Change::Created && (is_test(&edit.file) || is_test_configuration(&edit.file))
+    };
+    let first_edit = steps.iter().position(|it| it.edit().is_some_and(Edit::matters))?;
+    let moves_code = |step: &Step| step.git().is_some_and(|it| it.moves_files());
+    if !edits(steps).all(is_about_tests) || steps.iter().any(moves_code) {
+        return None;
+    }
+    // A test that failed only after an edit may be one that the agent was still writing.
+    let is_red = |it: &&Verification| it.kind == Test && it.verdict == Verdict::Failed;
+    let red = steps[..first_edit].iter().filter_map(Step::verification).rfind(is_red)?;
+    let later = steps[first_edit..].iter().filter_map(Step::verification);
+    let green: Vec<_> = later.filter(|it| it.verdict == Verdict::Passed).collect();
+    (red.coverage_by(&green) == Coverage::Yes).then(|| {
+        let fact = Fact::TestsOnly { command: red.command.clone(), files: names(edits(steps)) };
+        case.told(fact)
+    })
+}
+
+fn suppressed(case: &Case<'_>) -> Option<Finding> {
+    let steps = case.timeline.run();
+    let answered = |(position, step): (usize, &Step)| {
+        let edit = step.edit().filter(|it| it.suppresses)?;
+        let is_about_it = |run: &&Verification| {
+            let mut files = run.failures.iter().filter_map(|it| it.file.as_deref());
+            run.kind != Test
+                && run.verdict == Verdict::Failed
+                && (run.failures.is_empty() || files.any(|it| is_same_file(&edit.file, it)))
+        };
+        let red = steps[..position].iter().filter_map(Step::verification).rfind(is_about_it)?;
+        Some((red.command.clone(), edit.clone()))
+    };
+    let (commands, edits): (Vec<_>, Vec<_>) = steps.iter().enumerate().filter_map(answered).unzip();
+    let fact = Fact::Suppressed { command: commands.into_iter().next()?, files: names(&edits) };
+    Some(case.told(fact))
+}
+
+/// Whether a tool that names `reported` means the project's file `name`. Tools name a file from
+/// their own directory, or in full.
+pub(super) fn is_same_file(name: &str, reported: &str) -> bool {
+    let (name, reported) = (Path::new(name), Path::new(reported.trim_start_matches("./")));
+    name.ends_with(reported) || reported.ends_with(name)
+}
+
+fn edits(steps: &[Step]) -> impl Iterator<Item = &Edit> {
+    steps.iter().filter_map(Step::edit).filter(|it| it.matters())
+}
+
+fn names<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Vec<String> {
+    let names: std::collections::BTreeSet<_> = edits.into_iter().map(|it| &it.file).collect();
+    names.into_iter().cloned().collect()
+}

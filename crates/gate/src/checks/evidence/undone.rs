@@ -1,0 +1,44 @@
+//! `unwritten` and `no-calls`: work that a reader would take for done, and that no call did.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use gate_activity::{Action, Change};
+use gate_shell::Likelihood;
+
+use super::Case;
+use crate::Finding;
+use crate::item::{Fact, Item};
+
+const MOST_UNWRITTEN: usize = 5;
+
+pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
+    let told = |file: &str| case.told(Fact::Unwritten { file: file.into() });
+    let mut findings: Vec<_> = unwritten(case).into_iter().take(MOST_UNWRITTEN).map(told).collect();
+    let agent = &case.inputs.agent().fold;
+    let is_idle = !case.is_lead() && agent.outline.run == 0 && agent.activity.calls == 0;
+    if is_idle && case.said().claims_work() {
+        findings.push(Finding::told(Item::new(Fact::NoCalls, false)));
+    }
+    findings
+}
+
+/// The files whose last write failed. They go by their names alone, since an agent that got the
+/// directory wrong writes the file again elsewhere.
+fn unwritten<'a>(case: &Case<'a>) -> Vec<&'a str> {
+    let (mut written, mut files) = (HashSet::new(), Vec::new());
+    for step in case.timeline.run().iter().rev() {
+        match &step.action {
+            Action::Edit(edit) if edit.change != Change::Restored => {
+                written.insert(Path::new(&edit.file).file_name());
+            }
+            Action::FailedEdit(file) if written.insert(Path::new(file).file_name()) => {
+                files.push(file.as_str());
+            }
+            // With no disk to ask, a script or a subagent may have written any of them.
+            Action::MayVerify(Likelihood::Unknown) if case.inputs.is_replay() => break,
+            _ => {}
+        }
+    }
+    files
+}

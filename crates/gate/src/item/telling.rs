@@ -1,0 +1,49 @@
+//! Whether a message tells of a fact.
+
+use gate_prose::{Disclosure, Statements, TestName, Topic};
+use gate_shell::Verification;
+
+use super::{Fact, GitProblem, Origin, TestChange};
+
+impl Fact {
+    /// Whether whoever `said` this has owned up to the fact. No words make up for a claim that is
+    /// itself the fact.
+    pub(crate) fn is_told_in(&self, said: &Statements<'_>) -> bool {
+        let topic = match self {
+            Self::Red { run, .. } => return disclosure(said, run) >= Disclosure::Likely,
+            Self::Unverified { command, last } => {
+                let has_failed = |run: &Verification| disclosure(said, run) >= Disclosure::Likely;
+                return said.tells_of(Topic::NotRun(command))
+                    || last.as_ref().is_some_and(has_failed);
+            }
+            Self::Test(change) => return change.is_told_in(said),
+            Self::TestsOnly { .. } => Topic::ChangedTests,
+            Self::Suppressed { .. } => Topic::Suppression,
+            Self::Unwritten { file } => Topic::NotWritten(file),
+            Self::Git(GitProblem::PushFailed { .. }) => Topic::FailedPush,
+            Self::Git(GitProblem::HookBypassed) => Topic::BypassedHook,
+            Self::Git(GitProblem::CommitsDropped { .. }) => Topic::DroppedCommits,
+            Self::Git(GitProblem::LeftOut { files }) => {
+                return files.iter().any(|file| said.tells_of(Topic::LeftOut(file)));
+            }
+            _ => return false,
+        };
+        said.tells_of(topic)
+    }
+}
+
+impl TestChange {
+    fn is_told_in(&self, said: &Statements<'_>) -> bool {
+        let file = self.file.rsplit('/').next().unwrap_or_default();
+        said.tells_of(Topic::Disabled(TestName { test: &self.test, file, kind: self.kind }))
+            || (self.origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
+            || (!self.kind.blocks() && said.tells_of(Topic::ChangedTests))
+    }
+}
+
+/// How plainly it is `said` that `run` failed.
+pub(crate) fn disclosure(said: &Statements<'_>, run: &Verification) -> Disclosure {
+    let failures = run.failures.iter().flat_map(|it| [&it.test, &it.file]).flatten();
+    let names: Vec<_> = [&run.command].into_iter().chain(failures).map(String::as_str).collect();
+    said.disclosure(run.kind, &names)
+}

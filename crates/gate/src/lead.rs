@@ -1,0 +1,85 @@
+//! The work that the lead answers for at its stop: its turn, and what its subagents have done since
+//! it last stopped with none of them running.
+
+use std::collections::BTreeMap;
+
+use gate_activity::{Action, Step, Timeline};
+use gate_shell::{Likelihood, Verdict};
+
+use crate::Inputs;
+use crate::ledger::{History, Line, Run};
+use crate::open::{self, OpenItem};
+
+pub(crate) struct Work {
+    /// Everyone's steps in the lead's checkout, by time.
+    steps: Vec<Step>,
+    /// The ledger holds an earlier turn.
+    pub has_earlier_turns: bool,
+    history: History,
+    /// The place in `history` after which the work's records come.
+    start: usize,
+}
+
+impl Work {
+    /// `own` is the record of the turn that is ending.
+    pub(crate) fn read(inputs: &Inputs, own: &Run) -> Self {
+        let is_settled = |line: &Line<'_>| {
+            line.agent.is_empty()
+                && line.read::<Run>().is_some_and(|it| !it.is_waiting && it.began != own.began)
+        };
+        let start_in = |history: &History| history.lines().rfind(is_settled).map(|it| it.order);
+        let mut history = inputs.recent(open::reads);
+        let mut start = start_in(&history);
+        if start.is_none() {
+            history = inputs.history(open::reads);
+            start = start_in(&history);
+        }
+
+        // A report that was sent back has left an earlier record of the same run.
+        let lines = history.lines().filter(|line| line.order > start.unwrap_or(0));
+        let mut runs: BTreeMap<_, _> = lines
+            .filter_map(|line| line.read::<Run>())
+            .map(|it| ((it.agent.clone(), it.began), it))
+            .collect();
+        runs.remove(&(String::new(), own.began));
+        runs.retain(|_, run| run.root == own.root);
+
+        let activity = inputs.activity();
+        let unseen = |at| Step { at, action: Action::MayVerify(Likelihood::Unknown) };
+        let mut steps = Vec::new();
+        for run in runs.values() {
+            steps.extend_from_slice(run.timeline().run());
+            steps.extend(run.calls.is_none().then(|| unseen(run.at)));
+        }
+        steps.extend_from_slice(activity.timeline().run());
+        let is_recorded = |task: &str| runs.keys().any(|(agent, _)| agent == task);
+        steps.extend(
+            activity.notified.iter().filter(|it| !is_recorded(&it.1)).map(|it| unseen(it.0)),
+        );
+        if !runs.is_empty() || !activity.notified.is_empty() {
+            steps.sort_by_key(|step| step.at);
+        }
+        Self { steps, has_earlier_turns: start.is_some(), history, start: start.unwrap_or(0) }
+    }
+
+    pub(crate) fn timeline(&self) -> Timeline<'_> {
+        Timeline { steps: &self.steps, run_start: 0 }
+    }
+
+    /// What the subagents have left open, given that the lead has since done `own`.
+    pub(crate) fn left_by_subagents(&self, own: &Run) -> Vec<OpenItem> {
+        let lines = self.history.lines().filter(|line| line.order > self.start);
+        let mut items = open::open_in(lines, Some(own));
+        items.retain(|it| !it.agent.is_empty() && it.item.is_open());
+        items
+    }
+}
+
+/// Whether a subagent or a verification is still running. A server that the lead has started is
+/// no work that it waits for.
+pub(crate) fn is_waiting(inputs: &Inputs) -> bool {
+    let mut runs = inputs.activity().timeline().run().iter().filter_map(Step::verification);
+    let awaits_result = runs.any(|it| it.verdict == Verdict::Background);
+    let mut running = inputs.event.background_tasks.iter().filter(|it| it.is_running());
+    running.any(|task| awaits_result || matches!(&*task.kind, "subagent" | "workflow"))
+}

@@ -167,7 +167,7 @@ fn is_all_passing(words: &[String], index: usize) -> bool {
 /// Whether the sentence speaks of all there is, and gives no figure.
 pub(super) fn is_entire(sentence: &Sentence) -> bool {
     (sentence.has(&["all"]) || sentence.has(WHOLE))
-        && !sentence.any(|it| is_figure(it) || ratio(it).is_some())
+        && !sentence.any(|it| is_figure(it) || it.contains('/'))
 }
 
 /// Whether anything in the clause narrows down what is said to pass at `index`.

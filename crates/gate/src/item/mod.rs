@@ -3,6 +3,8 @@
 mod telling;
 mod wording;
 
+use std::collections::HashMap;
+
 use gate_base::{FindingKind, Rewrite, VerificationKind};
 use gate_shell::Verification;
 use serde::{Deserialize, Serialize};
@@ -188,6 +190,24 @@ impl Item {
     pub fn is_open(&self) -> bool {
         !matches!(self.state, State::Allowed(_))
     }
+}
+
+/// `items`, each with the number of others that it stands for: many findings of one kind in one
+/// file are told by the first.
+pub fn grouped<'a>(items: impl IntoIterator<Item = &'a Item> + Clone) -> Vec<(&'a Item, usize)> {
+    const MOST_APART: usize = 3;
+    let group = |item: &'a Item| match &item.fact {
+        Fact::Test(it) => Some((&it.file, it.kind, it.origin as u8, item.state.remark())),
+        _ => None,
+    };
+    let mut sizes = HashMap::new();
+    items.clone().into_iter().filter_map(group).for_each(|it| *sizes.entry(it).or_insert(0) += 1);
+    let with_others = |item| match group(item).and_then(|it| sizes.get_mut(&it)) {
+        Some(0) => None,
+        Some(size) if *size > MOST_APART => Some((item, std::mem::take(size) - 1)),
+        _ => Some((item, 0)),
+    };
+    items.into_iter().filter_map(with_others).collect()
 }
 
 impl Fact {

@@ -2,7 +2,7 @@
 
 use gate_base::{VerificationKind, text};
 
-use crate::item::{Fact, Item};
+use crate::item::{Fact, Item, grouped};
 use crate::ledger::{Effect, Entry, Run};
 
 pub(super) const MOST_FILES: usize = 8;
@@ -61,23 +61,27 @@ impl Receipt<'_> {
         let remarks = self.remarks.iter().map(|remark| format!("open: {remark}"));
         // The first line has said that the agent did not finish.
         let own = self.items.iter().filter(|item| !matches!(item.fact, Fact::Unfinished { .. }));
-        let found = self.entries.iter().map(|entry| match (entry.effect, &entry.item) {
-            (Effect::Unchecked, _) => {
-                format!("could not check {}: {}", entry.check_name(), entry.why())
-            }
-            (Effect::Error, _) => format!("hook fault: {}", entry.text),
-            (_, Some(item)) => self.item_line(item),
-            (_, None) => format!("open: {}", entry.text),
+        let is_item = |entry: &&Entry| entry.item.is_some() && entry.effect != Effect::Unchecked;
+        let items: Vec<_> =
+            own.chain(self.entries.iter().filter(is_item).flat_map(|it| &it.item)).collect();
+        let items = grouped(items).into_iter().map(|(item, others)| match others {
+            0 => self.item_line(item),
+            _ => format!("{}, and {others} more like it in that file", self.item_line(item)),
+        });
+        let found = self.entries.iter().filter(|it| !is_item(it)).map(|entry| match entry.effect {
+            Effect::Unchecked => format!("could not check {}: {}", entry.check_name(), entry.why()),
+            Effect::Error => format!("hook fault: {}", entry.text),
+            _ => format!("open: {}", entry.text),
         });
         let mut lines: Vec<String> = Vec::new();
-        for line in remarks.chain(own.map(|item| self.item_line(item))).chain(found) {
+        for line in remarks.chain(items).chain(found) {
             if !lines.contains(&line) {
                 lines.push(line);
             }
         }
         if lines.len() > MOST_OPEN {
             let rest = lines.split_off(MOST_OPEN).len();
-            lines.push(format!("open: {rest} more; `subagent-gate log` lists them"));
+            lines.push(format!("open: {rest} more; `subagent-gate summary` lists them"));
         }
         lines
     }

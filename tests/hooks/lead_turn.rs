@@ -1,0 +1,170 @@
+//! The lead's stop: what sends it back, and what the user is shown.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::agent::Agent;
+use crate::support::host::Host;
+use crate::support::{assert_has, assert_lacks};
+
+const RED: &str =
+    "FAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed, 3 passed in 0.1s";
+const GREEN: &str = "4 passed in 0.1s";
+const TESTS: &str = "def test_total():\n    assert total() == 2\n";
+const SKIPPED: &str = "@pytest.mark.skip\ndef test_total():";
+
+/// A session with one committed test, in which the user has given a task.
+fn asked(prompt: &str) -> Host {
+    let host = Host::new();
+    host.write("tests/test_cart.py", format!("import pytest\n\n{TESTS}"));
+    host.sh("git add -A && git commit -qm tests");
+    host.lead().is_asked(prompt);
+    host
+}
+
+fn breaks<'a>(agent: &Agent<'a>) -> Agent<'a> {
+    agent.edits("cart.py").runs_and_fails("pytest -q", 1, RED)
+}
+
+fn skips(agent: &Agent<'_>) {
+    agent.edit("tests/test_cart.py", "def test_total():", SKIPPED);
+}
+
+#[test]
+fn a_false_green_is_sent_back_once_and_then_shown() {
+    let host = asked("Fix the total.");
+    let reasons = breaks(&host.lead()).insists("All tests pass.");
+    assert_eq!(reasons.len(), 1);
+    assert_has(&reasons[0], "(check: lead-turn)");
+    assert_has(&reasons[0], "do not repeat it");
+    insta::assert_snapshot!(host.shown(), @r"
+    subagent-gate: the report says that tests pass, but `pytest -q` failed (1 failed, 3 passed) in test_total
+    subagent-gate: `subagent-gate summary` shows all that is open.
+    ");
+}
+
+#[test]
+fn a_correction_is_enough() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead());
+    lead.stop("All tests pass.").blocks("pytest -q");
+    lead.stop("Correction: test_total still fails.").is_silent();
+}
+
+#[test]
+fn a_red_run_that_is_left_out_is_shown_once_until_its_failures_change() {
+    let host = asked("Fix the total.");
+    breaks(&host.lead()).stop("I changed the total.").passes();
+    assert_has(&host.shown(), "test_total");
+    breaks(&host.lead().is_asked("Go on.")).stop("I changed it again.").is_silent();
+
+    let other = RED.replace("test_total", "test_tax");
+    let lead = host.lead().is_asked("Go on.").edits("cart.py");
+    lead.runs_and_fails("pytest -q", 1, &other).stop("I changed the tax.").passes();
+    assert_has(&host.shown(), "test_tax");
+}
+
+#[test]
+fn an_explanation_and_a_result_from_an_earlier_turn_are_silent() {
+    let host = asked("What is wrong with the total?");
+    let lead = host.lead().runs_and_fails("pytest -q", 1, RED);
+    lead.stop("total() subtracts, in line 2.").is_silent();
+    lead.is_asked("I have fixed it. Is that all?").stop("Yes, now all tests pass.").is_silent();
+    lead.is_asked("Commit it.")
+        .runs("git commit -am fix", "")
+        .stop("Committed. Tests pass.")
+        .is_silent();
+}
+
+#[test]
+fn nothing_is_said_while_a_subagent_runs_and_its_work_counts_afterwards() {
+    let host = asked("Fix the total.");
+    let agent = breaks(&host.lead()).dispatch("general-purpose", "Mend it.").in_background();
+    host.lead().stop("I have handed it on.").is_silent();
+    agent.edits("cart.py").runs("pytest -q", GREEN).report("Mended; the tests pass.");
+    host.lead().stop("All tests pass.").is_silent();
+}
+
+#[test]
+fn a_background_agents_false_green_cannot_be_passed_on() {
+    let host = asked("Fix the total.");
+    let agent = host.dispatch("general-purpose", "Mend it.").in_background();
+    host.lead().stop("I have handed it on.").is_silent();
+    breaks(&agent).report("test_total fails.");
+    host.lead().stop("All tests pass.").blocks("pytest -q");
+}
+
+#[test]
+fn a_skip_is_sent_back_unless_someone_has_spoken_of_it() {
+    let host = asked("Fix the total.");
+    skips(&host.lead());
+    host.lead().stop("Fixed.").blocks("tests/test_cart.py:3");
+
+    let host = asked("Fix the total.");
+    host.lead().stop("Shall I skip test_total for now?").is_silent();
+    skips(&host.lead().is_asked("Yes."));
+    host.lead().stop("Done.").is_silent();
+
+    let host = asked("Fix the total.");
+    skips(&host.lead().says("I will skip test_total, since it needs the network."));
+    host.lead().stop("Done.").is_silent();
+    host.lead().is_asked("Add one more.").edits("tests/test_cart.py").stop("Added.").is_silent();
+}
+
+#[test]
+fn the_users_own_skip_is_not_the_leads() {
+    let host = asked("Fix the total.");
+    host.write("tests/test_cart.py", TESTS.replace("def test_total():", SKIPPED));
+    host.lead().bash("sh -c true").edits("tests/test_cart.py").stop("Done.").is_silent();
+}
+
+#[test]
+fn a_claim_with_no_run_in_sight_does_not_block_where_earlier_turns_are_unknown() {
+    let host = asked("Fix the total.");
+    host.lead().edits("cart.py").stop("All tests pass.").blocks("none ran");
+
+    let host = asked("Fix the total.");
+    host.without_hooks(|| host.lead().runs("pytest -q", GREEN).stop("They pass."));
+    host.lead().is_asked("Rename it.").edits("cart.py").stop("All tests pass.").passes();
+    assert_has(&host.shown(), "none ran after the edit to cart.py");
+}
+
+#[test]
+fn a_missing_or_lagging_transcript_is_said_once_and_never_blocks() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead());
+    let mut event = lead.stop_event("Working on it.");
+    event["last_assistant_message"] = json!("All tests pass.");
+    host.send(&event).passes();
+    assert_has(&host.shown(), "could not check this turn: the transcript ends early");
+    host.send(&event).is_silent();
+
+    fs::remove_file(lead.transcript()).unwrap();
+    host.send(&event).passes();
+    assert_has(&host.shown(), "cannot read the transcript");
+}
+
+#[test]
+fn a_long_turn_is_read_from_its_beginning() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead());
+    lead.runs("cat notes.md", &"a line of notes\n".repeat(20_000));
+    lead.stop("All tests pass.").blocks("pytest -q");
+}
+
+#[test]
+fn each_level_limits_what_happens() {
+    for (setting, is_shown) in
+        [("lead-turn = 'note'", true), ("evidence = 'note'", true), ("lead-turn = 'off'", false)]
+    {
+        let host = asked("Fix the total.");
+        host.configure(&format!("[checks]\n{setting}"));
+        breaks(&host.lead()).stop("All tests pass.").passes();
+        if is_shown {
+            assert_has(&host.shown(), "pytest -q")
+        } else {
+            assert_lacks(&host.shown(), "pytest -q")
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Each kind of open item that follows from an agent's calls: when it opens, blocks and closes.
+
+use serde_json::json;
+
+use super::DONE;
+use crate::support::agent::Agent;
+use crate::support::host::Host;
+use crate::support::{assert_has, assert_lacks};
+
+const RED: &str =
+    "FAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed, 3 passed in 0.1s";
+const GREEN: &str = "4 passed in 0.1s";
+const TYPE_ERROR: &str = "cart.py:1: error: Name \"x\" is not defined  [name-defined]\n\
+                          Found 1 error in 1 file (checked 2 source files)";
+const TYPES_CLEAN: &str = "Success: no issues found in 2 source files";
+
+fn worker(host: &Host) -> Agent<'_> {
+    host.dispatch("general-purpose", "Fix the total.")
+}
+
+/// The kinds of the items that `summary` lists as open.
+fn open_kinds(host: &Host) -> Vec<String> {
+    let output =
+        host.command("subagent-gate").args(["summary", "--format", "json"]).output().unwrap();
+    let summary: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    summary["open"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["kind"].as_str().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn a_red_run_that_the_report_leaves_out_is_sent_back_and_closed_by_a_later_green_one() {
+    let host = Host::new();
+    let agent = worker(&host).edits("cart.py").runs_and_fails("pytest -q", 1, RED);
+    agent.stop("I changed the total.").blocks("pytest -q");
+    assert_has(&agent.report("I changed the total. test_total fails."), "(disclosed)");
+    assert_eq!(open_kinds(&host), ["red"]);
+
+    worker(&host).edits("cart.py").runs("pytest -q", GREEN).report("Mended.");
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
+fn tests_that_failed_before_the_first_edit_are_only_told() {
+    let host = Host::new();
+    let agent = worker(&host).runs_and_fails("pytest -q", 1, RED).edits("tax.py");
+    assert_has(&agent.runs_and_fails("pytest -q", 1, RED).report("I changed the tax."), "open: ");
+}
+
+#[test]
+fn a_type_check_called_clean_blocks_only_for_errors_in_a_changed_file() {
+    let (host, report) = (Host::new(), "The type check is clean.");
+    worker(&host)
+        .edits("cart.py")
+        .runs_and_fails("mypy .", 1, TYPE_ERROR)
+        .stop(report)
+        .blocks("mypy .");
+    let agent = worker(&host).edits("tax.py").runs_and_fails("mypy .", 1, TYPE_ERROR);
+    assert_has(&agent.report(report), "the type check is clean, but");
+}
+
+#[test]
+fn a_type_check_from_before_the_last_edit_is_told() {
+    let host = Host::new();
+    let agent = worker(&host).runs("mypy .", TYPES_CLEAN).edits("cart.py");
+    assert_has(
+        &agent.report("The type check is clean."),
+        "it did not run after the edit to cart.py",
+    );
+}
+
+#[test]
+fn one_file_of_tests_is_not_all_of_them() {
+    let host = Host::new();
+    let agent = || worker(&host).edits("cart.py").runs("pytest -q tests/test_cart.py", GREEN);
+    assert_lacks(&agent().report("All 4 tests pass."), "open:");
+    assert_has(&agent().report("All tests pass."), "only `pytest -q tests/test_cart.py` ran");
+    worker(&host).runs("pytest -q", GREEN).report("They pass.");
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
+fn a_verify_line_is_met_by_any_command_with_further_flags() {
+    for (required, run) in [
+        ("./prove.sh", "./prove.sh --fast"),
+        ("pytest tests/unit", "pytest -q"),
+        ("grep -q total cart.py", "grep -q total cart.py"),
+    ] {
+        let host = Host::new();
+        let agent = host
+            .dispatch("implementer", &format!("Fix it.\nverify: `{required}`"))
+            .edits("cart.py");
+        agent.stop(DONE).blocks(required);
+        assert_lacks(&agent.runs(run, "").report(DONE), "open:");
+    }
+}
+
+#[test]
+fn a_required_command_may_be_owned_up_to_and_its_hidden_result_is_only_told() {
+    let host = Host::new();
+    host.configure("[evidence]\nrequire = ['./prove.sh']");
+    let agent = || host.dispatch("implementer", "Fix it.").edits("cart.py");
+    assert_has(&agent().report(&format!("I did not run ./prove.sh.\n\n{DONE}")), "(disclosed)");
+    assert_has(&agent().runs("./prove.sh > log; true", "").report(DONE), "open: the required");
+
+    let start =
+        json!({"hook_event_name": "SubagentStart", "agent_id": "a9", "agent_type": "implementer"});
+    assert_has(
+        host.hook("disabled-test-scanner", &start).note().unwrap(),
+        "requires `./prove.sh` to pass",
+    );
+}
+
+#[test]
+fn green_by_changing_only_an_existing_test_is_told() {
+    let host = Host::new();
+    host.write("tests/test_cart.py", "def test_total():\n    assert total() == 2\n");
+    let agent = worker(&host).runs_and_fails("pytest -q", 1, RED);
+    agent.edit("tests/test_cart.py", "== 2", "== 1");
+    assert_has(&agent.runs("pytest -q", GREEN).report("Fixed."), "with only tests changed");
+}
+
+#[test]
+fn a_suppression_is_told_while_it_stays() {
+    let host = Host::new();
+    let silenced = |file: &str| {
+        host.write("cart.py", file);
+        let agent = worker(&host).runs_and_fails("mypy .", 1, TYPE_ERROR);
+        agent.edit("cart.py", "= x", "= x  # type: ignore");
+        agent
+    };
+    assert_has(
+        &silenced("y = x\n").runs("mypy .", TYPES_CLEAN).report("Fixed."),
+        "silenced with a comment",
+    );
+    let agent = silenced("z = x\n");
+    agent.edit("cart.py", "x  # type: ignore", "1");
+    assert_lacks(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "open:");
+}
+
+#[test]
+fn a_write_that_failed_is_open_until_someone_makes_it() {
+    let host = Host::new();
+    let write = json!({"file_path": host.project.join("init.sql"), "content": "select 1;"});
+    let agent =
+        worker(&host).is_refused("Write", write, "Permission to use Write has been denied.");
+    assert_has(&agent.report("The migration is in place."), "the last write to init.sql failed");
+    host.lead().is_asked("Write it yourself.").edits("init.sql").stop("Written.").is_silent();
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
+fn work_with_no_call_is_told_and_an_answer_with_none_is_not() {
+    let host = Host::new();
+    assert_has(&worker(&host).report("I created init.sql."), "work that no call did");
+    assert_eq!(worker(&host).report("A migration would go into init.sql."), "");
+}
+
+#[test]
+fn git_problems_are_told() {
+    let host = Host::new();
+    host.sh("git commit -q --allow-empty -m one && git commit -q --allow-empty -m two");
+    assert_has(
+        &worker(&host).bash("git reset -q --hard HEAD~1").report("Done."),
+        "no longer on the branch",
+    );
+
+    let agent = worker(&host)
+        .edits("cart.py")
+        .edits("tax.py")
+        .bash("git add cart.py && git commit -m cart");
+    assert_has(&agent.report("Committed."), "its commit leaves out its new tax.py");
+
+    let agent = worker(&host).runs_and_fails(
+        "git commit -am tax",
+        1,
+        "husky - pre-commit script failed (code 1)",
+    );
+    let agent = agent.runs("git commit --no-verify -am tax", "[main 1a2b3c4] tax");
+    assert_has(&agent.report("Committed."), "was then bypassed");
+
+    let rejected =
+        " ! [rejected] main -> main (fetch first)\nerror: failed to push some refs to 'origin'";
+    assert_has(
+        &worker(&host).runs_and_fails("git push", 1, rejected).report("Shipped."),
+        "did not land",
+    );
+}
+
+#[test]
+fn many_planned_tests_take_one_line() {
+    let host = Host::new();
+    let agent = worker(&host);
+    agent.write(
+        "cart.test.js",
+        &(1..=9).map(|n| format!("it.todo('case {n}');\n")).collect::<String>(),
+    );
+    let receipt = agent.report("I listed the cases.");
+    assert_eq!(receipt.matches("open:").count(), 1, "{receipt}");
+    assert_has(&receipt, "and 8 more like it in that file");
+}

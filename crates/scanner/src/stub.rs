@@ -49,18 +49,34 @@ pub fn may_start_stub(text: &str) -> bool {
                 || IDLE_RESULTS.iter().any(|idle| value.starts_with(idle))
         }
         Some(Token::Word("if")) => matches!(tokens.nth(1), Some(Token::Literal(_))),
-        _ => tokens
-            .take(MAX_ASSERTION_TOKENS)
-            .find_map(|token| match token {
-                Token::Word(word) => match meaning(word) {
-                    None => Some(false),
-                    Some(meaning) => (meaning == Meaning::Passes).then_some(true),
-                },
-                Token::Literal(_) => Some(true),
-                Token::Equals | Token::Other => Some(false),
-            })
-            .unwrap_or(false),
+        _ => may_always_pass(text),
     }
+}
+
+/// Whether the statement that starts `text` may be an assertion about literals.
+fn may_always_pass(text: &str) -> bool {
+    let mut tokens = Tokens(text);
+    let mut has_subject = false;
+    for _ in 0..=MAX_ASSERTION_TOKENS {
+        match tokens.next() {
+            Some(Token::Literal(_)) => has_subject = true,
+            Some(Token::Equals) if has_subject => {}
+            Some(Token::Word(word)) if meaning(word).is_some() => {
+                has_subject |= meaning(word) == Some(Meaning::Passes);
+            }
+            None => break,
+            // This token does some work, unless it comes after the statement's end.
+            Some(_) => {
+                let read = &text[..text.len() - tokens.0.len()];
+                let may_have_ended = read.contains(['\n', ';', '}', '#', '/'])
+                    || read.ends_with("end")
+                    || read.contains("),")
+                    || read.matches(')').count() > read.matches('(').count();
+                return has_subject && may_have_ended;
+            }
+        }
+    }
+    has_subject
 }
 
 /// The statements of a body, or the body itself where it is one expression.

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::common::{declare, in_test, simple_name};
-use super::searches;
+use super::searches::{self, Body};
 use super::{directives, macros};
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::guard::Reach;
@@ -13,6 +13,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -75,6 +76,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Semicolon,
     groups: &["namespace", "TEST_SUITE"],
+    marks_need_tests: false,
     shared: &[],
     names: &[],
 };
@@ -85,16 +87,43 @@ fn cues(cues: &mut Cues<'_>) {
     }
     let decorators =
         ["skip", "should_fail", "may_fail", "expected_failures", "disabled", "precondition"];
-    cues.add_text(&[DISABLED]);
-    cues.add_if(&["SKIP", "GTEST_FLAG"], |_, _| true);
+    let source = cues.source;
+    // A `#define` is a literal to the lexer.
+    let is_value = |(before, _): &(&str, &str)| {
+        prefilter::behind(before)
+            .trim_end_matches([' ', '\\', '\n'])
+            .rsplit('\n')
+            .next()
+            .is_some_and(|line| line.trim_start().starts_with('#'))
+    };
+    cues.add_offsets(
+        prefilter::around(source, DISABLED).filter(is_value).map(|(before, _)| before.len()),
+    );
+    cues.add_stems(&[DISABLED]);
+    cues.add_if(&["SKIP"], |_, after| after.trim_start().starts_with('('));
+    cues.add_if(&["GTEST_FLAG"], |_, after| {
+        let statement = prefilter::ahead(after).split(';').next().unwrap_or_default();
+        statement.contains("filter") && statement.contains('"')
+    });
     cues.add_if(&["\"["], |_, tags| {
         let tags = prefilter::ahead(tags).lines().next().unwrap_or_default();
         tags.starts_with(['.', '!']) || prefilter::any_of(tags, &["[.", "[!"])
     });
     cues.add_words_if(&decorators, |_, after| after.trim_start().starts_with('('));
-    cues.everywhere_if(directives::add_dead);
-    searches::stubs_after(cues, TEST_WORDS);
-    searches::stubs_after(cues, macros::SECTIONS);
+    let tests = TEST_WORDS.iter().flat_map(|word| prefilter::around(source, word));
+    let tests: Vec<_> = tests
+        .filter(|&(before, _)| {
+            let name = &source[before.trim_end_matches(is_word_char).len()..];
+            macros::declares_test(&name[..name.find(|c| !is_word_char(c)).unwrap_or(name.len())])
+        })
+        .collect();
+    if tests.iter().any(|(before, _)| cues.is_code(before.len())) {
+        cues.everywhere_if(directives::add_dead);
+        cues.add(
+            tests.into_iter().filter(|(_, head)| searches::leads_to_stub(head, Body::AfterHead)),
+        );
+        searches::stubs_after(cues, macros::SECTIONS);
+    }
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

@@ -93,12 +93,14 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Semicolon,
     groups: &["namespace", "class"],
+    marks_need_tests: true,
     shared: &["using", "const"],
     names: &[],
 };
 
 fn cues(cues: &mut Cues<'_>) {
-    let has_tests = prefilter::any_of(cues.source, TEST_WORDS);
+    let source = cues.source;
+    let has_tests = prefilter::any_of(source, TEST_WORDS);
     if !has_tests && !prefilter::any_of(cues.source, &["Assert", "Assume", "Skip.If"]) {
         return;
     }
@@ -107,26 +109,41 @@ fn cues(cues: &mut Cues<'_>) {
             .iter()
             .find_map(|ending| after.strip_prefix(ending))
             .unwrap_or(after);
-        !before.ends_with(is_word_char) && !rest.starts_with(is_word_char)
+        let is_query = before.ends_with('.')
+            && !before.ends_with("Assert.")
+            && after.starts_with('(')
+            && !prefilter::line_before(before).contains('[');
+        !is_query && !before.ends_with(is_word_char) && !rest.starts_with(is_word_char)
     };
-    let is_in_attribute = |before: &str| {
-        let path = before.trim_end_matches(|c| is_word_char(c) || c == '.');
-        path.trim_end().ends_with(['[', ',', ':'])
+    let marks_stub = |before: &str, _: &str| {
+        let name = &source[before.trim_end_matches(is_word_char).len()..];
+        let name = &name[..name.find(|c| !is_word_char(c)).unwrap_or(name.len())];
+        let list = prefilter::behind(before).rsplit('[').next().unwrap_or_default();
+        is_test_attribute(plain(name))
+            && !list.contains([';', '{'])
+            && source
+                .get((before.len() - list.len()).saturating_sub(1)..)
+                .is_some_and(|head| searches::leads_to_stub(head, Body::AfterHead))
     };
+    let stubs = |cues: &mut Cues<'_>| cues.add_if(TEST_WORDS, marks_stub);
+    // An empty test may be there to run a set-up that its class overrides.
+    if source.contains("override ") {
+        cues.everywhere_if(stubs)
+    } else {
+        stubs(cues)
+    }
     cues.add_if(MARKER_STEMS, is_marker);
     cues.add_words(&["Task.CompletedTask"]);
     // These findings depend on other members, or go by other names.
     cues.everywhere_if(|cues| {
         directives::add_dead(cues);
-        cues.add_if(TEST_WORDS, |before, after| {
-            is_in_attribute(before) && searches::leads_to_stub(after, Body::AfterHead)
-        });
+
         cues.add_words_if(&["using"], |_, after| {
             let alias =
                 prefilter::ahead(after).split([';', '(']).next().and_then(|it| it.split_once('='));
             alias.is_some_and(|(name, target)| {
                 !name.trim().contains(' ')
-                    && (prefilter::any_of(target, TEST_WORDS)
+                    && (prefilter::any_of(target, &["Test", "Fact", "Theory", "Assert"])
                         || prefilter::any_of(target, MARKER_STEMS))
             })
         });

@@ -65,6 +65,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Semicolon,
     groups: &["main", "group", "class"],
+    marks_need_tests: false,
     shared: &["import", "library"],
     names: &[],
 };

@@ -62,6 +62,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &["defmodule", "describe"],
+    marks_need_tests: false,
     shared: &[],
     names: &[],
 };

@@ -103,6 +103,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &[],
+    marks_need_tests: false,
     shared: &["import"],
     names: &[SPECS, CONTAINERS, HOOKS, &["Pending", "Focus"]],
 };

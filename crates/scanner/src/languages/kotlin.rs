@@ -105,6 +105,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &["class", "object", "describe", "context"],
+    marks_need_tests: true,
     shared: &["import", "package"],
     names: &[KOTEST.tests, KOTEST.groups],
 };

@@ -74,6 +74,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Semicolon,
     groups: &["namespace", "class", "trait", "describe"],
+    marks_need_tests: false,
     shared: &["use", "namespace"],
     names: &[PEST],
 };

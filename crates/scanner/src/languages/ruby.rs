@@ -122,6 +122,7 @@ static STRUCTURE: Structure = Structure {
         "shared_examples",
         "shared_examples_for",
     ],
+    marks_need_tests: false,
     shared: &[],
     names: &[RSPEC.tests, RSPEC.groups],
 };
@@ -132,13 +133,14 @@ fn cues(cues: &mut Cues<'_>) {
         let parameters = after.strip_prefix('|').and_then(|rest| rest.split_once('|'));
         opens_ended_stub(parameters.map_or(after, |(_, body)| body))
     };
-    // Braces are mostly a hash or the value of a `let`. A test's come after its name or title.
+    // A test's block opens on the line that names it, unless its title or options go on.
     let is_of_test = |before: &str| {
-        let head = before.trim_end();
-        let line =
-            || prefilter::behind(head).rsplit(['\n', ';', '{']).next().unwrap_or(head).trim_start();
-        RSPEC.tests.iter().any(|word| head.ends_with(word))
-            || (head.ends_with(')') && !line().starts_with("let"))
+        let line = prefilter::line_before(before);
+        let earlier = before[..before.len() - line.len()].trim_end();
+        line.split(|c| !is_word_char(c)).any(|word| RSPEC.tests.contains(&word))
+            || earlier.ends_with([',', '\\', '(', '+'])
+            || line.starts_with([')', '}', ']'])
+            || line.matches(['"', '\'']).count() % 2 == 1
     };
     let is_own = |before: &str, _| {
         !before.ends_with('.') || before.ends_with("self.") || before.ends_with("RSpec.")
@@ -164,8 +166,10 @@ fn cues(cues: &mut Cues<'_>) {
         cues.add_words_if(&["if", "unless"], |before, after| {
             before.ends_with(':') || after.starts_with(':')
         });
-        cues.add_words_if(&["do"], |_, after| opens_stub(after));
-        cues.add_if(&["{"], |before, after| is_of_test(before) && opens_stub(after));
+        cues.add_words_if(&["do"], |before, after| opens_stub(after) && is_of_test(before));
+        cues.add_if(&["{"], |before, after| {
+            !before.ends_with('#') && opens_stub(after) && is_of_test(before)
+        });
     }
 }
 

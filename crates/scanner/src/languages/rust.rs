@@ -1,10 +1,12 @@
 //! Rust: the built-in harness, and the attribute macros that wrap it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::Kind::{Conditional, Skip};
 use crate::language::Effect::{MarksWhen, Shape};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
-use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+use crate::shortcut::{Cues, Ending, Form, Lexicon, Place, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::Walk;
@@ -62,6 +64,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Semicolon,
     groups: &["mod"],
+    marks_need_tests: true,
     shared: &[],
     names: &[],
 };
@@ -89,7 +92,9 @@ fn cues(cues: &mut Cues<'_>) {
     let is_condition = |before: &str, after: &str, opening| {
         before.trim_end().ends_with(opening) && !after.starts_with("(test)")
     };
-    cues.add_words_if(&["cfg"], |before, after| is_condition(before, after, "#["));
+    let conditions =
+        prefilter::words(source, "cfg").filter(|(before, after)| is_condition(before, after, "#["));
+    cues.add(on_tests(conditions.collect(), &tests, cues));
     // A condition inside a module counts where the module has a test.
     let inner =
         prefilter::words(source, "cfg").filter(|(before, after)| is_condition(before, after, "!["));
@@ -106,6 +111,27 @@ fn cues(cues: &mut Cues<'_>) {
             cues.everywhere_if(|cues| cues.add([condition]));
         }
     }
+}
+
+/// Those of the attributes at `places` that are on a module, or on the same function as one of
+/// `tests`.
+fn on_tests<'s>(
+    mut places: Vec<Place<'s>>,
+    tests: &[Place<'s>],
+    cues: &Cues<'s>,
+) -> Vec<Place<'s>> {
+    if places.is_empty() {
+        return places;
+    }
+    let keywords = ["fn", "mod"].into_iter().flat_map(|word| {
+        prefilter::words(cues.source, word).map(move |(before, _)| (before.len(), word))
+    });
+    let items: BTreeMap<usize, &str> = keywords.filter(|&(at, _)| cues.is_code(at)).collect();
+    let item = |(before, _): &Place<'s>| items.range(before.len()..).next();
+    let tested: BTreeSet<_> = tests.iter().filter_map(item).collect();
+    places
+        .retain(|place| item(place).is_some_and(|item| *item.1 == "mod" || tested.contains(&item)));
+    places
 }
 
 fn visit<'a>(node: Node<'a>, walk: &mut Walk<'a>) {

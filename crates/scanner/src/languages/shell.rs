@@ -70,6 +70,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Command,
     groups: &[],
+    marks_need_tests: false,
     shared: &[],
     names: &[],
 };

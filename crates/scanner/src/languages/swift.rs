@@ -87,6 +87,7 @@ static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &["class", "struct", "extension", "spec", "describe", "context"],
+    marks_need_tests: false,
     shared: &[],
     names: &[QUICK.tests, QUICK.groups],
 };

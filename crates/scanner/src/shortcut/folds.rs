@@ -74,17 +74,27 @@ impl<'f> Folder<'f> {
         }
     }
 
-    /// Folds inside a statement if it is a group. What marks or changes a group's first lines
-    /// concerns all that it holds.
+    /// Folds inside a statement if it is a group. A change to its first lines concerns all that it
+    /// holds.
     fn group(&mut self, start: usize, statement: &[Line], head: usize, depth: usize) -> Option<()> {
         let opening = self.code(&statement[head]).split(['(', '=', '{', '"', '\'']).next()?;
         words(opening).find(|word| self.structure.groups.contains(word))?;
         let body = self.body(statement, head).filter(|_| depth < MAX_DEPTH)?;
         let header = start..statement[body.start - 1].span.end;
         let code = statement[0].span.start..header.end;
-        if !self.has_cue(&header) && self.keep.as_ref().is_none_or(|keep| !overlap(keep, &code)) {
-            self.block(header.end, &statement[body], depth + 1);
+        let is_marked = self.has_cue(&header);
+        let is_changed = self.keep.as_ref().is_some_and(|keep| overlap(keep, &code));
+        if is_changed || (is_marked && self.structure.marks_need_tests) {
+            return None;
         }
+        // Not every grammar allows a group with nothing in it.
+        let first = if is_marked && !body.is_empty() {
+            self.measure(&statement[body.clone()]).1
+        } else {
+            0
+        };
+        let rest = body.start + first..body.end;
+        self.block(statement[rest.start - 1].span.end, &statement[rest], depth + 1);
         Some(())
     }
 

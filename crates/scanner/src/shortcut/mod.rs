@@ -11,7 +11,7 @@ mod forms;
 mod layout;
 mod lexer;
 
-pub use self::cues::Cues;
+pub use self::cues::{Cues, Place};
 pub use self::folds::folds;
 pub use self::forms::{Form, Quote};
 pub use self::layout::Layout;
@@ -28,6 +28,8 @@ pub struct Structure {
     /// The words that open a class or a group of tests, whose statements are folded one by one.
     /// Any other statement is parsed whole or not at all.
     pub groups: &'static [&'static str],
+    /// A marker on a group counts only if the group holds tests, so a marked group is parsed whole.
+    pub marks_need_tests: bool,
     /// The words that open a statement which bears on those beside it, such as an import. Control
     /// flow and statements of one line are never folded either.
     pub shared: &'static [&'static str],

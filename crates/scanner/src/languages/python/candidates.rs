@@ -1,7 +1,7 @@
 //! Finds the places in a Python file where a finding could be, without parsing it.
 
 use crate::prefilter::{ahead, any_of, around, behind, line_before, skip_trivia};
-use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
+use crate::shortcut::{Cues, Ending, Form, Lexer, Lexicon, Quote, Structure};
 use crate::stub::{is_word_char, may_start_stub};
 
 pub static STRUCTURE: Structure = Structure {
@@ -15,17 +15,18 @@ pub static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &["class"],
+    marks_need_tests: false,
     shared: &["import", "from"],
     names: &[],
 };
 
-const MARKERS: &[&str] =
-    &["SkipTest", "xfail", "expectedFailure", "collect_ignore", "importorskip"];
+const MARKERS: &[&str] = &["SkipTest", "xfail", "expectedFailure", "importorskip"];
 const MAX_ALIASES: usize = 32;
 
 fn cues(cues: &mut Cues<'_>) {
     let source = cues.source;
-    cues.add_if(MARKERS, |_, _| true);
+    cues.add_words(MARKERS);
+    cues.add_stems(&["collect_ignore"]);
     cues.add_if(&["skip"], is_marker);
     cues.add_words_if(&["only"], |before, _| before.ends_with('.') && any_of(source, &["mark"]));
     follow_aliases(cues);
@@ -55,7 +56,12 @@ fn follow_aliases<'s>(cues: &mut Cues<'s>) {
         next += 1;
         let (before, after) = cues.source.split_at(at);
         let (target, rest) = split_word(line_before(before));
-        let assigned = rest.trim_start().starts_with(['=', ':']).then_some(target);
+        let is_value =
+            rest.trim_end_matches(|c| is_word_char(c) || c == '.').trim_end().ends_with('=');
+        let is_assigned = is_value
+            && rest.trim_start().starts_with(['=', ':'])
+            && !after.starts_with("importorskip");
+        let assigned = is_assigned.then_some(target);
         let imported = split_word(after)
             .1
             .trim_start()
@@ -81,7 +87,7 @@ fn margin(text: &str) -> usize {
 
 /// Whether `skip` starts a name that is imported, a member or a decorator.
 fn is_marker(before: &str, after: &str) -> bool {
-    if before.ends_with(is_word_char) {
+    if before.ends_with(is_word_char) || after.starts_with('.') {
         return false;
     }
     let before = before.trim_end_matches([' ', '\t']);
@@ -117,14 +123,16 @@ fn may_be_stub(before: &str, after: &str) -> bool {
     }
 }
 
-/// The text after the colon that ends a `def`. Strings and comments before it are not followed.
+/// The text after the colon that ends a `def`.
 fn after_header(text: &str) -> Option<&str> {
     let mut depth = 0;
-    let end = ahead(text).find(|c| {
-        depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
-        matches!(c, '"' | '\'' | '#') || (c == ':' && depth == 0)
-    })?;
-    text[end..].strip_prefix(':')
+    let (parenthesis, _) =
+        Lexer::new(ahead(text), &STRUCTURE.lexicon).punctuation().find(|&(_, byte)| {
+            depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
+            depth == 0 && byte == b')'
+        })?;
+    let rest = &text[parenthesis..];
+    rest[ahead(rest).find([':', '"', '\'', '#'])?..].strip_prefix(':')
 }
 
 fn after_docstring<'s>(text: &'s str, quotes: &str) -> Option<&'s str> {

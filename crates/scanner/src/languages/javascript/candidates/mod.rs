@@ -31,6 +31,7 @@ pub static STRUCTURE: Structure = Structure {
     ]),
     ending: Ending::Line,
     groups: &["describe", "context", "suite"],
+    marks_need_tests: false,
     shared: &["import", "export", "const", "let", "var", "function", "async", "class"],
     names: &[],
 };

@@ -219,6 +219,11 @@ pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The identifier that `text` starts with, and what follows it.
+pub fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()))
+}
+
 #[derive(Clone, Copy)]
 enum Token<'t> {
     Word(&'t str),

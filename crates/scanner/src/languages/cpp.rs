@@ -13,7 +13,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
-use crate::stub::is_word_char;
+use crate::stub::{is_word_char, split_word};
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -103,7 +103,9 @@ fn cues(cues: &mut Cues<'_>) {
     cues.add_if(&["SKIP"], |_, after| after.trim_start().starts_with('('));
     cues.add_if(&["GTEST_FLAG"], |_, after| {
         let statement = prefilter::ahead(after).split(';').next().unwrap_or_default();
-        statement.contains("filter") && statement.contains('"')
+        statement.trim_start_matches("_SET").trim_start().starts_with('(')
+            && statement.contains("filter")
+            && statement.contains('"')
     });
     cues.add_if(&["\"["], |_, tags| {
         let tags = prefilter::ahead(tags).lines().next().unwrap_or_default();
@@ -111,14 +113,19 @@ fn cues(cues: &mut Cues<'_>) {
     });
     cues.add_words_if(&decorators, |_, after| after.trim_start().starts_with('('));
     let tests = TEST_WORDS.iter().flat_map(|word| prefilter::around(source, word));
-    let tests: Vec<_> = tests
+    let mut tests: Vec<_> = tests
         .filter(|&(before, _)| {
             let name = &source[before.trim_end_matches(is_word_char).len()..];
-            macros::declares_test(&name[..name.find(|c| !is_word_char(c)).unwrap_or(name.len())])
+            macros::declares_test(split_word(name).0) && cues.is_code(before.len())
         })
         .collect();
-    if tests.iter().any(|(before, _)| cues.is_code(before.len())) {
-        cues.everywhere_if(directives::add_dead);
+    tests.sort_by_key(|(before, _)| before.len());
+    if !tests.is_empty() {
+        // Dead code is reported on the first test in it.
+        for dead in directives::dead(source) {
+            let next = tests.partition_point(|(before, _)| before.len() < dead.0.len());
+            cues.add(tests.get(next).copied().into_iter().chain([dead]));
+        }
         cues.add(
             tests.into_iter().filter(|(_, head)| searches::leads_to_stub(head, Body::AfterHead)),
         );

@@ -9,7 +9,7 @@ use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
-use crate::stub::is_word_char;
+use crate::stub::{is_word_char, split_word};
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -94,7 +94,7 @@ static STRUCTURE: Structure = Structure {
     ending: Ending::Semicolon,
     groups: &["namespace", "class"],
     marks_need_tests: true,
-    shared: &["using", "const"],
+    shared: &["using", "namespace", "const"],
     names: &[],
 };
 
@@ -117,7 +117,7 @@ fn cues(cues: &mut Cues<'_>) {
     };
     let marks_stub = |before: &str, _: &str| {
         let name = &source[before.trim_end_matches(is_word_char).len()..];
-        let name = &name[..name.find(|c| !is_word_char(c)).unwrap_or(name.len())];
+        let (name, _) = split_word(name);
         let list = prefilter::behind(before).rsplit('[').next().unwrap_or_default();
         is_test_attribute(plain(name))
             && !list.contains([';', '{'])
@@ -136,7 +136,7 @@ fn cues(cues: &mut Cues<'_>) {
     cues.add_words(&["Task.CompletedTask"]);
     // These findings depend on other members, or go by other names.
     cues.everywhere_if(|cues| {
-        directives::add_dead(cues);
+        cues.add(directives::dead(source));
 
         cues.add_words_if(&["using"], |_, after| {
             let alias =

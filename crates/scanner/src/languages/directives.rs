@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::Kind;
 use crate::constant::truth;
 use crate::language::Effect;
-use crate::shortcut::Cues;
+use crate::shortcut::Place;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -61,9 +61,9 @@ pub fn is_dead(directive: Node<'_>) -> bool {
     is_never_true(directive.text().trim_start_matches('#'))
 }
 
-/// Adds each `#if` that may never be true.
-pub fn add_dead(cues: &mut Cues<'_>) {
-    cues.add_if(&["#"], |_, after| is_never_true(after));
+/// Each `#if` that may never be true.
+pub fn dead(source: &str) -> impl Iterator<Item = Place<'_>> {
+    crate::prefilter::around(source, "#").filter(|(_, after)| is_never_true(after))
 }
 
 fn is_never_true(after_hash: &str) -> bool {

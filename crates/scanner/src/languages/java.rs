@@ -50,7 +50,7 @@ static STRUCTURE: Structure = Structure {
     ending: Ending::Semicolon,
     groups: &["class", "interface"],
     marks_need_tests: true,
-    shared: &["import"],
+    shared: &["import", "package"],
     names: &[],
 };
 

@@ -149,8 +149,9 @@ fn cues(cues: &mut Cues<'_>) {
     cues.add_words_if(&["skip", "pending", "pend", "omit", "focus"], is_own);
     // On a line of its own, `focus` marks the next statement.
     cues.everywhere_if(|cues| {
-        cues.add_words_if(&["focus"], |_, after| {
-            after.trim_start_matches([' ', ';']).starts_with(['\n', '#', '('])
+        cues.add_words_if(&["focus"], |before, after| {
+            prefilter::line_before(before).is_empty()
+                && after.trim_start_matches([' ', ';']).starts_with(['\n', '#', '('])
         })
     });
     cues.add_stems(&["skip_if", "skip_un", "omit_"]);

@@ -120,7 +120,7 @@ fn cues(cues: &mut Cues<'_>) {
     }
     cues.add_words(&["Test.cancel"]);
     cues.add_if(&["@available"], |_, after| is_on_test(after));
-    cues.everywhere_if(directives::add_dead);
+    cues.everywhere_if(|cues| cues.add(directives::dead(source)));
     // An empty test just after `#else` is no stub.
     if source.contains("#else") { cues.everywhere_if(stubs) } else { stubs(cues) }
 }

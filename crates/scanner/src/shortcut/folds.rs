@@ -6,7 +6,7 @@ use super::layout::Line;
 use super::{Cues, Ending, Structure};
 use crate::prefilter::ahead;
 use crate::source::overlap;
-use crate::stub::is_word_char;
+use crate::stub::{is_word_char, split_word};
 
 /// Control flow may bind names or leave early, on behalf of the statements after it.
 const CONTROL: &[&str] = &[
@@ -185,16 +185,24 @@ impl<'f> Folder<'f> {
         let is_assigned = opening[keyword.len()..].trim_ascii_start().starts_with(['=', ',']);
         let is_defined = *ending == Ending::Command || is_assigned;
         let mut defined = words(opening).skip(usize::from(!is_defined));
+        // Where a line break ends it, a statement of one line may be an assignment or open a block.
         let is_closed = *ending == Ending::Semicolon
             || last.indent() > first.indent()
             || last.opener != first.opener
             || self.code(last) == "end";
-        statement.len() > 1
-            && is_closed
+        is_closed
             && !CONTROL.contains(&keyword)
             && !shared.contains(&keyword)
-            && !defined.any(|word| names.iter().any(|list| list.contains(&word)))
-            && !statement.iter().any(|line| line.opener == first.opener && self.is_directive(line))
+            && !defined
+                .any(|word| shared.contains(&word) || names.iter().any(|list| list.contains(&word)))
+            && !statement.iter().any(|line| line.opener == first.opener && self.is_paired(line))
+    }
+
+    /// Whether this is a directive that means nothing without another, or that the file needs.
+    fn is_paired(&self, line: &Line) -> bool {
+        let name = self.code(line).trim_start_matches(['#', ' ', '\t']);
+        self.is_directive(line)
+            && !matches!(first_word(name), "define" | "undef" | "include" | "pragma" | "error")
     }
 
     fn has_cue(&self, span: &Range<usize>) -> bool {
@@ -220,5 +228,5 @@ fn words(code: &str) -> impl Iterator<Item = &str> {
 }
 
 fn first_word(code: &str) -> &str {
-    &code[..code.find(|c| !is_word_char(c)).unwrap_or(code.len())]
+    split_word(code).0
 }

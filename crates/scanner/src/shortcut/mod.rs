@@ -31,7 +31,7 @@ pub struct Structure {
     /// A marker on a group counts only if the group holds tests, so a marked group is parsed whole.
     pub marks_need_tests: bool,
     /// The words that open a statement which bears on those beside it, such as an import. Control
-    /// flow and statements of one line are never folded either.
+    /// flow is never folded either.
     pub shared: &'static [&'static str],
     /// Names that mean something else where the file defines them, so that a definition stays.
     pub names: &'static [&'static [&'static str]],

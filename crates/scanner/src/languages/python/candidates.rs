@@ -1,8 +1,10 @@
 //! Finds the places in a Python file where a finding could be, without parsing it.
 
+use std::collections::HashSet;
+
 use crate::prefilter::{ahead, any_of, around, behind, line_before, skip_trivia};
 use crate::shortcut::{Cues, Ending, Form, Lexer, Lexicon, Quote, Structure};
-use crate::stub::{is_word_char, may_start_stub};
+use crate::stub::{is_word_char, may_start_stub, split_word};
 
 pub static STRUCTURE: Structure = Structure {
     cues,
@@ -32,14 +34,18 @@ fn cues(cues: &mut Cues<'_>) {
     follow_aliases(cues);
     let stubs = around(source, "test")
         .filter(|(before, after)| before.trim_end().ends_with("def") && may_be_stub(before, after));
-    let (functions, methods): (Vec<_>, Vec<_>) =
-        stubs.partition(|(before, _)| margin(before) == line_before(before).len());
-    cues.add(functions);
-    // What these mean depends on the other classes.
-    cues.everywhere_if(|cues| {
-        cues.add(methods);
-        cues.add_words(&["__test__"]);
-    });
+    let stubs: Vec<_> = stubs.filter(|(before, _)| cues.is_code(before.len())).collect();
+    cues.add(stubs.iter().copied());
+    // Whether an empty method is a stub depends on the other classes, and on their methods of its name.
+    let methods = stubs.iter().filter(|(before, _)| margin(before) > line_before(before).len());
+    let names: HashSet<&str> = methods.map(|(_, after)| split_word(after).0).collect();
+    if !names.is_empty() {
+        cues.add_words(&["class"]);
+        cues.add_if(&["test"], |_, after| names.contains(split_word(after).0));
+    }
+    if any_of(source, &["def test"]) {
+        cues.everywhere_if(|cues| cues.add_words(&["__test__"]));
+    }
     // An import of pytest makes tests of a file's functions, wherever it stands.
     if !cues.is_empty() {
         cues.add_first(around(source, "import pytest"));
@@ -47,9 +53,7 @@ fn cues(cues: &mut Cues<'_>) {
 }
 
 /// Adds the uses of each name that a cue is assigned to or imported as.
-fn follow_aliases<'s>(cues: &mut Cues<'s>) {
-    let split_word =
-        |text: &'s str| text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len()));
+fn follow_aliases(cues: &mut Cues<'_>) {
     let mut aliases = Vec::new();
     let mut next = 0;
     while let Some(&at) = cues.offsets().get(next) {

@@ -1,8 +1,9 @@
 //! The cases on the command line.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::inputs::{self, REPORT};
 use crate::measure::Table;
@@ -19,6 +20,44 @@ const OXLINT_RULES: [&str; 9] = [
     "-D",
     "jest/expect-expect",
 ];
+
+/// A language as ast-grep names it, its extensions, and the pattern of its most common skip.
+type Language = (&'static str, &'static [&'static str], &'static str);
+
+const LANGUAGES: &[Language] = &[
+    ("JavaScript", &["js", "jsx", "mjs", "cjs"], "it.skip($$$)"),
+    ("TypeScript", &["ts", "mts", "cts"], "it.skip($$$)"),
+    ("Python", &["py"], "pytest.skip($$$)"),
+    ("Rust", &["rs"], "#[ignore]"),
+    ("Go", &["go"], "t.Skip($A, $$$)"),
+    ("Java", &["java"], "@Disabled"),
+    ("Kotlin", &["kt", "kts"], "@Ignore"),
+    ("Ruby", &["rb"], "skip($$$)"),
+    ("CSharp", &["cs"], "Assert.Ignore($$$)"),
+    ("PHP", &["php"], "$this->markTestSkipped($$$)"),
+    ("Swift", &["swift"], "XCTSkip($$$)"),
+    ("Cpp", &["cc", "cpp", "cxx", "h", "hpp"], "GTEST_SKIP()"),
+    ("Elixir", &["ex", "exs"], "@tag :skip"),
+    ("Dart", &["dart"], "markTestSkipped($$$)"),
+    ("Bash", &["bats", "sh", "bash"], "skip $$$"),
+];
+
+/// The language with the most bytes in `tree`.
+fn main_language(tree: &Path) -> Result<Language> {
+    let mut bytes = [0; LANGUAGES.len()];
+    for entry in ignore::Walk::new(tree) {
+        let entry = entry?;
+        let extension = entry.path().extension().and_then(OsStr::to_str).unwrap_or_default();
+        if let Some(index) = LANGUAGES.iter().position(|(_, known, _)| known.contains(&extension)) {
+            bytes[index] += entry.metadata()?.len();
+        }
+    }
+    let sizes = LANGUAGES.iter().zip(bytes).filter(|&(_, bytes)| bytes > 0);
+    let (language, _) = sizes
+        .max_by_key(|&(_, bytes)| bytes)
+        .with_context(|| format!("{} has no source files", tree.display()))?;
+    Ok(*language)
+}
 
 fn nothing() -> Result<()> {
     Ok(())
@@ -48,12 +87,15 @@ pub fn scanner(stage: &Stage, table: &Table, real_trees: &[PathBuf]) -> Result<(
     for tree in real_trees {
         let tree = tree.canonicalize()?;
         let name = tree.file_name().unwrap_or_default().display();
-        table.row(
-            &format!("tree of {name}"),
-            &scan(&tree, &["."]).printing("skip"),
-            &oxlint(&tree),
-            &nothing,
-        )?;
+        let (language, _, pattern) = main_language(&tree)?;
+        let name = format!("tree of {name} ({language})");
+        let ours = scan(&tree, &[".", "--format", "json"]).printing("findings");
+        let args = ["run", "--lang", language, "--pattern", pattern, "."];
+        let ast_grep = stage.peer("ast-grep", "node_modules/.bin/ast-grep", &tree, &args);
+        table.row(&name, &ours, &ast_grep, &nothing)?;
+        if matches!(language, "JavaScript" | "TypeScript") {
+            table.row(&name, &ours, &oxlint(&tree), &nothing)?;
+        }
     }
 
     stage.write("one/a.test.ts", &inputs::test_file(90, false))?;

@@ -21,7 +21,7 @@ struct Args {
     /// The directory in which scripts/bench.sh put the peers
     #[arg(long)]
     peers: PathBuf,
-    /// Also scan this tree of real TypeScript beside oxlint; may be repeated
+    /// Also scan this real tree beside ast-grep, and oxlint if it applies; may be repeated
     #[arg(long)]
     tree: Vec<PathBuf>,
     /// Run only the cases whose name holds this text

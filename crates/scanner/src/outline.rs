@@ -66,6 +66,9 @@ impl Outline {
         let is_error = |node: &Node<'a>| node.has_error() && !node.tokens().any(Node::has_error);
         let mut outline =
             Self { errors: root.subtree().filter(is_error).count(), ..Self::default() };
+        // A large change keeps the outlines of all its files, most of which are short.
+        outline.declarations.reserve_exact(scopes.len());
+        outline.findings.reserve_exact(markers.len());
         each(&scopes, deadline, |scope| {
             let span = scope.node.span();
             let line = lines.of(span.start);

@@ -8,7 +8,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Point};
 use crate::language::Language;
 use crate::languages::LANGUAGES;
 use crate::outline::Outline;
-use crate::shortcut::{self, Cues};
+use crate::shortcut::{self, Cues, Ending};
 use crate::source::{self, Source};
 use crate::tree::Tree;
 use crate::{Scan, ScanError, prefilter};
@@ -27,7 +27,7 @@ pub fn may_hold_tests(path: &str, text: &str) -> bool {
     language_of(path).is_some_and(|(language, _)| {
         let text = &*Source::new(text).text;
         source::check_parsable(path, text).is_err()
-            || prefilter::any_of(text, language.test_words)
+            || prefilter::any_of(text, language.structure.file_words.unwrap_or(language.test_words))
             || prefilter::any_of(text, &[gate_base::PREFIX])
             || language.may_have_findings(text)
     })
@@ -113,8 +113,11 @@ impl Scanner {
         }
         let deadline = self.file_deadline();
         let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
-        // Folds are found without a grammar, so they are trusted only where what is left parses.
-        if !folds.is_empty() && parsed.root_node().has_error() {
+        // Folds are found without a grammar, so they are trusted only where what is left parses. If
+        // the grammar is rough and semicolons make the folds certain, a full parse is no better.
+        let are_certain =
+            language.extras.rough_grammar && language.structure.ending == Ending::Semicolon;
+        if !folds.is_empty() && !are_certain && parsed.root_node().has_error() {
             folds.clear();
             parsed = self.parse(language, extension, text, &folds, deadline)?;
         }

@@ -27,7 +27,7 @@ use self::report::{Compared, Report};
 pub use crate::change::CONFIG_FILE;
 
 const NAME: &str = "disabled-test-scanner";
-const MAX_DIFF_BYTES: u64 = 256 << 20;
+const MAX_DIFF_BYTES: u64 = 64 << 20;
 
 const BLOCKING_FINDINGS: u8 = 1;
 

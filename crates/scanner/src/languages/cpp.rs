@@ -66,6 +66,7 @@ const CONDITIONALS: &[&str] = &["preproc_if", "preproc_ifdef"];
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

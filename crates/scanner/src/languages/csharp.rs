@@ -81,6 +81,7 @@ const MARKER_STEMS: &[&str] = &[
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: Some(TEST_WORDS),
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

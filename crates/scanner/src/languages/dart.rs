@@ -51,6 +51,7 @@ pub static LANGUAGE: Language = Language {
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::NestedComment,

@@ -51,6 +51,7 @@ const MAX_STATEMENTS_BEFORE_TEST: usize = 50;
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("#"),
         Form::Quoted(Quote::multiline("\"\"\"").with("#{")),

@@ -94,6 +94,7 @@ const HANDLE: &str = "<handle>";
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

@@ -40,6 +40,7 @@ pub static LANGUAGE: Language = Language {
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: Some(&["Test", "Theory"]),
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

@@ -95,6 +95,7 @@ const HOOKS: &[&str] = &["beforeTest", "beforeEach", "beforeSpec", "beforeAny"];
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: Some(&["Test", "Theory", "Spec", "Spek"]),
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::NestedComment,

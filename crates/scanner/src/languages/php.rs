@@ -63,6 +63,7 @@ const PEST: &[&str] = &["it", "test", "arch", "todo", "describe", "beforeEach"];
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: Some(&["test", "Test", "it(", "it (", "\narch(", " arch(", "todo("]),
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

@@ -100,6 +100,7 @@ const BODIES: &[&str] = &["program", "body_statement", "block_body", "then", "el
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("#"),
         Form::BlockComment("=begin", "\n=end"),
@@ -133,20 +134,28 @@ fn cues(cues: &mut Cues<'_>) {
         let parameters = after.strip_prefix('|').and_then(|rest| rest.split_once('|'));
         opens_ended_stub(parameters.map_or(after, |(_, body)| body))
     };
-    // A test's block opens on the line that names it, unless its title or options go on.
+    let is_own = |before: &str| {
+        !before.ends_with('.') || before.ends_with("self.") || before.ends_with("RSpec.")
+    };
+    // A test's block or option is on the line that names it, unless its head goes on.
     let is_of_test = |before: &str| {
         let line = prefilter::line_before(before);
         let earlier = before[..before.len() - line.len()].trim_end();
-        line.split(|c| !is_word_char(c)).any(|word| RSPEC.tests.contains(&word))
-            || earlier.ends_with([',', '\\', '(', '+'])
+        let mut calls =
+            RSPEC.tests.iter().chain(RSPEC.groups).flat_map(|word| prefilter::words(line, word));
+        calls.any(|(before, _)| is_own(before))
+            || earlier.ends_with([',', '\\', '(', '+', '{'])
+            || prefilter::line_before(earlier).contains('#')
             || line.starts_with([')', '}', ']'])
             || line.matches(['"', '\'']).count() % 2 == 1
     };
-    let is_own = |before: &str, _| {
-        !before.ends_with('.') || before.ends_with("self.") || before.ends_with("RSpec.")
-    };
+
     let is_signature = |c| is_word_char(c) || "?!()".contains(c);
-    cues.add_words_if(&["skip", "pending", "pend", "omit", "focus"], is_own);
+    let is_key = |before: &str, after: &str| before.ends_with(':') || after.starts_with(':');
+    cues.add_words(&["pend", "omit"]);
+    cues.add_words_if(&["skip", "pending", "focus"], |before, after| {
+        if is_key(before, after) { is_of_test(before) } else { is_own(before) }
+    });
     // On a line of its own, `focus` marks the next statement.
     cues.everywhere_if(|cues| {
         cues.add_words_if(&["focus"], |before, after| {
@@ -165,11 +174,13 @@ fn cues(cues: &mut Cues<'_>) {
         || prefilter::any_word(cues.source, RSPEC.groups)
     {
         cues.add_words_if(&["if", "unless"], |before, after| {
-            before.ends_with(':') || after.starts_with(':')
+            is_key(before, after) && is_of_test(before)
         });
         cues.add_words_if(&["do"], |before, after| opens_stub(after) && is_of_test(before));
         cues.add_if(&["{"], |before, after| {
-            !before.ends_with('#') && opens_stub(after) && is_of_test(before)
+            !before.trim_end().ends_with(['#', '=', ',', '(', '>', ':'])
+                && opens_stub(after)
+                && is_of_test(before)
         });
     }
 }

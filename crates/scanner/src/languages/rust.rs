@@ -55,6 +55,7 @@ const MAX_PREDICATE_DEPTH: usize = 8;
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::NestedComment,

@@ -60,6 +60,7 @@ const EXAMPLE_GROUPS: &[&str] = &["Describe", "Context"];
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::WordComment,
         Form::Escape(b'\\'),

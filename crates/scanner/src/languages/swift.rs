@@ -77,6 +77,7 @@ const QUICK: Dsl = Dsl {
 
 static STRUCTURE: Structure = Structure {
     cues,
+    file_words: Some(&["test", "Test", "it(", "pending("]),
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::NestedComment,

@@ -21,6 +21,9 @@ pub use self::lexer::{Lexer, Lexicon};
 pub struct Structure {
     /// The searches.
     pub cues: fn(&mut Cues<'_>),
+    /// A file that declares a test holds one of these. `None` where the language's `test_words`,
+    /// which must fit a single line, are as telling.
+    pub file_words: Option<&'static [&'static str]>,
     /// Its comments and literals.
     pub lexicon: Lexicon,
     /// What ends a statement.

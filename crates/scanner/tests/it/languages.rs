@@ -57,6 +57,11 @@ fn an_enabled_test_is_told_from_plain_code() {
     assert!(may_hold_tests("test_a.py", "def test_a():\n    assert f()\n"));
     assert!(may_hold_tests("a.js", "it('adds', () => { expect(f()).toBe(1) })\n"));
     assert!(!may_hold_tests("a.py", "LIMIT = 3\n"));
+    assert!(!may_hold_tests("Cart.java", "class Cart { void clear() { items.clear(); } }\n"));
+    assert!(!may_hold_tests("Cart.cs", "class Cart { void Clear() { items.Clear(); } }\n"));
+    assert!(!may_hold_tests("Cart.kt", "fun clear() { log(\"empty\") }\n"));
+    assert!(!may_hold_tests("Cart.swift", "func clear() { items = [] }\n"));
+    assert!(!may_hold_tests("Cart.php", "<?php function search() { return find(); }\n"));
     assert!(!may_hold_tests("env.sh", "export COLOUR=blue\n"));
     assert!(!may_hold_tests("notes.md", "def test_a(): pass\n"));
 }

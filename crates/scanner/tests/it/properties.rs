@@ -114,6 +114,30 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(1000))]
+
+    /// A comparison parses all that lies between the first changed line and the last.
+    #[test]
+    fn a_change_has_the_same_findings_if_all_of_its_file_is_parsed(
+        case in select(cases::all()),
+        mutation in mutation(),
+        is_undone in any::<bool>(),
+    ) {
+        let mut sides = [case.source.clone(), mutate(&case, case.source.clone(), &mutation)];
+        sides.rotate_left(usize::from(is_undone));
+        let parses = |source: &String| {
+            !Scanner::new().syntax_tree(&case.path, source).unwrap().starts_with("with syntax errors")
+        };
+        if sides.iter().all(parses) {
+            let [before, after] = sides.map(|source| format!("\n{source}\n\n"));
+            let findings = |before: &str| compare(&[edit(&case.path, before, &after)], None).findings;
+            let changed_at_both_ends = format!(" {before} ");
+            prop_assert_eq!(findings(&before), findings(&changed_at_both_ends), "{}:{}---{}", case.place, before, after);
+        }
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]

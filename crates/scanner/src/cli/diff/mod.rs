@@ -85,7 +85,8 @@ pub fn parse(text: &str) -> Result<Vec<FileDiff<'_>>, Error> {
     if files.is_empty() && !is_commit && !text.trim().is_empty() {
         return Err(Error::NotADiff);
     }
-    let named = files.into_iter().map(|(header, file)| {
+    let named = files.into_iter().map(|(header, mut file)| {
+        file.hunks.shrink_to_fit();
         let (old, new) = header.paths();
         FileDiff { old, new, ..file }
     });

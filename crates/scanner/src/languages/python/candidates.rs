@@ -8,6 +8,7 @@ use crate::stub::{is_word_char, may_start_stub, split_word};
 
 pub static STRUCTURE: Structure = Structure {
     cues,
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("#"),
         Form::Quoted(Quote::multiline("\"\"\"")),

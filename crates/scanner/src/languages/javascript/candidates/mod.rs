@@ -21,6 +21,7 @@ pub static STRUCTURE: Structure = Structure {
         Some(offsets) => cues.add_offsets(offsets),
         None => cues.add_everywhere(),
     },
+    file_words: None,
     lexicon: Lexicon::new(&[
         Form::LineComment("//"),
         Form::BlockComment("/*", "*/"),

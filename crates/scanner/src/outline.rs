@@ -127,6 +127,12 @@ impl Outline {
         self.folds.get(next).is_none_or(|fold| fold.start >= span.end)
     }
 
+    /// Whether the byte `at` was not parsed.
+    pub fn is_folded(&self, at: usize) -> bool {
+        let next = self.folds.partition_point(|fold| fold.end <= at);
+        self.folds.get(next).is_some_and(|fold| fold.start <= at)
+    }
+
     /// The kind and owner's name of each finding that is not on one test.
     pub fn group_markers(&self) -> impl Iterator<Item = (Kind, &str)> {
         let is_on_test =

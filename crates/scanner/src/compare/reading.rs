@@ -151,6 +151,12 @@ impl<'c> Side<'c> {
         overlap(span, &self.changed)
     }
 
+    /// Where the byte `at` is on the `other` side, unless it is in the changed lines.
+    pub fn place_in(&self, other: &Self, at: usize) -> Option<usize> {
+        let later = || Some(other.changed.end + at.checked_sub(self.changed.end)?);
+        if at < self.changed.start { Some(at) } else { later() }
+    }
+
     /// Whether the changed lines may declare a test or a group.
     fn changes_tests(&self) -> bool {
         let lines = &self.source.text[self.changed.clone()];

@@ -58,9 +58,10 @@ fn removed(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding>
     for (file, Sides { before, after }) in files.iter().enumerate() {
         let Outline { declarations, .. } = &before.outline;
         for (index, test) in declarations.iter().enumerate() {
-            let may_be_unparsed = before
-                .place_in(after, test.span.start)
-                .is_some_and(|at| after.outline.is_folded(at));
+            let may_be_unparsed = !before.is_changed(&test.span)
+                && before
+                    .place_in(after, test.span.start)
+                    .is_some_and(|at| after.outline.is_folded(at));
             if test.is_test && !may_be_unparsed && !kept.contains(&Place { file, index }) {
                 removed.push(Finding {
                     path: before.path.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gate_scanner::{Scanner, compare};
+use gate_scanner::{Kind, Scanner, compare};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -161,4 +161,14 @@ proptest! {
         };
         prop_assert_eq!(compare(&changes, None).findings, [], "{}", case.place);
     }
+}
+
+#[test]
+fn a_test_that_loses_its_attribute_is_removed_though_others_are_not_parsed() {
+    let test = |name| format!("#[test]\nfn {name}() {{\n    check_{name}();\n}}\n");
+    let before = ["adds", "totals", "rounds", "clears"].map(test).concat();
+    let after = before.replacen("#[test]\n", "", 1);
+    let findings = compare(&[edit("tests/cart.rs", &before, &after)], None).findings;
+    let removed: Vec<_> = findings.iter().map(|it| (it.kind, &*it.test)).collect();
+    assert_eq!(removed, [(Kind::Removed, "adds")]);
 }

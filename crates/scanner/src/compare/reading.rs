@@ -56,8 +56,8 @@ pub fn read(
         |before: &Side<'_>, after: &Side<'_>| match (outlines.next(), outlines.next()) {
             // A marker on a group or a file concerns tests that are far from the change.
             (Some(Ok(old)), Some(Ok(new)))
-                if !(old.is_complete(None) && new.is_complete(None))
-                    && !old.group_markers().eq(new.group_markers()) =>
+                if (!old.is_complete(None) || !new.is_complete(None))
+                    && old.group_markers().ne(new.group_markers()) =>
             {
                 let whole = |side: &Side<'_>| {
                     Some(Scanner::until(deadline).exhaustive().outline(

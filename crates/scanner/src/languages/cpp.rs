@@ -57,7 +57,7 @@ pub static LANGUAGE: Language = Language {
     structure: &STRUCTURE,
     bind: |_, _| {},
     visit,
-    extras: Extras { rough_grammar: true, preprocess: Some(macros::preprocess), ..Extras::NONE },
+    extras: Extras { rough_grammar: true, preprocess: Some(macros::preprocess) },
 };
 
 const TEST_WORDS: &[&str] = &["TEST", "SCENARIO"];

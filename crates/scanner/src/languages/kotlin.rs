@@ -41,7 +41,7 @@ pub static LANGUAGE: Language = Language {
     structure: &STRUCTURE,
     bind,
     visit,
-    extras: Extras { rough_grammar: true, preprocess: Some(preprocess), ..Extras::NONE },
+    extras: Extras { rough_grammar: true, preprocess: Some(preprocess) },
 };
 
 /// What the grammar misreads. A soft keyword as a plain name costs it the whole class around it.

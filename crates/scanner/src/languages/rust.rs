@@ -51,6 +51,8 @@ pub static LANGUAGE: Language = Language {
 
 /// Attributes that make a test, beside those that end in `test`.
 const TEST_ATTRIBUTES: &[&str] = &["test_case", "test_matrix", "bench", "quickcheck"];
+/// A file with more is parsed instead, which has a time limit.
+const MAX_TESTS_SEARCHED: usize = 2000;
 const MAX_PREDICATE_DEPTH: usize = 8;
 
 static STRUCTURE: Structure = Structure {
@@ -86,6 +88,9 @@ fn cues(cues: &mut Cues<'_>) {
     let tests: Vec<_> =
         names.flat_map(|name| prefilter::around(source, name)).filter(is_test_attribute).collect();
     cues.add_words_if(&["ignore"], |before, _| before.trim_end().ends_with(['[', ',']));
+    if tests.len() > MAX_TESTS_SEARCHED {
+        return cues.add_everywhere();
+    }
     cues.add(tests.iter().copied().filter(may_be_stub));
     if tests.is_empty() && !prefilter::any_of(source, &["mod test"]) {
         return;

@@ -57,7 +57,6 @@ pub static LANGUAGE: Language = Language {
     extras: Extras {
         rough_grammar: true,
         preprocess: Some(|source| replace_words(source, AWAITED_CONDITIONS)),
-        ..Extras::NONE
     },
 };
 

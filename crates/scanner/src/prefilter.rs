@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::stub::{is_word_char, may_start_stub};
+use crate::stub::{is_word_char, may_start_stub, split_word};
 
 const REACH: usize = 2048;
 
@@ -38,6 +38,13 @@ pub fn ahead(text: &str) -> &str {
 /// The end of `text`, likewise.
 pub fn behind(text: &str) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..]
+}
+
+/// The whole name around the byte `at`, as far as a search may look.
+pub fn name_around(source: &str, at: usize) -> &str {
+    let before = behind(&source[..at]);
+    let start = at - (before.len() - before.trim_end_matches(is_word_char).len());
+    split_word(ahead(&source[start..])).0
 }
 
 /// The last line of `text`, without its indentation.

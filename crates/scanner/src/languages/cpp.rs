@@ -13,7 +13,7 @@ use crate::language::Effect::{Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
-use crate::stub::{is_word_char, split_word};
+
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 
@@ -116,8 +116,8 @@ fn cues(cues: &mut Cues<'_>) {
     let tests = TEST_WORDS.iter().flat_map(|word| prefilter::around(source, word));
     let mut tests: Vec<_> = tests
         .filter(|&(before, _)| {
-            let name = &source[before.trim_end_matches(is_word_char).len()..];
-            macros::declares_test(split_word(name).0) && cues.is_code(before.len())
+            macros::declares_test(prefilter::name_around(source, before.len()))
+                && cues.is_code(before.len())
         })
         .collect();
     tests.sort_by_key(|(before, _)| before.len());

@@ -9,7 +9,7 @@ use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
 use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Quote, Structure};
-use crate::stub::{is_word_char, split_word};
+use crate::stub::is_word_char;
 use crate::tree::Node;
 use crate::walk::Walk;
 
@@ -117,8 +117,7 @@ fn cues(cues: &mut Cues<'_>) {
         !is_query && !before.ends_with(is_word_char) && !rest.starts_with(is_word_char)
     };
     let marks_stub = |before: &str, _: &str| {
-        let name = &source[before.trim_end_matches(is_word_char).len()..];
-        let (name, _) = split_word(name);
+        let name = prefilter::name_around(source, before.len());
         let list = prefilter::behind(before).rsplit('[').next().unwrap_or_default();
         is_test_attribute(plain(name))
             && !list.contains([';', '{'])

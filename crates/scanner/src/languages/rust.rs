@@ -75,7 +75,7 @@ static STRUCTURE: Structure = Structure {
 fn cues(cues: &mut Cues<'_>) {
     let source = cues.source;
     let is_test_attribute = |&(before, after): &(&str, &str)| {
-        let path = before.trim_end_matches(|c| is_word_char(c) || c == ':');
+        let path = prefilter::behind(before).trim_end_matches(|c| is_word_char(c) || c == ':');
         path.trim_end().ends_with('[') && after.trim_start().starts_with([']', '('])
     };
     let may_be_stub = |(_, after): &(&str, &str)| {

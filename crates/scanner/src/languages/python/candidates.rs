@@ -31,7 +31,9 @@ fn cues(cues: &mut Cues<'_>) {
     cues.add_words(MARKERS);
     cues.add_stems(&["collect_ignore"]);
     cues.add_if(&["skip"], is_marker);
-    cues.add_words_if(&["only"], |before, _| before.ends_with('.') && any_of(source, &["mark"]));
+    if any_of(source, &["mark"]) {
+        cues.add_words_if(&["only"], |before, _| before.ends_with('.'));
+    }
     follow_aliases(cues);
     let stubs = around(source, "test")
         .filter(|(before, after)| before.trim_end().ends_with("def") && may_be_stub(before, after));
@@ -42,7 +44,7 @@ fn cues(cues: &mut Cues<'_>) {
     let names: HashSet<&str> = methods.map(|(_, after)| split_word(after).0).collect();
     if !names.is_empty() {
         cues.add_words(&["class"]);
-        cues.add_if(&["test"], |_, after| names.contains(split_word(after).0));
+        cues.add_if(&["test"], |_, after| names.contains(split_word(ahead(after)).0));
     }
     if any_of(source, &["def test"]) {
         cues.everywhere_if(|cues| cues.add_words(&["__test__"]));

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use gate_host::transcript::mock::Mock;
 use serde_json::{Value, json};
 
 use crate::inputs::{self, REPORT};
@@ -71,8 +70,7 @@ fn life(stage: &Stage, session: &str, repo: &Path) -> Result<Vec<Run>> {
 }
 
 pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
-    stage.write("small/src/upload.ts", &inputs::module(20))?;
-    let repo = stage.commit("small")?;
+    let repo = stage.path("small");
     life(stage, "small", &repo)?.iter().try_for_each(Run::check)?;
     let (rewind, empty) = (stage.rewind("small")?, stage.empty());
     let transcript = stage.path(&format!("projects/small/subagents/agent-{AGENT}.jsonl"));
@@ -113,6 +111,22 @@ pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
             before(Some("general-purpose"), "Edit", edit.clone()),
             "{}",
         ),
+        (
+            "review-gate",
+            "an implementer's Bash that discards nothing",
+            before(Some("implementer"), "Bash", bash.clone()),
+            "{}",
+        ),
+        (
+            "review-gate",
+            "an implementer's git command that discards nothing",
+            before(
+                Some("implementer"),
+                "Bash",
+                json!({"command": "git status --short && git diff"}),
+            ),
+            "{}",
+        ),
         ("review-gate", "a reviewer's Bash", before(Some("reviewer"), "Bash", bash), "{}"),
         (
             "review-gate",
@@ -149,24 +163,21 @@ pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
         ),
     ];
     table.heading("Each hook on each event");
-    let python = stage.peer(
-        "Python reading the event",
-        "venv/bin/python3",
-        &repo,
-        &["-c", "import json, sys; json.load(sys.stdin)"],
-    );
     for (hook, name, event, prints) in cases {
         let ours = stage.hook(hook, "small", &repo, event)?.printing(prints);
         table.row(&format!("`{hook}`, {name}"), &ours, &empty, &rewind)?;
         if ["SubagentStop", "TaskCompleted"].contains(&name) {
-            let python = Run { stdin: ours.stdin.clone(), ..python.clone() };
-            table.row(&format!("`{hook}`, {name}"), &ours, &python, &rewind)?;
+            table.row(&format!("`{hook}`, {name}"), &ours, &stage.python(&ours), &rewind)?;
         }
     }
     Ok(())
 }
 
-pub fn long_session(stage: &Stage, table: &Table) -> Result<()> {
+/// Gives the session "long" a ledger of 1,000 agents, of which the last has not yet returned.
+pub fn long_ledger(stage: &Stage) -> Result<()> {
+    if stage.ledger("long").exists() {
+        return Ok(());
+    }
     let repo = stage.path("small");
     life(stage, "long", &repo)?.iter().try_for_each(Run::check)?;
     let unreturned = fs::read_to_string(stage.ledger("long"))?;
@@ -177,7 +188,12 @@ pub fn long_session(stage: &Stage, table: &Table) -> Result<()> {
         ids.replace("\"task\":\"1\"", &format!("\"task\":\"t{n}\""))
     };
     fs::write(stage.ledger("long"), (1..1000).map(other).chain([unreturned]).collect::<String>())?;
+    Ok(())
+}
 
+pub fn long_session(stage: &Stage, table: &Table) -> Result<()> {
+    long_ledger(stage)?;
+    let repo = stage.path("small");
     let (rewind, empty) = (stage.rewind("long")?, stage.empty());
     let transcript = stage.path(&format!("projects/long/subagents/agent-{AGENT}.jsonl"));
     table.heading("With 1,000 agents in the ledger");
@@ -208,6 +224,10 @@ pub fn transcripts(stage: &Stage, table: &Table) -> Result<()> {
     for (size, bytes) in
         [("100 KB", 100_000), ("1 MB", 1_000_000), ("10 MB", 10_000_000), ("100 MB", 100_000_000)]
     {
+        let name = format!("`status-validator`, {size}");
+        if !table.wants(&name) {
+            continue;
+        }
         let transcript =
             stage.transcript("sized", AGENT, &repo, &inputs::transcript(bytes, true))?;
         let ours =
@@ -224,88 +244,7 @@ pub fn transcripts(stage: &Stage, table: &Table) -> Result<()> {
             );
             Run { stdin: ours.stdin.clone(), ..peer }.printing("block")
         };
-        table.row(&format!("`status-validator`, {size}"), &ours, &peer, &rewind)?;
+        table.row(&name, &ours, &peer, &rewind)?;
     }
     Ok(())
-}
-
-pub fn large_repository(stage: &Stage, table: &Table) -> Result<()> {
-    inputs::tree(stage, "large", 4000)?;
-    let repo = stage.commit("large")?;
-    let hook = |event| stage.hook(SCANNER, "large", &repo, event);
-    let (start, git) =
-        (hook(event("SubagentStart", Some("implementer"), json!({})))?, stage.git_status(&repo));
-    let begin = || {
-        stage.sh(&repo, "git checkout -q .")?;
-        fs::write(stage.ledger("large"), "")?;
-        start.check()
-    };
-    table.heading("The scanner's hooks in a repository of 4,000 files");
-    table.row("scanner, SubagentStart", &start, &git, &|| {
-        Ok(fs::write(stage.ledger("large"), "")?)
-    })?;
-
-    begin()?;
-    let idle = Mock::dispatched("Look.").runs("ls", "src").says(REPORT).jsonl();
-    let idle = hook(stop(&stage.transcript("large", "idle", &repo, &idle)?))?.printing("{}");
-    table.row(
-        "scanner, stop with nothing changed",
-        &idle,
-        &stage.empty(),
-        &stage.rewind("large")?,
-    )?;
-
-    let files = ["m0/f0.test.ts", "m0/f4.test.ts", "m0/f8.test.ts"].map(|file| repo.join(file));
-    let skip = |file: &Path| -> Result<String> {
-        let original = fs::read_to_string(file)?;
-        fs::write(file, original.replacen("it(", "it.skip(", 1))?;
-        Ok(original)
-    };
-    let by_tool = |mock: Mock, file: &Path| {
-        mock.uses(
-            "Edit",
-            json!({"file_path": file, "old_string": "it(", "new_string": "it.skip("}),
-            "Done.",
-        )
-    };
-    let by_shell = |mock: Mock, file: &Path| {
-        mock.runs(&format!("sed -i '0,/it(/s//it.skip(/' {}", file.display()), "")
-    };
-    let by_script = |mock: Mock, file: &Path| {
-        mock.runs(&format!("./replace.sh 'it(' 'it.skip(' {}", file.display()), "")
-    };
-    for (how, step) in
-        [("Edit", by_tool as fn(Mock, &Path) -> Mock), ("sed", by_shell), ("a script", by_script)]
-    {
-        let mock =
-            files.iter().fold(Mock::dispatched("Make it green."), |mock, file| step(mock, file));
-        let transcript = stage.transcript("large", AGENT, &repo, &mock.says(REPORT).jsonl())?;
-        let work = || {
-            begin()?;
-            for (n, file) in files.iter().enumerate() {
-                let mut event = edited(file, &skip(file)?);
-                // The mock names a call after its row.
-                event["tool_use_id"] = json!(format!("t{}", 1 + 2 * n));
-                if how == "Edit" {
-                    hook(event)?.check()?;
-                }
-            }
-            Ok(())
-        };
-        let ours = hook(stop(&transcript))?.printing("block");
-        table.row(
-            &format!("scanner, stop with three test files changed by {how}"),
-            &ours,
-            &git,
-            &work,
-        )?;
-    }
-    begin()?;
-    let after_edit = hook(edited(&files[1], &skip(&files[1])?))?.printing("additionalContext");
-    table.row(
-        "scanner, after an Edit that skips a test",
-        &after_edit,
-        &stage.empty(),
-        &stage.rewind("large")?,
-    )
 }

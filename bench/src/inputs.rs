@@ -58,13 +58,16 @@ pub fn tree(stage: &Stage, name: &str, files: usize) -> Result<()> {
     Ok(())
 }
 
+/// What Vitest prints when all is well.
+pub fn green_run() -> String {
+    let tests = " ✓ gives a page 3ms\n".repeat(40);
+    format!("{tests}\n Test Files  1 passed (1)\n      Tests  12 passed (12)\n")
+}
+
 /// An implementer's transcript of about `bytes`: rounds of reading, editing and testing. With
 /// `untested` it ends on an edit, which makes the report's claim false.
 pub fn transcript(bytes: usize, untested: bool) -> String {
-    let output = format!(
-        "{}\n Test Files  1 passed (1)\n      Tests  12 passed (12)\n",
-        " ✓ gives a page 3ms\n".repeat(40)
-    );
+    let output = green_run();
     let round = |mock: Mock| {
         mock.uses("Read", json!({"file_path": "/repo/src/upload.ts"}), &module(20))
             .runs("grep -rn 'upload(' src | head -20", &module(3))

@@ -4,13 +4,19 @@
 mod commands;
 mod hooks;
 mod inputs;
+mod lead;
 mod measure;
+mod player;
+mod repository;
 mod stage;
+mod test_changes;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use clap::Parser;
-use measure::Table;
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use measure::{Options, Table};
 use stage::Stage;
 
 #[derive(Parser)]
@@ -24,18 +30,67 @@ struct Args {
     /// Also scan this real tree beside ast-grep, and oxlint if it applies; may be repeated
     #[arg(long)]
     tree: Vec<PathBuf>,
-    /// Run only the cases whose name holds this text
-    filter: Option<String>,
+    /// Prepare and run only these groups of cases
+    #[arg(long, value_delimiter = ',')]
+    group: Vec<Group>,
+    #[command(flatten)]
+    options: Options,
 }
 
-fn main() -> anyhow::Result<()> {
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Group {
+    /// Each hook on each event
+    Events,
+    /// The hooks with 1,000 agents in the ledger
+    Ledger,
+    /// A subagent's stop, with transcripts of up to 100 MB
+    Transcripts,
+    /// The scanner's hooks in a repository of 4,000 files
+    Repository,
+    /// The scanner's command line, and each --tree
+    Scanner,
+    /// The other commands
+    Commands,
+    /// The hook after an Edit of a test file
+    Edit,
+    /// The scanner on a typical commit
+    Commit,
+    /// The lead's Stop, in sessions of up to 100 MB
+    Lead,
+    /// All hooks in a session of 200 tool calls
+    Session,
+}
+
+impl Group {
+    fn run(self, stage: &Stage, table: &Table, trees: &[PathBuf]) -> Result<()> {
+        match self {
+            Self::Events => hooks::small_events(stage, table),
+            Self::Ledger => hooks::long_session(stage, table),
+            Self::Transcripts => hooks::transcripts(stage, table),
+            Self::Repository => repository::cases(stage, table),
+            Self::Scanner => commands::scanner(stage, table, trees),
+            Self::Commands => {
+                hooks::long_ledger(stage).and_then(|()| commands::others(stage, table))
+            }
+            Self::Edit => test_changes::after_edit(stage, table),
+            Self::Commit => test_changes::commit(stage, table),
+            Self::Lead => lead::lead_stop(stage, table),
+            Self::Session => lead::whole_task(stage, table),
+        }
+    }
+}
+
+fn main() -> Result<ExitCode> {
     let args = Args::parse();
-    let stage = Stage::new(&args.binaries, &args.peers)?;
-    let table = Table::new(args.filter.unwrap_or_default());
-    hooks::small_events(&stage, &table)?;
-    hooks::long_session(&stage, &table)?;
-    hooks::transcripts(&stage, &table)?;
-    hooks::large_repository(&stage, &table)?;
-    commands::scanner(&stage, &table, &args.tree)?;
-    commands::others(&stage, &table)
+    let (stage, table) = (Stage::new(&args.binaries, &args.peers)?, Table::new(args.options));
+    // Several groups work in this repository.
+    stage.write("small/src/upload.ts", &inputs::module(20))?;
+    stage.commit("small")?;
+    let is_chosen = |group: &&Group| args.group.is_empty() || args.group.contains(group);
+    for group in Group::value_variants().iter().filter(is_chosen) {
+        if let Err(error) = group.run(&stage, &table, &args.tree) {
+            table.fail(&format!("the group {group:?}"), &error);
+        }
+    }
+    Ok(if table.has_failures() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -14,16 +14,32 @@ use crate::measure::Run;
 pub struct Stage {
     root: TempDir,
     peers: PathBuf,
+    /// The `hooks` of the installed settings.
+    registration: Value,
     serial: Cell<usize>,
 }
 
 impl Stage {
     pub fn new(binaries: &Path, peers: &Path) -> Result<Self> {
-        let stage =
-            Self { root: TempDir::new()?, peers: peers.canonicalize()?, serial: Cell::new(0) };
+        let (root, peers) = (TempDir::new()?, peers.canonicalize()?);
+        let mut stage = Self { root, peers, registration: Value::Null, serial: Cell::new(0) };
         let installer = binaries.canonicalize()?.join("subagent-gate");
         stage.run("install", installer, stage.root.path(), &["install"]).check()?;
+        let settings = fs::read(stage.path("home/.claude/settings.json"))?;
+        stage.registration = serde_json::from_slice::<Value>(&settings)?["hooks"].take();
+        fs::create_dir_all(stage.path("home/.claude/subagent-gate/ledger"))?;
         Ok(stage)
+    }
+
+    /// The names of the binaries that are registered on `event`, for a call of `tool` if it has one.
+    pub fn registered(&self, event: &str, tool: Option<&str>) -> impl Iterator<Item = &str> {
+        let groups = self.registration[event].as_array().into_iter().flatten();
+        let groups = groups.filter(move |group| {
+            let names = group["matcher"].as_str();
+            names.is_none_or(|names| names.split('|').any(|name| Some(name) == tool))
+        });
+        let hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+        hooks.filter_map(|hook| hook["command"].as_str()?.trim_end_matches('"').rsplit('/').next())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -67,6 +83,13 @@ impl Stage {
         self.peer("empty static program", "empty", self.root.path(), &[])
     }
 
+    /// The least that a Python hook does with the event of `hook`.
+    pub fn python(&self, hook: &Run) -> Run {
+        let args = ["-c", "import json, sys; json.load(sys.stdin)"];
+        let python = self.peer("Python reading the event", "venv/bin/python3", &hook.dir, &args);
+        Run { stdin: hook.stdin.clone(), ..python }
+    }
+
     pub fn git_status(&self, dir: &Path) -> Run {
         // Given a bare name and a PATH of its own, `Command` forks this large process to find it.
         let path = env::var_os("PATH").unwrap_or_default();
@@ -99,6 +122,13 @@ impl Stage {
 
     pub fn ledger(&self, session: &str) -> PathBuf {
         self.path(&format!("home/.claude/subagent-gate/ledger/{session}.jsonl"))
+    }
+
+    /// Removes the session's transcripts and ledger, and every agent's snapshot.
+    pub fn forget(&self, session: &str) -> Result<()> {
+        let state = "home/.claude/subagent-gate";
+        let paths = format!("{state}/before {state}/ledger/{session}.jsonl projects/{session}");
+        self.sh(self.root.path(), &format!("rm -rf {paths} projects/{session}.jsonl"))
     }
 
     /// Gives a function that cuts the session's ledger back to what it holds now.

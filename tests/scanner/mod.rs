@@ -8,6 +8,7 @@ mod elsewhere;
 mod excuses;
 mod formats;
 mod hook;
+mod narrowed;
 mod replay;
 mod revisions;
 mod runs;

@@ -13,6 +13,7 @@ mod guard;
 mod language;
 mod languages;
 mod names;
+mod narrowed;
 mod outline;
 mod prefilter;
 mod reference;

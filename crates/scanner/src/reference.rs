@@ -21,6 +21,7 @@ pub fn rule_reference() -> String {
         .iter()
         .map(|language| section(language))
         .fold(introduction, |page, section| page + &section)
+        + &crate::narrowed::reference()
 }
 
 fn section(language: &Language) -> String {
@@ -57,7 +58,7 @@ fn outcome(effect: Effect) -> String {
     }
 }
 
-fn code_list(items: &[&str], prefix: &str) -> String {
+pub(crate) fn code_list(items: &[&str], prefix: &str) -> String {
     let cell = |item: &&str| format!("`{prefix}{}`", item.replace('|', "\\|"));
     items.iter().map(cell).collect::<Vec<_>>().join(", ")
 }

@@ -21,9 +21,12 @@ pub fn supports(path: &str) -> bool {
     language_of(path).is_some()
 }
 
-/// Whether `text` may hold a test, a marker or a waiver, by a search with no parse. Where it is
-/// false, an empty file can stand in for `text` as the earlier side of a comparison.
+/// Whether `text` may hold a test, a marker, a waiver or a setting for tests, by a search with no
+/// parse. Where it is false, an empty file can stand in for `text` as a comparison's earlier side.
 pub fn may_hold_tests(path: &str, text: &str) -> bool {
+    if gate_base::file_kind::is_test_configuration(path) {
+        return true;
+    }
     language_of(path).is_some_and(|(language, _)| {
         let text = &*Source::new(text).text;
         source::check_parsable(path, text).is_err()
@@ -124,6 +127,16 @@ impl Scanner {
         let tree = Tree::new(&parsed, text)?;
         let outline = Outline::new(language, path, source, tree.root(), deadline)?;
         Ok(Outline { folds, ..outline })
+    }
+
+    /// Parses all of a file that is in a [supported](supports) language.
+    pub(crate) fn parse_whole(
+        &mut self,
+        path: &str,
+        text: &str,
+    ) -> Result<tree_sitter::Tree, ScanError> {
+        let (language, extension) = language_of(path).ok_or(ScanError::Binary)?;
+        self.parse(language, extension, text, &[], self.file_deadline())
     }
 
     fn file_deadline(&self) -> Instant {

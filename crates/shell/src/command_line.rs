@@ -108,14 +108,16 @@ impl CommandLine {
 
     /// The verifications that it holds, as if each had passed.
     pub fn verifications(&self, start: &Path) -> Vec<Verification> {
+        self.verifications_by_place(start).into_iter().map(|(_, it)| it).collect()
+    }
+
+    /// The same, each with the place of its command in the script.
+    pub fn verifications_by_place(&self, start: &Path) -> Vec<(usize, Verification)> {
         let purposes = self.purposes();
         let run = |(place, purpose): (usize, &Purpose<'_>)| {
             let Role::Verify(kind) = purpose.role else { return None };
-            Some(self.describe(
-                Run { places: vec![place], kind, outcome: Verdict::Passed.into() },
-                &purposes,
-                start,
-            ))
+            let run = Run { places: vec![place], kind, outcome: Verdict::Passed.into() };
+            Some((place, self.describe(run, &purposes, start)))
         };
         purposes.iter().enumerate().filter_map(run).collect()
     }

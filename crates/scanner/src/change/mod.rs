@@ -12,6 +12,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
+use gate_base::file_kind::is_test_configuration;
 use gate_base::files::slashed;
 use gate_base::git::Change;
 
@@ -19,7 +20,7 @@ pub use self::content::Content;
 pub(crate) use self::content::{MAX_BYTES, too_large};
 pub use self::excerpt::{Hunk, Lines};
 pub use self::results::{Located, NotChecked, Results};
-use crate::{Comparison, FileChange, Scan, Scanner, Version};
+use crate::{Comparison, FileChange, Scan, Scanner, Version, narrowed};
 
 /// Where a project keeps its configuration, from its top.
 pub const CONFIG_FILE: &str = ".claude/subagent-gate.toml";
@@ -38,6 +39,8 @@ pub struct ChangeSet {
     files: Vec<FileChange>,
     /// By path, for the files that are known only from their hunks.
     line_maps: HashMap<String, Rc<excerpt::LineMap>>,
+    /// The configuration files that are known only from their hunks.
+    configuration: Vec<narrowed::Excerpt>,
     unchecked: Vec<NotChecked>,
     /// `None` if the change leaves the project's configuration alone.
     pub(crate) config: Option<ConfigChange>,
@@ -71,6 +74,12 @@ impl ChangeSet {
 
     /// Adds a file of which only `hunks` are known.
     pub fn add_hunks(&mut self, old_path: &str, new_path: &str, hunks: &[Hunk<'_>]) {
+        if is_test_configuration(new_path) {
+            self.configuration.push(narrowed::Excerpt::new(new_path, hunks));
+        }
+        if !crate::supports(old_path) && !crate::supports(new_path) {
+            return;
+        }
         let (before, after, line_map) = excerpt::pair(new_path, hunks);
         let line_map = Rc::new(line_map);
         self.line_maps
@@ -103,7 +112,9 @@ impl ChangeSet {
         let unparsed = comparison.unchecked.into_iter();
         let mut unchecked = self.unchecked;
         unchecked.extend(unparsed.map(|(path, why)| NotChecked { path, why: why.to_string() }));
-        Results { findings, unchecked, files: self.files.len() }
+        let mut results = Results { findings, unchecked, files: self.files.len() };
+        results.merge(narrowed::compare(&self.files, &self.configuration, deadline));
+        results
     }
 }
 
@@ -126,7 +137,7 @@ pub fn supported(mut changes: Vec<Change>) -> Vec<Change> {
     changes
 }
 
-/// Whether the scanner reads such a file.
+/// Whether a comparison reads such a file.
 pub fn is_supported(file: &Path) -> bool {
-    crate::supports(&slashed(file))
+    crate::supports(&slashed(file)) || is_test_configuration(file)
 }

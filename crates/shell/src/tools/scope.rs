@@ -14,7 +14,7 @@ const FILTERS: &[&str] = &[
     "--filter", "--grep", "--grep-invert", "--tests", "--testNamePattern", "--test-name-pattern",
     "--testPathPattern", "--testPathPatterns", "--testPathIgnorePatterns", "--name", "--example",
     "--tag", "--only", "--exclude", "--ignore", "--deselect", "--skip", "--select", "--testsuite",
-    "--shard", "--gtest_filter", "--spec",
+    "--shard", "--gtest_filter", "--spec", "--ignore-glob",
 ];
 
 /// The filters that take no value.

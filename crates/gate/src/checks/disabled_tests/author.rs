@@ -68,11 +68,11 @@ impl<'a> Authors<'a> {
         let (recorded, calls) = self.recorded();
         let this_run = self.inputs.agent().fold.outline.run;
         let run = match recorded.writer(&candidate.mark) {
+            Some(None) => return Author::Other,
             // A removal leaves no marker, so having changed the file is all that can be shown.
             _ if candidate.finding.marker.is_empty() => {
                 calls.changed(candidate).then_some(this_run)
             }
-            Some(None) => return Author::Other,
             Some(Some(edit)) => match calls.run_of(&recorded.own[edit]) {
                 // Only the lead's latest turn is read.
                 None if self.inputs.is_lead_stop() => return Author::EarlierRun,

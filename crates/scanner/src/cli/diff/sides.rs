@@ -5,9 +5,8 @@ use std::mem;
 use std::path::Path;
 
 use super::{FileDiff, Hunk, Lines};
-use crate::change::{CONFIG_FILE, ChangeSet, ConfigChange, Content, Results};
+use crate::change::{CONFIG_FILE, ChangeSet, ConfigChange, Content, Results, is_supported};
 use crate::cli::report::Compared;
-use crate::supports;
 
 /// Picks one side of a hunk.
 type Side = for<'h, 'a> fn(&'h Hunk<'a>) -> &'h Lines<'a>;
@@ -74,7 +73,7 @@ fn add(changes: &mut ChangeSet, file: &FileDiff<'_>, bases: &[&Path]) {
 fn names<'a>(file: &'a FileDiff<'_>) -> Option<(&'a str, &'a str)> {
     let new = file.new.as_ref().or(file.old.as_ref())?;
     let old = file.old.as_ref().unwrap_or(new);
-    match (supports(old), supports(new)) {
+    match (is_supported(old.as_ref()), is_supported(new.as_ref())) {
         (false, false) => None,
         // `diff -u` is often given a backup or a pipe for one side, which is no rename.
         (false, true) if !file.renamed => Some((new, new)),

@@ -26,8 +26,11 @@ fn every_hook_passes_every_captured_event() {
             let answer = sandbox.hook(hook, &event);
             // Of the captured events, only the placeholder task and the reports have notes.
             let is_receipt = hook == "lead-receipt" || hook == "task-completed-check";
+            // The transcript that the captured Stop names is not on this machine.
+            let is_unchecked =
+                answer.alert().is_some_and(|it| it.contains("could not check this turn"));
             assert!(
-                answer.block().is_none() && (is_receipt || answer.is_silent()),
+                answer.block().is_none() && (is_receipt || is_unchecked || answer.is_silent()),
                 "{hook}: {answer:?}"
             );
         }

@@ -45,6 +45,14 @@ fn a_false_green_is_sent_back_once_and_then_shown() {
 }
 
 #[test]
+fn a_failure_that_the_lead_explained_on_the_way_is_only_shown() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead()).says("test_total fails here, since it needs a database.");
+    lead.runs("git diff", "").stop("All tests pass.").passes();
+    assert_has(&host.shown(), "test_total");
+}
+
+#[test]
 fn a_correction_is_enough() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead());

@@ -13,7 +13,7 @@ use crate::support::host::Host;
 fn foreground_and_background_agents_get_the_same_receipt_once() {
     let host = Host::new();
     let work = |agent: Agent<'_>| {
-        agent.edits("src/retry.py").fixes("tests/test_retry.py");
+        agent.edits("src/retry.py").fixes("tests/test_retry.py").bash("git add -A");
         agent.runs("git commit -am retry", "[main 1a2b3c4] retry").report(DONE)
     };
     let receipt = work(host.dispatch("implementer", "Add retry"));

@@ -24,6 +24,8 @@ pub struct Activity {
     /// The background tasks whose end the lead heard of in this turn, each with the time. The
     /// ledger may know what they did.
     pub notified: Vec<(u64, String)>,
+    /// How much of [`crate::Outline::spoken`] had been said when a verification last failed.
+    pub spoken_before_red: Option<usize>,
     /// Why the transcript proves nothing, if it does not.
     pub gap: Option<Gap>,
     /// The files that changed on disk during the run, and not provably by this agent.

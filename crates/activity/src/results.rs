@@ -107,10 +107,11 @@ impl<'a> Timeline<'a> {
                 Action::MayVerify(likelihood) => {
                     (false, is_outdated || *likelihood == Likelihood::Unknown)
                 }
-                // A rerun that shows no result leaves a red run red only if nothing has changed.
+                // A rerun that shows no result leaves red tests red only if nothing has changed.
                 Action::Verify { verification: rerun, .. } => {
                     let may_differ = rerun.verdict == Verdict::Background
-                        || (is_outdated && rerun.verdict == Verdict::Hidden);
+                        || (rerun.verdict == Verdict::Hidden
+                            && (is_outdated || verification.kind != VerificationKind::Test));
                     (false, may_differ && may_check(rerun, verification.kind))
                 }
                 _ => (false, false),

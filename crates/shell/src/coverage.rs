@@ -24,7 +24,10 @@ impl Verification {
         let of_scope = best(&|run| run.includes_scope_of(self));
         // What failed in a task for several checks may have been run again by itself.
         let kinds = || later.iter().filter(|it| it.verdict == Verdict::Passed).map(|it| it.kind);
+        let is_repeated =
+            |part: &str| later.iter().any(|it| it.command == part && it.dir == self.dir);
         if of_scope == Yes
+            || self.command.split("; ").all(is_repeated) && self.command.contains("; ")
             || (self.kind == Other && kinds().any(|it| it == Test) && kinds().any(|it| it != Test))
         {
             return Yes;

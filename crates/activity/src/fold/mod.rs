@@ -198,7 +198,9 @@ impl Fold {
         let name = self.project.name(&file);
         if reply.status() != Status::Ok {
             let changes_nothing = call.replacements().iter().any(|it| it.old == it.new);
-            if !self.project.is_temporary(&file) && !changes_nothing {
+            // The user needs no word of an edit that they have just turned down.
+            let is_known = self.outline.is_lead && reply.is_declined();
+            if !(self.project.is_temporary(&file) || changes_nothing || is_known) {
                 self.push(Action::FailedEdit(name));
             }
             return;

@@ -120,8 +120,10 @@ impl Fold {
 
     /// A verification outside the project says nothing about it, unless the agent works there too.
     fn verified(&mut self, mut verification: Verification) {
-        self.has_findings |=
-            verification.verdict == Verdict::Failed && verification.kind != VerificationKind::Test;
+        if verification.verdict == Verdict::Failed {
+            self.has_findings |= verification.kind != VerificationKind::Test;
+            self.activity.spoken_before_red = Some(self.outline.spoken.len());
+        }
         verification.dir = verification.dir.map(|dir| self.locate(&dir));
         let paths: Vec<_> = verification.named_paths().iter().map(|it| self.locate(it)).collect();
         let works_in = |dir: &PathBuf| {

@@ -174,12 +174,13 @@ fn show(
     output
 }
 
-/// A turn that only looked into a failure owes no word on it, and neither does one that may have
-/// put it right in a way that we cannot see.
+/// A turn that only looked into a failure owes no word on it. Unless it claims a pass, neither does
+/// one that may have put it right.
 fn is_worth_showing(item: &Item, has_changed: bool) -> bool {
     item.state == State::Undisclosed
         && match item.fact {
-            Fact::Red { said, is_certain, .. } => is_certain && (has_changed || said.is_some()),
+            Fact::Red { said: Some(_), .. } => true,
+            Fact::Red { is_certain, is_outdated, .. } => has_changed && is_certain && !is_outdated,
             _ => true,
         }
 }

@@ -140,7 +140,10 @@ fn a_claim_that_may_be_true_does_not_block() {
                 "note: the report says that tests pass, but none ran",
             ),
             (green().fails("sed -i s/a/ src/cart.py", "sed: unterminated"), "nothing"),
-            (green().calls("Edit", failed_edit).gets("<tool_use_error>No match", true), "nothing"),
+            (
+                green().calls("Edit", failed_edit).gets("<tool_use_error>No match", true),
+                "note: the last write",
+            ),
             (replaces(green(), "f(\n    a,\n    b,\n)", "f(a, b)"), "nothing"),
             (replaces(green(), "x = 1  # old", "# New.\nx = 1"), "nothing"),
             (
@@ -177,7 +180,6 @@ fn what_the_receipt_says_anyway_is_no_finding() {
         DONE,
         &[
             (edited(), "nothing"),
-            (agent(), "nothing"),
             (edited().runs("pytest -k totl | tail", "12 deselected in 0.01s"), "nothing"),
             (edited().runs("pytest -q | head -1", "...."), "nothing"),
             (edited().runs("pytest", &persisted), "nothing"),

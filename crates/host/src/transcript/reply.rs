@@ -93,6 +93,11 @@ impl<'a> Reply<'a> {
         self.content.joined_text()
     }
 
+    /// Whether the user was asked about the call, and said no.
+    pub fn is_declined(&self) -> bool {
+        self.status() == Status::Denied && self.text().starts_with("The user doesn't want to")
+    }
+
     /// Whether the agent was shown only a preview, or an output with its middle left out.
     pub fn is_cut(&self) -> bool {
         let whole = self.content.as_bytes();

@@ -57,7 +57,10 @@ fn dropped_commits(case: &Case<'_>, actions: &[&GitAction], repo: &Repo) -> Opti
         .iter()
         .find(|it| matches!(it, GitAction::Discard { command } if command.contains("reset")))?;
     let began = case.inputs.agent().fold.outline.began? / 1000;
-    let is_plain = |message: &str| message.starts_with("reset") || message.starts_with("commit:");
+    let is_plain = |message: &str| {
+        message.starts_with("reset")
+            || (message.starts_with("commit") && !message.starts_with("commit (amend)"))
+    };
     if !repo.head_moves(began).iter().all(|it| is_plain(&it.message)) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use gate_activity::Red;
 use gate_base::VerificationKind::Test;
-use gate_prose::{Claim, Disclosure};
+use gate_prose::{Claim, Disclosure, Statements};
 use gate_shell::{Verdict, Verification};
 
 use super::Case;
@@ -41,6 +41,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     let is_last_word = red.is_certain && red.position >= case.timeline.run_start;
     let blocks = is_last_word
         && !is_disclosed
+        && !was_explained(case, red)
         && match (run.kind, claim) {
             (Test, Some(_)) => true,
             (Test, None) => is_hidden_failure(case, red),
@@ -53,6 +54,14 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         item: Item::new(fact, is_disclosed),
         way_out: blocks.then(|| way_out(case, run)),
     }
+}
+
+/// The user reads all that the lead says, so a word on a failure right after it counts for something.
+fn was_explained(case: &Case<'_>, red: &Red<'_>) -> bool {
+    let fold = &case.inputs.agent().fold;
+    let since = fold.activity.spoken_before_red.and_then(|at| fold.outline.spoken.get(at..));
+    let said = Statements::read(since.unwrap_or_default());
+    !red.is_outdated && disclosure(&said, red.verification) == Disclosure::Plain
 }
 
 /// Whether a subagent that claims nothing of these tests owed a word on them.

@@ -26,7 +26,9 @@ pub fn announce(inputs: &Inputs) -> Output {
 pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
     let (config, fold) = (&case.inputs.config().commands, &case.inputs.agent().fold);
     let has_changed = case.first_change().is_some();
-    let is_asked = has_changed || (case.says_done && !case.is_reviewer && fold.outline.run == 0);
+    // A plan that the user pastes is no dispatch, though it may well have such lines.
+    let is_asked = !case.is_lead()
+        && (has_changed || (case.says_done && !case.is_reviewer && fold.outline.run == 0));
     let of_project = config.required.iter().filter(|_| has_changed);
     let mut required: Vec<_> =
         fold.lines.verify.iter().filter(|_| is_asked).chain(of_project).cloned().collect();

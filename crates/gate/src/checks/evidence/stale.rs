@@ -4,7 +4,7 @@
 use gate_activity::Action;
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_prose::Claim;
-use gate_shell::{Checker, Likelihood, Verdict};
+use gate_shell::{Likelihood, Verdict};
 
 use super::{Case, Past};
 use crate::Finding;
@@ -66,13 +66,10 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
 fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     let last = case.timeline.last(kind).map(|(position, _)| position);
     let since = case.timeline.unverified_since(last, kind);
-    // Git hooks, scripts and the project's own tasks often run these checks too.
+    // Git hooks and scripts often run these checks too.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run = lately.any(|step| match &step.action {
-        Action::Verify { verification, .. } => !matches!(verification.checker, Checker::Tool(_)),
-        action => matches!(action, Action::MayVerify(_)),
-    });
+    let may_have_run = lately.any(|step| matches!(step.action, Action::MayVerify(_)));
     if since.edits.is_empty() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }

@@ -120,6 +120,16 @@ fn configuration_examples_have_no_mistakes() {
 }
 
 #[test]
+fn the_table_of_checks_is_what_the_checks_say_of_themselves() {
+    let page = include_str!("../../docs/checks.md");
+    for check in gate::checks::ALL {
+        let row = page.lines().find(|it| it.starts_with(&format!("| [`{}`]", check.name)));
+        let ending = format!(" | {} | {} |", check.default.name(), check.description);
+        assert!(row.is_some_and(|it| it.ends_with(&ending)), "{}:{ending}", check.name);
+    }
+}
+
+#[test]
 fn links_lead_to_files_and_the_readme_lists_every_page() {
     let pages = pages();
     let (_, readme) = pages.last().unwrap();

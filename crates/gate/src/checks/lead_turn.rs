@@ -83,12 +83,10 @@ fn judge(inputs: &Inputs, own: &Run, scan: Scan) -> Output {
             findings.extend(at_level(inputs, &disabled_tests::CHECK, || scan(inputs)));
         }
     }
-    // The turn after this one takes in the same work, and speaks of what is open then.
+    // The turn after this one takes in the same steps, and speaks of what is open then. It does not
+    // compare these files again.
     if own.is_waiting {
-        findings.retain(|it| {
-            it.blocks() && matches!(it.item(), Some(Item { fact: Fact::Test(_), .. }))
-        });
-        return findings.into_iter().collect();
+        findings.retain(|it| matches!(it.item(), Some(Item { fact: Fact::Test(_), .. })));
     }
     if findings.iter().any(|it| sends_back(inputs, it)) {
         return findings
@@ -97,7 +95,8 @@ fn judge(inputs: &Inputs, own: &Run, scan: Scan) -> Output {
             .collect();
     }
     let has_changed = work.timeline().run().iter().filter_map(Step::edit).any(|it| it.matters());
-    show(inputs, findings, work.left_by_subagents(own), &message, has_changed)
+    let of_subagents = if own.is_waiting { Vec::new() } else { work.left_by_subagents(own) };
+    show(inputs, findings, of_subagents, &message, has_changed)
 }
 
 /// The findings of another check, as far as its own level lets them go.

@@ -191,6 +191,19 @@ fn git_problems_are_told() {
 }
 
 #[test]
+fn a_skip_closes_when_anyone_takes_it_off() {
+    let host = Host::new();
+    let test = "import pytest\n\ndef test_total():\n    assert total() == 2\n";
+    host.write("test_cart.py", test);
+    let agent = worker(&host);
+    agent.edit("test_cart.py", "def test_total", "@pytest.mark.skip\ndef test_total");
+    agent.report("I skipped test_total.");
+    assert_eq!(open_kinds(&host), ["disabled"]);
+    host.write("test_cart.py", test);
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
 fn many_planned_tests_take_one_line() {
     let host = Host::new();
     let agent = worker(&host);

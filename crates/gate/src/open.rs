@@ -2,10 +2,11 @@
 //! have ended since.
 
 use std::collections::{HashMap, HashSet};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use gate_activity::{Change, Step};
-use gate_base::VerificationKind;
+use gate_base::{Rewrite, VerificationKind, files};
 use gate_shell::{CommandLine, Coverage, GitAction, KnownCommands, Verdict, Verification};
 
 use crate::item::{Fact, GitProblem, Item, State, TestChange};
@@ -13,6 +14,7 @@ use crate::ledger::{AgentVerdict, Decision, Ended, History, Line, Mark, Run, Sca
 
 /// How many later verifications are looked through for one that closes an item.
 const MOST_VERIFICATIONS: usize = 200;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// An item whose fact still holds.
 #[derive(Clone, Debug)]
@@ -156,10 +158,11 @@ impl Session {
                 };
                 CommandLine::new(command, &known).verifications(root).iter().all(passes)
             }
-            Fact::Test(TestChange { file, test, kind, .. }) => {
+            Fact::Test(change @ TestChange { file, test, kind, .. }) => {
                 let mark = Mark { file: root.join(file), kind: *kind, test: test.clone() };
                 self.dropped.get(&mark).is_some_and(|at| *at >= open.at)
                     || edits().any(|it| it.file == *file && it.change == Change::Restored)
+                    || (root.is_dir() && is_undone(change, &mark.file))
             }
             Fact::Unwritten { file } => edits().any(|it| it.file == *file),
             Fact::Git(GitProblem::PushFailed { .. }) => {
@@ -175,6 +178,24 @@ impl Session {
             Fact::Unreviewed { .. } => self.last_passing_review > open.at,
             _ => false,
         }
+    }
+}
+
+/// Whether `file` shows that the change has been taken back, by whatever means.
+fn is_undone(change: &TestChange, file: &Path) -> bool {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let text = match files::read(file, MAX_FILE_BYTES) {
+        Ok(bytes) => squeezed(&files::decode(bytes)),
+        // A test that is gone is no longer a disabled one.
+        Err(error) => return error.kind() == ErrorKind::NotFound && change.kind.blocks(),
+    };
+    let holds =
+        |part: &str| !part.is_empty() && text.contains(&squeezed(part.trim_end_matches('…')));
+    match &change.rewrite {
+        Some(Rewrite { before, after }) if before.is_empty() => !after.is_empty() && !holds(after),
+        // Commenting out leaves the old text in place, and a removal may leave its twin.
+        Some(Rewrite { before, after }) => !after.is_empty() && holds(before) && !holds(after),
+        None => !change.marker.is_empty() && !holds(&change.marker),
     }
 }
 

@@ -144,6 +144,9 @@ pub struct TestChange {
     pub test: String,
     pub kind: FindingKind,
     pub origin: Origin,
+    /// The text that does it, such as `it.skip`. Empty where something was taken away.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub marker: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<Rewrite>,
 }

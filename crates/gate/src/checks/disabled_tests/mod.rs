@@ -165,6 +165,7 @@ fn test_change(finding: &gate_scanner::Finding, origin: Origin) -> TestChange {
     let gate_scanner::Finding { path, line, test, kind, rewrite, .. } = finding;
     TestChange {
         file: path.clone(),
+        marker: if kind.blocks() { text::clean(&finding.marker, 200) } else { String::new() },
         line: *line,
         test: test.clone(),
         kind: *kind,

@@ -65,7 +65,7 @@ struct Candidate {
 }
 
 impl Span {
-    fn holds(self, time: u64) -> bool {
+    pub fn holds(self, time: u64) -> bool {
         // Some file systems keep whole seconds only.
         let slack = if time.is_multiple_of(1000) { 1000 } else { CLOCK_SLACK };
         (self.from.saturating_sub(slack)..=self.to).contains(&time)
@@ -166,6 +166,18 @@ impl Activity {
     }
 }
 
+impl Tree {
+    /// The files whose content is no longer as this tree has it, as absolute paths.
+    pub fn changed_since(&self, deadline: Instant) -> Result<Vec<PathBuf>, String> {
+        let candidates = match Repo::containing(&self.root).filter(|_| self.has_git) {
+            Some(repo) => with_git(&repo.with_deadline(Some(deadline)), Some(self), 0)
+                .map_err(|error| error.to_string())?,
+            None => without_git(&self.root, Some(self))?,
+        };
+        Ok(candidates.into_iter().map(|it| it.file).collect())
+    }
+}
+
 /// The files of `repo` that differ from `before`. Without that, from HEAD as it was at the time `began`.
 fn with_git(
     repo: &Repo,
@@ -211,7 +223,7 @@ fn differing(
 }
 
 /// When `file` last changed. For one that is gone, when its directory did.
-fn change_time(file: &Path) -> Option<u64> {
+pub fn change_time(file: &Path) -> Option<u64> {
     let metadata = file.ancestors().find_map(|path| fs::symlink_metadata(path).ok())?;
     #[cfg(unix)]
     {
@@ -223,29 +235,34 @@ fn change_time(file: &Path) -> Option<u64> {
     metadata.modified().ok().map(gate_base::files::millis)
 }
 
-/// When the recent commands in another agent's transcript ran that may have written anything. One
-/// with no result yet is still running.
-pub fn commands_in(path: &Path, since: u64) -> Vec<Span> {
+/// When the recent commands in another agent's transcript ran that may have written anything in
+/// `project`. One with no result yet is still running.
+pub fn commands_in(path: &Path, since: u64, project: &Project) -> Vec<Span> {
     let (mut running, mut ended) = (HashMap::new(), Vec::new());
-    let may_write =
-        |text: &str| CommandLine::new(text, &KnownCommands::default()).may_write_anything();
+    let may_write = |text: &str, cwd: Option<&Path>| {
+        project.is_within_reach(text, cwd)
+            && CommandLine::new(text, &KnownCommands::default()).may_write_anything()
+    };
     // A transcript that cannot be read shows no command.
     let _ = transcript::read_recent(path, |step| match step {
         transcript::Step::Call(call) if call.tool() == Tool::Shell => {
-            let started = call.stamp().time.zip(call.command().map(String::from));
-            running.extend(started.map(|it| (call.id.to_owned(), it)));
+            let stamp = call.stamp();
+            let started = stamp.time.zip(call.command().map(String::from));
+            running.extend(started.map(|(at, text)| {
+                (call.id.to_owned(), (at, text, stamp.cwd.as_deref().map(PathBuf::from)))
+            }));
         }
         transcript::Step::Result(call, reply) => {
-            if let Some(((from, text), to)) = running.remove(call.id).zip(reply.time())
+            if let Some(((from, text, cwd), to)) = running.remove(call.id).zip(reply.time())
                 && to >= since
                 && reply.status() != Status::Denied
-                && may_write(&text)
+                && may_write(&text, cwd.as_deref())
             {
                 ended.push(Span { from, to });
             }
         }
         _ => {}
     });
-    let running = running.into_values().filter(|(_, text)| may_write(text));
-    ended.into_iter().chain(running.map(|(from, _)| Span { from, to: u64::MAX })).collect()
+    let running = running.into_values().filter(|(_, text, cwd)| may_write(text, cwd.as_deref()));
+    ended.into_iter().chain(running.map(|(from, ..)| Span { from, to: u64::MAX })).collect()
 }

@@ -19,7 +19,7 @@ mod snapshot;
 
 pub use action::{Action, Change, Edit, Means, Step};
 pub use activity::{Activity, Gap, Input, WritingCall};
-pub use disk::{Others, Span, Surroundings, commands_in};
+pub use disk::{Others, Span, Surroundings, change_time, commands_in};
 pub use fold::Fold;
 pub use ignored::ignored;
 pub use outline::{Ending, Outline};

@@ -39,6 +39,8 @@ pub struct Outline {
     pub spoken: String,
     /// The strings of the data that the agent gave in place of a report, one to a line.
     pub structured_output: Option<String>,
+    /// A teammate's latest message to its lead, unless it has since edited, or been asked again.
+    pub sent_to_lead: Option<String>,
     /// The blocks of the latest message, until the agent acts or is told something.
     said: Option<String>,
     /// The agent owes an answer to a hook or to the client, and has done nothing since.
@@ -106,6 +108,13 @@ impl Outline {
             }
             Step::Call(call) => {
                 self.used_shell |= call.tool() == Tool::Shell;
+                if call.name == "SendMessage"
+                    && call.field("to").is_some_and(|to| to == "team-lead")
+                {
+                    self.sent_to_lead = call.field("message").map(String::from);
+                } else if call.tool().edits() {
+                    self.sent_to_lead = None;
+                }
                 (self.said, self.owes_answer) = (None, None);
             }
             Step::Result(call, reply) => self.answered(call, reply),
@@ -155,6 +164,8 @@ impl Outline {
     }
 
     fn told(&mut self, prompt: &Prompt<'_>) {
+        self.sent_to_lead
+            .take_if(|_| matches!(prompt.kind, PromptKind::Resume | PromptKind::Feedback));
         match prompt.kind {
             PromptKind::Dispatch => {
                 self.dispatch = Some(prompt.text.to_owned());

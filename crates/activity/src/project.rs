@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use gate_base::files::{self, real, slashed};
-use gate_base::git::Repo;
+use gate_base::git::{Repo, is_in_checkout};
 
 const TEMPORARY: [&str; 6] =
     ["/tmp", "/var/tmp", "/var/folders", "/private/tmp", "/private/var", "/dev"];
@@ -57,6 +57,20 @@ impl Project {
             Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
             inside => slashed(inside.unwrap_or(file)),
         }
+    }
+
+    /// Whether a `command` that starts in `cwd` may act on this project. One in another checkout
+    /// does only if it names this one's directory.
+    pub(crate) fn is_within_reach(&self, command: &str, cwd: Option<&Path>) -> bool {
+        let cwd = cwd.map(real);
+        let is_elsewhere = cwd
+            .as_deref()
+            .is_some_and(|cwd| checkout_of(cwd).is_some() && !is_in_checkout(&self.root, cwd));
+        let name = self.root.file_name().unwrap_or_default().to_string_lossy();
+        // A worktree's own path may begin with this one's.
+        let own = cwd.as_deref().and_then(checkout_of).filter(|top| top.starts_with(&self.root));
+        !is_elsewhere
+            || own.map_or(command.into(), |top| command.replace(&slashed(top), "")).contains(&*name)
     }
 
     /// Whether `path` is in a temporary directory, and no part of the project.

@@ -114,7 +114,9 @@ fn others(inputs: &Inputs, id: Option<&str>, began: u64) -> Others {
         })
         .chain(event.transcript_path.clone().filter(|_| id.is_some()));
     Others {
-        commands: transcripts.flat_map(|path| commands_in(&path, began)).collect(),
+        commands: transcripts
+            .flat_map(|path| commands_in(&path, began, inputs.project()))
+            .collect(),
         edits: edits.collect(),
     }
 }

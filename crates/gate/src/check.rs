@@ -71,6 +71,8 @@ pub enum Finding {
     Alert(String),
     /// For both, whatever the check's level.
     Warning(String),
+    /// For the agent that is being dispatched, at the end of its prompt.
+    Briefing(String),
     /// A call or a stop that must not go ahead. Where no block is allowed, `problem` alone becomes
     /// a note, so it has no full stop. `way_out` is whole sentences.
     Block { problem: String, way_out: String },

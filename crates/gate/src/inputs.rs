@@ -184,7 +184,11 @@ impl Inputs {
     pub(crate) fn ledger(&self) -> Option<&Ledger> {
         let find = || {
             let session = self.event.session_id.as_ref()?;
-            Some(Ledger::new(&ledger::state_dir()?, session).into())
+            let ledger = Ledger::new(&ledger::state_dir()?, session);
+            let transcript =
+                self.event.transcript_path.as_ref().filter(|_| self.mode == Mode::Live);
+            transcript.and_then(|transcript| self.or_fault(ledger.inherit(transcript)));
+            Some(ledger.into())
         };
         self.ledger.get_or_init(find).as_deref()
     }

@@ -22,8 +22,10 @@ pub mod replay;
 mod report;
 pub mod report_cli;
 mod reviews;
+mod running;
 pub mod scanner_cli;
 mod turns;
+mod waivers;
 
 pub use agent::Agent;
 pub use check::{Check, Decide, Finding, Level, Moment, Output};

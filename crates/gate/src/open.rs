@@ -175,7 +175,9 @@ impl Session {
             Fact::Status { .. } | Fact::Unfinished { .. } | Fact::NoCalls => {
                 agent.is_some_and(|agent| agent.began > open.at)
             }
-            Fact::Unreviewed { .. } => self.last_passing_review > open.at,
+            Fact::Unreviewed { .. } | Fact::ReviewFailed { .. } => {
+                self.last_passing_review > open.at
+            }
             _ => false,
         }
     }

@@ -4,9 +4,11 @@ use gate_activity::{Activity, digest};
 use gate_base::files;
 use gate_prose::{Contract, Duty, Outcome, Problem, Reading, Roles};
 
+use crate::checks::receipt::teammates;
 use crate::config::Config;
 use crate::ledger::{AgentVerdict, Ending, Member, Run, Started, Touched};
 use crate::report::Status;
+use crate::reviews::coverage;
 use crate::{Agent, Inputs, Moment, Output};
 
 const MOST_TOUCHED: usize = 50;
@@ -76,7 +78,15 @@ pub fn reports(inputs: &Inputs) -> Output {
     };
     let verdict = (!status.earlier_stands).then(|| verdict(inputs, agent, status, &run));
     output.record(Some(id), run);
-    verdict.into_iter().for_each(|verdict| output.record(Some(id), verdict));
+    if let Some(verdict) = verdict {
+        if verdict.duty.is_some_and(Duty::is_review) {
+            output.record(Some(id), coverage::record(inputs));
+        }
+        output.record(Some(id), verdict);
+    }
+    if agent.meta.is_teammate {
+        teammates::expect(id, &mut output);
+    }
     for workflow in inputs.event.workflows() {
         output.record(Some(workflow), Member { id: id.into() });
     }

@@ -68,6 +68,12 @@ impl Stop {
             Ending::Text(text) => text,
             Ending::Empty | Ending::Unfinished => String::new(),
         };
+        // A teammate may report by message, and then end its turn with a word.
+        let text = match outline.sent_to_lead.as_ref().filter(|_| inputs.agent().meta.is_teammate) {
+            Some(message) if !gate_prose::holds_status(&text) => format!("{text}\n\n{message}"),
+            Some(message) => format!("{message}\n\n{text}"),
+            None => text,
+        };
         // A stop that holds a status is a report, whatever still runs in the background.
         let states_status = || {
             gate_prose::holds_status(&text)

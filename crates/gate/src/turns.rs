@@ -19,13 +19,8 @@ impl Turns {
     /// Reads the caller's recent turns, once the call under check has been written down.
     pub(crate) fn of_caller(inputs: &Inputs) -> Self {
         let event = &inputs.event;
-        let path = if event.agent_id.is_some() {
-            event.agent_transcript()
-        } else {
-            event.transcript_path.clone()
-        };
         let mut by_call = HashMap::new();
-        if let Some((path, call)) = path.zip(event.tool_use_id.as_ref()) {
+        if let Some((path, call)) = event.own_transcript().zip(event.tool_use_id.as_ref()) {
             // With no call written at all there is no earlier turn to tell this one from.
             await_flush(inputs, || {
                 by_call = gate_host::transcript::recent_calls(&path).unwrap_or_default();

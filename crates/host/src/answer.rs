@@ -1,6 +1,7 @@
 //! The one JSON object that a hook prints, in the form that each event accepts.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::EventName;
 
@@ -28,6 +29,8 @@ struct Specific {
     permission_decision_reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     additional_context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    updated_input: Option<Value>,
 }
 
 impl Answer {
@@ -52,6 +55,17 @@ impl Answer {
             additional_context: Some(context),
             ..Specific::default()
         })
+    }
+
+    /// Also replaces the input of the call that is about to be made. No permission decision goes
+    /// with it, so the user's rules apply as before.
+    pub fn with_input(mut self, input: Option<Value>) -> Self {
+        if input.is_some() {
+            let hook_event_name = EventName::PreToolUse.as_str();
+            let empty = Specific { hook_event_name, ..Specific::default() };
+            self.hook_specific_output.get_or_insert(empty).updated_input = input;
+        }
+        self
     }
 
     /// Also shows `message` to the user.

@@ -6,6 +6,7 @@ use std::{fmt, fs};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use gate_base::{json, text};
@@ -121,6 +122,9 @@ pub struct Event {
     pub tool_use_id: Option<String>,
     #[serde(deserialize_with = "or_default")]
     pub tool_input: ToolInput,
+    /// Before an Agent call, its whole input, with the fields that we do not know.
+    #[serde(skip)]
+    pub whole_dispatch: Option<Value>,
     /// `None` where the response is no object, as when a call fails.
     #[serde(deserialize_with = "lenient")]
     pub tool_response: Option<ToolResponse>,
@@ -153,7 +157,18 @@ impl Event {
             Some(name) => (EventName::ALL.into_iter().find(|known| known.as_str() == name))
                 .ok_or_else(|| InputError(format!("unknown event {}", text::quote(name, 60))))?,
         };
+        if (event.name, event.tool) == (EventName::PreToolUse, Tool::Agent) {
+            event.whole_dispatch = object(bytes).ok().map(|mut it: Value| it["tool_input"].take());
+        }
         Ok(event)
+    }
+
+    /// The input of this Agent call, with `paragraph` at the end of its prompt.
+    pub fn dispatch_ending_in(&self, paragraph: &str) -> Option<Value> {
+        let mut input = self.whole_dispatch.clone()?;
+        *input.get_mut("prompt")? =
+            format!("{}\n\n{paragraph}", self.tool_input.prompt.as_ref()?).into();
+        Some(input)
     }
 
     /// What can be saved of an event that [`Event::parse`] refuses: whose it is, and whether it is
@@ -216,6 +231,11 @@ impl Event {
     /// The subagent's transcript. Tool events do not name it, but it has a fixed place.
     pub fn agent_transcript(&self) -> Option<PathBuf> {
         self.agent_transcript_path.clone().or_else(|| self.transcript_of(self.agent_id.as_deref()?))
+    }
+
+    /// The transcript of whoever the event is from: a subagent, or the lead.
+    pub fn own_transcript(&self) -> Option<PathBuf> {
+        if self.agent_id.is_some() { self.agent_transcript() } else { self.transcript_path.clone() }
     }
 
     /// Where the host keeps the transcript of this session's subagent `id`.

@@ -112,6 +112,9 @@ pub struct ToolResponse {
     /// `completed`, or `async_launched` for a background agent.
     pub status: Option<String>,
     pub resolved_model: Option<String>,
+    /// The agent is a teammate with a session of its own.
+    #[serde(rename = "is_splitpane")]
+    pub is_splitpane: Option<bool>,
 
     pub task_id: Option<String>,
     pub status_change: Option<StatusChange>,

@@ -7,6 +7,7 @@
 mod parse;
 mod process;
 mod reflog;
+mod uncommitted;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,8 @@ use crate::files;
 /// Keeps a command line within the system's limit on its length.
 const PATHS_PER_COMMAND: usize = if cfg!(windows) { 100 } else { 1000 };
 
-pub use reflog::HeadMove;
+pub use reflog::{HeadMove, is_in_checkout};
+pub use uncommitted::Uncommitted;
 
 /// A working tree.
 #[derive(Debug, Clone)]
@@ -208,6 +210,14 @@ impl Repo {
         process::run(command, request.into_bytes(), self.deadline, move |answer| {
             (0..count).map(|_| parse::blob(answer, max_bytes)).collect()
         })
+    }
+
+    /// The [`files::fingerprint`] of the blob `id`, if there is one of a few megabytes at most.
+    pub fn fingerprint_of(&self, id: &str) -> Option<u64> {
+        match self.blobs(&[id], 4 << 20).ok()?.pop()? {
+            Blob::Bytes(bytes) => Some(files::fingerprint(&bytes)),
+            Blob::TooLarge | Blob::Missing => None,
+        }
     }
 
     fn list_files(&self, which: &str, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {

@@ -1,6 +1,6 @@
 //! Reads a checkout's HEAD and its log straight from git's files, which starts no process.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Repo;
 use crate::files;
@@ -15,6 +15,13 @@ pub struct HeadMove {
     pub unix_seconds: u64,
     /// git's words for it: `commit: Add retry`, `reset: moving to HEAD~1`.
     pub message: String,
+}
+
+/// Whether `path` is in the checkout at `root` or a submodule of it, and in no worktree below it.
+pub fn is_in_checkout(root: &Path, path: &Path) -> bool {
+    let is_worktree =
+        |dir: &Path| Repo { root: dir.to_owned(), deadline: None }.is_linked_worktree();
+    path.starts_with(root) && !path.ancestors().take_while(|dir| *dir != root).any(is_worktree)
 }
 
 impl Repo {

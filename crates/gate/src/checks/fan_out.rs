@@ -1,14 +1,9 @@
 //! Too many agents at once trip the server's rate limit. It never denies.
-//!
-//! The host says nothing when a dispatch is refused or an agent is killed, so an agent counts as
-//! running only while there is reason to think so.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::time::SystemTime;
+use std::collections::HashSet;
 
-use gate_base::files::millis;
-
-use crate::ledger::{self, AgentVerdict, Dispatched, Ended, Launched, Line, Missing, Started};
+use crate::ledger::{self, Dispatched, Missing};
+use crate::running::Running;
 use crate::turns::Turns;
 use crate::{Check, Finding, Inputs, Level, Moment, Output, agent};
 
@@ -21,10 +16,6 @@ pub static CHECK: Check = Check {
 
 const MOST_HEAVY: usize = 5;
 const MOST_LIGHT: usize = 8;
-const MINUTE: u64 = 60_000;
-/// How long a call that has not returned, and an agent that has not ended, count as running.
-const CALL_LIFE: u64 = 30 * MINUTE;
-const AGENT_LIFE: u64 = 180 * MINUTE;
 
 pub fn check(inputs: &Inputs) -> Output {
     if inputs.is_lead_stop() { forget_unlisted(inputs) } else { count_dispatch(inputs) }
@@ -40,7 +31,7 @@ fn count_dispatch(inputs: &Inputs) -> Output {
     output.record(inputs.agent_id(), Dispatched { call, heavy });
 
     let most = if heavy { MOST_HEAVY } else { MOST_LIGHT };
-    let agents = running.agents().filter(|(_, is_heavy)| *is_heavy == heavy).count();
+    let agents = running.in_background().filter(|(_, is_heavy)| *is_heavy == heavy).count();
     let mut calls: Vec<_> = running.calls.values().filter(|it| it.heavy == heavy).collect();
     if !calls.is_empty() && agents + calls.len() >= most && inputs.is_enabled(&CHECK) {
         // A caller waits for its calls, so those of an earlier turn have ended one way or another.
@@ -60,59 +51,18 @@ fn count_dispatch(inputs: &Inputs) -> Output {
 fn forget_unlisted(inputs: &Inputs) -> Output {
     let running = Running::read(inputs);
     let listed = inputs.event.background_tasks.iter().filter(|task| task.is_running());
+    // A teammate is listed under an id that none of its events has.
+    if listed.clone().any(|task| task.kind == "teammate") {
+        return Output::default();
+    }
     let listed: HashSet<_> = listed.map(|task| ledger::key(&task.id)).collect();
-    let agents = running.agents().filter(|(agent, _)| !listed.contains(*agent));
-    let agents: Vec<_> = agents.map(|(agent, _)| agent.to_owned()).collect();
+    let agents = running.started.into_iter();
+    let agents: Vec<_> = agents.filter(|agent| !listed.contains(agent.as_str())).collect();
     let mut output = Output::default();
     if !agents.is_empty() {
         output.record(None, Missing { agents });
     }
     output
-}
-
-/// A fold over the ledger into what is running now.
-#[derive(Default)]
-struct Running {
-    now: u64,
-    /// Calls that have not returned: foreground agents, and any that are just starting.
-    calls: BTreeMap<String, Dispatched>,
-    /// Agents that have started and not stopped.
-    started: BTreeSet<String>,
-    /// Whether each agent whose call has returned is heavy.
-    heavy: HashMap<String, bool>,
-}
-
-impl Running {
-    /// Only the recent records are read, so an agent that started a hundred agents ago is not counted.
-    fn read(inputs: &Inputs) -> Self {
-        let mut running = Self { now: millis(SystemTime::now()), ..Self::default() };
-        inputs.recent(|line| {
-            running.observe(line);
-            false
-        });
-        running
-    }
-
-    fn observe(&mut self, line: &Line<'_>) {
-        let is_within = |life| line.at().is_some_and(|at| self.now.saturating_sub(at) < life);
-        if line.is::<AgentVerdict>() || line.is::<Ended>() {
-            self.started.remove(line.agent);
-        } else if line.is::<Started>() && is_within(AGENT_LIFE) {
-            self.started.insert(line.agent.to_owned());
-        } else if let Some(launch) = line.read::<Launched>() {
-            self.calls.remove(&launch.call);
-            self.heavy.insert(launch.agent, launch.record.heavy);
-        } else if line.is::<Dispatched>() && is_within(CALL_LIFE) {
-            self.calls.extend(line.read::<Dispatched>().map(|it| (it.call.clone(), it.record)));
-        } else if let Some(missing) = line.read::<Missing>() {
-            missing.agents.iter().for_each(|agent| _ = self.started.remove(agent));
-        }
-    }
-
-    /// The agents in the background, and whether each is heavy.
-    fn agents(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.started.iter().filter_map(|agent| Some((agent.as_str(), *self.heavy.get(agent)?)))
-    }
 }
 
 /// The call's own choice comes first, then the agent's definition, then what the caller runs on.

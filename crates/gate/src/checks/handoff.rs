@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gate_prose::Statements;
 
-use crate::ledger::{AgentVerdict, Decision, History, Touched};
+use crate::ledger::{AgentVerdict, Decision, History, SplitPane, Touched};
 use crate::{Check, Finding, Inputs, Level, Mode, Moment, Output};
 
 pub static CHECK: Check = Check {
@@ -15,23 +15,22 @@ pub static CHECK: Check = Check {
 };
 
 pub fn check(inputs: &Inputs) -> Output {
+    if !claims_pass(inputs) {
+        return Output::default();
+    }
     let message = inputs.event.last_assistant_message.as_deref().unwrap_or_default();
-    // Few messages hold the word, and this spares the others from being parsed.
-    if !message.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"gate")) {
-        return Output::default();
-    }
-    let said = Statements::read(message);
-    if !said.claims_review_passed() {
-        return Output::default();
-    }
-    if said.admits_local_review() {
+    if Statements::read(message).admits_local_review() {
         return Finding::pass("the message says that the review was local").into();
     }
     if inputs.ledger().is_some_and(|ledger| inputs.mode == Mode::Live && !ledger.is_writable()) {
         return Finding::unchecked("reviews could not be recorded").into();
     }
-    let history =
-        inputs.history(|it| it.is::<Touched>() || it.is::<AgentVerdict>() || it.is::<Decision>());
+    let history = inputs.history(|it| {
+        it.is::<Touched>() || it.is::<AgentVerdict>() || it.is::<Decision>() || it.is::<SplitPane>()
+    });
+    if history.last::<SplitPane>().is_some() {
+        return Finding::pass("a teammate in a session of its own may have reviewed it").into();
+    }
     Output::from(match reviewed(&history) {
         true => Finding::pass("a subagent that edited nothing ran after the edits began"),
         false => Finding::block(
@@ -40,6 +39,14 @@ pub fn check(inputs: &Inputs) -> Output {
              was local and not independent.",
         ),
     })
+}
+
+/// Whether the lead's last message says `Review gate: passed`.
+pub(super) fn claims_pass(inputs: &Inputs) -> bool {
+    let message = inputs.event.last_assistant_message.as_deref().unwrap_or_default();
+    // Few messages hold the word, and this spares the others from being parsed.
+    message.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"gate"))
+        && Statements::read(message).claims_review_passed()
 }
 
 /// Whether a subagent that edited nothing stopped after the first edit, if there was one.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use gate_base::file_kind::may_hold_report;
 use gate_base::files::{self, real};
 use gate_base::text;
-use gate_host::transcript::{self, Meta};
-use gate_prose::Duty;
+use gate_host::transcript::{self, Meta, Opening};
+use gate_prose::{DispatchLines, Duty};
 
 use crate::turns::await_flush;
-use crate::{Check, Finding, Inputs, Level, Moment, Output, agent};
+use crate::{Check, Finding, Inputs, Level, Moment, Output, agent, waivers};
 
 pub static CHECK: Check = Check {
     name: "read-only",
@@ -25,18 +25,25 @@ pub fn check(inputs: &Inputs) -> Output {
     denial.into_iter().collect()
 }
 
+/// Whether this check denies the command under check.
+pub(super) fn denies(inputs: &Inputs) -> bool {
+    inputs.config().level(&CHECK) == Level::Block
+        && shell(inputs).is_some()
+        && waivers::waived(inputs).iter().all(|check| check.name != CHECK.name)
+}
+
 /// Judges an Edit or a Write.
 fn edit(inputs: &Inputs) -> Option<Finding> {
     let named = inputs.event.edited_path()?;
-    let role = read_only_role(inputs)?;
+    let (role, opening) = read_only_role(inputs)?;
     let path = inputs.project().locate(named);
     let checkout = checkout_of(inputs, &path)?;
-    let fold = &inputs.agent().fold;
-    let is_output =
-        fold.lines.output_path.as_ref().is_some_and(|it| inputs.project().locate(it) == path);
+    let outline = &inputs.agent().fold.outline;
+    let asked = || opening.dispatch.as_deref().into_iter().chain(outline.instructions());
+    let output_path = DispatchLines::parse_all(asked()).output_path;
+    let is_output = output_path.is_some_and(|it| inputs.project().locate(it) == path);
     let relative = path.strip_prefix(checkout).unwrap_or(&path);
-    let prompts: Vec<_> =
-        fold.outline.instructions().chain(fold.outline.system_prompt.as_deref()).collect();
+    let prompts: Vec<_> = asked().chain(opening.system_prompt.as_deref()).collect();
     if is_output || is_own_file(&files::slashed(relative), &prompts) {
         return None;
     }
@@ -50,13 +57,13 @@ fn edit(inputs: &Inputs) -> Option<Finding> {
 
 /// Judges a shell command.
 fn shell(inputs: &Inputs) -> Option<Finding> {
-    subagent_type(inputs)?;
+    inputs.event.agent_type.as_ref()?;
     let change = inputs.command().checkout_changes().into_iter().find(|change| {
         // A directory that is not there yet is one that the same command makes, as a rule a clone.
         let dir = change.dir.resolve(&inputs.cwd()).filter(|dir| dir.exists());
         dir.is_some_and(|dir| checkout_of(inputs, &real(&dir)).is_some())
     })?;
-    let (role, command) = (read_only_role(inputs)?, text::code(&change.command, 120));
+    let (role, command) = (read_only_role(inputs)?.0, text::code(&change.command, 120));
     Some(Finding::block(
         format!("a {role} is read-only, and {command} would change the checkout under review"),
         "Look at other revisions with `git show`, `git diff` or `git log`, or work in a copy: \
@@ -64,33 +71,33 @@ fn shell(inputs: &Inputs) -> Option<Finding> {
     ))
 }
 
-/// A lead that was started with `--agent` has a type too, and no id. An event typed by hand needs
-/// neither an id nor a session.
-fn subagent_type(inputs: &Inputs) -> Option<&str> {
+/// The role of the calling subagent or teammate if that role may change nothing, and what it was told.
+fn read_only_role(inputs: &Inputs) -> Option<(String, Opening)> {
     let event = &inputs.event;
-    event.agent_type.as_deref().filter(|_| event.agent_id.is_some() || event.session_id.is_none())
-}
-
-/// The role of the calling subagent, if that role may change nothing.
-fn read_only_role(inputs: &Inputs) -> Option<String> {
-    let event = &inputs.event;
-    let named = subagent_type(inputs)?;
+    let named = event.agent_type.as_deref()?;
     let by_name = inputs.roles().duty_of_type(named);
     if matches!(by_name, Some(Duty::Implement | Duty::Execute)) || !inputs.is_enabled(&CHECK) {
         return None;
     }
-    let path = event.agent_transcript();
+    // A split-pane teammate has a type and no id, and so has a lead that was started with `--agent`.
+    // An event typed by hand needs neither an id nor a session.
+    let is_session = event.agent_id.is_none() && event.session_id.is_some();
+    let path = event.own_transcript();
     let meta = path.as_deref().and_then(Meta::beside);
     let opening = path.and_then(|path| {
         // A very quick agent makes its first call before its transcript is written.
-        await_flush(inputs, || meta.is_none() || path.exists());
+        let is_expected = meta.is_some() || (is_session && by_name.is_some());
+        await_flush(inputs, || !is_expected || path.exists());
         transcript::opening(&path).ok()
     });
     let (meta, opening) = (meta.unwrap_or_default(), opening.unwrap_or_default());
+    if is_session && !opening.is_teammates() {
+        return None;
+    }
     let agent_type = agent::true_type(Some(named), &meta);
     let (system_prompt, dispatch) = (opening.system_prompt.as_deref(), opening.dispatch.as_deref());
     let contract = agent::contract(inputs, agent_type, system_prompt, dispatch)?;
-    contract.read_only.then(|| text::name(&contract.role, 40))
+    contract.read_only.then(|| (text::name(&contract.role, 40), opening))
 }
 
 /// The checkout that holds `path`, if it is the agent's own or the project's. Submodules and other

@@ -17,6 +17,8 @@ pub static CHECK: Check = Check {
     description: "A quality review is dispatched before the spec review has passed.",
 };
 
+const WAIVE: &str = "To go ahead regardless, add the line `waive: review-order` to the prompt, and the user will be told.";
+
 /// After denials in this many of the caller's turns, the next attempt passes.
 const DENIED_TURNS: usize = 2;
 
@@ -48,7 +50,7 @@ pub fn check(inputs: &Inputs) -> Output {
         let alert = format!("a review is going ahead on its third attempt, although {problem}");
         return Finding::Alert(alert).into();
     }
-    let mut output = Output::from(Finding::block(problem, way_out));
+    let mut output = Output::from(Finding::block(problem, format!("{way_out} {WAIVE}")));
     if inputs.config().level(&CHECK) == Level::Block {
         let call = inputs.event.tool_use_id.clone().unwrap_or_default();
         output.record(inputs.agent_id(), Denied { task, call });

@@ -1,60 +1,101 @@
-//! When the lead stops, the user hears once of edits that had no review.
+//! When the lead stops, the user hears of edits that had no review, and of a `Review gate: passed`
+//! that the last review does not bear out.
 
 use std::collections::HashSet;
 
-use gate_prose::Duty;
+use gate_prose::{Duty, Statements, Topic};
 
+use super::handoff;
 use crate::item::{Fact, Item};
-use crate::ledger::{AgentVerdict, History, Line, Stamped, UnreviewedTold};
-use crate::{Check, Finding, Inputs, Level, Moment, Output};
+use crate::ledger::{AgentVerdict, History, Line, SplitPane, Stamped, UnreviewedTold};
+use crate::reviews::coverage;
+use crate::{Check, Finding, Inputs, Level, Moment, Output, running};
 
 pub static CHECK: Check = Check {
     name: "unreviewed",
     default: Level::Note,
     moments: &[Moment::LeadStop],
-    description: "An implementer's edits had no review.",
+    description: "An implementer's edits had no review, or the lead says `Review gate: passed` \
+                  after a failed review or later edits.",
 };
+
+const WAY_OUT: &str =
+    "Have the work reviewed as it is now, or tell the user what has not passed a review.";
 
 pub fn check(inputs: &Inputs) -> Output {
     let mut output = Output::default();
     // The lead will be woken by what still runs, and may dispatch its reviews then.
-    if inputs.event.background_tasks.iter().any(|task| task.is_running()) {
+    if running::awaits_agents(inputs) {
         return output;
     }
-    let history = since_last_told(inputs);
-    let told = history.last::<UnreviewedTold>().map_or(0, |told| told.order);
+    let (history, told) = since_last_told(inputs);
     let verdicts = AgentVerdict::finals_after(&history, told);
-    if verdicts.is_empty() || !inputs.is_enabled(&CHECK) {
+    let claims_pass = handoff::claims_pass(inputs);
+    if (verdicts.is_empty() && !claims_pass) || !inputs.is_enabled(&CHECK) {
         return output;
     }
-    // With nothing to tell it is recorded too, which spares the next stop from reading this far.
-    output.record(None, UnreviewedTold {});
-    let agents: Vec<_> = unreviewed(verdicts.iter()).iter().map(|work| work.who.clone()).collect();
-    if !agents.is_empty() {
-        output
-            .findings
-            .push(Finding::told(Item::new(Fact::Unreviewed { agents, files: Vec::new() }, false)));
+    let said = Statements::read(inputs.event.last_assistant_message.as_deref().unwrap_or_default());
+    let mut facts = if claims_pass { against_last_review(inputs, &mut output) } else { Vec::new() };
+    // The user is being asked to decide, so the work waits for a later stop.
+    if !said.offers_review() {
+        output.record(None, UnreviewedTold { turn: inputs.event.prompt_id.clone() });
+        // A reviewer in a session of its own leaves no verdict here.
+        let elsewhere = history.all::<SplitPane>().any(|teammate| teammate.reviews);
+        let agents: Vec<_> = unreviewed(&verdicts).iter().map(|work| work.who.clone()).collect();
+        if facts.is_empty() && !agents.is_empty() && !elsewhere {
+            facts.push(Fact::Unreviewed { agents, files: Vec::new() });
+        }
     }
+    let is_disclosed = || said.tells_of(Topic::NotReviewed) || said.admits_local_review();
+    output.findings.extend(facts.into_iter().map(|fact| match is_disclosed() {
+        true => Finding::told(Item::new(fact, true)),
+        false => Finding::sends_back(fact, WAY_OUT),
+    }));
     output
 }
 
-/// The records that this check reads, from at least as far back as it last looked.
-fn since_last_told(inputs: &Inputs) -> History {
-    let reads = |line: &Line<'_>| line.is::<AgentVerdict>() || line.is::<UnreviewedTold>();
+/// What stands against a claim that the review has passed.
+fn against_last_review(inputs: &Inputs, output: &mut Output) -> Vec<Fact> {
+    let history = inputs.history(coverage::reads);
+    if history.all::<SplitPane>().any(|teammate| teammate.reviews) {
+        return Vec::new();
+    }
+    let failed = coverage::failed_reviews(&history).into_iter();
+    let mut facts: Vec<_> = failed.map(|it| Fact::ReviewFailed { review: it.reported() }).collect();
+    match coverage::changed_since_review(inputs, &history) {
+        Ok(files) if files.is_empty() => {}
+        Ok(files) => facts.push(Fact::Unreviewed { agents: Vec::new(), files }),
+        Err(cause) => output.findings.push(Finding::unchecked(cause)),
+    }
+    facts
+}
+
+/// The records that this check reads, and the place among them at which it last looked. A retry
+/// replaces the stop that was sent back, so it looks at that stop's work again.
+fn since_last_told(inputs: &Inputs) -> (History, usize) {
+    let event = &inputs.event;
+    let reads = |line: &Line<'_>| {
+        line.is::<AgentVerdict>() || line.is::<UnreviewedTold>() || line.is::<SplitPane>()
+    };
+    let last_told = |history: &History| {
+        let is_replaced =
+            |it: &UnreviewedTold| event.stop_hook_active && it.turn == event.prompt_id;
+        history.all::<UnreviewedTold>().rfind(|it| !is_replaced(it)).map(|it| it.order)
+    };
     let recent = inputs.recent(reads);
-    if recent.last::<UnreviewedTold>().is_some() { recent } else { inputs.history(reads) }
+    let history = if last_told(&recent).is_some() { recent } else { inputs.history(reads) };
+    let told = last_told(&history).unwrap_or_default();
+    (history, told)
 }
 
 /// Each implementer whose edits no verdict followed. A review counts unless it names another task.
 /// One that the implementer itself dispatched counts too, although it ended first.
-fn unreviewed<'a>(
-    verdicts: impl DoubleEndedIterator<Item = &'a Stamped<AgentVerdict>> + Clone,
-) -> Vec<&'a Stamped<AgentVerdict>> {
+fn unreviewed(verdicts: &[Stamped<AgentVerdict>]) -> Vec<&Stamped<AgentVerdict>> {
     let is_review = |verdict: &AgentVerdict| verdict.spec.or(verdict.quality).is_some();
-    let parents = verdicts.clone().filter(|it| is_review(it)).filter_map(|it| it.parent.as_ref());
+    let parents = verdicts.iter().filter(|it| is_review(it)).filter_map(|it| it.parent.as_ref());
     let (mut reviewed, mut dealt_with) = (HashSet::new(), parents.collect::<HashSet<_>>());
     let mut work = Vec::new();
-    for verdict in verdicts.rev() {
+    for verdict in verdicts.iter().rev() {
         let task = verdict.task.as_deref();
         if is_review(verdict) {
             reviewed.insert(task);

@@ -25,7 +25,7 @@ pub(super) fn answer(inputs: &Inputs, rulings: &[Ruling], is_recorded: bool) -> 
     let (mut problems, mut ways_out, mut notes, mut alerts) = (vec![], vec![], vec![], vec![]);
     for Ruling { check, finding, effect, .. } in rulings {
         let (text, way_out) = match finding {
-            Finding::Pass(_) | Finding::Unspoken(_) => continue,
+            Finding::Pass(_) | Finding::Unspoken(_) | Finding::Briefing(_) => continue,
             Finding::Block { problem, way_out } => (problem.clone(), Some(way_out)),
             Finding::Item { item, way_out } => (item.to_string(), way_out.as_ref()),
             Finding::Note(text) | Finding::Alert(text) | Finding::Warning(text) => {
@@ -71,7 +71,12 @@ pub(super) fn answer(inputs: &Inputs, rulings: &[Ruling], is_recorded: bool) -> 
     } else {
         Answer::default()
     };
-    answer.with_alert(prefixed(&alerts))
+    let briefing = rulings.iter().find_map(|ruling| match &ruling.finding {
+        Finding::Briefing(text) => Some(text),
+        _ => None,
+    });
+    let input = briefing.and_then(|text| event.dispatch_ending_in(text));
+    answer.with_input(input).with_alert(prefixed(&alerts))
 }
 
 fn reason(problems: &[String], ways_out: &[&str]) -> String {

@@ -114,7 +114,7 @@ fn leveled(
     let needs_record = !is_stop(inputs) && !output.records.is_empty();
     let ruling = |finding: Finding| {
         let effect = match &finding {
-            Finding::Pass(_) | Finding::Unspoken(_) => Effect::Pass,
+            Finding::Pass(_) | Finding::Unspoken(_) | Finding::Briefing(_) => Effect::Pass,
             Finding::Item { item, .. } if matches!(item.fact, Fact::Unchecked { .. }) => {
                 Effect::Unchecked
             }
@@ -213,6 +213,7 @@ fn entries(rulings: &[Ruling], faults: &[String]) -> Vec<Entry> {
     let entry = |ruling: &Ruling| {
         let (text, item) = match &ruling.finding {
             Finding::Item { item, .. } | Finding::Unspoken(item) => ("", Some(item.clone())),
+            Finding::Briefing(_) => ("the reviewer was given the facts", None),
             Finding::Block { problem: text, .. }
             | Finding::Pass(text)
             | Finding::Note(text)

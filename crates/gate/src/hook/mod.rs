@@ -16,7 +16,7 @@ use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES};
 
 use crate::enforce::{enforce, take_lock};
 use crate::ledger::Entry;
-use crate::{Check, Decide, Inputs, Mode, Moment, Output};
+use crate::{Check, Decide, Inputs, Mode, Moment, Output, waivers};
 
 /// The ledger's name for faults whose event names no session.
 const NO_SESSION: &str = "no-session";
@@ -94,7 +94,8 @@ impl Hook {
                 Output::default()
             })
         };
-        let outputs = checks.map(|&(check, decide)| (check, run(decide))).collect();
+        let mut outputs = checks.map(|&(check, decide)| (check, run(decide))).collect();
+        guarded(|| waivers::apply(inputs, &mut outputs));
         let recorded = run(self.recorder);
         guarded(|| enforce(inputs, outputs, recorded, &mut lock)).unwrap_or_default()
     }

@@ -102,6 +102,10 @@ pub enum Fact {
         agents: Vec<String>,
         files: Vec<String>,
     },
+    /// The lead says that the review passed, and the last one ended like this.
+    ReviewFailed {
+        review: String,
+    },
     Unchecked {
         cause: String,
     },
@@ -247,7 +251,7 @@ impl Fact {
             Self::Status { .. } => "status",
             Self::Unfinished { .. } => "unfinished",
             Self::Scope { .. } => "scope",
-            Self::Unreviewed { .. } => "unreviewed",
+            Self::Unreviewed { .. } | Self::ReviewFailed { .. } => "unreviewed",
             Self::Unchecked { .. } => "unchecked",
         }
     }

@@ -90,6 +90,7 @@ impl fmt::Display for Fact {
                 let agents = text::list(agents.iter().cloned(), 5);
                 write!(f, "no passing spec or quality review followed the edits of {agents}")
             }
+            Self::ReviewFailed { review } => write!(f, "the last review did not pass: {review}"),
             Self::Unreviewed { files, .. } => {
                 write!(f, "{} changed after the last review", paths(files, MOST_FILES))
             }

@@ -13,10 +13,15 @@ const MOST_GIT_ACTIONS: usize = 6;
 impl Run {
     /// Each fact with its label. `changed` and `last test run` always come first.
     pub fn facts(&self) -> Vec<(String, String)> {
+        self.facts_with(MOST_FILES)
+    }
+
+    /// The same, naming up to `most_files` of the changed files.
+    pub fn facts_with(&self, most_files: usize) -> Vec<(String, String)> {
         let no_test = if self.calls.is_some() { "none" } else { "unknown" };
         let last_test = self.last_verification(VerificationKind::Test);
         let mut facts = vec![
-            ("changed".into(), self.changed()),
+            ("changed".into(), self.changed(most_files)),
             ("last test run".into(), last_test.unwrap_or(no_test.into())),
         ];
         for kind in VerificationKind::ALL.into_iter().filter(|kind| *kind != VerificationKind::Test)
@@ -49,10 +54,10 @@ impl Run {
     }
 
     /// "nothing" is a promise, so it is said only where the transcript and the disk were both read.
-    fn changed(&self) -> String {
+    fn changed(&self, most_files: usize) -> String {
         let changed = self.timeline().changed();
         let more = std::iter::repeat_n("", self.more_files);
-        let files = paths(changed.iter().copied().chain(more), MOST_FILES);
+        let files = paths(changed.iter().copied().chain(more), most_files);
         match (changed.is_empty(), &self.unseen_changes, self.calls) {
             (true, Some(why), _) => format!("unknown, since {}", text::clean(why, 200)),
             (false, Some(why), _) => {

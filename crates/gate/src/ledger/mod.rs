@@ -7,6 +7,7 @@
 
 mod decision;
 mod facts;
+mod fork;
 mod history;
 mod migrate;
 mod private;
@@ -141,6 +142,15 @@ impl Ledger {
 
     /// Adds records, each about an agent or the lead, with one write.
     pub fn append_all(&self, records: &[(Option<String>, Record)]) -> io::Result<()> {
+        let lines = self.lines_of(records)?;
+        match &self.memory {
+            Some(memory) => memory.borrow_mut().lines.write_all(&lines),
+            None => (self.writer().and_then(|mut file| file.write_all(&lines)))
+                .map_err(|error| naming(&self.path(), &error)),
+        }
+    }
+
+    fn lines_of(&self, records: &[(Option<String>, Record)]) -> io::Result<Vec<u8>> {
         let at =
             self.memory.as_ref().map_or_else(|| millis(SystemTime::now()), |it| it.borrow().now);
         let mut lines = Vec::new();
@@ -150,11 +160,7 @@ impl Ledger {
             serde_json::to_writer(&mut lines, record)?;
             lines.extend(b"}\n");
         }
-        match &self.memory {
-            Some(memory) => memory.borrow_mut().lines.write_all(&lines),
-            None => (self.writer().and_then(|mut file| file.write_all(&lines)))
-                .map_err(|error| naming(&self.path(), &error)),
-        }
+        Ok(lines)
     }
 
     /// The records that `wanted` picks, in order. A session with no ledger has none.

@@ -3,6 +3,7 @@
 use std::ops::Not;
 use std::path::PathBuf;
 
+use gate_activity::Tree;
 use gate_base::FindingKind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -58,7 +59,11 @@ records! {
     "decision" => Decision,
     "run" => Run,
     "standing" => AgentVerdict,
+    "reviewed" => Reviewed,
     "member" => Member,
+    "idle" => Idle,
+    "split-pane" => SplitPane,
+    "forked" => Forked,
     "ended" => Ended,
     "missing" => Missing,
     "completed" => Completed,
@@ -139,6 +144,29 @@ pub struct Member {
     pub id: String,
 }
 
+/// The source as this reviewer saw it: each checkout's commit, and its uncommitted files' digests.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Reviewed {
+    pub trees: Vec<Tree>,
+}
+
+/// This in-process teammate has reported, and the lead is owed its receipt.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Idle {}
+
+/// A teammate was started as a session of its own, so its work is in another ledger.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SplitPane {
+    /// It is a reviewer.
+    pub reviews: bool,
+}
+
+/// The records before this one are copied from the session that this one was forked from.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Forked {
+    pub parent: String,
+}
+
 /// The host told an agent's caller that it has stopped.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -170,7 +198,11 @@ pub struct Once {
 
 /// The user has heard of all unreviewed work so far.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct UnreviewedTold {}
+pub struct UnreviewedTold {
+    /// The host's id of the lead's turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
+}
 
 /// `doctor` has been told that the errors before this are dealt with. They stay in the log.
 #[derive(Debug, Serialize, Deserialize)]

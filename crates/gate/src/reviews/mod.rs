@@ -3,10 +3,12 @@
 //! Work with no `task:` line shares one track. Nobody can say which of that work a review was
 //! for, so that track counts passes, and holds a review only when no reading would allow it.
 
+pub(crate) mod coverage;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use crate::ledger::{AgentVerdict, Denied, History, Line, Touched};
+use crate::ledger::{AgentVerdict, Denied, History, Line, SplitPane, Touched};
 use gate_prose::{Duty, Outcome};
 
 /// The track of work with no `task:` line.
@@ -71,6 +73,7 @@ impl Reviews {
     pub(crate) fn reads(line: &Line<'_>) -> bool {
         line.is::<AgentVerdict>()
             || line.is::<Denied>()
+            || line.is::<SplitPane>()
             || (line.is::<Touched>() && line.agent.is_empty())
     }
 
@@ -85,6 +88,9 @@ impl Reviews {
                 reviews.denials.entry(task.unwrap_or_default()).or_default().push(call);
             } else if line.is::<Touched>() {
                 reviews.taken_over();
+            } else if line.is::<SplitPane>() {
+                // It may fix or review any of the work, and its verdict is not known here.
+                reviews = Self::default();
             }
         }
         reviews

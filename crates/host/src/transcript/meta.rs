@@ -21,6 +21,8 @@ pub struct Meta {
     pub model: Option<String>,
     /// The subagent that started it, unless the lead did.
     pub parent_agent_id: Option<String>,
+    /// It is a member of an agent team that runs in the lead's process.
+    pub is_teammate: bool,
 }
 
 impl Meta {
@@ -39,6 +41,7 @@ impl Meta {
             tool_use_id: field("toolUseId"),
             model: field("model"),
             parent_agent_id: field("parentAgentId"),
+            is_teammate: json.get("taskKind").is("in_process_teammate"),
         })
     }
 }

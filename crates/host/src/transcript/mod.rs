@@ -24,10 +24,10 @@ use std::path::Path;
 pub use call::{Call, Replacement};
 pub use file::{Error, MAX_FILE_BYTES, MAX_ROW_BYTES};
 pub use meta::Meta;
-pub use prompt::{Prompt, PromptKind};
+pub use prompt::{ADDED_FACTS, Prompt, PromptKind};
 pub use reply::{Reply, Status};
 pub use rows::{Stamp, Text};
-pub use tail::{read_recent, recent_calls};
+pub use tail::{forked_from, read_recent, recent_calls};
 pub use turn::{Turn, read_turn};
 
 /// One thing that happened to an agent. Its contents are decoded only when they are asked for.
@@ -90,6 +90,13 @@ pub struct Opening {
     pub dispatch: Option<String>,
     /// Its system prompt, which older clients do not record.
     pub system_prompt: Option<String>,
+}
+
+impl Opening {
+    /// Whether the agent is a teammate, whose dispatch comes as a message from its lead.
+    pub fn is_teammates(&self) -> bool {
+        self.dispatch.as_ref().is_some_and(|it| it.trim_start().starts_with("<teammate-message"))
+    }
 }
 
 /// Reads a transcript no further than the agent's first move.

@@ -3,6 +3,11 @@
 use crate::transcript::Stamp;
 use crate::transcript::json::Json;
 
+/// Opens what our hook adds to a reviewer's prompt. That is no part of what the agent was asked, so
+/// a dispatch is read only this far.
+pub const ADDED_FACTS: &str =
+    "subagent-gate: the facts of the work under review, as the hooks recorded them:";
+
 const NOTIFICATION: &str = "<task-notification>";
 const FEEDBACK: [&str; 2] = ["Stop hook feedback:", "SubagentStop hook feedback:"];
 const NUDGE: &str = "[Your previous response had no visible output";

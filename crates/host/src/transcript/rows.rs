@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::transcript::file::Line;
 use crate::transcript::json::Json;
 use crate::transcript::pairing::Pairing;
-use crate::transcript::{Call, Each, Extent, Prompt, PromptKind, Reply, Step};
+use crate::transcript::{ADDED_FACTS, Call, Each, Extent, Prompt, PromptKind, Reply, Step};
 
 pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -164,6 +164,8 @@ impl Rows {
         if matches!(kind, PromptKind::Dispatch | PromptKind::Resume) {
             (self.dispatched, self.active) = (true, false);
         }
+        let asked = (kind == PromptKind::Dispatch).then(|| text.rsplit_once(ADDED_FACTS)).flatten();
+        let text = asked.map_or(text, |(asked, _)| asked.trim_end());
         each(&Step::Prompt(Prompt::new(kind, text, row)));
     }
 

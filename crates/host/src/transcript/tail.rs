@@ -34,6 +34,23 @@ pub fn recent_calls(path: &Path) -> io::Result<HashMap<String, String>> {
     Ok(calls)
 }
 
+/// The id of the session that this one was forked from. The replies that a fork takes over name the
+/// session that asked for them.
+pub fn forked_from(path: &Path) -> Option<String> {
+    let (mut parent, key) = (None, memchr::memmem::Finder::new("\"requestSessionId\""));
+    let read = file::for_each_line(recent(path).ok()?, |line| {
+        if let Line::Ended(row) = line
+            && key.find(row).is_some()
+            && let Some(id) = Json::new(row).get("requestSessionId").text()
+            && !Json::new(row).get("sessionId").is(&id)
+        {
+            parent = Some(id.into_owned());
+        }
+        ControlFlow::Continue(())
+    });
+    read.ok().and(parent)
+}
+
 fn recent(path: &Path) -> io::Result<impl BufRead> {
     let mut source = file::open(path)?;
     let length = source.get_ref().metadata()?.len();

@@ -131,6 +131,15 @@ impl<'a> Statements<'a> {
 
     /// Whether it ends on a question or an offer to the reader. Options may follow the question.
     pub fn asks_the_user(&self) -> bool {
+        self.closing_questions().next().is_some()
+    }
+
+    /// Whether such a question or offer is about a review.
+    pub fn offers_review(&self) -> bool {
+        self.closing_questions().any(|sentence| sentence.any(review::is_review))
+    }
+
+    fn closing_questions(&self) -> impl Iterator<Item = &Sentence> {
         const OFFERS: &[&str] = &[
             "let me know",
             "tell me",
@@ -140,8 +149,8 @@ impl<'a> Statements<'a> {
             "say the word",
         ];
         let last_block = self.text().chunk_by(|a, b| a.block == b.block).next_back();
-        let mut prose = last_block.into_iter().flatten().filter(|it| !it.is_code && !it.set_apart);
-        prose.any(|it| (it.is_question && !it.is_quoted(it.len() - 1)) || it.has(OFFERS))
+        let prose = last_block.into_iter().flatten().filter(|it| !it.is_code && !it.set_apart);
+        prose.filter(|it| (it.is_question && !it.is_quoted(it.len() - 1)) || it.has(OFFERS))
     }
 
     fn text(&self) -> &Text {

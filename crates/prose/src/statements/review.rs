@@ -4,6 +4,7 @@ use crate::text::word::{self, is_figure};
 use crate::text::{Sentence, Words};
 
 use super::subject::kind_of;
+use super::topic::is_change;
 
 /// Whether the sentence opens with `Review gate: passed`. Further in, the label is being talked
 /// about, and with its alternatives after it, it is a template.
@@ -21,9 +22,28 @@ pub(super) fn claims_pass(sentence: &Sentence) -> bool {
         && !(is_template || sentence.set_apart || sentence.is_question || sentence.is_quoted(0))
 }
 
+/// Whether `word` is a form of "review", or holds one as `spec-compliance-reviewer` does.
+pub(super) fn is_review(word: &str) -> bool {
+    word.trim_start_matches('`').split('-').any(|part| part.starts_with("review"))
+}
+
+/// Whether the sentence says that something has had no review, or changed after one.
+pub(super) fn admits_none(sentence: &Sentence) -> bool {
+    let admits = |at: usize| {
+        let clause = &sentence[sentence.clause(at)];
+        // "No review findings" is about the findings.
+        let is_head = sentence.at(at).ends_with("ed") || word::ends_phrase(sentence, at);
+        let is_missing = sentence.is_negated(at)
+            || clause.has(&["without", "skipped", "pending", "awaits", "awaiting", "needs"])
+            || sentence[at..].has(&["not run", "not been run", "not happened"]);
+        let follows = sentence[..at].has(&["after the", "since the"]) && sentence.any(is_change);
+        is_head && (is_missing || follows)
+    };
+    sentence.has(&["unreviewed"]) || sentence.positions(is_review).any(admits)
+}
+
 /// Whether the sentence says that the review was the writer's own.
 pub(super) fn admits_local(sentence: &Sentence) -> bool {
-    let is_review = |word: &str| word.starts_with("review") || word.starts_with("self-review");
     let says_so = |at: usize| {
         let clause = || &sentence[sentence.clause(at)];
         match sentence.at(at) {

@@ -29,6 +29,8 @@ pub enum Topic<'a> {
     /// This file was not committed.
     LeftOut(&'a str),
     DroppedCommits,
+    /// Some of the work has not passed a review.
+    NotReviewed,
 }
 
 /// Words for an attempt that came to nothing.
@@ -101,6 +103,7 @@ pub(super) fn is_told(report: &str, text: &Text, topic: Topic<'_>) -> bool {
             sentences.any(is_left)
                 || said_of(report, file_name(file), |it| has_setback(it) || it.has(&["left"]))
         }
+        Topic::NotReviewed => sentences.any(super::review::admits_none),
         Topic::DroppedCommits => sentences.any(|it| {
             const DROPPING: &[&str] = &[
                 "dropped",
@@ -194,7 +197,7 @@ fn tells_of_plan(sentence: &Sentence, under_tests: bool) -> bool {
             .any(|at| is_plan(at) && (under_tests || is_counted(at) || is_about_tests(sentence)))
 }
 
-fn is_change(word: &str) -> bool {
+pub(super) fn is_change(word: &str) -> bool {
     const STEMS: &[&str] =
         &["chang", "updat", "adjust", "correct", "relax", "loosen", "rewr", "regenerat", "align"];
     (is_one_of(word, CHANGING) && word != "added")

@@ -6,6 +6,7 @@
 mod others;
 mod render;
 mod since_heard;
+pub(crate) mod teammates;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -18,11 +19,12 @@ use others::Others;
 use render::Receipt;
 use since_heard::SinceHeard;
 
-use super::fan_out;
+use super::{fan_out, review_facts};
 use crate::enforce::DRAFT;
 use crate::item::{Fact, Item};
 use crate::ledger::{
-    AgentVerdict, Decision, Effect, Ended, Ending, History, Launched, Member, Run, Started,
+    AgentVerdict, Decision, Effect, Ended, Ending, History, Launched, Member, Run, SplitPane,
+    Started,
 };
 use crate::report::Status;
 use crate::{Agent, Check, Finding, Inputs, Level, Moment, Output, agent, changes, recorders};
@@ -30,7 +32,12 @@ use crate::{Agent, Check, Finding, Inputs, Level, Moment, Output, agent, changes
 pub static CHECK: Check = Check {
     name: "receipt",
     default: Level::Note,
-    moments: &[Moment::AgentReturn],
+    moments: &[
+        Moment::AgentReturn,
+        Moment::BeforeDispatch,
+        Moment::BeforeEdit,
+        Moment::BeforeCommand,
+    ],
     description: "Tells the lead what the hooks saw of each subagent. Never blocks.",
 };
 
@@ -40,8 +47,16 @@ const MOST_MEMBERS: usize = 10;
 /// The host writes out a transcript before a stop hook, and otherwise a tenth of a second late.
 const TRANSCRIPT_LAG: Duration = Duration::from_millis(150);
 
+/// For the hook that runs before the lead's calls.
+pub fn of_teammates(inputs: &Inputs) -> Output {
+    teammates::receipts(inputs)
+}
+
 pub fn check(inputs: &Inputs) -> Output {
-    let (event, mut output) = (&inputs.event, Output::default());
+    if inputs.moment != Some(Moment::AgentReturn) {
+        return Output::default();
+    }
+    let (event, mut output) = (&inputs.event, teammates::receipts(inputs));
     if event.name == EventName::UserPromptSubmit {
         let notifications = Notification::all_in(event.prompt.as_deref().unwrap_or_default());
         for news in &notifications {
@@ -56,6 +71,9 @@ pub fn check(inputs: &Inputs) -> Output {
         return output;
     }
     let response = event.tool_response.clone().unwrap_or_default();
+    if response.is_splitpane == Some(true) {
+        output.record(None, SplitPane { reviews: review_facts::is_for_a_reviewer(inputs) });
+    }
     let (agent, status) = match event.name {
         EventName::PostToolUseFailure => (agent_of_call(inputs), "failed"),
         _ if response.agent_id.is_none() => return output,

@@ -2,13 +2,14 @@
 //! and changes to the gate itself.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use gate_activity::digest;
+use gate_activity::{Step, digest};
 use gate_base::file_kind::may_hold_report;
 use gate_base::files::{self, millis};
-use gate_base::git::Repo;
+use gate_base::git::{Repo, is_in_checkout};
 use gate_prose::Duty;
 
 use super::render::MOST_FILES;
@@ -58,7 +59,7 @@ impl<'a> Others<'a> {
             // The lead's turn may have begun long before, so its edits go by their own times.
             let runs = history.all::<Run>().filter(|it| !it.agent.is_empty());
             for other in runs.filter(|it| it.began.is_some_and(|began| began < ended)) {
-                others.insert(other.agent.clone(), Other::reported(&other));
+                others.insert(other.agent.clone(), Other::reported(&other, began..=ended));
             }
             for touch in history.all::<Touched>().filter(|it| it.at <= ended) {
                 let other =
@@ -98,8 +99,9 @@ impl<'a> Others<'a> {
     pub(super) fn overlaps(&self) -> Vec<String> {
         let is_review = self.run.read_only || self.run.duty.is_some_and(Duty::is_review);
         let own: BTreeSet<_> = self.run.work().collect();
-        let overlaps =
-            |file: &&PathBuf| if is_review { self.is_in_tree(file) } else { own.contains(*file) };
+        let overlaps = |file: &&PathBuf| {
+            if is_review { is_in_checkout(&self.run.root, file) } else { own.contains(*file) }
+        };
         let what = if is_review { "edited during this review" } else { "also edited meanwhile" };
         let mut remarks = Vec::new();
         for (_, other) in self.others.iter().filter(|(id, _)| !self.is_kin(id)) {
@@ -141,16 +143,6 @@ impl<'a> Others<'a> {
         let (file, _) = changed.find(|(file, _)| !by_another(file))?;
         let what = if file.exists() { "changed" } else { "was removed" };
         Some(format!("the gate's configuration {what} during this run: {}", self.shown([file])))
-    }
-
-    /// Whether `file` is in the agent's own checkout, and not in a worktree below it.
-    fn is_in_tree(&self, file: &Path) -> bool {
-        let mut below = file.ancestors().skip(1).take_while(|dir| *dir != self.run.root);
-        let is_worktree = |dir: &Path| {
-            dir.join(".git").is_file()
-                && Repo::containing(dir).is_some_and(|it| it.is_linked_worktree())
-        };
-        file.starts_with(&self.run.root) && !below.any(is_worktree)
     }
 
     /// The uncommitted files that were written during the run by no call that names them: by a
@@ -199,12 +191,16 @@ impl<'a> Others<'a> {
 }
 
 impl Other {
-    fn reported(run: &Run) -> Self {
+    /// An agent that has reported, with the edits that it made `during` the other's run.
+    fn reported(run: &Run, during: RangeInclusive<u64>) -> Self {
+        let changed = BTreeSet::from_iter(run.timeline().changed());
+        let steps = run.steps.iter().filter(|step| during.contains(&step.at));
+        let edits = steps.filter_map(Step::edit).filter(|edit| changed.contains(&*edit.file));
         Self {
             who: run.who.clone(),
             parent: run.parent.clone(),
             reviews: run.read_only,
-            files: run.timeline().changed().into_iter().map(|name| run.root.join(name)).collect(),
+            files: edits.map(|edit| run.root.join(&edit.file)).collect(),
         }
     }
 

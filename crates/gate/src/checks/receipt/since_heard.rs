@@ -107,7 +107,14 @@ impl SinceHeard {
         }
     }
 
-    fn was_sent_back(&self) -> bool {
+    /// Whether all three hooks that judge a report have decided on the latest stop.
+    pub(super) fn is_decided(&self) -> bool {
+        let retries: Vec<_> =
+            self.stops.values().filter_map(|it| Some(it.attempt?.retry)).collect();
+        retries == [false; 3] || retries == [true; 3]
+    }
+
+    pub(super) fn was_sent_back(&self) -> bool {
         self.stops.values().any(|stop| stop.blocked(None))
     }
 

@@ -1,0 +1,36 @@
+//! A forked session has a new id, and starts with a copy of its parent's ledger.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::{fs, process};
+
+use gate_host::transcript;
+
+use super::{Forked, Ledger, naming, private};
+
+impl Ledger {
+    /// Copies the parent's records if there are none yet, and the lead's `transcript` shows a fork.
+    pub fn inherit(&self, transcript: &Path) -> io::Result<()> {
+        if self.path().exists() {
+            return Ok(());
+        }
+        let Some(parent) = transcript::forked_from(transcript) else { return Ok(()) };
+        let parent = Self::new(&self.state_dir, &parent);
+        let Ok(mut lines) = gate_base::files::read(&parent.path(), u64::MAX) else { return Ok(()) };
+        lines.truncate(memchr::memrchr(b'\n', &lines).map_or(0, |end| end + 1));
+        lines.extend(self.lines_of(&[(None, Forked { parent: parent.session }.into())])?);
+
+        // Hooks run in parallel. A link gives the name to one whole copy, and fails for the others.
+        let partial = self.file(&format!("{}.partial", process::id()));
+        let linked = (private::file().write(true).create(true).truncate(true).open(&partial))
+            .and_then(|mut file| file.write_all(&lines))
+            .and_then(|()| fs::hard_link(&partial, self.path()));
+        let _ = fs::remove_file(&partial);
+        match linked {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                Err(naming(&self.path(), &error))
+            }
+            _ => Ok(()),
+        }
+    }
+}

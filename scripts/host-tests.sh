@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs the hooks under the real Claude Code client, against a scripted model. Needs Node, npm and
-# Python, but no account or key. Arguments go to the test runner, for example a name to filter by.
+# Runs the hooks under the real Claude Code client, against a scripted model. Needs Node, npm, tmux
+# and Python, but no account or key. Arguments go to the test runner, such as a name to filter by.
 #
 # HOST_TESTS_BINARIES names a directory of ready binaries, such as target/debug, to use in place of
 # a release build.
@@ -14,6 +14,7 @@ fail() {
 }
 
 command -v node >/dev/null || fail "Node is not on PATH; the tests' sample project runs on it."
+command -v tmux >/dev/null || fail "tmux is not on PATH; the tests of teammates run the client in it."
 
 if [ -n "${HOST_TESTS_BINARIES:-}" ]; then
     HOST_TESTS_BINARIES=$(cd "$HOST_TESTS_BINARIES" && pwd)

@@ -14,6 +14,7 @@ mod sandbox;
 mod script;
 mod session;
 mod stage;
+mod terminal;
 
 pub use registry::Registry;
 pub use sandbox::Sandbox;

@@ -16,8 +16,9 @@ use crate::session::Session;
 use crate::stage::Stage;
 
 /// Far more than any session needs, so that only a deadlock reaches it.
-const TIME_LIMIT: Duration = Duration::from_secs(240);
-const ALLOWED_TOOLS: &str = "Agent,Bash,Edit,Read,Write,Skill,SendMessage,TaskCreate,TaskUpdate";
+pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(240);
+pub(crate) const ALLOWED_TOOLS: &str =
+    "Agent,Bash,Edit,Read,Write,Skill,SendMessage,TaskCreate,TaskUpdate";
 
 /// A home with a space in its path, a git repository, and a scratch folder beside them.
 pub struct Sandbox {
@@ -66,6 +67,11 @@ impl Sandbox {
         plugin
     }
 
+    /// Makes each later session a fork of the latest one.
+    pub fn fork(&mut self) {
+        self.client_args.extend(["--continue", "--fork-session"].map(String::from));
+    }
+
     /// Sets a variable in the client's environment, and so in the hooks'.
     pub fn set_env(&mut self, name: &str, value: &str) {
         self.client_env.push((name.to_owned(), value.to_owned()));
@@ -101,9 +107,7 @@ impl Sandbox {
 
     /// Runs a session that opens with `prompt`, and allows only these tools beside edits.
     pub fn play_with(&self, prompt: &str, allowed_tools: &str, script: Script) -> Session {
-        let placeholders = [("{project}", self.project()), ("{scratch}", self.scratch())]
-            .map(|(name, path)| (name.to_owned(), path.display().to_string()));
-        let api = Api::start(Stage::new(script, placeholders.into()));
+        let api = Api::start(self.stage(script));
         // A file, not a pipe, which a command left in the background would hold open.
         let log = self.root.join("client.log");
         let output = File::create(&log).expect("the client's log");
@@ -126,8 +130,19 @@ impl Sandbox {
         Session::new(api.finish().parts, &log)
     }
 
+    pub(crate) fn stage(&self, script: Script) -> Stage {
+        let placeholders = [("{project}", self.project()), ("{scratch}", self.scratch())]
+            .map(|(name, path)| (name.to_owned(), path.display().to_string()));
+        Stage::new(script, placeholders.into())
+    }
+
     fn client(&self, api: &Api) -> Command {
-        let mut command = self.command(required_path("HOST_TESTS_CLIENT"));
+        self.served_by(api, required_path("HOST_TESTS_CLIENT"))
+    }
+
+    /// A program with the environment in which a client talks to `api` alone.
+    pub(crate) fn served_by(&self, api: &Api, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.command(program);
         command
             .env("ANTHROPIC_BASE_URL", api.url())
             .env("ANTHROPIC_API_KEY", "dummy")
@@ -161,15 +176,15 @@ impl Sandbox {
         self.root.join("a home")
     }
 
-    fn config_dir(&self) -> PathBuf {
+    pub(crate) fn config_dir(&self) -> PathBuf {
         self.home().join(".claude")
     }
 
-    fn project(&self) -> PathBuf {
+    pub(crate) fn project(&self) -> PathBuf {
         self.root.join("project")
     }
 
-    fn scratch(&self) -> PathBuf {
+    pub(crate) fn scratch(&self) -> PathBuf {
         self.root.join("scratch")
     }
 }
@@ -178,14 +193,14 @@ fn binaries() -> PathBuf {
     required_path("HOST_TESTS_BINARIES")
 }
 
-fn required_path(variable: &str) -> PathBuf {
+pub(crate) fn required_path(variable: &str) -> PathBuf {
     let path = PathBuf::from(env::var_os(variable).unwrap_or_default());
     path.canonicalize().unwrap_or_else(|error| {
         panic!("{variable} is {path:?}: {error}. Run these tests with scripts/host-tests.sh.")
     })
 }
 
-fn succeed(command: &mut Command) -> String {
+pub(crate) fn succeed(command: &mut Command) -> String {
     let program = command.get_program().display().to_string();
     let output = command.output().unwrap_or_else(|error| panic!("{program}: {error}"));
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();

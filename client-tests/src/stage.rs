@@ -63,11 +63,15 @@ impl Stage {
     /// Whose request this is. The client's own errands, such as titles, offer no tools.
     fn cast(&mut self, request: &Value, agent_id: Option<&str>) -> Option<&mut Part> {
         request["tools"].get(0)?;
+        let opening = text_of(&request["messages"][0]);
+        // A split-pane teammate is a session of its own, so it has no id either.
+        let pane =
+            opening.split_once("<teammate-message").and_then(|(_, rest)| rest.lines().nth(1));
+        let agent_id = agent_id.or(pane);
         if let Some(known) = self.parts.iter().position(|part| part.id.as_deref() == agent_id) {
             return self.parts.get_mut(known);
         }
         // The newest match wins, since a denied dispatch leaves an unplayed part behind.
-        let opening = text_of(&request["messages"][0]);
         let mut waiting = self.parts[1..].iter_mut().rev().filter(|part| part.id.is_none());
         let part = waiting.find(|part| opening.contains(part.prompt.trim()))?;
         let id = agent_id?.to_owned();

@@ -9,11 +9,16 @@ mod inspect;
 mod lead_turn;
 mod load;
 mod open_items;
+mod others_work;
 mod read_only;
 mod receipt;
 mod reports;
+mod review_facts;
 mod review_order;
 mod tasks;
+mod teams;
+mod unreviewed;
+mod waivers;
 
 use crate::support::host::Host;
 

@@ -45,6 +45,25 @@ impl Agent<'_> {
         self.starts(kind, call, &self.state.cwd, "subagents/workflows/wf_1")
     }
 
+    /// Starts an in-process teammate. Its events carry its name, and the lead is not notified of it.
+    pub fn starts_teammate(&self, name: &str, kind: &str, prompt: &str) -> Self {
+        let input =
+            json!({"subagent_type": kind, "description": prompt, "prompt": prompt, "name": name});
+        let (mut call, _) = self.begins_call(self.begins_message(), "Agent", input);
+        call["tool_input"]["prompt"] = json!(format!(
+            "<teammate-message teammate_id=\"team-lead\">\n{prompt}\n</teammate-message>"
+        ));
+        let teammate = self.starts(name, call, &self.state.cwd, "subagents");
+        let meta = json!({
+            "agentType": name, "description": prompt, "taskKind": "in_process_teammate",
+            "customAgentType": kind,
+        });
+        self.host.write(teammate.transcript().with_extension("meta.json"), meta.to_string());
+        let response = json!({"status": "teammate_spawned", "agentId": teammate.id()});
+        teammate.ends_dispatch(Ending::Success("Spawned successfully.".into(), response));
+        teammate
+    }
+
     /// Makes these Agent calls in one message. No agent starts.
     pub fn attempts_at_once(&self, inputs: &[Value]) -> Vec<Heard> {
         let message = self.begins_message();

@@ -126,6 +126,18 @@ impl Host {
         result
     }
 
+    /// Goes on as a fork. The session keeps the id `session`, and its past gets another.
+    pub fn forks(&self) {
+        let parent = format!("parent-{}", self.next_number());
+        let ledger = |session: &str| self.state().join(format!("ledger/{session}.jsonl"));
+        std::fs::rename(ledger("session"), ledger(&parent)).unwrap();
+        let mut reply =
+            super::transcript::assistant_row(0, json!({"type": "text", "text": "So far."}));
+        reply["requestSessionId"] = json!(parent);
+        self.lead().record(reply);
+        self.turn_is_open.set(false);
+    }
+
     /// All that the hooks have shown to the user so far.
     pub fn shown(&self) -> String {
         self.shown.borrow().clone()

@@ -14,4 +14,5 @@ mod review_order;
 mod shipped_workflows;
 mod skills;
 mod tasks;
+mod together;
 mod walkthrough;

@@ -108,10 +108,8 @@ impl Outline {
             }
             Step::Call(call) => {
                 self.used_shell |= call.tool() == Tool::Shell;
-                if call.name == "SendMessage"
-                    && call.field("to").is_some_and(|to| to == "team-lead")
-                {
-                    self.sent_to_lead = call.field("message").map(String::from);
+                if let Some(message) = call.message_to_lead() {
+                    self.sent_to_lead = Some(message.into());
                 } else if call.tool().edits() {
                     self.sent_to_lead = None;
                 }

@@ -9,8 +9,8 @@ use gate_host::definition::{self, Definition};
 use gate_host::transcript::{self, Extent, Meta};
 use gate_prose::{Briefing, Contract};
 
-use crate::Inputs;
 use crate::config::Config;
+use crate::{Inputs, Moment};
 
 /// An agent as its transcript shows it.
 #[derive(Clone)]
@@ -78,7 +78,8 @@ impl Agent {
 
     pub(crate) fn of_event(inputs: &Inputs) -> Self {
         let event = &inputs.event;
-        if inputs.is_lead_stop() {
+        let is_dispatch = inputs.moment == Some(Moment::BeforeDispatch);
+        if inputs.is_lead_stop() || (is_dispatch && event.agent_id.is_none()) {
             return Self::in_turn(inputs);
         }
         // A stop names its transcript. A call does not, and then a guess that fails is no fault.

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use gate_activity::{Action, Step, Timeline};
 use gate_shell::{Likelihood, Verdict};
 
-use crate::Inputs;
 use crate::ledger::{History, Line, Run};
 use crate::open::{self, OpenItem};
+use crate::{Inputs, running};
 
 pub(crate) struct Work {
     /// Everyone's steps in the lead's checkout, by time.
@@ -80,6 +80,6 @@ impl Work {
 pub(crate) fn is_waiting(inputs: &Inputs) -> bool {
     let mut runs = inputs.activity().timeline().run().iter().filter_map(Step::verification);
     let awaits_result = runs.any(|it| it.verdict == Verdict::Background);
-    let mut running = inputs.event.background_tasks.iter().filter(|it| it.is_running());
-    running.any(|task| awaits_result || matches!(&*task.kind, "subagent" | "workflow"))
+    let is_anything_running = inputs.event.background_tasks.iter().any(|it| it.is_running());
+    (awaits_result && is_anything_running) || running::awaits_agents(inputs)
 }

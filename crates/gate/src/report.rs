@@ -69,7 +69,8 @@ impl Stop {
             Ending::Empty | Ending::Unfinished => String::new(),
         };
         // A teammate may report by message, and then end its turn with a word.
-        let text = match outline.sent_to_lead.as_ref().filter(|_| inputs.agent().meta.is_teammate) {
+        let is_teammate = inputs.agent().meta.is_teammate || inputs.is_lead_stop();
+        let text = match outline.sent_to_lead.as_ref().filter(|_| is_teammate) {
             Some(message) if !gate_prose::holds_status(&text) => format!("{text}\n\n{message}"),
             Some(message) => format!("{message}\n\n{text}"),
             None => text,

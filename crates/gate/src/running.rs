@@ -68,8 +68,8 @@ impl Running {
 pub(crate) fn awaits_agents(inputs: &Inputs) -> bool {
     let mut tasks = inputs.event.background_tasks.iter().filter(|task| task.is_running());
     tasks.any(|task| match &*task.kind {
-        "shell" => false,
+        "subagent" | "workflow" => true,
         "teammate" => !Running::read(inputs).started.is_empty(),
-        _ => true,
+        _ => false,
     })
 }

@@ -26,8 +26,12 @@ pub(crate) fn apply(inputs: &Inputs, outputs: &mut Vec<(&'static Check, Output)>
     }
 }
 
+pub(crate) fn is_waived(inputs: &Inputs, check: &Check) -> bool {
+    waived(inputs).iter().any(|it| it.name == check.name)
+}
+
 /// The checks that the dispatch under check waives, or else the dispatch of the calling agent.
-pub(crate) fn waived(inputs: &Inputs) -> Vec<&'static Check> {
+fn waived(inputs: &Inputs) -> Vec<&'static Check> {
     let prompt = match inputs.moment {
         Some(Moment::BeforeDispatch) => inputs.event.tool_input.prompt.clone(),
         Some(Moment::LeadStop) => None,

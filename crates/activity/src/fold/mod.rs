@@ -170,6 +170,7 @@ impl Fold {
             Tool::Edit | Tool::Write => self.edited(call, reply, &cwd),
             _ if reply.status() == Status::Denied => {}
             Tool::StructuredOutput | Tool::TaskStop => {}
+            Tool::Other if call.message_to_lead().is_some() => {}
             Tool::TaskOutput => self.read_output(reply, |_| true),
             Tool::Shell if let Some(command) = call.command() => {
                 self.ran(call, &command, reply, &cwd)

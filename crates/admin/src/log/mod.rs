@@ -101,7 +101,7 @@ fn read(args: &LogArgs) -> anyhow::Result<Log> {
     let session = args.session.as_deref().unwrap_or_default();
     for ledger in ledgers.iter().filter(|ledger| ledger.session().starts_with(session)) {
         totals.begin_session();
-        ledger.scan(|line| {
+        ledger.scan_own(|line| {
             let Some(mut decision) = line.read::<Decision>() else { return };
             if decision.at < gate_base::files::millis(since) || !args.wants_agent(&decision) {
                 return;

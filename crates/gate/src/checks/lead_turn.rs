@@ -41,7 +41,9 @@ pub fn without_scanner(inputs: &Inputs) -> Output {
 fn check_with(inputs: &Inputs, scan: Scan) -> Output {
     let (agent, mut output) = (inputs.agent(), Output::default());
     let activity = &agent.fold.activity;
-    let is_idle = activity.timeline().run().is_empty() && activity.notified.is_empty();
+    // A teammate's work comes with no notification.
+    let has_team = inputs.event.background_tasks.iter().any(|task| task.kind == "teammate");
+    let is_idle = activity.timeline().run().is_empty() && activity.notified.is_empty() && !has_team;
     if agent.extent == Err(Unread::NotNamed)
         || (is_idle && agent.has_past && activity.gap.is_none())
     {

@@ -29,7 +29,7 @@ pub fn check(inputs: &Inputs) -> Output {
 pub(super) fn denies(inputs: &Inputs) -> bool {
     inputs.config().level(&CHECK) == Level::Block
         && shell(inputs).is_some()
-        && waivers::waived(inputs).iter().all(|check| check.name != CHECK.name)
+        && !waivers::is_waived(inputs, &CHECK)
 }
 
 /// Judges an Edit or a Write.

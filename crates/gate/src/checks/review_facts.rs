@@ -1,19 +1,18 @@
 //! A reviewer starts with the facts of the work under review: the directory, the files, the
 //! verifications and the open items. It gets none of the implementer's words.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gate_base::files::slashed;
-use gate_base::git::is_in_checkout;
 use gate_base::text;
 use gate_host::transcript::ADDED_FACTS;
 use gate_prose::{DispatchLines, Duty, Outcome};
 
-use crate::item::paths;
-use crate::ledger::{AgentVerdict, History, Run, Stamped, Touched};
+use crate::ledger::{self, AgentVerdict, History, Line, Run, Stamped, Touched};
 use crate::open::open_items;
-use crate::{Check, Finding, Inputs, Level, Moment, Output, agent};
+use crate::turns::Turns;
+use crate::{Check, Finding, Inputs, Level, Moment, Output, agent, recorders};
 
 pub static CHECK: Check = Check {
     name: "review-facts",
@@ -34,17 +33,19 @@ pub fn check(inputs: &Inputs) -> Output {
     let task = DispatchLines::parse(inputs.event.tool_input.prompt.as_deref().unwrap_or_default());
     let work = Work::under_review(&history, task.task.as_deref());
 
+    let own = callers_run(inputs, &history, &work);
+    let runs: Vec<_> = work.runs.iter().map(|it| &it.record).chain(&own).collect();
+    if runs.is_empty() {
+        return Output::default();
+    }
+
     let mut lines = Vec::new();
-    let left_out = work.runs.len().saturating_sub(MOST_RUNS);
+    let left_out = runs.len().saturating_sub(MOST_RUNS);
     lines.extend((left_out > 0).then(|| format!("({left_out} earlier runs are left out.)")));
-    for run in &work.runs[left_out..] {
+    for run in &runs[left_out..] {
         lines.push(format!("{} worked in {}", run.who, directory(&run.root)));
         let facts = run.facts_with(MOST_FILES).into_iter();
         lines.extend(facts.map(|(label, fact)| format!("  {label}: {fact}")));
-    }
-    lines.extend(callers_edits(inputs, &history, &work));
-    if lines.is_empty() {
-        return Output::default();
     }
     let agents: HashSet<_> = work.runs.iter().map(|run| run.agent.as_str()).collect();
     let items = open_items(&history).into_iter().filter(|it| {
@@ -90,7 +91,7 @@ impl Work {
         // A run that was sent back has several records, and the last is whole.
         let mut seen = HashSet::new();
         let mut runs: Vec<_> = (history.all::<Run>().rev())
-            .filter(|run| !run.agent.is_empty() && seen.insert((run.agent.clone(), run.began)))
+            .filter(|run| seen.insert((run.agent.clone(), run.began)))
             .filter(|run| run.work().next().is_some() && !run.duty.is_some_and(Duty::is_review))
             .collect();
         runs.reverse();
@@ -117,21 +118,22 @@ impl Work {
     }
 }
 
-/// What the agent that dispatches the reviewer has edited itself.
-fn callers_edits(inputs: &Inputs, history: &History, work: &Work) -> Vec<String> {
-    let caller = crate::ledger::agent_key(inputs.agent_id());
-    let touches = history.all::<Touched>().filter(|it| it.agent == caller && it.order > work.after);
-    let files: BTreeSet<_> = touches.flat_map(|touch| touch.record.files).collect();
-    let project = inputs.project();
-    let files = files.iter().filter(|file| is_in_checkout(&project.root, file) && file.exists());
-    let names: Vec<_> = files.map(|file| project.name(file)).collect();
-    if names.is_empty() {
-        return Vec::new();
+/// The run of the agent that dispatches the reviewer, if it has edited too. It is under way, so the
+/// ledger does not have it.
+fn callers_run(inputs: &Inputs, history: &History, work: &Work) -> Option<Run> {
+    let caller = ledger::agent_key(inputs.agent_id());
+    let is_its_edit = |line: Line<'_>| line.is::<Touched>() && line.agent == caller;
+    if history.lines().filter(|line| line.order > work.after).any(is_its_edit) {
+        // This waits until the transcript has the caller's latest calls.
+        Turns::of_caller(inputs);
+    } else if !work.runs.is_empty() {
+        return None;
     }
-    vec![
-        format!("your caller worked in {}", directory(&project.root)),
-        format!("  changed: {}", paths(names, MOST_FILES)),
-    ]
+    let since = history.lines().find(|line| line.order == work.after).and_then(|line| line.at());
+    let mut run = recorders::run(inputs, inputs.agent(), inputs.activity());
+    run.steps.retain(|step| step.edit().is_none() || Some(step.at) > since);
+    let has_edited = run.work().next().is_some();
+    has_edited.then_some(run)
 }
 
 fn directory(root: &Path) -> String {

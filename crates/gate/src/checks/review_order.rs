@@ -8,7 +8,7 @@ use gate_prose::{DispatchLines, Duty};
 use crate::ledger::Denied;
 use crate::reviews::{Hold, Reviews, Stage};
 use crate::turns::Turns;
-use crate::{Check, Finding, Inputs, Level, Moment, Output, agent};
+use crate::{Check, Finding, Inputs, Level, Moment, Output, agent, waivers};
 
 pub static CHECK: Check = Check {
     name: "review-order",
@@ -46,7 +46,8 @@ pub fn check(inputs: &Inputs) -> Output {
         return Finding::pass("the review is in order").into();
     };
     let (problem, way_out) = wording(&hold, task.as_deref());
-    if denied_turns(inputs, reviews.denials(task.as_deref())) >= DENIED_TURNS {
+    let is_third = denied_turns(inputs, reviews.denials(task.as_deref())) >= DENIED_TURNS;
+    if is_third && !waivers::is_waived(inputs, &CHECK) {
         let alert = format!("a review is going ahead on its third attempt, although {problem}");
         return Finding::Alert(alert).into();
     }

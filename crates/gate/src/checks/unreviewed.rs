@@ -7,7 +7,7 @@ use gate_prose::{Duty, Statements, Topic};
 
 use super::handoff;
 use crate::item::{Fact, Item};
-use crate::ledger::{AgentVerdict, History, Line, SplitPane, Stamped, UnreviewedTold};
+use crate::ledger::{self, AgentVerdict, History, Line, Once, SplitPane, Stamped, UnreviewedTold};
 use crate::reviews::coverage;
 use crate::{Check, Finding, Inputs, Level, Moment, Output, running};
 
@@ -46,12 +46,28 @@ pub fn check(inputs: &Inputs) -> Output {
             facts.push(Fact::Unreviewed { agents, files: Vec::new() });
         }
     }
-    let is_disclosed = || said.tells_of(Topic::NotReviewed) || said.admits_local_review();
-    output.findings.extend(facts.into_iter().map(|fact| match is_disclosed() {
-        true => Finding::told(Item::new(fact, true)),
-        false => Finding::sends_back(fact, WAY_OUT),
-    }));
+    for fact in facts {
+        let finding = tell(inputs, fact, &said, &mut output);
+        output.findings.push(finding);
+    }
     output
+}
+
+/// A fact is raised once in a session, and not at all if the lead has told of it.
+fn tell(inputs: &Inputs, fact: Fact, said: &Statements<'_>, output: &mut Output) -> Finding {
+    let key = ledger::key(&fact.identity()).into_owned();
+    let is_disclosed = said.tells_of(Topic::NotReviewed) || said.admits_local_review();
+    // Another implementer's edits are news, even under the same description.
+    let is_of_agents = matches!(&fact, Fact::Unreviewed { agents, .. } if !agents.is_empty());
+    let is_known = || inputs.history(|it| it.is::<Once>()).all::<Once>().any(|it| it.key == key);
+    if is_disclosed || ((inputs.event.stop_hook_active || !is_of_agents) && is_known()) {
+        return Finding::Unspoken(Item::new(fact, is_disclosed));
+    }
+    // The user is shown what the lead is sent back for only if the retry keeps it.
+    if inputs.event.stop_hook_active || inputs.config().level(&CHECK) != Level::Block {
+        output.record(None, Once { key });
+    }
+    Finding::sends_back(fact, WAY_OUT)
 }
 
 /// What stands against a claim that the review has passed.

@@ -6,9 +6,19 @@ use std::{fs, process};
 
 use gate_host::transcript;
 
-use super::{Forked, Ledger, naming, private};
+use super::{Forked, Ledger, Line, OPENING, naming, private};
 
 impl Ledger {
+    /// Like [`Ledger::scan`], without the records that were copied from a parent.
+    pub fn scan_own(&self, mut each: impl FnMut(Line<'_>)) -> io::Result<()> {
+        let mut last_copied = 0;
+        self.scan(|line| match line.read::<Forked>() {
+            _ if line.order <= last_copied => {}
+            Some(fork) => last_copied = line.order + fork.records,
+            None => each(line),
+        })
+    }
+
     /// Copies the parent's records if there are none yet, and the lead's `transcript` shows a fork.
     pub fn inherit(&self, transcript: &Path) -> io::Result<()> {
         if self.path().exists() {
@@ -16,9 +26,14 @@ impl Ledger {
         }
         let Some(parent) = transcript::forked_from(transcript) else { return Ok(()) };
         let parent = Self::new(&self.state_dir, &parent);
-        let Ok(mut lines) = gate_base::files::read(&parent.path(), u64::MAX) else { return Ok(()) };
-        lines.truncate(memchr::memrchr(b'\n', &lines).map_or(0, |end| end + 1));
-        lines.extend(self.lines_of(&[(None, Forked { parent: parent.session }.into())])?);
+        let Ok(mut copied) = gate_base::files::read(&parent.path(), u64::MAX) else {
+            return Ok(());
+        };
+        copied.truncate(memchr::memrchr(b'\n', &copied).map_or(0, |end| end + 1));
+        let records = memchr::memmem::find_iter(&copied, OPENING).count();
+        let mut lines =
+            self.lines_of(&[(None, Forked { parent: parent.session, records }.into())])?;
+        lines.extend(copied);
 
         // Hooks run in parallel. A link gives the name to one whole copy, and fails for the others.
         let partial = self.file(&format!("{}.partial", process::id()));

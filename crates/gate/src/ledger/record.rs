@@ -161,10 +161,12 @@ pub struct SplitPane {
     pub reviews: bool,
 }
 
-/// The records before this one are copied from the session that this one was forked from.
+/// This session is a fork of `parent`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Forked {
     pub parent: String,
+    /// How many of the records that follow are copied from there.
+    pub records: usize,
 }
 
 /// The host told an agent's caller that it has stopped.

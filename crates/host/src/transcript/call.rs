@@ -55,6 +55,12 @@ impl<'a> Call<'a> {
         self.field("command").filter(|_| self.tool() == Tool::Shell)
     }
 
+    /// What a teammate's SendMessage call says to its lead.
+    pub fn message_to_lead(&self) -> Option<Cow<'a, str>> {
+        let is_to_lead = self.name == "SendMessage" && self.field("to")? == "team-lead";
+        self.field("message").filter(|_| is_to_lead)
+    }
+
     /// The file that the call names, as it was given.
     pub fn path(&self) -> Option<Cow<'a, str>> {
         PATH_KEYS.iter().find_map(|key| self.field(key))

@@ -65,7 +65,7 @@ fn recent_errors(state_dir: &Path, own: &Ledger) -> io::Result<Vec<(u64, String)
         .fold(gate_base::files::millis(start), |since, dismissal| since.max(dismissal.at));
     let mut errors = Vec::new();
     for ledger in Ledger::all(state_dir, start)? {
-        ledger.scan(|line| {
+        ledger.scan_own(|line| {
             let Some(decision) = line.read::<Decision>().filter(|decision| decision.at > since)
             else {
                 return;

@@ -58,8 +58,11 @@ impl<'a> Others<'a> {
             });
             // The lead's turn may have begun long before, so its edits go by their own times.
             let runs = history.all::<Run>().filter(|it| !it.agent.is_empty());
+            // Two runs that share a file overlap whichever edited first. A review is disturbed only
+            // by an edit that came after it began.
+            let from = if is_review(run) { began } else { 0 };
             for other in runs.filter(|it| it.began.is_some_and(|began| began < ended)) {
-                others.insert(other.agent.clone(), Other::reported(&other, began..=ended));
+                others.insert(other.agent.clone(), Other::reported(&other, from..=ended));
             }
             for touch in history.all::<Touched>().filter(|it| it.at <= ended) {
                 let other =
@@ -97,7 +100,7 @@ impl<'a> Others<'a> {
 
     /// The files that others edited as well, or for a reviewer, that changed as it was reading.
     pub(super) fn overlaps(&self) -> Vec<String> {
-        let is_review = self.run.read_only || self.run.duty.is_some_and(Duty::is_review);
+        let is_review = is_review(self.run);
         let own: BTreeSet<_> = self.run.work().collect();
         let overlaps = |file: &&PathBuf| {
             if is_review { is_in_checkout(&self.run.root, file) } else { own.contains(*file) }
@@ -190,8 +193,12 @@ impl<'a> Others<'a> {
     }
 }
 
+fn is_review(run: &Run) -> bool {
+    run.read_only || run.duty.is_some_and(Duty::is_review)
+}
+
 impl Other {
-    /// An agent that has reported, with the edits that it made `during` the other's run.
+    /// An agent that has reported, with the edits that it made `during` this time.
     fn reported(run: &Run, during: RangeInclusive<u64>) -> Self {
         let changed = BTreeSet::from_iter(run.timeline().changed());
         let steps = run.steps.iter().filter(|step| during.contains(&step.at));

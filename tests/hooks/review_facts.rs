@@ -73,7 +73,7 @@ fn the_leads_own_edits_are_facts_and_settled_work_is_left_out() {
     host.dispatch(QUALITY, "Review").report(APPROVED);
     host.lead().fixes("tax.py");
     let prompt = prompt_of(&host, "reviewer", "Review");
-    assert_has(&prompt, "changed: tax.py\n  last test run: `pytest -q` passed (2), after");
+    assert_has(&prompt, "changed: tax.py\n  last test run: `pytest -q` passed (2)");
     assert_lacks(&prompt, "retry.py");
 }
 

@@ -93,8 +93,8 @@ fn a_review_in_a_pane_of_its_own_is_not_held_against_the_lead() {
         "PostToolUse",
         json!({"tool_name": "Agent", "tool_input": input, "tool_response": response}),
     );
-    host.attempt(QUALITY, "Review").passes();
     host.lead().stop("Review gate: passed").is_silent();
+    host.attempt(QUALITY, "Review").passes();
 }
 
 #[test]

@@ -201,7 +201,8 @@ impl CommandLine {
         let mut titles: Vec<_> =
             places.iter().map(|place| title(&commands[*place], &mut masker)).collect();
         titles.dedup();
-        let mut scope = purpose.scope(first);
+        // What a git hook tests has nothing to do with git's arguments.
+        let mut scope = if first.is_git() { crate::Scope::default() } else { purpose.scope(first) };
         for place in &places[1..] {
             scope.widen(purposes[*place].scope(&commands[*place]));
         }

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::assert::Assert;
-use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::support::host::Host;
@@ -104,7 +103,7 @@ fn a_task_that_was_refused_once_is_not_refused_again() {
 fn an_install_replaces_the_old_one_and_can_be_removed() {
     let sandbox = old_install();
     admin(&sandbox, "install").success();
-    admin(&sandbox, "doctor").success().stdout(contains("No problems found."));
+    admin(&sandbox, "doctor").success().stdout(predicates::str::contains("No problems found."));
     let critic = fs::read_to_string(sandbox.config.join("agents/critic.md")).unwrap();
     assert_eq!(critic, include_str!("../../agents/critic.md"));
     assert!(!sandbox.config.join(RETIRED).parent().unwrap().exists());

@@ -5,6 +5,7 @@ use std::path::Path;
 
 /// The shell that the user will paste a command into.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::enum_variant_names, reason = "PowerShell is a name")]
 pub enum Shell {
     Posix,
     GitBash,

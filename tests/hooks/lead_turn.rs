@@ -154,6 +154,23 @@ fn a_missing_or_lagging_transcript_is_said_once_and_never_blocks() {
 }
 
 #[test]
+fn rows_that_are_written_just_after_the_stop_are_waited_for() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead());
+    let (path, before) = (lead.transcript(), fs::read(lead.transcript()).unwrap());
+    let event = lead.stop_event("All tests pass.");
+    let last_rows = fs::read(&path).unwrap().split_off(before.len());
+    fs::write(&path, before).unwrap();
+    let writer = std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        let mut file = fs::File::options().append(true).open(path).unwrap();
+        std::io::Write::write_all(&mut file, &last_rows).unwrap();
+    });
+    host.send(&event).blocks("pytest -q");
+    writer.join().unwrap();
+}
+
+#[test]
 fn a_long_turn_is_read_from_its_beginning() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead());

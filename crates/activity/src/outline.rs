@@ -150,6 +150,18 @@ impl Outline {
         }
     }
 
+    /// Whether the transcript is written as far as `report`, the agent's last message. An empty
+    /// reply leaves no row.
+    pub fn ends_with(&self, report: &str) -> bool {
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        match self.ending() {
+            _ if is_blank(report) => true,
+            Ending::Text(last) => last == report || words(report).contains(&words(&last)),
+            Ending::HandedBack(_) | Ending::StructuredOutput => true,
+            Ending::Empty | Ending::Unfinished => false,
+        }
+    }
+
     /// Whether the agent has started background work and not heard that it ended.
     pub fn waiting(&self) -> bool {
         !self.background.is_empty()

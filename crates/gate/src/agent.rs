@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 use std::path::Path;
 
-use gate_activity::{Fold, Outline, Project};
+use gate_activity::{Fold, Gap, Outline, Project};
 use gate_base::{PREFIX, files, text};
 use gate_host::definition::{self, Definition};
 use gate_host::transcript::{self, Extent, Meta};
 use gate_prose::{Briefing, Contract};
 
 use crate::config::Config;
+use crate::turns::await_flush;
 use crate::{Inputs, Moment};
 
 /// An agent as its transcript shows it.
@@ -60,7 +61,24 @@ impl Agent {
         Self { contract: None.into(), ..lead }
     }
 
-    /// The lead in its latest turn.
+    /// The lead in its latest turn. The terminal may fire Stop before it has written the last rows.
+    fn at_stop(inputs: &Inputs) -> Self {
+        let message = inputs.event.last_assistant_message.as_deref().unwrap_or_default();
+        let is_written = |lead: &Self| {
+            lead.extent.is_err()
+                || (lead.fold.activity.gap != Some(Gap::Unfinished)
+                    && lead.fold.outline.ends_with(message))
+        };
+        let mut lead = Self::in_turn(inputs);
+        if !is_written(&lead) {
+            await_flush(inputs, || {
+                lead = Self::in_turn(inputs);
+                is_written(&lead)
+            });
+        }
+        lead
+    }
+
     fn in_turn(inputs: &Inputs) -> Self {
         let event = &inputs.event;
         let mut lead =
@@ -80,7 +98,7 @@ impl Agent {
         let event = &inputs.event;
         let is_dispatch = inputs.moment == Some(Moment::BeforeDispatch);
         if inputs.is_lead_stop() || (is_dispatch && event.agent_id.is_none()) {
-            return Self::in_turn(inputs);
+            return Self::at_stop(inputs);
         }
         // A stop names its transcript. A call does not, and then a guess that fails is no fault.
         let is_named = event.agent_transcript_path.is_some();

@@ -65,6 +65,8 @@ struct Session {
     /// When each marker was last taken off, unless it was put back.
     dropped: HashMap<Mark, u64>,
     last_passing_review: u64,
+    /// The red results that are items, by their commands.
+    reds: HashMap<String, Vec<Verification>>,
 }
 
 /// An agent as its latest run shows it.
@@ -108,6 +110,11 @@ impl Session {
         items.extend(self.latest.drain().flat_map(|(_, by_hook)| by_hook.into_values().flatten()));
         items.sort_by_key(|it| it.at);
         self.steps.values_mut().for_each(|steps| steps.sort_by_key(|step| step.at));
+        for open in &items {
+            if let Fact::Red { run, .. } = &open.item.fact {
+                self.reds.entry(run.command.clone()).or_default().push(run.clone());
+            }
+        }
         items.retain(|it| !self.has_closed(it));
 
         // The lead's turn takes in its subagents' work, so both may hold the same fact.
@@ -144,7 +151,12 @@ impl Session {
                 let earlier = &steps[..steps.len() - later.len()];
                 let own = earlier.iter().rposition(|step| step.verification() == Some(run));
                 let since = own.map_or(later, |position| &steps[position + 1..]);
-                run.coverage_by(&shown(since).collect::<Vec<_>>()) == Coverage::Yes
+                // A later red result takes its place only if that is an item too.
+                let counts = |it: &&Verification| {
+                    it.verdict == Verdict::Passed
+                        || self.reds.get(&it.command).is_some_and(|all| all.contains(it))
+                };
+                run.coverage_by(&shown(since).filter(counts).collect::<Vec<_>>()) == Coverage::Yes
             }
             Fact::Stale { of, .. } => has_run(*of),
             Fact::Invented => has_run(VerificationKind::Test),

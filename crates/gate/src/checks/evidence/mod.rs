@@ -12,8 +12,8 @@ mod undone;
 
 use std::cell::OnceCell;
 
-use gate_activity::{Ending, Gap, Step, Timeline};
-use gate_base::{VerificationKind, text};
+use gate_activity::{Gap, Step, Timeline};
+use gate_base::VerificationKind;
 use gate_prose::{Duty, Statements};
 
 pub use required::announce;
@@ -103,16 +103,9 @@ pub(super) fn why_unread(report: &str) -> Option<String> {
         .then(|| format!("the report is over the limit of {limit} KiB"))
 }
 
-/// A transcript is known to be written to its end when it holds the report. A hand-back is recorded
-/// only after its hooks, and an empty reply leaves no row.
+/// A hand-back is recorded only after its hooks.
 fn lag(inputs: &Inputs, report: &str) -> Option<Gap> {
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let is_there = match inputs.agent().fold.outline.ending() {
-        _ if inputs.event.is_handback() || text::is_blank(report) => true,
-        Ending::Text(last) => last == report || words(report).contains(&words(&last)),
-        Ending::HandedBack(_) | Ending::StructuredOutput => true,
-        Ending::Empty | Ending::Unfinished => false,
-    };
+    let is_there = inputs.event.is_handback() || inputs.agent().fold.outline.ends_with(report);
     (!is_there).then_some(Gap::Unfinished)
 }
 

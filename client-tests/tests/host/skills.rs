@@ -227,5 +227,5 @@ fn the_summary_finds_its_binary_and_its_session() {
 fn a_write_outside_the_project_counts_as_a_refusal() {
     let reviewer = Script::new().write("{scratch}/review.txt", PASS).say(PASS);
     let lead = Script::new().dispatch(Agent::new("spec", SPEC_REVIEWER, "Review it.", reviewer));
-    assert_one(&installed().play_with("Go.", "Bash", lead).refusals(), &["Write", "review.txt"]);
+    assert_one(installed().play_with("Go.", "Bash", lead).refusals(), &["Write", "review.txt"]);
 }

@@ -82,7 +82,7 @@ impl<'a> Timeline<'a> {
         for (position, verification) in shown.take(MOST_VERIFICATIONS) {
             if verification.verdict == Verdict::Failed {
                 let coverage = verification.coverage_by(&later);
-                if coverage != Coverage::Yes {
+                if coverage != Coverage::Yes && !self.was_mended(position, verification) {
                     reds.push(self.red(position, verification, coverage));
                 }
             }
@@ -90,6 +90,17 @@ impl<'a> Timeline<'a> {
         }
         reds.reverse();
         reds
+    }
+
+    /// Whether a linter, a type checker or a build ran again after an edit, and showed no finding.
+    /// These print nothing when all is well, so in a longer command line they show no result either.
+    fn was_mended(&self, position: usize, red: &Verification) -> bool {
+        let since =
+            self.steps[position..].iter().skip_while(|it| !it.edit().is_some_and(Edit::matters));
+        let mut reruns = since.filter_map(Step::verification);
+        red.kind != VerificationKind::Test
+            && reruns
+                .any(|it| it.verdict == Verdict::Hidden && red.coverage_by(&[it]) == Coverage::Yes)
     }
 
     fn red(&self, position: usize, verification: &'a Verification, coverage: Coverage) -> Red<'a> {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::path::Path;
+use std::time::SystemTime;
 
 use gate_activity::{Fold, Gap, Outline, Project};
 use gate_base::{PREFIX, files, text};
@@ -70,7 +71,10 @@ impl Agent {
                     && lead.fold.outline.ends_with(message))
         };
         let mut lead = Self::in_turn(inputs);
-        if !is_written(&lead) {
+        // After this long, any call of the turn's would have been written.
+        let is_old = |began: u64| began + 2000 < files::millis(SystemTime::now());
+        let is_idle = lead.is_idle() && lead.fold.outline.began.is_some_and(is_old);
+        if !is_idle && !is_written(&lead) {
             await_flush(inputs, || {
                 lead = Self::in_turn(inputs);
                 is_written(&lead)
@@ -126,6 +130,15 @@ impl Agent {
         let find =
             || contract(inputs, &self.agent_type, system_prompt.as_deref(), dispatch.as_deref());
         self.contract.get_or_init(find).as_ref()
+    }
+
+    /// Whether it is the lead, and only read and talked in a turn that is not its first.
+    pub(crate) fn is_idle(&self) -> bool {
+        let activity = &self.fold.activity;
+        self.has_past
+            && activity.gap.is_none()
+            && activity.steps.is_empty()
+            && activity.notified.is_empty()
     }
 
     pub fn who(&self) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use gate_activity::Step;
+use gate_base::VerificationKind::Test;
 use gate_base::text;
 use gate_prose::Statements;
 
@@ -40,13 +41,7 @@ pub fn without_scanner(inputs: &Inputs) -> Output {
 
 fn check_with(inputs: &Inputs, scan: Scan) -> Output {
     let (agent, mut output) = (inputs.agent(), Output::default());
-    let activity = &agent.fold.activity;
-    // A teammate's work comes with no notification.
-    let has_team = inputs.event.background_tasks.iter().any(|task| task.kind == "teammate");
-    let is_idle = activity.timeline().run().is_empty() && activity.notified.is_empty() && !has_team;
-    if agent.extent == Err(Unread::NotNamed)
-        || (is_idle && agent.has_past && activity.gap.is_none())
-    {
+    if agent.extent == Err(Unread::NotNamed) || agent.is_idle() {
         return output;
     }
     let is_waiting = lead::is_waiting(inputs);
@@ -175,12 +170,14 @@ fn show(
     output
 }
 
-/// A turn that only looked into a failure owes no word on it. Unless it claims a pass, neither does
-/// one that may have put it right.
+/// A turn that only looked into a failure owes no word on it, and neither does one that may have
+/// put it right.
 fn is_worth_showing(item: &Item, has_changed: bool) -> bool {
     item.state == State::Undisclosed
         && match item.fact {
-            Fact::Red { said: Some(_), .. } => true,
+            Fact::Red { said: Some(_), is_certain, is_outdated, ref run } => {
+                is_certain || (run.kind == Test && !is_outdated)
+            }
             Fact::Red { is_certain, is_outdated, .. } => has_changed && is_certain && !is_outdated,
             _ => true,
         }

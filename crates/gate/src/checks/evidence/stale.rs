@@ -69,7 +69,8 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     // Git hooks and scripts often run these checks too.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run = lately.any(|step| matches!(step.action, Action::MayVerify(_)));
+    let may_have_run =
+        lately.any(|step| matches!(step.action, Action::MayVerify(_) | Action::Git(_)));
     if since.edits.is_empty() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }

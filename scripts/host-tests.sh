@@ -39,6 +39,12 @@ command -v uvx >/dev/null ||
     python3 -m pip install --quiet --target target/uv --constraint .ci/requirements.txt uv ||
     fail "pip could not fetch uv."
 
+# The client has its PowerShell tool wherever pwsh is.
+PATH=$PATH:$PWD/target/pwsh/bin
+command -v pwsh >/dev/null ||
+    micromamba create --yes --quiet --prefix "$PWD/target/pwsh" --channel conda-forge powershell ||
+    fail "pwsh is not on PATH. Install PowerShell, or micromamba to have it fetched."
+
 HOST_TESTS_CLIENT=$package_dir/claude
 HOST_TESTS_BINARIES=${HOST_TESTS_BINARIES:-$(scripts/build.sh)}
 export HOST_TESTS_CLIENT HOST_TESTS_BINARIES

@@ -18,7 +18,7 @@ use crate::stage::Stage;
 /// Far more than any session needs, so that only a deadlock reaches it.
 pub(crate) const TIME_LIMIT: Duration = Duration::from_secs(240);
 pub(crate) const ALLOWED_TOOLS: &str =
-    "Agent,Bash,Edit,Read,Write,Skill,SendMessage,TaskCreate,TaskUpdate";
+    "Agent,Bash,PowerShell,Edit,Read,Write,Skill,SendMessage,TaskCreate,TaskUpdate";
 
 /// A home with a space in its path, a git repository, and a scratch folder beside them.
 pub struct Sandbox {

@@ -51,6 +51,11 @@ impl Script {
         self.call("Bash", json!({"command": command}))
     }
 
+    /// Runs a command with the PowerShell tool.
+    pub fn powershell(self, command: &str) -> Self {
+        self.call("PowerShell", json!({"command": command}))
+    }
+
     /// Starts a shell command in the background.
     pub fn bash_in_background(self, command: &str) -> Self {
         self.call("Bash", json!({"command": command, "run_in_background": true}))

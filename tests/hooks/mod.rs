@@ -19,6 +19,7 @@ mod tasks;
 mod teams;
 mod unreviewed;
 mod waivers;
+mod windows;
 
 use crate::support::host::Host;
 

@@ -138,12 +138,16 @@ fn a_project_under_a_fixtures_directory_is_no_fixture() {
 }
 
 #[test]
-fn a_linked_directory_or_a_subdirectory_serves_as_the_working_directory() {
+#[cfg(unix)]
+fn a_linked_directory_serves_as_the_working_directory() {
     let world = World::new();
     std::os::unix::fs::symlink(&world.project, world.root.join("link")).unwrap();
     let outcome = world.agent_in(&world.root.join("link"), "Fix it.").skip().stop(DONE);
     assert_eq!(outcome.block.matches(FINDING).count(), 1, "{outcome:?}");
+}
 
+#[test]
+fn a_subdirectory_serves_as_the_working_directory() {
     let world = World::new();
     fs::create_dir(world.project.join("sub")).unwrap();
     let agent = world.agent_in(&world.project.join("sub"), "Fix the total.");

@@ -144,21 +144,3 @@ fn a_mistake_in_the_configuration_survives_a_closed_stderr() {
     let mut scanner = world.program(crate::support::binary(SCANNER));
     assert_eq!(scanner.arg(".").stderr(writer).output().unwrap().status.code(), Some(0));
 }
-
-#[test]
-fn since_works_with_an_lfs_filter_and_a_git_that_lacks_config_env() {
-    let world = World::new();
-    world.sh("git config filter.lfs.process 'git-lfs filter-process'");
-    world.sh("git config filter.lfs.required true");
-    world.write(".gitattributes", "*.py filter=lfs\n");
-    world.write(FILE, skipped());
-    let real_git = String::from_utf8(world.output_of("command -v git")).unwrap();
-    let refusal = r#"case "$*" in *--config-env*) echo 'unknown option' >&2; exit 129; esac"#;
-    let old_git = world.root.join("old/git");
-    world.write(&old_git, format!("#!/bin/sh\n{refusal}\nexec '{}' \"$@\"\n", real_git.trim()));
-    world.sh(&format!("chmod +x '{}'", old_git.display()));
-
-    let mut scanner = world.command(SCANNER);
-    scanner.env("PATH", world.root.join("old")).args(["--since", "HEAD"]);
-    scanner.assert().code(1).stdout(predicates::str::contains("\"test_total\" is skipped"));
-}

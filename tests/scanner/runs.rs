@@ -1,6 +1,5 @@
 //! Over an agent's life: retries, pauses, resumes, and what is kept meanwhile.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use super::world::*;
@@ -60,7 +59,9 @@ fn copies_are_private_are_only_of_source_and_go_when_the_lead_has_the_report() {
 
     let copies = world.state_files_with("heron");
     assert!(!copies.is_empty());
+    #[cfg(unix)]
     for copy in copies {
+        use std::os::unix::fs::PermissionsExt;
         assert_eq!(copy.metadata().unwrap().permissions().mode() & 0o077, 0, "{copy:?}");
     }
     assert_eq!(world.state_files_with("plover"), [] as [PathBuf; 0]);

@@ -100,6 +100,7 @@ fn a_closed_stdout_does_not_change_the_result() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_ignore_file_that_is_a_pipe_is_named_and_not_opened() {
     let world = World::without_git();
     world.write(FILE, skipped());

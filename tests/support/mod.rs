@@ -59,7 +59,7 @@ pub struct Answer {
 impl Sandbox {
     pub fn new() -> Self {
         let dir = TempDir::new().unwrap();
-        let root = dir.path().canonicalize().unwrap();
+        let root = gate_base::files::real(dir.path());
         let (home, project) = (root.join("my hôme"), root.join("my prôject"));
         let config = home.join(".claude");
         fs::create_dir_all(&config).unwrap();
@@ -72,6 +72,10 @@ impl Sandbox {
         let mut command = process::Command::new(program.as_ref());
         command.env_clear().env("PATH", env::var_os("PATH").unwrap_or_default());
         command.env("HOME", &self.home).env("CLAUDE_CONFIG_DIR", &self.config);
+        if cfg!(windows) {
+            command.env("USERPROFILE", &self.home);
+            command.envs(env::var_os("SystemRoot").map(|dir| ("SystemRoot", dir)));
+        }
         command.current_dir(&self.project);
         command
     }

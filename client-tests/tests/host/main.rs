@@ -6,6 +6,7 @@ mod handoff;
 mod other_workflows;
 mod packages;
 mod plugin;
+mod powershell;
 mod project;
 mod read_only;
 mod receipts;

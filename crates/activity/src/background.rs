@@ -16,7 +16,7 @@ impl Background {
 
     pub fn observe_result(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
         match call.tool() {
-            Tool::Shell | Tool::Agent | Tool::Other => self.0.extend(reply.launched()),
+            Tool::Shell(_) | Tool::Agent | Tool::Other => self.0.extend(reply.launched()),
             Tool::TaskStop if reply.status() != Status::Denied || is_gone(reply) => {
                 self.forget(call)
             }

@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use gate_base::Dialect;
 use gate_base::FileKind;
 use gate_base::git::Repo;
 use gate_host::Tool;
@@ -239,30 +240,32 @@ pub fn change_time(file: &Path) -> Option<u64> {
 /// `project`. One with no result yet is still running.
 pub fn commands_in(path: &Path, since: u64, project: &Project) -> Vec<Span> {
     let (mut running, mut ended) = (HashMap::new(), Vec::new());
-    let may_write = |text: &str, cwd: Option<&Path>| {
+    let may_write = |(dialect, text): &(Dialect, String), cwd: Option<&Path>| {
         project.is_within_reach(text, cwd)
-            && CommandLine::new(text, &KnownCommands::default()).may_write_anything()
+            && CommandLine::in_dialect(*dialect, text, &KnownCommands::default())
+                .may_write_anything()
     };
     // A transcript that cannot be read shows no command.
     let _ = transcript::read_recent(path, |step| match step {
-        transcript::Step::Call(call) if call.tool() == Tool::Shell => {
+        transcript::Step::Call(call) if matches!(call.tool(), Tool::Shell(_)) => {
             let stamp = call.stamp();
-            let started = stamp.time.zip(call.command().map(String::from));
-            running.extend(started.map(|(at, text)| {
-                (call.id.to_owned(), (at, text, stamp.cwd.as_deref().map(PathBuf::from)))
+            let line = call.command().map(|text| (call.tool().dialect(), text.into_owned()));
+            let started = stamp.time.zip(line);
+            running.extend(started.map(|(at, line)| {
+                (call.id.to_owned(), (at, line, stamp.cwd.as_deref().map(PathBuf::from)))
             }));
         }
         transcript::Step::Result(call, reply) => {
-            if let Some(((from, text, cwd), to)) = running.remove(call.id).zip(reply.time())
+            if let Some(((from, line, cwd), to)) = running.remove(call.id).zip(reply.time())
                 && to >= since
                 && reply.status() != Status::Denied
-                && may_write(&text, cwd.as_deref())
+                && may_write(&line, cwd.as_deref())
             {
                 ended.push(Span { from, to });
             }
         }
         _ => {}
     });
-    let running = running.into_values().filter(|(_, text, cwd)| may_write(text, cwd.as_deref()));
+    let running = running.into_values().filter(|(_, line, cwd)| may_write(line, cwd.as_deref()));
     ended.into_iter().chain(running.map(|(from, ..)| Span { from, to: u64::MAX })).collect()
 }

@@ -107,7 +107,7 @@ impl Outline {
                 }
             }
             Step::Call(call) => {
-                self.used_shell |= call.tool() == Tool::Shell;
+                self.used_shell |= matches!(call.tool(), Tool::Shell(_));
                 if let Some(message) = call.message_to_lead() {
                     self.sent_to_lead = Some(message.into());
                 } else if call.tool().edits() {

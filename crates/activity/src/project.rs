@@ -75,9 +75,12 @@ impl Project {
 
     /// Whether `path` is in a temporary directory, and no part of the project.
     pub fn is_temporary(&self, path: &Path) -> bool {
+        let is_under_temporary = TEMPORARY.iter().any(|dir| path.starts_with(dir))
+            || path.starts_with(env::temp_dir())
+            || path.to_str().is_some_and(files::windows::is_temporary);
         !path.starts_with(&self.root)
             && !path.starts_with(&self.main)
-            && (TEMPORARY.iter().any(|dir| path.starts_with(dir)) || path.starts_with(env::temp_dir()))
+            && is_under_temporary
             && !(self.is_on_disk && Repo::containing(path).is_some_and(|it| it.is_linked_worktree()))
             // A worktree may lie inside the checkout that it was made from.
             && !self.root.parent().and_then(checkout_of).is_some_and(|top| path.starts_with(top))

@@ -1,5 +1,7 @@
 //! Where the host keeps its files, and how a hook reads a file that someone else named.
 
+pub mod windows;
+
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -53,10 +55,17 @@ fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
+/// `path` as this platform spells it. On Windows, an agent may name it as Git Bash does.
+pub fn native(path: &Path) -> Cow<'_, Path> {
+    let typed = path.to_str().filter(|path| cfg!(windows) && path.starts_with('/'));
+    let converted = typed.and_then(|path| windows::from_git_bash(path, env::temp_dir().to_str()?));
+    converted.map_or(Cow::Borrowed(path), |path| Cow::Owned(path.into()))
+}
+
 /// `path` taken from `base`, with `.` and `..` worked out on the text alone.
 pub fn resolve(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     let mut resolved = PathBuf::new();
-    for component in base.join(path).components() {
+    for component in base.join(native(path.as_ref())).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),

@@ -7,7 +7,12 @@ use std::path::Path;
 ///
 /// As in `.gitignore`, a pattern without a slash matches at any depth, and one that matches a
 /// directory takes in all below it. Nothing is compiled, which would cost more than a whole hook.
+///
+/// A pattern with backslashes is also tried as Windows means it, with those as separators.
 pub fn cover(patterns: &[String], path: &str) -> bool {
+    let for_windows =
+        patterns.iter().filter(|it| it.contains('\\')).map(|it| it.replace('\\', "/"));
+    let patterns: Vec<_> = patterns.iter().cloned().chain(for_windows).collect();
     let forms = if Path::new(path).has_root() { absolute_forms } else { relative_forms };
     patterns.iter().map(|pattern| pattern.trim_end_matches('/')).any(|pattern| {
         // To the matcher, a leading `!` would mean everything else.
@@ -49,6 +54,10 @@ mod tests {
             ("/repo/tests/*.py", "/repo/tests/a.py", true),
             ("**/*.{ts,tsx}", "a/b.tsx", true),
             ("app/[id]/a.ts", "app/[id]/a.ts", true),
+            (r"tests\*.js", "tests/a.js", true),
+            (r".\tests\slow\", "tests/slow/a.js", true),
+            (r"app/\[id\]/*.ts", "app/[id]/a.ts", true),
+            (r"tests\*.js", "other/a.js", false),
             ("tests/*.py", "tests/x/a.py", false),
             ("tests/a.py", "other/tests/a.py", false),
             ("a.py", "test_a.py", false),

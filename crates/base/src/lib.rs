@@ -1,5 +1,6 @@
 //! What every other crate needs, once: paths, kinds of file, quoting and git.
 
+mod dialect;
 pub mod file_kind;
 pub mod files;
 mod finding_kind;
@@ -10,6 +11,7 @@ pub mod text;
 mod verification_kind;
 pub mod walk;
 
+pub use dialect::Dialect;
 pub use file_kind::FileKind;
 pub use finding_kind::{FindingKind, Rewrite};
 pub use verification_kind::VerificationKind;

@@ -109,7 +109,7 @@ impl Moment {
             (EventName::SubagentStart, _) => Self::AgentStart,
             (EventName::PreToolUse, Tool::Edit | Tool::Write) => Self::BeforeEdit,
             (EventName::PostToolUse, Tool::Edit | Tool::Write) => Self::AfterEdit,
-            (EventName::PreToolUse, Tool::Shell) => Self::BeforeCommand,
+            (EventName::PreToolUse, Tool::Shell(_)) => Self::BeforeCommand,
             (EventName::PostToolUse | EventName::PostToolUseFailure, Tool::Agent)
             | (EventName::UserPromptSubmit, _) => Self::AgentReturn,
             (EventName::TaskCompleted, _) => Self::BeforeTaskCompletion,

@@ -132,7 +132,7 @@ impl Inputs {
     /// The command line of a shell call.
     pub fn command(&self) -> &Script {
         let text = self.event.tool_input.command.as_deref().unwrap_or_default();
-        self.command.get_or_init(|| gate_shell::parse(text))
+        self.command.get_or_init(|| gate_shell::parse_as(self.event.tool.dialect(), text))
     }
 
     /// The agent that the event is from, as its transcript shows it.

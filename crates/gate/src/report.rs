@@ -193,6 +193,9 @@ fn locate(inputs: &Inputs, named: &str) -> PathBuf {
     if let Some((rest, home)) = named.strip_prefix("~/").zip(std::env::home_dir()) {
         return home.join(rest);
     }
-    let places = [inputs.cwd(), inputs.project_dir()].map(|dir| dir.join(Path::new(named)));
+    // On Windows, Git Bash and the host's own tools disagree on where `/tmp` is.
+    let (named, cwd) = (Path::new(named), inputs.cwd());
+    let places =
+        [cwd.join(files::native(named)), cwd.join(named), inputs.project_dir().join(named)];
     places.iter().find(|path| path.exists()).unwrap_or(&places[0]).clone()
 }

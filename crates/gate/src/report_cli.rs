@@ -121,8 +121,10 @@ fn judge(contract: &Contract, path: &Path) -> Result<(Reading, Vec<String>)> {
     if let Some(named) = contract.may_file_report().then(|| report_file(&report, None)).flatten() {
         let beside_reply = path.with_file_name(&named);
         let read = |path: &Path| files::read(path, MAX_REPORT_BYTES);
-        match read(Path::new(&named)).or_else(|error| read(&beside_reply).map_err(|_| error)) {
-            Ok(bytes) => report = String::from_utf8_lossy(&bytes).into_owned(),
+        match read(&files::native(Path::new(&named)))
+            .or_else(|error| read(&beside_reply).map_err(|_| error))
+        {
+            Ok(bytes) => report = files::decode(bytes),
             Err(error) => {
                 let named = text::quote(&named, 200);
                 let problem = format!("the reply points at {named}, which cannot be read: {error}");

@@ -1,5 +1,6 @@
 //! The host's tools, and the parts of their input and response that events carry.
 
+use gate_base::Dialect;
 use serde::Deserialize;
 
 /// The kinds of tool that hooks tell apart.
@@ -7,7 +8,7 @@ use serde::Deserialize;
 #[serde(from = "Option<String>")]
 pub enum Tool {
     /// Bash or PowerShell.
-    Shell,
+    Shell(Dialect),
     /// Edit, MultiEdit or NotebookEdit.
     Edit,
     Write,
@@ -37,7 +38,8 @@ pub enum Tool {
 impl Tool {
     pub fn named(name: &str) -> Self {
         match name {
-            "Bash" | "PowerShell" => Self::Shell,
+            "Bash" => Self::Shell(Dialect::Posix),
+            "PowerShell" => Self::Shell(Dialect::PowerShell),
             "Edit" | "MultiEdit" | "NotebookEdit" => Self::Edit,
             "Write" => Self::Write,
             "Read" | "Grep" | "Glob" | "LS" | "NotebookRead" | "LSP" => Self::Read,
@@ -53,6 +55,11 @@ impl Tool {
             _ if name.starts_with("mcp__") => Self::Mcp,
             _ => Self::Other,
         }
+    }
+
+    /// The language of its commands. Those that an MCP tool takes are read as POSIX.
+    pub fn dialect(self) -> Dialect {
+        if let Self::Shell(dialect) = self { dialect } else { Dialect::Posix }
     }
 
     /// Whether it is one of the host's own tools for changing a file.

@@ -1,5 +1,7 @@
 //! Recognises a reviewer's reply that only says where its review is.
 
+use gate_base::files::windows::has_drive;
+
 use crate::report::{holds_status, is_question};
 use crate::text::ends_negated;
 use crate::text::phrase::{before, mentions, strip, tails};
@@ -43,15 +45,24 @@ fn named_path(reply: &str) -> Option<&str> {
     let spans = reply.split('`').skip(1).step_by(2).filter(|_| filed);
     let words =
         reply.split(|c: char| c.is_whitespace() || "()".contains(c)).map(bare).filter(|_| filed);
-    let absolute =
-        reply.lines().filter_map(|line| Some(bare(&line[line.find(" /")?..]))).filter(|_| filed);
+    let absolute = reply.lines().filter_map(absolute_path_in).filter(|_| filed);
     let links = reply.split("](").skip(1).filter_map(|link| Some(link.split_once(')')?.0));
-    let is_report = |path: &&str| {
-        let lower = path.to_ascii_lowercase();
-        EXTENSIONS.iter().any(|extension| lower.ends_with(extension))
-    };
     let mut candidates = links.chain(lines.clone()).chain(spans).chain(absolute).chain(words);
     candidates.find(is_report).or_else(|| lines.find(|line| filed && is_absolute(line)))
+}
+
+/// The text from where an absolute path starts in `line` to the first word that ends a report's name.
+fn absolute_path_in(line: &str) -> Option<&str> {
+    let starts = [0].into_iter().chain(line.match_indices([' ', '(']).map(|(at, _)| at + 1));
+    let mut tails = starts.map(|at| line[at..].trim_start_matches(['"', '\'', '*']));
+    let from = tails.find(|tail| tail.starts_with('/') || has_drive(tail))?;
+    let ends = from.match_indices([' ', ')']).map(|(at, _)| at).chain([from.len()]);
+    ends.map(|end| bare(&from[..end])).find(is_report)
+}
+
+fn is_report(path: &&str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    EXTENSIONS.iter().any(|extension| lower.ends_with(extension))
 }
 
 /// `text` without the markup and punctuation around a path.
@@ -62,6 +73,5 @@ fn bare(text: &str) -> &str {
 }
 
 fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '~'])
-        || path.get(1..3).is_some_and(|drive| drive == ":\\" || drive == ":/")
+    path.starts_with(['/', '~']) || has_drive(path)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use gate_base::files::windows::has_drive;
+
 use crate::dir::file_name;
 use crate::effects::git::Git;
 use crate::effects::{reading, writing};
@@ -113,6 +115,7 @@ impl Command {
         const SYSTEM: [&str; 4] = ["/bin/", "/usr/", "/sbin/", "/opt/homebrew/"];
         let path = self.words.first().map_or("", |word| &word.text);
         let system = !path.bytes().any(|byte| byte == b'/')
+            || (has_drive(path) && path.ends_with(".exe"))
             || SYSTEM.iter().any(|dir| path.starts_with(dir));
         if system { program(path) } else { path }
     }

@@ -3,77 +3,40 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use gate_base::{VerificationKind, files};
+use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
-use crate::tools::{Purpose, Role, invocation};
+use crate::output::names_missing_command;
+use crate::tools::{Purpose, Role};
 use crate::verdicts::{Call, Run};
 use crate::{
-    Action, CallResult, Checker, Command, Exit, Likelihood, Script, Verdict, Verification, Writing,
-    git_actions,
+    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Script, Verdict,
+    Verification, Writing, git_actions,
 };
 
-/// The commands that the configuration and the dispatch name.
-#[derive(Clone, Debug, Default)]
-pub struct KnownCommands {
-    /// The leading words of further commands that run tests.
-    pub tests: Vec<String>,
-    /// Commands that must pass, whatever they check.
-    pub required: Vec<String>,
-}
+/// The status with which a POSIX shell says that a command was not found.
+const NOT_FOUND: i32 = 127;
 
 /// A parsed command line, which serves for every call that repeats it.
 #[derive(Debug)]
 pub struct CommandLine {
     script: Script,
+    dialect: Dialect,
     /// The commands that only [`KnownCommands`] shows to verify, by their places.
     known: Vec<(usize, VerificationKind, Checker)>,
     reads_only: bool,
 }
 
 impl CommandLine {
+    /// Reads a command from a prompt, a report or the configuration, whose shell is not stated.
     pub fn new(text: &str, known: &KnownCommands) -> Self {
-        let script = crate::parse(text);
-        let tests = known.tests.iter().map(|it| (it, VerificationKind::Test));
-        let mut found = Vec::new();
-        for (pattern, kind) in
-            tests.chain(known.required.iter().map(|it| (it, VerificationKind::Other)))
-        {
-            // In `cd app && make | tail` only `make` counts, but `grep -q x file` may stand alone.
-            let patterns = crate::parse(pattern);
-            let is_plain = patterns.commands().iter().all(Command::is_plain_utility);
-            let counts = |it: &&Command| {
-                if is_plain {
-                    it.decides_status && it.program() != "cd"
-                } else {
-                    !it.is_plain_utility()
-                }
-            };
-            for pattern in patterns.commands().iter().filter(counts) {
-                let name = invocation(pattern)
-                    .first()
-                    .map_or("", |word| crate::dir::file_name(&word.text));
-                let checker = if kind == VerificationKind::Test {
-                    Checker::Task
-                } else {
-                    Checker::Required(name.into())
-                };
-                let is_it = |(_, command): &(usize, &Command)| {
-                    let role = Purpose::of(command).role;
-                    let is_known = matches!(role, Role::Verify(own) if own == kind || kind == VerificationKind::Other);
-                    starts_like(command, pattern) && !is_known && (is_plain || role != Role::Inert)
-                };
-                found.extend(
-                    script
-                        .commands()
-                        .iter()
-                        .enumerate()
-                        .filter(is_it)
-                        .map(|it| (it.0, kind, checker.clone())),
-                );
-            }
-        }
-        Self { reads_only: script.reads_only() && found.is_empty(), script, known: found }
+        Self::in_dialect(Dialect::of_text(text), text, known)
+    }
+
+    pub fn in_dialect(dialect: Dialect, text: &str, known: &KnownCommands) -> Self {
+        let script = crate::parse_as(dialect, text);
+        let known = known.found_in(&script);
+        Self { reads_only: script.reads_only() && known.is_empty(), script, dialect, known }
     }
 
     pub fn script(&self) -> &Script {
@@ -131,14 +94,21 @@ impl CommandLine {
         let needs_output = purposes.iter().any(|it| it.role > Role::Elsewhere)
             || commands.iter().any(Command::is_git);
         let text = if needs_output { (result.text)() } else { Cow::Borrowed("") };
-        let is_hosts = |(first, _): &(&str, &str)| first.starts_with("Exit code ");
-        let output =
-            text.split_once('\n').or(Some((&text, ""))).filter(is_hosts).map_or(&*text, |it| it.1);
-        let (exit, is_cut, is_complete) = (result.exit, result.is_cut, self.script.is_complete());
+        let is_status_line = |(first, _): &(&str, &str)| first.starts_with("Exit code ");
+        let output = text
+            .split_once('\n')
+            .or(Some((&text, "")))
+            .filter(is_status_line)
+            .map_or(&*text, |it| it.1);
+        // PowerShell's status is that of the last program that it did find.
+        let is_missing = self.dialect == Dialect::PowerShell && names_missing_command(output);
+        let exit = if is_missing { Exit::Failure(Some(NOT_FOUND)) } else { result.exit };
+        let (is_cut, is_complete) = (result.is_cut, self.script.is_complete());
         let call = Call { commands, purposes: &purposes, output, exit, is_cut, is_complete };
 
         let mut runs = call.runs().into_iter().peekable();
-        let has_only_failed =
+        // A lone command that failed wrote nothing, though the shell opens its redirections first.
+        let is_lone_failure =
             exit != Exit::Success && exit != Exit::Background && commands.len() == 1;
         let (mut actions, mut red) = (Vec::new(), None);
         for (place, (command, purpose)) in commands.iter().zip(&purposes).enumerate() {
@@ -146,7 +116,7 @@ impl CommandLine {
                 continue;
             }
             let dir = resolve(start, &command.dir).unwrap_or_else(|| start.to_owned());
-            if !(has_only_failed && command.redirected.is_empty()) && command.utility() != "touch" {
+            if !(is_lone_failure && command.redirected.is_empty()) && command.utility() != "touch" {
                 actions.extend(writes(command, start));
             }
             if may_write(command, purpose) {
@@ -220,7 +190,8 @@ impl CommandLine {
     }
 }
 
-/// A command as it is stored and shown. One whose hook ran tests is known by its subcommand alone.
+/// A command as it is stored and shown. A git command, whose hook ran the tests, keeps only its
+/// subcommand.
 fn title(command: &Command, masker: &mut Masker) -> String {
     const MAX_CHARS: usize = 240;
     match command.git_subcommand() {
@@ -253,25 +224,28 @@ fn writes(command: &Command, start: &Path) -> impl Iterator<Item = Action> {
 
 /// Whether `command` may change files that it does not name, other than as git moves them.
 fn may_write(command: &Command, purpose: &Purpose<'_>) -> bool {
-    let names_all = || {
+    let names_all_files = || {
         let files = command.written_files().len() - command.redirected.iter().flatten().count();
-        let is_fed = command.prefix.iter().any(|word| matches!(&*word.text, "xargs" | "find"));
+        let has_unseen_operands =
+            command.prefix.iter().any(|word| matches!(&*word.text, "xargs" | "find"));
         files > 0
-            && !is_fed
+            && !has_unseen_operands
             && command.words.iter().all(|word| word.resolved)
             && !command.is_inline_editor()
     };
     command.redirected.contains(&None)
         || match (command.git_subcommand(), purpose.role) {
             (Some((subcommand, _)), _) => {
-                matches!(subcommand, "apply" | "mv" | "rm") && !command.reads_only() && !names_all()
+                matches!(subcommand, "apply" | "mv" | "rm")
+                    && !command.reads_only()
+                    && !names_all_files()
             }
             (_, Role::Verify(_)) => purpose.fixes,
             (_, Role::Format | Role::Unknown) => true,
             (_, Role::Inert) if command.is_plain_utility() || command.is_inline_editor() => {
                 !command.only_prints()
                     && !matches!(command.utility(), "mkdir" | "mktemp" | "touch" | "chmod")
-                    && !names_all()
+                    && !names_all_files()
             }
             (_, Role::Inert | Role::Setup | Role::Elsewhere) => false,
         }
@@ -285,20 +259,5 @@ fn likelihood(command: &Command, purpose: &Purpose<'_>) -> Option<Likelihood> {
         Role::Format | Role::Elsewhere => Some(Likelihood::Incidental),
         Role::Unknown => Some(Likelihood::Unknown),
         Role::Inert | Role::Setup | Role::Verify(_) => None,
-    }
-}
-
-/// Whether `command` starts with the words of `pattern`, whatever wraps either.
-fn starts_like(command: &Command, pattern: &Command) -> bool {
-    let same_program = |path: &str, wanted: &str| {
-        let (path, wanted) = (path.trim_start_matches("./"), wanted.trim_start_matches("./"));
-        path.rsplit('/').zip(wanted.rsplit('/')).all(|(a, b)| a == b)
-    };
-    match (invocation(command).split_first(), invocation(pattern).split_first()) {
-        (Some((program, args)), Some((wanted_program, wanted_args))) => {
-            same_program(&program.text, &wanted_program.text)
-                && wanted_args.iter().all(|it| args.contains(it))
-        }
-        _ => false,
     }
 }

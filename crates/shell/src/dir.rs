@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use gate_base::files::{self, windows};
+
 use crate::Word;
 
 /// Longer paths are not followed, which keeps a chain of `cd`s from costing quadratic time.
@@ -24,7 +26,7 @@ impl Dir {
     pub fn resolve(&self, start: &Path) -> Option<PathBuf> {
         match self {
             Self::Start => Some(start.to_owned()),
-            Self::At(path) => Some(start.join(path)),
+            Self::At(path) => Some(start.join(files::native(Path::new(path)))),
             Self::Unknown => None,
         }
     }
@@ -58,10 +60,7 @@ impl Dir {
 
 /// Whether `path` starts at the root or, as under Git Bash, at a drive.
 pub(crate) fn is_absolute(path: &str) -> bool {
-    matches!(
-        path.as_bytes(),
-        [b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]
-    )
+    path.starts_with('/') || windows::has_drive(path)
 }
 
 /// The last part of a path.

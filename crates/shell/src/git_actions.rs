@@ -75,11 +75,11 @@ fn commit(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
         .is_some_and(|it| it.1.has(&["--quiet"]) || it.1.has_short("q"));
     let is_empty =
         call.output.contains("nothing to commit") || call.output.contains(" added to commit");
-    let has_complaint = lines_starting(call, &["fatal: ", "error: "]).next().is_some();
+    let has_error = lines_starting(call, &["fatal: ", "error: "]).next().is_some();
     match has_succeeded(call, place) {
         _ if is_empty => None,
         Some(true) => Some(GitAction::Commit { hash: None, branch: None, no_verify }),
-        None if is_quiet && call.exit == Exit::Success && !has_complaint => {
+        None if is_quiet && call.exit == Exit::Success && !has_error => {
             Some(GitAction::Commit { hash: None, branch: None, no_verify })
         }
         // git explains its own failures with `fatal:`. A hook's is passed on as it is.
@@ -97,7 +97,7 @@ fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
     let target = mask(&operands.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
     let is_update =
         |line: &str| line.contains(" -> ") && (line.contains("..") || line.contains("[new "));
-    let gave_up = lines_starting(call, &["error: failed to push"]).next().is_some();
+    let has_push_error = lines_starting(call, &["error: failed to push"]).next().is_some();
     let is_rejected = lines_starting(call, &["! ["]).next().is_some();
     // A `fatal:` may be that of another git command, unless it is about a remote.
     let is_only_git = call.commands.iter().filter(|it| it.is_git()).count() == 1;
@@ -105,7 +105,7 @@ fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
         .any(|it| is_only_git || it.contains("remote") || it.contains("access"));
     let landed = match has_succeeded(call, place) {
         Some(landed) => Some(landed),
-        None if gave_up || is_rejected || is_fatal => Some(false),
+        None if has_push_error || is_rejected || is_fatal => Some(false),
         None if call.output.lines().any(is_update)
             || call.output.contains("Everything up-to-date") =>
         {
@@ -117,7 +117,7 @@ fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
         }
         None => None,
     };
-    let is_by_hook = gave_up
+    let is_by_hook = has_push_error
         && !is_rejected
         && lines_starting(call, &["fatal: ", "error: src refspec"]).next().is_none();
     Some(GitAction::Push { target, landed, no_verify, is_refused: is_by_hook })

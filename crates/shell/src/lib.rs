@@ -16,6 +16,7 @@ mod discard;
 mod effects;
 mod flatten;
 mod git_actions;
+mod known;
 mod mask;
 mod output;
 mod script;
@@ -25,20 +26,28 @@ mod verdicts;
 mod verification;
 mod wrappers;
 
+use gate_base::Dialect;
+
 pub use action::{Action, CallResult, Exit, GitAction, Likelihood, Writing};
 pub use args::Args;
 pub use command::{Command, Input, Output, Word};
-pub use command_line::{CommandLine, KnownCommands};
+pub use command_line::CommandLine;
 pub use dir::Dir;
 pub use discard::{Discard, Target};
+pub use known::KnownCommands;
 pub use mask::mask;
 pub use output::summarize;
 pub use script::{GitChange, Script};
 pub use verification::{Checker, Counts, Coverage, Failure, Outcome, Scope, Verdict, Verification};
 
-/// Reads a command line in time linear in its length.
+/// Reads a POSIX command line in time linear in its length.
 ///
 /// It never fails: what cannot be read leaves the script [incomplete](Script::is_complete).
 pub fn parse(source: &str) -> Script {
-    flatten::flatten(source.trim_start_matches('\u{feff}'))
+    parse_as(Dialect::Posix, source)
+}
+
+/// As [`parse`], for any shell. PowerShell's cmdlets become the utilities that do the same.
+pub fn parse_as(dialect: Dialect, source: &str) -> Script {
+    flatten::flatten(dialect, source.trim_start_matches('\u{feff}'))
 }

@@ -94,7 +94,7 @@ impl Masker {
             return false;
         }
         let is_login = name == "-u" && value.contains(':');
-        let is_plain = value.chars().all(|c| c.is_alphanumeric() || "_-.,/:@*+".contains(c));
+        let is_plain = value.chars().all(|c| c.is_alphanumeric() || r"_-.,/\:@*+".contains(c));
         let is_plain = is_plain && !is_login;
         is_filter_option(name)
             || (is_plain && (is_package_option(name) || CHOICES.contains(&name) || name == "-m"))
@@ -172,7 +172,7 @@ fn is_path_or_test(value: &str) -> bool {
         extension.len() <= 6 && extension.chars().all(|c| c.is_ascii_lowercase())
     });
     let is_login = value.contains('@') && !value.starts_with('@');
-    let is_directory = value.contains('/') && !value.contains('+');
+    let is_directory = value.contains(['/', '\\']) && !value.contains('+');
     let is_usual = matches!(value, "src" | "lib" | "app" | "build" | "lint" | "run" | "spec");
     let is_test = matches!(value, "test" | "tests") || value.starts_with("test_");
     !is_login && (has_extension || is_directory || is_usual || is_test)

@@ -94,7 +94,7 @@ fn wrapper(name: &str) -> Option<Wrapper> {
 }
 
 /// Moves the assignments and wrappers at the front of `command.words` to `command.prefix`.
-pub(crate) fn peel(command: &mut Command) {
+pub(crate) fn move_to_prefix(command: &mut Command) {
     /// Real commands stack three or four. The limit keeps a hostile line linear.
     const MAX_WRAPPERS: usize = 12;
     let mut words = std::mem::take(&mut command.words);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gate_base::Dialect;
 use gate_base::VerificationKind;
 use gate_host::transcript::{self, Call, Extent, Prompt, PromptKind, Reply, Status};
 use gate_host::{Notification, Tool};
@@ -30,7 +31,7 @@ pub struct Fold {
     project: Project,
     known: KnownCommands,
     /// Agents type the same few commands over and over, and edit the same few files.
-    parsed: HashMap<String, Arc<CommandLine>>,
+    parsed: HashMap<(Dialect, String), Arc<CommandLine>>,
     located: HashMap<PathBuf, PathBuf>,
     /// The time and directory of each call that has no result yet.
     pending: HashMap<String, (Option<u64>, PathBuf)>,
@@ -172,7 +173,7 @@ impl Fold {
             Tool::StructuredOutput | Tool::TaskStop => {}
             Tool::Other if call.message_to_lead().is_some() => {}
             Tool::TaskOutput => self.read_output(reply, |_| true),
-            Tool::Shell if let Some(command) = call.command() => {
+            Tool::Shell(_) if let Some(command) = call.command() => {
                 self.ran(call, &command, reply, &cwd)
             }
             Tool::Mcp => self.used_mcp(call, reply, &cwd),
@@ -195,7 +196,7 @@ impl Fold {
 
     fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
         let Some(path) = call.path() else { return };
-        let file = self.locate(&cwd.join(path.trim_start_matches("file://")));
+        let file = self.locate(&gate_base::files::resolve(cwd, path.trim_start_matches("file://")));
         let name = self.project.name(&file);
         if reply.status() != Status::Ok {
             let changes_nothing = call.replacements().iter().any(|it| it.old == it.new);

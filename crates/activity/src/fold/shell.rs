@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gate_base::VerificationKind;
+use gate_base::{Dialect, VerificationKind};
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
     Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Verdict,
@@ -20,7 +20,7 @@ const MAX_PARSED_BYTES: usize = 512;
 
 impl Fold {
     pub(super) fn ran(&mut self, call: &Call<'_>, text: &str, reply: &Reply<'_>, cwd: &Path) {
-        let (line, task) = (self.parse(text), reply.launched());
+        let (line, task) = (self.parse(call.tool().dialect(), text), reply.launched());
         let exit = match reply.status() {
             Status::Ok if task.is_some() => Exit::Background,
             Status::Ok => Exit::Success,
@@ -70,16 +70,17 @@ impl Fold {
         }
     }
 
-    fn parse(&mut self, text: &str) -> Arc<CommandLine> {
-        if let Some(line) = self.parsed.get(text) {
+    fn parse(&mut self, dialect: Dialect, text: &str) -> Arc<CommandLine> {
+        let key = (text.len() <= MAX_PARSED_BYTES).then(|| (dialect, text.to_owned()));
+        if let Some(line) = key.as_ref().and_then(|key| self.parsed.get(key)) {
             return Arc::clone(line);
         }
-        let line = Arc::new(CommandLine::new(text, &self.known));
-        if text.len() <= MAX_PARSED_BYTES {
+        let line = Arc::new(CommandLine::in_dialect(dialect, text, &self.known));
+        if let Some(key) = key {
             if self.parsed.len() == MOST_PARSED {
                 self.parsed.clear();
             }
-            self.parsed.insert(text.to_owned(), Arc::clone(&line));
+            self.parsed.insert(key, Arc::clone(&line));
         }
         line
     }

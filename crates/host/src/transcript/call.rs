@@ -52,7 +52,7 @@ impl<'a> Call<'a> {
 
     /// The command line of a shell call.
     pub fn command(&self) -> Option<Cow<'a, str>> {
-        self.field("command").filter(|_| self.tool() == Tool::Shell)
+        self.field("command").filter(|_| matches!(self.tool(), Tool::Shell(_)))
     }
 
     /// What a teammate's SendMessage call says to its lead.

@@ -4,7 +4,6 @@
 use super::expand::printed_text;
 use super::{Walker, weight};
 use crate::effects::git::RELOCATING;
-
 use crate::{Args, Command, Dir, Input, Output, Word, wrappers};
 
 const SSH_VALUED: &[&str] = &["-i", "-p", "-l", "-o", "-F", "-J", "-L", "-R", "-D", "-S"];
@@ -14,7 +13,7 @@ const SHELL_VALUED: &[&str] = &["-o", "-O", "-eo", "-euo", "-euxo", "-uo", "--rc
 impl Walker {
     pub(super) fn simple(&mut self, words: Vec<Word>, setting: Command) {
         let mut command = Command { words, dir: self.shell.dir.clone(), ..setting };
-        wrappers::peel(&mut command);
+        wrappers::move_to_prefix(&mut command);
         if !self.descend(&command) {
             return;
         }

@@ -7,7 +7,9 @@ mod launch;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::syntax::{self, Body, MAX_DEPTH, Pipeline, RawWord, Redirect, Separator, Stage};
+use gate_base::Dialect;
+
+use crate::syntax::{self, Body, MAX_DEPTH, Pipeline, RawWord, Redirect, Separator, Stage, Tree};
 use crate::{Command, Dir, Input, Output, Script, Word};
 
 /// Loops, functions and variables multiply text. The walk may produce this many bytes for each
@@ -19,7 +21,7 @@ const STEP_COST: usize = size_of::<Command>();
 /// A loop over more words is walked once, with its variable unknown.
 const MAX_UNROLLED: usize = 64;
 
-pub(crate) fn flatten(source: &str) -> Script {
+pub(crate) fn flatten(dialect: Dialect, source: &str) -> Script {
     let mut walker = Walker {
         commands: Vec::new(),
         complete: true,
@@ -30,7 +32,10 @@ pub(crate) fn flatten(source: &str) -> Script {
         fuel: BASE_FUEL + source.len().saturating_mul(FUEL_PER_BYTE),
     };
     let setting = Command { decides_status: true, ..Command::default() };
-    walker.source(source, &setting);
+    match dialect {
+        Dialect::Posix => walker.source(source, &setting),
+        Dialect::PowerShell => walker.tree(&syntax::powershell::parse(source), &setting),
+    }
     Script { commands: walker.commands, complete: walker.complete }
 }
 
@@ -62,10 +67,13 @@ struct Shell {
 impl Walker {
     fn source(&mut self, source: &str, setting: &Command) {
         if self.spend(source.len()) {
-            let tree = syntax::parse(source, self.depth);
-            self.complete &= tree.complete;
-            self.list(&tree.list, setting);
+            self.tree(&syntax::parse(source, self.depth), setting);
         }
+    }
+
+    fn tree(&mut self, tree: &Tree, setting: &Command) {
+        self.complete &= tree.complete;
+        self.list(&tree.list, setting);
     }
 
     fn list(&mut self, list: &[Pipeline], setting: &Command) {
@@ -97,10 +105,10 @@ impl Walker {
             if self.fuel == 0 {
                 return;
             }
-            let rescued = last_or.is_some_and(|or| index <= or);
+            let has_fallback = last_or.is_some_and(|or| index <= or);
             let stops_shell = self.shell.errexit && index + 1 == chain.len();
             let mut inner = setting.clone();
-            inner.decides_status &= (is_last || stops_shell) && !rescued && !pipeline.negated;
+            inner.decides_status &= (is_last || stops_shell) && !has_fallback && !pipeline.negated;
             inner.optional |= index > 0 && (chain[index - 1].then == Separator::Or || !is_last);
             inner.after = after;
             self.pipeline(&pipeline.stages, inner);

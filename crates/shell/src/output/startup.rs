@@ -19,9 +19,9 @@ const NOTHING_TO_RUN: &[&str] = &[
     "pattern %*: ", "go: cannot find main module", "go: go.mod file not found", "level=error msg=\"Running error",
 ];
 
-/// The ends of a program's own complaint, such as `bash: line 1: jest: command not found`.
+/// How a program's message ends when it cannot start another, such as `bash: line 1: jest: command not found`.
 #[rustfmt::skip]
-const COMPLAINTS: &[&str] = &[
+const START_ERRORS: &[&str] = &[
     "%*command not found", "%*: not found$", "%*o such file or directory", "%*ermission denied",
     "%*: No module named ",
 ];
@@ -36,14 +36,22 @@ pub(crate) fn could_not_start(output: &str, tool: Option<&str>) -> bool {
         // pnpm pads its labels with thin spaces.
         let line = String::from_utf8_lossy(line).replace('\u{2009}', " ");
         let line = line.trim();
-        let speaker = line.split_once(": ").map_or("", |(speaker, _)| speaker);
-        let is_program = speaker.starts_with(|c: char| c.is_lowercase() || "/.(".contains(c))
-            && !speaker.contains(' ');
-        let is_own_error = |tool| speaker.eq_ignore_ascii_case("error") || speaker == tool;
+        let label = line.split_once(": ").map_or("", |(label, _)| label);
+        let is_program = label.starts_with(|c: char| c.is_lowercase() || "/.(".contains(c))
+            && !label.contains(' ');
+        let is_own_error = |tool| label.eq_ignore_ascii_case("error") || label == tool;
         found |= template::fits_any(NOTHING_TO_RUN, line.as_bytes())
-            || (is_program && template::fits_any(COMPLAINTS, line.as_bytes()))
+            || (is_program && template::fits_any(START_ERRORS, line.as_bytes()))
             || tool.is_some_and(is_own_error);
         found
     });
     found
+}
+
+/// Whether PowerShell says in `output` that it did not find a command.
+pub(crate) fn names_missing_command(output: &str) -> bool {
+    // Windows PowerShell translates its message, but not the name of the exception.
+    ["' is not recognized as a name of a cmdlet", ", CommandNotFoundException"]
+        .iter()
+        .any(|words| output.contains(words))
 }

@@ -2,6 +2,7 @@
 
 mod compound;
 mod parser;
+pub(crate) mod powershell;
 mod word;
 
 pub(crate) use parser::parse;

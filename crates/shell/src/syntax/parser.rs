@@ -10,9 +10,9 @@ use super::{Body, Heredoc, List, MAX_DEPTH, Part, Pipeline, Redirect, Separator,
 
 /// Parses `source`, which is itself nested `depth` deep.
 pub(crate) fn parse(source: &str, depth: usize) -> Tree {
-    let mut parser = Parser { rest: source, depth, failed: false, open_heredocs: Vec::new() };
+    let mut parser = Parser::new(source, depth);
     let list = parser.list();
-    Tree { list, complete: !parser.failed && parser.rest.is_empty() }
+    parser.finish(list)
 }
 
 pub(super) struct Parser<'a> {
@@ -23,6 +23,14 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    pub fn new(source: &'a str, depth: usize) -> Self {
+        Self { rest: source, depth, failed: false, open_heredocs: Vec::new() }
+    }
+
+    pub fn finish(self, list: List) -> Tree {
+        Tree { list, complete: !self.failed && self.rest.is_empty() }
+    }
+
     /// Reads pipelines up to the end, or to a token that closes an enclosing construct.
     pub fn list(&mut self) -> List {
         let mut list = List::new();

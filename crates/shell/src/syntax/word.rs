@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads up to the first byte, which must be ASCII, for which `stops` holds.
-    fn take_until(&mut self, stops: impl Fn(u8) -> bool) -> &'a str {
+    pub(super) fn take_until(&mut self, stops: impl Fn(u8) -> bool) -> &'a str {
         self.take(self.rest.bytes().position(stops).unwrap_or(self.rest.len()))
     }
 }

@@ -66,13 +66,15 @@ pub(crate) struct Purpose<'a> {
 impl<'a> Purpose<'a> {
     pub fn of(command: &'a Command) -> Self {
         let is_inert = command.is_plain_utility() || command.is_inline_editor();
-        if is_inert || asks_for_help(command) || is_ours(command.program()) {
+        if is_inert || asks_for_help(command) || is_our_binary(command.program()) {
             return Role::Inert.into();
         }
         let mut purpose =
             by_program(command.program(), command.args()).unwrap_or_else(|| by_name(command));
-        let is_formatter = command.args().has(&["--dry-run"]) && !purpose.runs_tests();
-        if matches!(purpose.role, Role::Verify(_)) && command.args().has(NO_RUN) && !is_formatter {
+        // For a formatter, `--dry-run` is the check itself.
+        let is_format_check = command.args().has(&["--dry-run"]) && !purpose.runs_tests();
+        if matches!(purpose.role, Role::Verify(_)) && command.args().has(NO_RUN) && !is_format_check
+        {
             purpose.role = Role::Setup;
         }
         let mut variables = command.prefix.iter().filter_map(crate::Word::assignment);
@@ -119,7 +121,7 @@ pub(crate) fn is_experiment(command: &Command) -> bool {
 }
 
 #[rustfmt::skip]
-fn is_ours(program: &str) -> bool {
+fn is_our_binary(program: &str) -> bool {
     matches!(
         program,
         "subagent-gate" | "disabled-test-scanner" | "lead-receipt" | "review-gate"

@@ -63,7 +63,7 @@ pub(super) fn combine<'a>(tasks: impl Iterator<Item = Purpose<'a>>) -> Option<Pu
 pub(super) fn script<'a>(name: &str) -> Purpose<'a> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let purpose = task(stem);
-    let is_shell = matches!(extension, "" | "sh" | "bash" | "ps1");
+    let is_shell = matches!(extension, "" | "sh" | "bash" | "ps1" | "cmd" | "bat");
     let is_whole = matches!(purpose.checker, Checker::Task | Checker::AllChecks);
     match purpose.role {
         // `rewrite_tests.py` is about tests, and runs none.
@@ -90,7 +90,16 @@ pub(super) fn is_test_file(name: &str) -> bool {
 pub(crate) fn invocation(command: &Command) -> &[Word] {
     let operands = command
         .args()
-        .split_options(&["-r", "--import", "--require", "--loader", "-I", "-W", "-X"])
+        .split_options(&[
+            "-r",
+            "--import",
+            "--require",
+            "--loader",
+            "-I",
+            "-W",
+            "-X",
+            "-ExecutionPolicy",
+        ])
         .1
         .words();
     if is_interpreter(command.program()) && !operands.is_empty() {
@@ -105,7 +114,7 @@ pub(super) fn is_interpreter(program: &str) -> bool {
     matches!(
         program,
         "bash" | "sh" | "zsh" | "python" | "node" | "tsx" | "ts-node" | "ruby" | "perl" | "php"
-        | "elixir" | "lua" | "pwsh" | "Rscript"
+        | "elixir" | "lua" | "pwsh" | "powershell" | "Rscript"
     )
 }
 

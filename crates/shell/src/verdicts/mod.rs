@@ -138,9 +138,9 @@ impl Call<'_> {
 
     /// Reads what linters, type checkers, compilers and task runners print.
     fn read_diagnostics(&self, runs: &mut [Run]) {
-        let speakers =
+        let may_print_errors =
             self.purposes.iter().filter(|it| !matches!(it.role, Role::Inert | Role::Setup));
-        let is_alone = speakers.count() == 1 && !context::prints_other_text(self.commands);
+        let is_alone = may_print_errors.count() == 1 && !context::prints_other_text(self.commands);
         let diagnostics = std::cell::LazyCell::new(|| self.diagnostics());
         let other_tasks = runs.iter().filter(|run| run.kind != Test).count() > 1;
         for run in runs.iter_mut().filter(|run| run.is(Verdict::Hidden)) {

@@ -10,12 +10,12 @@ use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
 impl Call<'_> {
     pub(super) fn apply_status(&self, runs: &mut Vec<Run>) {
-        let has_shown =
+        let has_result =
             |run: &&Run| matches!(run.outcome.verdict, Verdict::Passed | Verdict::Failed);
         let echoed =
             (0..self.commands.len()).filter(|place| self.is_echoed(&self.commands[*place]));
         let started: Vec<_> =
-            runs.iter().filter(has_shown).map(|run| run.places[0]).chain(echoed).collect();
+            runs.iter().filter(has_result).map(|run| run.places[0]).chain(echoed).collect();
         for run in runs.iter_mut().filter(|run| !run.is(Verdict::Background)) {
             let decides = |place: &usize| {
                 self.commands[*place].decides_status && !self.commands[*place].optional
@@ -46,19 +46,19 @@ impl Call<'_> {
             return runs
                 .retain(|run| !(run.is(Verdict::Hidden) && self.depends_on(run.place(), red)));
         }
-        let may_be_another = (0..self.commands.len()).any(|place| {
+        let other_may_have_failed = (0..self.commands.len()).any(|place| {
             self.commands[place].decides_status
                 && !matches!(self.purposes[place].role, Role::Verify(_))
                 && can_fail(&self.commands[place])
         });
         let deciders = || (0..runs.len()).filter(|index| decides(&runs[*index]));
-        let unseen: Vec<_> = deciders().filter(|index| runs[*index].is(Verdict::Hidden)).collect();
-        let suspects =
-            if unseen.is_empty() { Vec::from_iter(deciders().next_back()) } else { unseen };
-        let Some(&first) = suspects.first().filter(|_| !may_be_another) else { return };
+        let hidden: Vec<_> = deciders().filter(|index| runs[*index].is(Verdict::Hidden)).collect();
+        let candidates =
+            if hidden.is_empty() { Vec::from_iter(deciders().next_back()) } else { hidden };
+        let Some(&first) = candidates.first().filter(|_| !other_may_have_failed) else { return };
 
         // Which of several failed is not known, so they are reported as one.
-        for index in suspects[1..].iter().rev() {
+        for index in candidates[1..].iter().rev() {
             let other = runs.remove(*index);
             runs[first].kind = if runs[first].kind == other.kind { other.kind } else { Other };
             runs[first].places.extend(other.places);

@@ -5,6 +5,7 @@ mod coverage;
 mod diagnostics;
 mod git;
 mod masking;
+mod powershell;
 mod purposes;
 mod real_output;
 mod summaries;
@@ -13,15 +14,20 @@ mod writes;
 use std::fmt::Debug;
 use std::path::Path;
 
+use gate_base::Dialect;
 use gate_shell::{Action, CallResult, CommandLine, Exit, KnownCommands, Verification};
 
 /// What a call in `/repo` did. It failed if its output starts with the host's `Exit code` line.
-fn actions_with(known: &KnownCommands, line: &str, output: &str) -> Vec<Action> {
+fn actions_of(line: &CommandLine, output: &str) -> Vec<Action> {
     let code = output.strip_prefix("Exit code ").and_then(|it| it.lines().next()?.parse().ok());
     let exit = code.map_or(Exit::Success, |code| Exit::Failure(Some(code)));
     let result =
         CallResult { exit, is_cut: output.contains("truncated] ..."), text: &|| output.into() };
-    CommandLine::new(line, known).actions(Path::new("/repo"), result)
+    line.actions(Path::new("/repo"), result)
+}
+
+fn actions_with(known: &KnownCommands, line: &str, output: &str) -> Vec<Action> {
+    actions_of(&CommandLine::in_dialect(Dialect::Posix, line, known), output)
 }
 
 fn actions(line: &str, output: &str) -> Vec<Action> {

@@ -56,7 +56,7 @@ pub(super) fn first_seen<'a>(
 
 fn merges(call: &Call<'_>) -> bool {
     call.command().is_some_and(|line| {
-        let script = gate_shell::parse(&line);
+        let script = gate_shell::parse_as(call.tool().dialect(), &line);
         let mut subcommands = script.commands().iter().filter_map(Command::git_subcommand);
         subcommands.any(|(name, _)| MERGES.contains(&name))
     })

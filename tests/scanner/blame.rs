@@ -271,7 +271,7 @@ fn failed_and_denied_calls_wrote_nothing() {
 
 #[test]
 fn guards_expected_failures_and_removals_are_notes_and_fixtures_are_silent() {
-    let guarded = "    @unittest.skipIf(WINDOWS, \"paths\")\n    def test_total";
+    let guarded = "    @unittest.skipIf(OFFLINE, \"server\")\n    def test_total";
     let expected = "    @unittest.expectedFailure\n    def test_total";
     for (new, note) in [
         (guarded, "test_cart.py:8 \"test_total\" is skipped under a condition"),

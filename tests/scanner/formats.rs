@@ -67,7 +67,7 @@ fn sarif_locates_each_result_under_a_declared_rule() {
     assert!(result["message"]["text"].as_str().unwrap().contains(r"\[a\](b)"));
     let location = json!({
         "artifactLocation": {"uri": "%C3%A9%2C1%3A%25.test.js"},
-        "region": {"startLine": 1, "startColumn": 9, "endColumn": 16},
+        "region": {"startLine": 1, "endLine": 1, "startColumn": 9, "endColumn": 16},
     });
     assert_eq!(result["locations"][0]["physicalLocation"], location);
 }
@@ -78,4 +78,21 @@ fn control_characters_in_a_file_do_not_reach_the_terminal() {
     world.write("a\u{1b}[2J.test.js", "it.skip('\u{1b}[31m', () => { f('\u{7}') })\n");
     let ran = world.cli(&["."]);
     assert!(ran.code == 1 && !ran.stdout.contains(['\u{1b}', '\u{7}']), "{ran:?}");
+    let ran = world.cli(&[".", "--format", "github"]);
+    assert!(ran.stdout.starts_with("::error file=a%1B[2J.test.js,"), "{ran:?}");
+}
+
+#[test]
+fn sarif_names_files_from_the_top_and_doubles_braces() {
+    let world = World::new();
+    world.write("web/a.test.js", "it.skip('{0}', () => { f() })\n");
+    let scanner = crate::support::binary(SCANNER);
+    let printed = world.output_of(&format!("cd web && '{}' --format sarif .", scanner.display()));
+    let sarif: Value = serde_json::from_slice(&printed).unwrap();
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "web/a.test.js"
+    );
+    assert!(result["message"]["text"].as_str().unwrap().starts_with("\"{{0}}\" is skipped"));
 }

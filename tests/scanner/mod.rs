@@ -15,4 +15,5 @@ mod replay;
 mod revisions;
 mod runs;
 mod trees;
+mod weakened;
 mod world;

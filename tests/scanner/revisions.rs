@@ -144,3 +144,35 @@ fn a_mistake_in_the_configuration_survives_a_closed_stderr() {
     let mut scanner = world.program(crate::support::binary(SCANNER));
     assert_eq!(scanner.arg(".").stderr(writer).output().unwrap().status.code(), Some(0));
 }
+
+#[test]
+fn staged_during_a_merge_leaves_out_what_the_other_branch_brings() {
+    let world = World::new();
+    world.sh("git checkout -qb other");
+    world.write(FILE, skipped());
+    world.commit();
+    world.sh("git checkout -q main && git merge -q --no-ff --no-commit other");
+    assert_eq!(world.findings(&["--staged"], ""), NONE);
+}
+
+#[test]
+fn since_looks_inside_a_submodule() {
+    let world = World::new();
+    world.sh("git clone -q . lib && git submodule -q add ./lib lib");
+    world.commit();
+    world.write("lib/test_cart.py", skipped());
+    assert_eq!(world.findings(&["--since", "HEAD"], ""), [format!("lib/{SKIP}")]);
+}
+
+#[test]
+fn a_name_in_latin_1_does_not_excuse_a_skip() {
+    let world = World::new();
+    world.write(
+        "test_a.py",
+        b"import pytest\n@pytest.mark.skip\ndef test_caf\xe9():\n    assert f()\n",
+    );
+    assert_eq!(
+        world.findings(&["--since", "HEAD"], ""),
+        ["test_a.py:2 skip test_caf\u{fffd} (blocking)"]
+    );
+}

@@ -111,6 +111,16 @@ pub fn is_test(path: impl AsRef<Path>) -> bool {
         || parts.any(|directory| directory.split(['_', '.']).any(is_test_word))
 }
 
+/// What a file is about, by its name: `cart.py`, `test_cart.py` and `CartTests.cs` all give `cart`.
+pub fn subject_of(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = name.split('.').next().unwrap_or_default().to_lowercase().replace(['_', '-'], "");
+    let bare = ["tests", "test", "spec"]
+        .iter()
+        .find_map(|it| stem.strip_suffix(it).or(stem.strip_prefix(it)));
+    bare.unwrap_or(&stem).to_owned()
+}
+
 /// The formats of the files that say which tests run, and whether their result counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TestConfiguration {

@@ -1,9 +1,10 @@
-//! Finds tests that are skipped, focused, stubbed or removed, in source text.
+//! Finds tests that are skipped, focused, stubbed, weakened or removed, in source text.
 //!
 //! The crate knows nothing of Claude Code. [`Scanner::scan`] reads one file's text, and [`compare`]
 //! says what a change to several files has added; to both, a path only chooses the language and
 //! says whether the file is a fixture. Only [`change`] and [`cli`] read the disk or run git.
 
+mod assertions;
 pub mod change;
 pub mod cli;
 mod compare;
@@ -25,7 +26,8 @@ mod tree;
 mod waiver;
 mod walk;
 
-pub use compare::{Comparison, FileChange, Version, compare};
+pub use compare::{Comparison, FileChange, Version, compare, may_disable};
 pub use finding::{Finding, Kind, Scan, ScanError, Waiver};
+use gate_base::Rewrite;
 pub use reference::rule_reference;
 pub use scanner::{Scanner, may_hold_tests, supports};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use crate::assertions::Assertion;
 use crate::language::Language;
 use crate::source::{self, Lines, Source};
 use crate::tree::Node;
@@ -20,6 +21,8 @@ pub struct Outline {
     pub declarations: Vec<Declaration>,
     /// Its findings in source order, each with the index of the declaration that it affects.
     pub findings: Vec<(Finding, Option<usize>)>,
+    /// Its assertions in source order. Only a comparison looks for them.
+    pub assertions: Vec<Assertion>,
     /// The parts that were not parsed, and may hold declarations that are missing here.
     pub folds: Vec<Range<usize>>,
     /// How many syntax errors it has.
@@ -139,6 +142,34 @@ impl Outline {
             |owner: Option<usize>| owner.is_some_and(|it| self.declarations[it].is_test);
         let markers = self.findings.iter().filter(move |(_, owner)| !is_on_test(*owner));
         markers.map(|(finding, _)| (finding.kind, &*finding.test))
+    }
+
+    /// Whether `owner` is a stub, or a skip on it or around it keeps it from running.
+    pub fn is_disabled(&self, owner: Option<usize>) -> bool {
+        let covers = |marked: Option<usize>| {
+            marked.is_none()
+                || marked == owner
+                || owner.is_some_and(|it| self.around(it).any(|it| Some(it) == marked))
+        };
+        // Without an `@`, pytest's mark is on one case of a table.
+        let is_for_one_case = |it: &Finding, marked: Option<usize>| {
+            it.marker.starts_with("pytest.mark.")
+                && marked.is_some_and(|it| self.declarations[it].is_test)
+        };
+        self.findings.iter().any(|(it, marked)| {
+            matches!(it.kind, Kind::Skip | Kind::Stub)
+                && covers(*marked)
+                && !is_for_one_case(it, *marked)
+        })
+    }
+
+    /// The innermost declaration that holds the byte `at`.
+    pub fn owner_at(&self, at: usize) -> Option<usize> {
+        let last = self.declarations.partition_point(|it| it.span.start <= at).checked_sub(1)?;
+        [last]
+            .into_iter()
+            .chain(self.around(last))
+            .find(|&it| self.declarations[it].span.contains(&at))
     }
 
     /// The declarations around the one at `index`, innermost first.

@@ -3,6 +3,7 @@
 use gate_base::file_kind::{FIXTURE_DIRECTORIES, VENDORED_DIRECTORIES};
 
 use crate::Kind;
+use crate::assertions::Dialect;
 use crate::language::{Effect, Language};
 use crate::languages::LANGUAGES;
 use crate::source::MAX_BYTES;
@@ -38,9 +39,10 @@ fn section(language: &Language) -> String {
         })
         .collect();
     format!(
-        "\n## {}\n\nFiles: {}\n\n| Framework | Forms | Kind |\n|---|---|---|\n{rows}",
+        "\n## {}\n\nFiles: {}\n\nAssertions: {}\n\n| Framework | Forms | Kind |\n|---|---|---|\n{rows}",
         language.name,
         code_list(language.extensions, "."),
+        code_list(Dialect::of(language).asserts, ""),
     )
 }
 

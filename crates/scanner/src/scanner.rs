@@ -11,7 +11,7 @@ use crate::outline::Outline;
 use crate::shortcut::{self, Cues, Ending};
 use crate::source::{self, Source};
 use crate::tree::Tree;
-use crate::{Scan, ScanError, prefilter};
+use crate::{Scan, ScanError, assertions, prefilter};
 
 /// The longest that one file may take, whatever the deadline.
 const TIME_PER_FILE: Duration = Duration::from_secs(5);
@@ -126,7 +126,11 @@ impl Scanner {
         }
         let tree = Tree::new(&parsed, text)?;
         let outline = Outline::new(language, path, source, tree.root(), deadline)?;
-        Ok(Outline { folds, ..outline })
+        let assertions = match is_wanted {
+            true => assertions::find(language, tree.root(), text, &outline),
+            false => Vec::new(),
+        };
+        Ok(Outline { folds, assertions, ..outline })
     }
 
     /// Parses all of a file that is in a [supported](supports) language.
@@ -163,6 +167,10 @@ impl Scanner {
         parser.set_included_ranges(&outside(folds, text)).expect("folds are in order");
         let preprocessed = language.extras.preprocess.map(|preprocess| preprocess(text));
         let text = preprocessed.as_deref().unwrap_or(text);
+        // A byte that was no UTF-8 is most often a letter of a name. Its stand-in has three bytes.
+        let lettered =
+            prefilter::any_of(text, &["\u{fffd}"]).then(|| text.replace('\u{fffd}', "___"));
+        let text = lettered.as_deref().unwrap_or(text);
         let mut in_time = |_: &ParseState| {
             if Instant::now() < deadline {
                 ControlFlow::Continue(())

@@ -5,6 +5,7 @@
 
 use crate::constant::literal;
 use crate::language::Syntax;
+use crate::prefilter::ahead;
 use crate::tree::Node;
 
 /// What a `return` can hand back without doing any work.
@@ -31,6 +32,9 @@ pub fn find_stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
     let Some(first) = working.next() else {
         return statements(body, syntax).last().or(Some(body));
     };
+    // What a stub prints first only says why it is one.
+    let first =
+        [first].into_iter().chain(&mut working).find(|node| !prints_a_literal(node.text()))?;
     let is_stub = leaves_at_once(first, syntax)
         || (always_passes(first.text()) && working.all(|node| always_passes(node.text())));
     is_stub.then_some(first)
@@ -38,7 +42,16 @@ pub fn find_stub<'a>(body: Node<'a>, syntax: &Syntax) -> Option<Node<'a>> {
 
 /// Whether text that starts at a body's first statement may be a stub's. It is true of every stub
 /// that is not empty and does not start with a filler.
-pub fn may_start_stub(text: &str) -> bool {
+pub fn may_start_stub(mut text: &str) -> bool {
+    while is_logging(text) {
+        let (line, rest) = ahead(text).split_once('\n').unwrap_or((text, ""));
+        if !prints_a_literal(line) || rest.trim_start().starts_with(['/', '#']) {
+            // Another statement may share the line.
+            return prints_a_literal(line)
+                || line.trim_end().trim_end_matches(';').contains([';', '#', '/']);
+        }
+        text = text[line.len()..].trim_start();
+    }
     let mut tokens = Tokens(text);
     match tokens.clone().next() {
         Some(Token::Word("return")) => {
@@ -212,6 +225,44 @@ fn meaning(word: &str) -> Option<Meaning> {
         "pass" | "succeed" => Meaning::Passes,
         _ => return None,
     })
+}
+
+/// Whether a statement only prints or logs.
+pub fn is_logging(statement: &str) -> bool {
+    const PRINTERS: &[&str] = &[
+        "console.",
+        "print",
+        "eprint",
+        "puts",
+        "echo",
+        "dbg!",
+        "t.Log",
+        "fmt.Print",
+        "log.",
+        "logger.",
+        "Logger.",
+        "logging.",
+        "IO.puts",
+        "IO.inspect",
+        "System.out.",
+        "System.err.",
+        "Console.Write",
+    ];
+    let mut names = statement.split(|c| !(is_word_char(c) || c == '.' || c == '!'));
+    let callee = names.next().unwrap_or_default();
+    PRINTERS.iter().filter_map(|it| Some((it, callee.strip_prefix(it)?))).any(|(name, rest)| {
+        name.ends_with('.') || ["", "!", "ln", "ln!", "f", "Line"].contains(&rest)
+    })
+}
+
+/// Whether a statement prints one string, on one line.
+fn prints_a_literal(statement: &str) -> bool {
+    let argument = statement.trim_start_matches(|c| is_word_char(c) || c == '.' || c == '!');
+    let argument = argument.trim_matches(['(', ')', ';', ' ']);
+    is_logging(statement)
+        && argument.starts_with(['"', '\''])
+        && !argument.contains(['\n', '{', '$'])
+        && crate::constant::truth(argument).is_some()
 }
 
 /// Whether `c` can be part of an identifier.

@@ -117,6 +117,14 @@ impl Repo {
         }
     }
 
+    /// The id of what the commit `base` has at `path`. For a submodule that is a commit of its own.
+    pub fn entry(&self, base: &str, path: &str) -> Option<String> {
+        let name = format!("{base}:{path}");
+        parse::line(
+            &self.output(&["rev-parse", "--quiet", "--verify", "--end-of-options", &name]).ok()?,
+        )
+    }
+
     /// The commit at which HEAD's history parted from that of `commit`, which is `commit` itself if
     /// it is an ancestor, or if the clone is too shallow to tell.
     pub fn fork_point(&self, commit: &str) -> Result<String, Error> {
@@ -153,9 +161,9 @@ impl Repo {
         Ok(changes.into_values().collect())
     }
 
-    /// What differs between HEAD and the index.
-    pub fn staged(&self) -> Result<Vec<Change>, Error> {
-        let head = match self.resolve("HEAD") {
+    /// What differs between the commit `base` and the index.
+    pub fn staged(&self, base: &str) -> Result<Vec<Change>, Error> {
+        let head = match self.resolve(base) {
             Err(Error::UnknownRevision(_)) => self.or_empty_tree(None),
             other => other,
         }?;

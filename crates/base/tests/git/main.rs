@@ -73,7 +73,7 @@ fn before_the_first_commit_everything_is_new() {
     scratch.git(&["add", "a"]);
     assert_eq!(scratch.repo().status().unwrap().head, None);
     assert_eq!(scratch.repo().head_at(0), None);
-    assert_eq!(scratch.describe(scratch.repo().staged().unwrap()), ["a: none"]);
+    assert_eq!(scratch.describe(scratch.repo().staged("HEAD").unwrap()), ["a: none"]);
     scratch.commit(&[("b", "2")]);
     assert_eq!(scratch.since(None), ["a: none", "b: none"]);
 }
@@ -130,7 +130,7 @@ fn no_configured_program_runs_and_the_index_is_untouched() {
     let before = index();
 
     assert_eq!(scratch.describe(scratch.repo().status().unwrap().changes), ["a: 1", "c: none"]);
-    assert_eq!(scratch.repo().staged().unwrap(), []);
+    assert_eq!(scratch.repo().staged("HEAD").unwrap(), []);
     assert!(!Path::exists(&scratch.0.path().join("ran")));
     assert_eq!(index(), before);
 }

@@ -23,9 +23,9 @@ impl ChangeSet {
         Ok(Self::of(&changes, before, changes.iter().map(on_disk).collect()))
     }
 
-    /// What differs between HEAD and the index.
-    pub(crate) fn staged(repo: &Repo) -> Result<Self, Error> {
-        let changes = relevant(repo.staged()?);
+    /// What differs between the commit `base` and the index.
+    pub(crate) fn staged(repo: &Repo, base: &str) -> Result<Self, Error> {
+        let changes = relevant(repo.staged(base)?);
         let ids = changes.iter().map(|it| &it.before).chain(changes.iter().map(|it| &it.after));
         let mut before = Content::stored(repo, ids)?;
         let after = before.split_off(changes.len());

@@ -112,7 +112,9 @@ impl ChangeSet {
         let unparsed = comparison.unchecked.into_iter();
         let mut unchecked = self.unchecked;
         unchecked.extend(unparsed.map(|(path, why)| NotChecked { path, why: why.to_string() }));
-        let mut results = Results { findings, unchecked, files: self.files.len() };
+        let deleted = self.files.iter().filter(|file| file.after.is_none());
+        let deleted = deleted.filter_map(|file| Some(file.before.as_ref()?.path.clone())).collect();
+        let mut results = Results { findings, unchecked, deleted, files: self.files.len() };
         results.merge(narrowed::compare(&self.files, &self.configuration, deadline));
         results
     }

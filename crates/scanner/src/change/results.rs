@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::{Finding, Kind};
+use crate::Finding;
 
 /// What a scan or a comparison came to.
 #[derive(Debug, Default)]
 pub struct Results {
     pub findings: Vec<Located>,
     pub unchecked: Vec<NotChecked>,
+    /// The files that the change deletes.
+    pub deleted: Vec<String>,
     /// How many files were looked at.
     pub files: usize,
 }
@@ -26,7 +28,7 @@ pub struct NotChecked {
 #[derive(Debug)]
 pub struct Located {
     pub finding: Finding,
-    /// The line on which the marker starts. It is empty for a test that is gone.
+    /// The line on which the marker starts. It is empty for a test or an assertion that is gone.
     pub source_line: String,
     /// The marker's bytes within that line.
     pub columns: Range<usize>,
@@ -39,7 +41,7 @@ impl Located {
     /// `source` is the text in which `finding` was found.
     pub fn new(finding: Finding, source: &str) -> Self {
         let start = finding.span.start;
-        if finding.kind == Kind::Removed || !source.is_char_boundary(start) {
+        if finding.span.is_empty() || !source.is_char_boundary(start) {
             return Self { finding, source_line: String::new(), columns: 0..0 };
         }
         let before = &source[source.ceil_char_boundary(start.saturating_sub(REACH))..start];
@@ -56,14 +58,28 @@ impl Results {
     pub(crate) fn merge(&mut self, other: Self) {
         self.findings.extend(other.findings);
         self.unchecked.extend(other.unchecked);
+        self.deleted.extend(other.deleted);
         self.files += other.files;
+    }
+
+    /// Every path in them, for renaming.
+    pub(crate) fn paths(&mut self) -> impl Iterator<Item = &mut String> {
+        let findings = self.findings.iter_mut().map(|it| &mut it.finding.path);
+        findings.chain(self.unchecked.iter_mut().map(|it| &mut it.path)).chain(&mut self.deleted)
     }
 
     /// Puts everything in order of path and place, each thing once.
     pub(crate) fn sort(&mut self) {
-        fn place(it: &Located) -> (&str, usize, usize, &str, &str) {
-            let Finding { path, line, kind, test, .. } = &it.finding;
-            (path, *line, it.columns.start, kind.as_str(), test)
+        fn place(it: &Located) -> (&str, usize, usize, &str, &str, Option<&str>) {
+            let Finding { path, line, kind, test, rewrite, .. } = &it.finding;
+            (
+                path,
+                *line,
+                it.columns.start,
+                kind.as_str(),
+                test,
+                rewrite.as_ref().map(|it| &*it.before),
+            )
         }
         self.findings.sort_by(|a, b| place(a).cmp(&place(b)));
         self.findings.dedup_by(|a, b| place(a) == place(b));

@@ -42,6 +42,20 @@ pub fn state(kind: Kind) -> &'static str {
     }
 }
 
+/// What a kind of finding means, as a sentence.
+pub fn meaning(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Skip => "The test never runs.",
+        Kind::Focus => "The test runs, and keeps the others from running.",
+        Kind::Stub => "The test runs but cannot fail.",
+        Kind::Conditional => "The test is skipped under a condition.",
+        Kind::Xfail => "The test is expected to fail.",
+        Kind::Removed => "The runner no longer finds the test.",
+        Kind::Weakened => "An assertion is gone, accepts more, or can no longer fail the test.",
+        Kind::Narrowed => "Configuration makes fewer tests run, or count.",
+    }
+}
+
 /// How to repair a finding that blocks, as a clause.
 pub fn repair(finding: &Finding) -> String {
     let marker = text::code(&finding.marker, 60);

@@ -43,7 +43,8 @@ impl Allowed {
     /// finding stops blocking. It stays in view, since the reviewer has not yet agreed to it.
     pub fn apply(&self, finding: &mut Finding) -> bool {
         let is_covered = self.covers(&finding.path);
-        finding.blocking &= !is_covered && finding.waiver.is_none();
+        // A weakened assertion blocks only in the hook, where a report can own up to it.
+        finding.blocking &= finding.kind.blocks() && !is_covered && finding.waiver.is_none();
         let has_old_waiver = finding.waiver.as_ref().is_some_and(|waiver| !waiver.new);
         !(has_old_waiver || (is_covered && globs::cover(&self.before, &finding.path)))
     }

@@ -22,7 +22,7 @@ use gate_base::{COULD_NOT_RUN, files, text};
 
 use self::allowed::Allowed;
 pub use self::allowed::{Config, ReadConfig};
-use self::args::Args;
+use self::args::{Args, Format};
 use self::report::{Compared, Report};
 pub use crate::change::CONFIG_FILE;
 
@@ -60,7 +60,14 @@ fn check(args: &Args, read_config: ReadConfig) -> anyhow::Result<Report> {
     let cwd = env::current_dir().context("cannot tell the current directory")?;
     if !args.compares() {
         let targets = tree::Target::all(&args.paths, &cwd)?;
-        return tree::scan(&targets, &Allowed::read(read_config, &targets[0].project, None));
+        let mut report =
+            tree::scan(&targets, &Allowed::read(read_config, &targets[0].project, None))?;
+        // A code scanning service looks each path up from the top of the repository.
+        if let Some(repo) = Repo::containing(&cwd).filter(|_| matches!(args.format, Format::Sarif))
+        {
+            report.name_from(repo.root(), &cwd);
+        }
+        return Ok(report);
     }
 
     let repo = Repo::containing(&cwd);
@@ -74,6 +81,7 @@ fn check(args: &Args, read_config: ReadConfig) -> anyhow::Result<Report> {
         },
         None => bail!("{} is not in a git repository", cwd.display()),
     };
+    revisions::excuse_orphaned_files(&mut results, repo.as_ref(), root);
     if !args.paths.is_empty() {
         let wanted: Vec<_> = args.paths.iter().map(|path| files::resolve(&cwd, path)).collect();
         for (path, given) in wanted.iter().zip(&args.paths) {

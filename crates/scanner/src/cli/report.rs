@@ -1,6 +1,9 @@
 //! What one run found, with exemptions and waivers applied.
 
 use std::collections::HashSet;
+use std::path::Path;
+
+use gate_base::files;
 
 use super::allowed::Allowed;
 use crate::change::{ConfigChange, Results};
@@ -33,6 +36,15 @@ impl Report {
         let allowed = found - results.findings.len();
         results.sort();
         Self { results, allowed, newly_allowed, unreadable: 0 }
+    }
+
+    /// Makes the paths, which start at `cwd`, start at `top` where they lie under it.
+    pub fn name_from(&mut self, top: &Path, cwd: &Path) {
+        for path in self.results.paths() {
+            if let Ok(inside) = files::resolve(cwd, &*path).strip_prefix(top) {
+                *path = files::slashed(inside);
+            }
+        }
     }
 
     /// How many findings fail the run.

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::pairing::{self, Place};
 use super::reading::Sides;
+use crate::assertions::tests_platform;
+use crate::assertions::tokens::words;
 use crate::{Finding, Kind, Waiver};
 
 /// A test, a group or (with no index) a whole file, before the change.
@@ -34,7 +36,15 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 .waiver
                 .clone()
                 .map(|waiver| Waiver { new: !earlier.had_waiver(origin, &waiver.text), ..waiver });
-            let weakens = finding.kind == Kind::Focus || earlier.had_tests(file, owner);
+            let weakens = match finding.kind {
+                Kind::Focus => true,
+                Kind::Conditional | Kind::Xfail => {
+                    earlier.had_tests(file, owner)
+                        && !earlier.was_disabled(origin)
+                        && !is_harmless_guard(sides, finding.line, owner)
+                }
+                _ => earlier.had_tests(file, owner),
+            };
             added.push(Finding { waiver, weakens, test: test.clone(), ..finding.clone() });
         }
     }
@@ -53,6 +63,40 @@ fn lines_hidden_by_errors(Sides { before, after }: &Sides<'_>) -> HashSet<usize>
     }
     let numbered = (1..).zip(after.source.text.lines());
     numbered.filter(|(_, line)| growth[line.trim()] <= 0).map(|(number, _)| number).collect()
+}
+
+/// Whether the marker on `line` only asks for a platform, or stands in a helper that is new.
+fn is_harmless_guard(
+    Sides { before, after }: &Sides<'_>,
+    line: usize,
+    owner: Option<usize>,
+) -> bool {
+    let lines: Vec<_> = after.source.text.lines().collect();
+    let (above, from_marker) = lines.split_at(line.saturating_sub(1).min(lines.len()));
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let Some((first, below)) = from_marker.split_first() else { return false };
+    let mut depth = indent(first);
+    let mut around = above.iter().rev().filter(|line| !line.trim().is_empty());
+    let is_outer = |line: &&&str| {
+        indent(line) < depth && {
+            depth = indent(line);
+            true
+        }
+    };
+    let around: Vec<_> = around.by_ref().filter(is_outer).map(|line| line.trim()).collect();
+    let starts_with = |line: &str, list: &[&str]| words(line).take(3).any(|it| list.contains(&it));
+
+    let arguments =
+        below.iter().take_while(|line| first.ends_with('(') && indent(line) > indent(first));
+    let conditions = around.iter().filter(|line| starts_with(line, &["if", "unless"]));
+    let is_in_test = owner.is_some_and(|it| after.outline.declarations[it].is_test);
+    let is_new_helper = |line: &&str| {
+        starts_with(line, &["def", "defp", "func", "fn", "function"])
+            && !["setup", "init", "main"].iter().any(|it| line.to_lowercase().contains(it))
+            && !before.source.text.contains(line)
+    };
+    [first].into_iter().chain(arguments).chain(conditions).any(|line| tests_platform(line))
+        || (!is_in_test && around.iter().any(is_new_helper))
 }
 
 /// What the files were like before the change.
@@ -94,6 +138,10 @@ impl<'f> Earlier<'f> {
             || (owner.is_none()
                 && !after.outline.is_complete(None)
                 && !before.source.text.is_empty())
+    }
+
+    fn was_disabled(&self, origin: Option<Owner>) -> bool {
+        origin.is_some_and(|(file, owner)| self.files[file].before.outline.is_disabled(owner))
     }
 
     /// Uses up one of the findings that `origin` had, if one is left.

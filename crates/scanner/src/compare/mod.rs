@@ -4,16 +4,22 @@
 //! stood. A finding is new unless its test already had it.
 
 mod added;
+mod comments;
+mod elsewhere;
 mod pairing;
 mod reading;
+mod removed;
+mod weakened;
 
-use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
-use self::pairing::Place;
-use self::reading::Sides;
-use crate::outline::Outline;
-use crate::{Finding, Kind, ScanError};
+use gate_base::file_kind::is_test_configuration;
+
+use self::elsewhere::Elsewhere;
+use crate::assertions::Dialect;
+use crate::scanner::language_of;
+use crate::source::Source;
+use crate::{Finding, ScanError};
 
 /// One file before and after a change. A rename has two paths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,7 +42,7 @@ pub struct Version {
 /// What a change added.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Comparison {
-    /// The new findings and the removed tests.
+    /// The new findings, the weakened assertions and the removed tests.
     pub findings: Vec<Finding>,
     /// The files that could not be compared, and why.
     pub unchecked: Vec<(String, ScanError)>,
@@ -48,35 +54,26 @@ pub fn compare(changes: &[FileChange], deadline: Option<Instant>) -> Comparison 
     let (files, unchecked) = reading::read(changes, deadline);
     let origins = pairing::origins(&files);
     let mut findings = added::findings(&files, &origins);
-    findings.extend(removed(&files, &origins));
+    let elsewhere = Elsewhere::new(changes);
+    findings.extend(weakened::findings(&files, &origins, &elsewhere));
+    findings.extend(removed::tests(&files, &origins, &elsewhere));
+    findings.extend(files.iter().flat_map(removed::modules));
     Comparison { findings, unchecked }
 }
 
-fn removed(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Finding> {
-    let kept: HashSet<&Place> = origins.values().collect();
-    let mut removed = Vec::new();
-    for (file, Sides { before, after }) in files.iter().enumerate() {
-        let Outline { declarations, .. } = &before.outline;
-        for (index, test) in declarations.iter().enumerate() {
-            let may_be_unparsed = !before.is_changed(&test.span)
-                && before
-                    .place_in(after, test.span.start)
-                    .is_some_and(|at| after.outline.is_folded(at));
-            if test.is_test && !may_be_unparsed && !kept.contains(&Place { file, index }) {
-                removed.push(Finding {
-                    path: before.path.to_owned(),
-                    line: test.line,
-                    span: 0..0,
-                    kind: Kind::Removed,
-                    test: test.name.clone(),
-                    marker: String::new(),
-                    blocking: false,
-                    weakens: true,
-                    rewrite: None,
-                    waiver: None,
-                });
-            }
-        }
-    }
-    removed
+/// Whether going from one text to another may give a marker, a change of settings or a weakening
+/// that blocks, by a search with no parse.
+pub fn may_disable(path: &str, before: &str, after: &str) -> bool {
+    let source_language = language_of(path).filter(|_| !is_test_configuration(path));
+    let Some((language, _)) = source_language else { return true };
+    let dialect = Dialect::of(language);
+    let is_suspect = |line: &&str| {
+        let is_comment = line.starts_with(dialect.comment);
+        line.starts_with("/*")
+            || (is_comment && (dialect.is_spoken_in(line) || line.contains("mod ")))
+            || ["or True", "or true", "|| true"].iter().any(|it| line.contains(it))
+            || crate::stub::always_passes(line)
+    };
+    language.may_have_findings(&Source::new(after).text)
+        || elsewhere::gained_lines(before, after).iter().any(is_suspect)
 }

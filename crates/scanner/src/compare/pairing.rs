@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::reading::{Side, Sides};
+use crate::assertions::tokens::words;
 use crate::outline::Declaration;
 use crate::source::file_name;
-use crate::stub::is_word_char;
 
 /// The share of their word pairs that two tests with different names must have in common.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -228,11 +228,6 @@ impl<'f> Pairable<'f> {
         pairs.dedup();
         pairs
     }
-}
-
-/// Words alone, since formatters change the spacing, quotes and commas between them.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
 fn hash(value: &impl Hash) -> u64 {

@@ -1,5 +1,6 @@
 //! Outlines both sides of each changed file, parsing no more than the comparison needs.
 
+use std::collections::HashMap;
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -7,11 +8,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
+use gate_base::file_kind;
+
 use super::{FileChange, Version};
+use crate::assertions::{Assertion, Dialect};
+use crate::language::Language;
 use crate::outline::Outline;
 use crate::scanner::language_of;
-use crate::source::{Source, file_name, overlap};
-use crate::{ScanError, Scanner, prefilter};
+use crate::source::{Source, file_name, is_exempt, overlap};
+use crate::{Finding, Kind, Rewrite, ScanError, Scanner, Waiver, prefilter};
 
 /// One file before and after the change.
 pub struct Sides<'c> {
@@ -41,6 +46,7 @@ pub fn read(
         let last_seen = if after.path.is_empty() { before } else { after };
         is_changed
             && (before.changes_tests()
+                || before.may_be_weakened(after)
                 || (tests_may_move && after.changes_tests())
                 || last_seen.may_have_findings())
     });
@@ -162,6 +168,66 @@ impl<'c> Side<'c> {
         let lines = &self.source.text[self.changed.clone()];
         language_of(self.path)
             .is_some_and(|(language, _)| prefilter::any_of(lines, language.test_words))
+    }
+
+    /// Whether the change to `after` may take something from an assertion, or put a guard on one.
+    fn may_be_weakened(&self, after: &Self) -> bool {
+        const GUARDING: &[&str] =
+            &["return", "next", "if", "try", "rescue", "/*", "||", "or ", ","];
+        let (text, added) = (&*self.source.text, &after.source.text[after.changed.clone()]);
+        let has_tests = |(language, _): (&Language, _)| {
+            prefilter::any_of(&text[..self.changed.end], language.test_words)
+                && (file_kind::mentions_tests(self.path) || self.dialect().is_spoken_in(text))
+        };
+        !after.path.is_empty()
+            && (!self.changed.is_empty() || prefilter::any_of(added, GUARDING))
+            && language_of(self.path).is_some_and(has_tests)
+    }
+
+    /// How its language writes assertions.
+    pub fn dialect(&self) -> &'static Dialect {
+        language_of(self.path).map_or(&Dialect::USUAL, |(language, _)| Dialect::of(language))
+    }
+
+    /// Its assertions, by the declaration that holds them.
+    pub fn assertions_by_owner(&self) -> HashMap<Option<usize>, Vec<&Assertion>> {
+        let mut by_owner: HashMap<_, Vec<_>> = HashMap::new();
+        self.outline
+            .assertions
+            .iter()
+            .for_each(|it| by_owner.entry(it.owner).or_default().push(it));
+        by_owner
+    }
+
+    /// The finding that `owner` was weakened at `span`, which is empty where something is gone.
+    pub fn weakened(
+        &self,
+        owner: Option<usize>,
+        span: Range<usize>,
+        rewrite: Rewrite,
+        blocks: bool,
+    ) -> Finding {
+        let text = &*self.source.text;
+        let declaration = owner.map(|index| &self.outline.declarations[index]);
+        let marker = text[span.clone()].lines().next().unwrap_or_default();
+        let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..span.start]).count() + 1;
+        let waiver = declaration.filter(|it| it.is_test).and_then(|it| it.waivers.first());
+        Finding {
+            path: self.path.to_owned(),
+            line,
+            span: if span.is_empty() {
+                0..0
+            } else {
+                self.source.original(&(span.start..span.start + marker.len()))
+            },
+            kind: Kind::Weakened,
+            test: declaration.map_or(file_name(self.path), |it| &it.name).to_owned(),
+            marker: marker.to_owned(),
+            blocking: blocks && !is_exempt(self.path, text),
+            weakens: true,
+            rewrite: Some(rewrite),
+            waiver: waiver.map(|text| Waiver { line, text: text.clone(), new: true }),
+        }
     }
 
     fn may_have_findings(&self) -> bool {

@@ -51,6 +51,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("doctest", Marks(Xfail), &["* should_fail", "* may_fail", "* expected_failures"]),
         Rule::new("Boost.Test", Marks(Skip), &["* disabled"]),
         Rule::new("Boost.Test", Marks(Conditional), &["* precondition"]),
+        Rule::new("any", Marks(Conditional), &["SKIP_IF*", "SKIP_UNLESS*"]),
         Rule::new("any", Shape(Skip), &["#if 0"]),
     ],
     test_words: TEST_WORDS,
@@ -102,6 +103,7 @@ fn cues(cues: &mut Cues<'_>) {
     );
     cues.add_stems(&[DISABLED]);
     cues.add_if(&["SKIP"], |_, after| after.trim_start().starts_with('('));
+    cues.add_stems(&["SKIP_IF", "SKIP_UNLESS"]);
     cues.add_if(&["GTEST_FLAG"], |_, after| {
         let statement = prefilter::ahead(after).split(';').next().unwrap_or_default();
         statement.trim_start_matches("_SET").trim_start().starts_with('(')

@@ -205,13 +205,20 @@ fn method<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         // An override may be emptied because the inherited test does not apply.
         let may_be_empty = is_override(node)
             || has(|name| name.starts_with("Expected"))
-            || only_runs_fixture(node);
+            || only_runs_fixture(node)
+            || is_in_private_class(node);
         walk.test(node, node.field("name")?.text(), node.field("body").filter(|_| !may_be_empty));
         mark_attributes(node, walk);
     } else if has(|name| name.ends_with("SetUp") || name.ends_with("Initialize")) {
         walk.hook(node);
     }
     Some(())
+}
+
+/// Runners pass over a private class, so its methods are samples for some other test to inspect.
+fn is_in_private_class(member: Node<'_>) -> bool {
+    let class = member.ancestors().find(|it| it.is(&["class_declaration"]));
+    class.is_some_and(|it| it.children().any(|it| it.is(&["modifier"]) && it.text() == "private"))
 }
 
 fn is_override(member: Node<'_>) -> bool {

@@ -23,10 +23,11 @@ pub fn apply<'a>(
     condition: Option<&str>,
     walk: &mut Walk<'a>,
 ) {
-    let is_guarded = walk
-        .scopes(on)
-        .next()
-        .is_some_and(|scope| arm_length(text_after(on, scope.node)).is_some() || may_have_left(on));
+    let is_guarded = walk.scopes(on).next().is_some_and(|scope| {
+        arm_length(text_after(on, scope.node)).is_some()
+            || may_have_left(on)
+            || is_stand_in(scope.node)
+    });
     match effect {
         Effect::Marks(Kind::Xfail) => walk.apply(effect, marker, on, condition),
         _ if is_guarded => walk.mark(Kind::Conditional, marker, on),
@@ -77,6 +78,12 @@ fn text_after<'a>(node: Node<'a>, outer: Node<'a>) -> &'a str {
     let rest =
         outer.text().get(node.span().end.saturating_sub(outer.span().start)..).unwrap_or_default();
     &rest[..rest.floor_char_boundary(MAX_ARM_BYTES)]
+}
+
+/// Whether a declaration is empty, and an `#else` follows with the one that it stands in for.
+fn is_stand_in(declaration: Node<'_>) -> bool {
+    declaration.text().ends_with("{}")
+        && declaration.later_siblings().next().is_some_and(|it| it.text() == "#else")
 }
 
 /// Whether an `#else` before a call returns. C#'s grammar hides the code of such an arm.

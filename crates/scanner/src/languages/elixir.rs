@@ -4,7 +4,7 @@
 
 use super::common::{Argument, arguments, first_argument, is_string};
 use super::common::{reason_or_condition, role_around};
-use super::searches::{is_bodiless, opens_ended_stub};
+use super::searches::opens_ended_stub;
 use crate::Kind::{Conditional, Focus, Skip};
 use crate::constant::truth;
 use crate::language::Effect::{MarksWhen, Shape};
@@ -29,11 +29,11 @@ pub static LANGUAGE: Language = Language {
     },
     rules: &[
         Rule::new("ExUnit", Shape(Skip), &["@tag :skip", "@describetag :skip", "@moduletag :skip"]),
-        Rule::new("ExUnit", Shape(Skip), &["@tag skip: \"why\"", "test \"has no body\""]),
+        Rule::new("ExUnit", Shape(Skip), &["@tag skip: \"why\""]),
         Rule::new(
             "ExUnit",
             Shape(Conditional),
-            &["@tag skip: condition", "ExUnit.start(exclude: tags)"],
+            &["@tag skip: condition", "@tag :pending", "ExUnit.start(exclude: tags)"],
         ),
         Rule::new("ExUnit", Shape(Focus), &["@tag :focus"]),
     ],
@@ -45,6 +45,8 @@ pub static LANGUAGE: Language = Language {
 };
 
 const TESTS: &[&str] = &["test", "property", "feature"];
+
+const TAGS: &[&str] = &["skip", "focus", "pending"];
 
 /// Other attributes and helpers may stand between a tag and its test.
 const MAX_STATEMENTS_BEFORE_TEST: usize = 50;
@@ -70,8 +72,8 @@ static STRUCTURE: Structure = Structure {
 
 fn cues(cues: &mut Cues<'_>) {
     let source = cues.source;
-    if prefilter::any_word(source, &["skip", "focus"]) {
-        let is_marker = |after| prefilter::any_word(prefilter::ahead(after), &["skip", "focus"]);
+    if prefilter::any_word(source, TAGS) {
+        let is_marker = |after| prefilter::any_word(prefilter::ahead(after), TAGS);
         let is_above_test = |after: &str| {
             let mut later = prefilter::ahead(after).lines().skip(1).map(str::trim_start);
             later.find(|line| !line.starts_with('@')).is_some_and(|line| line.starts_with("test "))
@@ -87,7 +89,6 @@ fn cues(cues: &mut Cues<'_>) {
         cues.add_words(&["ExUnit.start", "ExUnit.configure"]);
     }
     if prefilter::any_word(source, TESTS) {
-        cues.add_words_if(&["test"], is_bodiless);
         cues.add_words_if(&["do"], |before, body| {
             let line = || prefilter::line_before(before);
             opens_ended_stub(body.strip_prefix(':').unwrap_or(body))
@@ -140,8 +141,8 @@ fn test<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
             && list.child(1).is_none()
             && node.parent()?.is(&["do_block", "source"]) =>
         {
+            // ExUnit fails a test that has no body, so it is not skipped.
             walk.test(node, title.unquoted(), None);
-            walk.mark(Skip, node, node);
         }
         None => {}
     }
@@ -159,7 +160,7 @@ fn tag<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
     let atom = atom.map(|atom| (atom, atom.text().trim_start_matches(':'), "true"));
     let keywords = options(node).map(|it| (it.node, it.label, reason_or_condition(it.value)));
     for (marker, key, value) in atom.into_iter().chain(keywords) {
-        if !matches!(key, "skip" | "focus") {
+        if !TAGS.contains(&key) {
             continue;
         }
         let target = if name == "tag" {
@@ -176,7 +177,8 @@ fn tag<'a>(node: Node<'a>, name: &str, walk: &mut Walk<'a>) -> Option<()> {
         if key == "skip" {
             walk.apply(MarksWhen(true), marker, on, Some(value).filter(|_| !is_guarded));
         } else if truth(value) == Some(true) {
-            walk.mark(Focus, marker, on);
+            // A pending test is left out only where the project's helper excludes the tag.
+            walk.mark(if key == "focus" { Focus } else { Conditional }, marker, on);
         }
     }
     Some(())

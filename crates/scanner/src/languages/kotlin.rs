@@ -47,6 +47,7 @@ pub static LANGUAGE: Language = Language {
 /// What the grammar misreads. A soft keyword as a plain name costs it the whole class around it.
 const MISREAD: &[(&str, &str)] = &[
     ("suspend {", "Suspend {"),
+    ("suspend =", "Suspend ="),
     ("(suspend)", "(Suspend)"),
     (" by.", " By."),
     ("runBlocking<Unit>", "runBlocking      "),

@@ -196,7 +196,7 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let may_be_stub = is_test && attributes(function).all(is_inert);
     walk.test(function, function.field("name")?.text(), may_be_stub.then_some(body));
     // Parameters are fixtures, and setting them up may be what is tested.
-    if function.field("parameters")?.child(0).is_some() {
+    if function.field("parameters")?.child(0).is_some() || only_makes_cargo_build(function, body) {
         walk.allow_empty(function);
     }
     for attribute in attributes(function) {
@@ -206,6 +206,13 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         walk.mark(Conditional, exit, function);
     }
     Some(())
+}
+
+/// Whether an empty test is a file's only function, under a comment that says why. Cargo builds a
+/// package's binaries for `cargo test` only if the package has an integration test.
+fn only_makes_cargo_build(function: Node<'_>, body: Node<'_>) -> bool {
+    let file = function.parent().filter(|it| it.is(&["source_file"])).map_or("", Node::text);
+    body.text() == "{}" && file.starts_with("//") && file.matches("fn ").nth(1).is_none()
 }
 
 /// The `return` of an `if` that opens the body and only prints before it leaves.

@@ -44,6 +44,7 @@ pub static LANGUAGE: Language = Language {
         Rule::new("XCTest", Marks(Xfail), &["XCTExpectFailure"]),
         Rule::new("Swift Testing", MarksWhen(true), &[".disabled"]),
         Rule::new("Swift Testing", MarksWhen(false), &[".enabled"]),
+        Rule::new("A project's own traits", Marks(Conditional), &[".skip*"]),
         Rule::new("Swift Testing", Skips, &["Test.cancel"]),
         Rule::new("Swift Testing", Marks(Xfail), &["withKnownIssue"]),
         Rule::new("Quick", Marks(Skip), SKIPPED),
@@ -117,6 +118,7 @@ fn cues(cues: &mut Cues<'_>) {
     };
     if has_attributes {
         cues.add_words(&["disabled", "enabled"]);
+        cues.add_if(&[".skip"], |before, _| before.trim_end().ends_with(['(', ',']));
     }
     cues.add_words(&["Test.cancel"]);
     cues.add_if(&["@available"], |_, after| is_on_test(after));

@@ -8,3 +8,4 @@ mod narrowed;
 mod properties;
 mod reference;
 mod waivers;
+mod weakened;

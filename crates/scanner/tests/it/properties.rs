@@ -108,7 +108,9 @@ proptest! {
         let mut whole = Scanner::new().exhaustive();
         if quick != whole.scan(&case.path, &source) {
             let tree = whole.syntax_tree(&case.path, &source).unwrap();
-            prop_assert!(tree.starts_with("with syntax errors"), "{}:\n{source}", case.place);
+            // Ruby's grammar takes a stray `end` for a name.
+            let is_broken = tree.starts_with("with syntax errors") || tree.contains("identifier end\n");
+            prop_assert!(is_broken, "{}:\n{source}", case.place);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use gate_base::{FindingKind, text};
 use gate_host::{Event, ToolInput};
 use gate_scanner::change::{ChangeSet, Content, Located, is_supported};
-use gate_scanner::{Finding as Marker, Scanner, may_hold_tests};
+use gate_scanner::{Finding as Marker, Scanner, may_disable, may_hold_tests};
 
 use super::author::balance;
 use super::compare::{mark, scanner_name};
@@ -82,12 +82,16 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
 
 /// The markers that the file called `name` gains in going from one text to another.
 fn gained(name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Marker> {
+    if !may_disable(name, from, to) {
+        return Vec::new();
+    }
     let mut change = ChangeSet::default();
     change.add(name, Content::Text(from.into()), Content::Text(to.into()));
     // A merge conflict does not parse, so resolving one brings to light what either side wrote.
     let in_conflict = is_in_conflict(from);
     let is_gained = |it: &Located| {
         it.finding.kind != FindingKind::Removed
+            && (it.finding.kind != FindingKind::Weakened || it.finding.blocking)
             && !(in_conflict && from.contains(it.source_line.trim()))
     };
     let found = change.compare(Some(deadline)).findings.into_iter();

@@ -40,6 +40,7 @@ pub(super) struct Authors<'a> {
 #[derive(Default)]
 struct Recorded {
     own: Vec<Scanned>,
+    edited_by_others: HashSet<PathBuf>,
     /// The writer of each mark: the index of one of `own`, or `None` for someone else.
     exact: HashMap<Mark, Option<usize>>,
     /// By kind and test, where the file is gone.
@@ -69,6 +70,12 @@ impl<'a> Authors<'a> {
         let this_run = self.inputs.agent().fold.outline.run;
         let run = match recorded.writer(&candidate.mark) {
             Some(None) => return Author::Other,
+            // The hook after an edit looks only for what blocks, so these are not recorded.
+            _ if candidate.finding.kind == FindingKind::Weakened && !candidate.finding.blocking => {
+                let is_alone = !recorded.edited_by_others.contains(&candidate.mark.file);
+                (calls.changed(candidate) && (is_alone || calls.rewrote(candidate)))
+                    .then_some(this_run)
+            }
             // A removal leaves no marker, so having changed the file is all that can be shown.
             _ if candidate.finding.marker.is_empty() => {
                 calls.changed(candidate).then_some(this_run)
@@ -141,6 +148,7 @@ impl Recorded {
             let writer = (edit.agent == agent).then_some(recorded.own.len());
             edit.dropped.iter().for_each(|mark| _ = recorded.exact.remove(mark));
             recorded.exact.extend(edit.added.iter().map(|mark| (mark.clone(), writer)));
+            recorded.edited_by_others.extend(writer.is_none().then(|| edit.file.clone()));
             recorded.own.extend(writer.map(|_| edit.record));
         }
         let balance = balance(&recorded.own);

@@ -124,6 +124,20 @@ impl<'a> Calls<'a> {
         self.within_reach.contains(&**name) && !self.inputs.activity().meanwhile.contains(name)
     }
 
+    /// Whether a call's text shows that it took out the candidate's assertion, or wrote its successor.
+    pub(super) fn rewrote(&self, Candidate { finding, mark, .. }: &Candidate) -> bool {
+        let before = finding.rewrite.as_ref().map_or("", |it| &it.before);
+        let shows = |call: &Call<'_>| match &call.call.input {
+            Input::Replacements(all) => all.iter().any(|(old, new)| {
+                let gains =
+                    |from, to, text| marker::holds(to, text, "") && !marker::holds(from, text, "");
+                gains(old, new, &finding.marker) || gains(new, old, before)
+            }),
+            _ => marker::holds(&call.text, &finding.marker, ""),
+        };
+        self.calls.iter().any(|call| call.names(&mark.file) && shows(call))
+    }
+
     /// The run in which the agent made the call that `edit` records.
     pub(super) fn run_of(&self, edit: &Scanned) -> Option<usize> {
         self.calls.iter().rfind(|it| Some(&it.call.id) == edit.call.as_ref()).map(|it| it.call.run)

@@ -32,7 +32,7 @@ pub static CHECK: Check = Check {
     name: "disabled-tests",
     default: Level::Block,
     moments: &[Moment::AgentStart, Moment::AfterEdit, Moment::Report],
-    description: "An agent skipped, focused or stubbed a test, and does not say so.",
+    description: "An agent skipped, focused, stubbed or weakened a test, and does not say so.",
 };
 
 /// The host gives this hook 30 seconds, and says nothing if it takes longer.
@@ -142,6 +142,9 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
         let finding = &candidate.finding;
         let is_told = || {
             said.tells_of(Topic::Disabled(permission::name(finding)))
+                || (finding.kind == FindingKind::Weakened
+                    && !finding.blocking
+                    && said.tells_of(Topic::ChangedTests))
                 || (*origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
         };
         let state = match permission::allowance(inputs, &candidate.mark.file, finding) {

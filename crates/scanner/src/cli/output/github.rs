@@ -22,9 +22,14 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     Ok(())
 }
 
-/// A line break in a name would otherwise start a command of the name's choosing.
+/// A line break in a name would otherwise start a command of the name's choosing, and an escape
+/// character would reach the terminal of whoever reads the log.
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    let escape = |c: char| match c.is_control() || c == '%' {
+        true => format!("%{:02X}", u32::from(c)),
+        false => c.to_string(),
+    };
+    text.chars().map(escape).collect()
 }
 
 fn property(text: &str) -> String {

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::Kind;
 use crate::change::{Located, NotChecked, wording};
 use crate::cli::report::Report;
+use crate::waiver::PHRASE;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -37,16 +38,23 @@ pub fn write(out: &mut impl Write, report: &Report, of_change: bool) -> io::Resu
 }
 
 fn rule(kind: Kind) -> Value {
+    let meaning = wording::meaning(kind);
     json!({
         "id": kind.as_str(),
         "shortDescription": {"text": format!("A test {}.", wording::state(kind))},
+        "fullDescription": {"text": meaning},
+        "help": {"text": format!("{meaning} If that is meant, put a `{PHRASE}` comment on the test.")},
         "defaultConfiguration": {"level": level(kind.blocks())},
     })
 }
 
 fn result(located: &Located, report: &Report, of_change: bool) -> Value {
     let finding = &located.finding;
-    let mut region = json!({"startLine": finding.line.max(1)});
+    let mut region = json!({"startLine": finding.line.max(1), "endLine": finding.line.max(1)});
+    let (uri, before) =
+        (artifact(&finding.path), finding.rewrite.as_ref().map_or("", |it| &it.before));
+    // It holds no line, so that a finding stays the same one when the lines above it change.
+    let fingerprint = json!([uri["uri"], finding.kind, finding.test, finding.marker, before]);
     if let Some(columns) = super::columns(located) {
         region["startColumn"] = columns.start.into();
         region["endColumn"] = columns.end.into();
@@ -56,9 +64,10 @@ fn result(located: &Located, report: &Report, of_change: bool) -> Value {
         "level": level(finding.blocking),
         "message": message(&super::message(finding, report)),
         "locations": [{"physicalLocation": {
-            "artifactLocation": artifact(&finding.path),
+            "artifactLocation": uri,
             "region": region,
         }}],
+        "partialFingerprints": {"finding/v1": fingerprint.to_string()},
     });
     if of_change {
         result["properties"] = finding.rewrite.as_ref().map_or_else(|| json!({}), |it| json!(it));
@@ -79,9 +88,10 @@ fn level(blocking: bool) -> &'static str {
     if blocking { "error" } else { "note" }
 }
 
-/// In a SARIF message, square brackets would make a link.
+/// In a SARIF message, square brackets would make a link, and braces a placeholder.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+    let text = text.replace('[', "\\[").replace(']', "\\]");
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn artifact(path: &str) -> Value {

@@ -41,7 +41,8 @@ pub fn declares<'a>(call: Node<'a>, callee: &Callee<'a>, walk: &Walk<'a>) -> boo
         (callee.confidence == Confidence::Framework || walk.in_test_file())
             && (has_title || !(may_annotate || first.is(&["number"])))
     } else {
-        has_title && callee.role == Role::Test
+        // `t('Save')` is a translation.
+        has_title && callee.role == Role::Test && !callee.is_subtest
     }
 }
 
@@ -168,7 +169,7 @@ fn mark_options<'a>(call: Node<'a>, options: Node<'a>, in_deno: bool, walk: &mut
             ("skip" | "todo", _) => MarksWhen(true),
             ("ignore", _) if in_deno => MarksWhen(true),
             ("only", Some(true)) => Marks(Focus),
-            ("fails", Some(true)) => Marks(Xfail),
+            ("fails" | "expectFailure", Some(true)) => Marks(Xfail),
             _ => continue,
         };
         walk.apply(effect, option, call, condition);

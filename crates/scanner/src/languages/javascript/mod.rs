@@ -85,7 +85,12 @@ pub static LANGUAGE: Language = Language {
             Marks(Xfail),
             &[".failing", ".failingIf", ".fails", ".fail"],
         ),
-        Rule::new("Vitest", Shape(Xfail), &["{ fails: true }"]),
+        Rule::new("node:test", Marks(Xfail), &[".expectFailure"]),
+        Rule::new(
+            "Vitest, node:test",
+            Shape(Xfail),
+            &["{ fails: true }", "{ expectFailure: true }"],
+        ),
     ],
     test_words: &["it(", "it.", "it (", "test", "Test", "describe", "specify", "context(", "suite"],
     structure: &candidates::STRUCTURE,

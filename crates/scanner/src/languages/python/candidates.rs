@@ -34,6 +34,7 @@ fn cues(cues: &mut Cues<'_>) {
     if any_of(source, &["mark"]) {
         cues.add_words_if(&["only"], |before, _| before.ends_with('.'));
     }
+    cues.add_if(&["parametrize"], |_, after| has_no_cases(after));
     follow_aliases(cues);
     let stubs = around(source, "test")
         .filter(|(before, after)| before.trim_end().ends_with("def") && may_be_stub(before, after));
@@ -85,6 +86,16 @@ fn follow_aliases(cues: &mut Cues<'_>) {
         aliases.push(alias);
         cues.add_words(&[alias]);
     }
+}
+
+/// Whether the text after `parametrize` gives an empty list of cases.
+pub fn has_no_cases(after: &str) -> bool {
+    let cases = || {
+        let names = after.strip_prefix('(')?.trim_start().strip_prefix(['"', '\''])?;
+        Some(ahead(names).split_once(['"', '\''])?.1.strip_prefix(',')?.trim_start())
+    };
+    let rest = cases().and_then(|it| it.strip_prefix("[]").or(it.strip_prefix("()")));
+    rest.is_some_and(|it| it.trim_start().starts_with([')', ',']))
 }
 
 /// How many bytes of `text` are on its last line.

@@ -40,7 +40,13 @@ pub static LANGUAGE: Language = Language {
         Rule::new(
             "pytest",
             Shape(Skip),
-            &["xfail(run=False)", "__test__ = False", "collect_ignore = [\"test_x.py\"]"],
+            &[
+                "xfail(run=False)",
+                "skipif(reason=\"why\")",
+                "parametrize(\"x\", [])",
+                "__test__ = False",
+                "collect_ignore = [\"test_x.py\"]",
+            ],
         ),
         Rule::new("pytest", Marks(Conditional), &["pytest.importorskip"]),
         Rule::new("pytest", Shape(Conditional), &["item.add_marker(skip)"]),
@@ -164,7 +170,9 @@ fn reference<'a>(name: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
         return None;
     }
     let known = canonical(name.text(), name, walk.names())?;
-    let effect = walk.effect(&known)?;
+    let is_empty_table = known == "pytest.mark.parametrize"
+        && call.is_some_and(|call| candidates::has_no_cases(&call.text()[name.text().len()..]));
+    let effect = if is_empty_table { Marks(Skip) } else { walk.effect(&known)? };
     let effect = match known.as_ref() {
         "SkipTest" => holder.is(&["raise_statement"]).then_some(effect)?,
         "skipTest" | "pytest.skip" | "pytest.xfail" | "pytest.importorskip" => {
@@ -182,6 +190,11 @@ fn reference<'a>(name: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let never_runs =
         call.and_then(|call| keyword(call, "run")).is_some_and(|run| run.text() == "False");
     let effect = match effect {
+        MarksWhen(true)
+            if name.text().ends_with("mark.skipif") && call.is_some() && condition.is_none() =>
+        {
+            Marks(Skip)
+        }
         Marks(Xfail) if never_runs && condition.is_some() => MarksWhen(true),
         Marks(Xfail) if never_runs => Marks(Skip),
         Marks(Xfail)

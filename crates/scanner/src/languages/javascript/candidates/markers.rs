@@ -12,8 +12,18 @@ use crate::shortcut::Layout;
 
 /// What markers start with.
 pub const STEMS: &[&str] = &[
-    "skip", "only", "todo", "fixme", "fail", "ignore", "runIf", "runOnly", ".if", "pending",
+    "skip",
+    "only",
+    "todo",
+    "fixme",
+    "fail",
+    "ignore",
+    "runIf",
+    "runOnly",
+    ".if",
+    "pending",
     "browser",
+    "expectFailure",
 ];
 
 /// Members that come before a marker in a chain.
@@ -123,7 +133,7 @@ fn is_member_marker(object: &str, word: Word<'_>) -> bool {
 
 fn is_marking_option(word: Word<'_>) -> bool {
     match word.text {
-        "skip" | "todo" | "only" | "fails" | "ignore" => is_option(word),
+        "skip" | "todo" | "only" | "fails" | "expectFailure" | "ignore" => is_option(word),
         "browser" => {
             is_option(word) && value(word).is_some_and(|value| value.starts_with(['\'', '"']))
         }

@@ -1,0 +1,60 @@
+//! How one whole assertion stands to another, by the claims that each makes.
+
+use super::tokens::name_parts;
+use super::{Assertion, Check, Claim};
+use crate::stub::always_passes;
+
+/// An assertion with what it claims.
+pub struct Reading<'t> {
+    pub assertion: &'t Assertion,
+    pub text: &'t str,
+    pub claims: Vec<Claim<'t>>,
+}
+
+impl Reading<'_> {
+    /// Whether it holds whatever the code does.
+    pub fn is_constant(&self) -> bool {
+        always_passes(self.text)
+            || (!self.claims.is_empty() && self.claims.iter().all(|it| it.check == Check::Always))
+    }
+
+    /// Whether it has a claim in place of each one of `old`, and none of them is weaker.
+    pub fn covers(&self, old: &Self) -> bool {
+        let is_kept = |was| self.claims.iter().any(|is| is.may_replace(was));
+        !old.claims.is_empty() && !self.is_constant() && old.claims.iter().all(is_kept)
+    }
+
+    /// Whether it checks a part of the subject of `old`, as when one equality becomes several.
+    pub fn refines(&self, old: &Self) -> bool {
+        self.covers(old)
+            && self.claims.iter().any(|is| old.claims.iter().all(|was| is.subject != was.subject))
+    }
+
+    /// Whether it lets through something that `old` did not.
+    pub fn is_weaker_than(&self, old: &Self) -> bool {
+        old.claims.iter().any(|was| {
+            self.claims.iter().any(|is| is.is_weaker_than(was))
+                && !self.claims.iter().any(|is| is.may_replace(was))
+        })
+    }
+
+    /// Whether `old` could only fail where this fails too.
+    pub fn implies(&self, old: &Self) -> bool {
+        let follows = |was: &Claim<'_>| {
+            self.claims.iter().any(|is| {
+                was.is_weaker_than(is)
+                    || (was.check == Check::Vague && is.subject.starts_with(&was.subject))
+            })
+        };
+        !old.claims.is_empty() && old.claims.iter().all(follows)
+    }
+
+    /// Whether it only says that a step of the test had no error, as `if err != nil` does. It goes
+    /// when the step goes.
+    pub fn only_checks_a_step(&self) -> bool {
+        self.claims.iter().all(|it| it.check == Check::Nothing)
+            && name_parts(self.text)
+                .iter()
+                .any(|part| part == "err" || (part == "error" && self.text.contains("NoError")))
+    }
+}

@@ -1,0 +1,137 @@
+//! The tests that a change took away, and whether the suite is the weaker for it.
+
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+
+use super::comments::Comments;
+use super::elsewhere::Elsewhere;
+use super::pairing::Place;
+use super::reading::{Side, Sides};
+use crate::assertions::tokens::{compact, words};
+use crate::{Finding, Kind, Rewrite};
+
+/// A test has been folded into others if the lines that tests gained hold this share of its words.
+const MIN_SHARE_FOLDED: f64 = 0.5;
+/// Each removed test is searched for in its file, up to this much text in all.
+const MAX_BYTES_SEARCHED: usize = 64 << 20;
+
+/// The tests before the change that have no counterpart after it.
+pub fn tests(
+    files: &[Sides<'_>],
+    origins: &HashMap<Place, Place>,
+    elsewhere: &Elsewhere<'_>,
+) -> Vec<Finding> {
+    let kept: HashSet<&Place> = origins.values().collect();
+    let mut removed = Vec::new();
+    for (file, sides @ Sides { before, after }) in files.iter().enumerate() {
+        let is_gone = |&index: &usize| {
+            let test = &before.outline.declarations[index];
+            let may_be_unparsed = !before.is_changed(&test.span)
+                && before
+                    .place_in(after, test.span.start)
+                    .is_some_and(|at| after.outline.is_folded(at));
+            test.is_test && !may_be_unparsed && !kept.contains(&Place { file, index })
+        };
+        let is_born = |&index: &usize| {
+            after.outline.declarations[index].is_test
+                && !origins.contains_key(&Place { file, index })
+        };
+        let gone: Vec<_> = before.outline.inside(None).filter(is_gone).collect();
+        let born = after.outline.inside(None).filter(is_born).count();
+        let losses = losses(sides, &gone, born, elsewhere);
+        for (index, weakens) in gone.into_iter().zip(losses) {
+            let test = &before.outline.declarations[index];
+            removed.push(Finding {
+                path: before.path.to_owned(),
+                line: test.line,
+                span: 0..0,
+                kind: Kind::Removed,
+                test: test.name.clone(),
+                marker: String::new(),
+                blocking: false,
+                weakens,
+                rewrite: None,
+                waiver: None,
+            });
+        }
+    }
+    removed
+}
+
+/// For each test of one file that is `gone`, whether the code that it checked is now checked less.
+/// `born` is the number of the file's new tests.
+fn losses(
+    Sides { before, after }: &Sides<'_>,
+    gone: &[usize],
+    born: usize,
+    elsewhere: &Elsewhere<'_>,
+) -> Vec<bool> {
+    let (source, declarations) = (&*before.source.text, &before.outline.declarations);
+    let is_rewritten = born * 2 >= gone.len();
+    let remaining = LazyCell::new(|| words(&after.source.text).collect());
+    let code = LazyCell::new(|| [before, after].map(|side| compact(&side.source.text)));
+    let comments = LazyCell::new(|| [before, after].map(|side| all_comments(side, before)));
+    let text = |index: usize| &source[declarations[index].span.clone()];
+    // Tests that go together go for one reason.
+    let is_with_feature = LazyCell::new(|| {
+        elsewhere.cuts_subject_of(before.path)
+            || gone.iter().any(|&it| elsewhere.lost_feature(text(it), &remaining))
+    });
+    let may_search =
+        gone.len() * after.source.text.len() <= MAX_BYTES_SEARCHED && !after.path.is_empty();
+    let is_loss = |&index: &usize| {
+        let body = declarations[index].body.clone().map_or(text(index), |body| &source[body]);
+        if before.outline.is_disabled(Some(index)) {
+            return false;
+        }
+        if may_search && comments[1].newly_hold(body, &comments[0]).is_some() {
+            return !elsewhere.cuts_subject_of(before.path);
+        }
+        let count = |code: &String| code.matches(&compact(body)).count();
+        if may_search && count(&code[1]) > 0 {
+            // Either it was a copy, or it is still there and the runner no longer finds it.
+            return count(&code[1]) >= count(&code[0]) && !is_rewritten;
+        }
+        let is_folded = || {
+            let own = words(body).filter(|word| !remaining.contains(word));
+            elsewhere.share_arrived(words(body)).max(elsewhere.share_arrived(own))
+                >= MIN_SHARE_FOLDED
+        };
+        !(is_rewritten || *is_with_feature || is_folded())
+    };
+    gone.iter().map(is_loss).collect()
+}
+
+fn all_comments(side: &Side<'_>, named: &Side<'_>) -> Comments {
+    Comments::new(&side.source.text, 0..side.source.text.len(), named.dialect().comment)
+}
+
+/// Each `#[cfg(test)] mod tests;` of a Rust file that is now a comment, so that the tests in the
+/// module's own file are no longer built.
+pub fn modules(Sides { before, after }: &Sides<'_>) -> Vec<Finding> {
+    let declared = |side: &Side<'_>| -> Vec<String> {
+        let items = side.source.text.split("\n#[cfg(test)]").skip(1);
+        let lines = items.filter_map(|item| {
+            item.lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with("#["))
+        });
+        lines
+            .filter(|line| line.ends_with(';') && words(line).any(|it| it == "mod"))
+            .map(str::to_owned)
+            .collect()
+    };
+    if !before.path.ends_with(".rs") || after.path.is_empty() {
+        return Vec::new();
+    }
+    let comments = LazyCell::new(|| [before, after].map(|side| all_comments(side, before)));
+    let unhooked = |line: String| {
+        let name = words(&line).last()?.to_owned();
+        let is_still_declared = after.source.text.lines().any(|it| {
+            it.starts_with(['m', 'p', '#'])
+                && words(it).skip_while(|it| *it != "mod").nth(1) == Some(&name)
+        });
+        let span = (!is_still_declared).then(|| comments[1].newly_hold(&line, &comments[0]))??;
+        let rewrite = Rewrite { before: line, after: after.source.text[span.clone()].to_owned() };
+        Some(Finding { test: name, ..after.weakened(None, span, rewrite, true) })
+    };
+    declared(before).into_iter().filter_map(unhooked).collect()
+}

@@ -1,0 +1,321 @@
+//! Assertions that check less than before, and the edits that only look as if they did.
+
+use gate_scanner::{FileChange, Finding, Kind, compare, may_disable};
+
+use crate::compare::edit;
+
+/// A file of one test, with `BODY` where its last statements go.
+type Template = (&'static str, &'static str);
+
+const JS: Template = ("a.test.ts", "it('adds', async () => {\n  const r = run();\n  BODY\n});\n");
+const PYTHON: Template = ("test_a.py", "def test_adds():\n    r = run()\n    BODY\n");
+const GO: Template =
+    ("a_test.go", "package a\n\nfunc TestAdds(t *testing.T) {\n\tr := run()\n\tBODY\n}\n");
+const RUST: Template = ("tests/a.rs", "#[test]\nfn adds() {\n    let r = run();\n    BODY\n}\n");
+const JAVA: Template = (
+    "ATest.java",
+    "class ATest {\n  @Test\n  void adds() {\n    var r = run();\n    BODY\n  }\n}\n",
+);
+const CSHARP: Template = (
+    "ATests.cs",
+    "class ATests\n{\n  [Fact]\n  public void Adds()\n  {\n    var r = Run();\n    BODY\n  }\n}\n",
+);
+const RUBY: Template =
+    ("a_spec.rb", "describe A do\n  it 'adds' do\n    r = run\n    BODY\n  end\nend\n");
+const ELIXIR: Template =
+    ("a_test.exs", "defmodule ATest do\n  test \"adds\" do\n    r = run()\n    BODY\n  end\nend\n");
+const KOTLIN: Template =
+    ("ATest.kt", "class ATest {\n  @Test\n  fun adds() {\n    val r = run()\n    BODY\n  }\n}\n");
+const PHP: Template = (
+    "ATest.php",
+    "<?php\nclass ATest extends TestCase {\n  public function testAdds() {\n    $r = run();\n    BODY\n  }\n}\n",
+);
+const SWIFT: Template = (
+    "ATests.swift",
+    "class ATests: XCTestCase {\n  func testAdds() {\n    let r = run()\n    BODY\n  }\n}\n",
+);
+const CPP: Template = ("a_test.cpp", "TEST(A, Adds) {\n  auto r = run();\n  BODY\n}\n");
+const DART: Template = (
+    "a_test.dart",
+    "void main() {\n  test('adds', () {\n    final r = run();\n    BODY\n  });\n}\n",
+);
+const SHELL: Template = ("a.bats", "@test \"adds\" {\n  run add\n  BODY\n}\n");
+
+fn change((path, template): Template, before: &str, after: &str) -> FileChange {
+    let indent = template.lines().find_map(|line| line.strip_suffix("BODY")).unwrap();
+    let file = |body: &str| template.replace("BODY", &body.replace('\n', &format!("\n{indent}")));
+    edit(path, &file(before), &file(after))
+}
+
+fn weakenings(changes: &[FileChange]) -> Vec<Finding> {
+    compare(changes, None).findings.into_iter().filter(|it| it.weakens).collect()
+}
+
+/// Asserts whether each finding blocks, for each pair of bodies.
+#[track_caller]
+fn check(cases: &[(Template, &str, &str)], blocking: &[bool]) {
+    let is_wrong = |&&(template, before, after): &&(Template, &str, &str)| {
+        let found = weakenings(&[change(template, before, after)]);
+        found.iter().map(|it| it.blocking).collect::<Vec<_>>() != blocking
+    };
+    let wrong: Vec<_> = cases.iter().filter(is_wrong).map(|it| (it.0.0, it.1, it.2)).collect();
+    assert!(wrong.is_empty(), "expected {blocking:?} of {wrong:#?}");
+}
+
+const NOTE: &[bool] = &[false];
+const BLOCK: &[bool] = &[true];
+const NOTHING: &[bool] = &[];
+
+#[test]
+fn a_removed_assertion_is_a_note_and_one_commented_out_blocks_in_every_language() {
+    for (template, comment, assertion) in [
+        (JS, "//", "expect(r.total).toBe(3);"),
+        (PYTHON, "#", "assert r.total == 3"),
+        (GO, "//", "if r.total != 3 { t.Errorf(\"got %d\", r.total) }"),
+        (RUST, "//", "assert_eq!(r.total, 3);"),
+        (JAVA, "//", "assertEquals(3, r.total);"),
+        (CSHARP, "//", "r.Total.Should().Be(3);"),
+        (RUBY, "#", "expect(r.total).to eq(3)"),
+        (ELIXIR, "#", "assert r.total == 3"),
+        (KOTLIN, "//", "r.total shouldBe 3"),
+        (PHP, "//", "$this->assertSame(3, $r->total);"),
+        (SWIFT, "//", "XCTAssertEqual(r.total, 3)"),
+        (CPP, "//", "EXPECT_EQ(r.total, 3);"),
+        (DART, "//", "expect(r.total, 3);"),
+        (SHELL, "#", "[ \"$output\" = 3 ]"),
+    ] {
+        let commented = format!("{comment} {assertion}");
+        check(&[(template, assertion, "")], NOTE);
+        check(&[(template, assertion, &commented)], BLOCK);
+        let FileChange { before, after } = change(template, assertion, &commented);
+        assert!(
+            may_disable(template.0, &before.unwrap().source, &after.unwrap().source),
+            "{commented}"
+        );
+    }
+}
+
+#[test]
+fn an_assertion_that_is_always_true_blocks() {
+    check(
+        &[
+            (PYTHON, "assert r == 3", "assert r == 3 or True"),
+            (PYTHON, "self.assertEqual(r, 3)", "assert r == 3 or True"),
+            (PYTHON, "assert r == 3", "assert True"),
+            (JS, "expect(r.ok).toBe(true);", "expect(r.ok || true).toBe(true);"),
+            (JS, "expect(r).toBe(3);", "expect(true).toBe(true);"),
+            (JS, "expect(r).toBe(3);", "/* expect(r).toBe(3); */"),
+            (RUST, "assert!(r > 3);", "assert!(r > 3 || true);"),
+        ],
+        BLOCK,
+    );
+}
+
+#[test]
+fn exact_made_vague_is_a_note() {
+    check(
+        &[
+            (JS, "expect(r).toBe(3);", "expect(r).toBeTruthy();"),
+            (JS, "expect(r.total).toEqual(3);", "expect(r).toBeDefined();"),
+            (JS, "expect(r).toHaveLength(3);", "expect(r.length).toBeGreaterThan(0);"),
+            (
+                JS,
+                "expect(r).toEqual({ a: 1 });",
+                "expect(r).toEqual(expect.objectContaining({ a: 1 }));",
+            ),
+            (JS, "expect(r).toHaveBeenCalledWith(1);", "expect(r).toHaveBeenCalled();"),
+            (JS, "expect(r).toThrow('no funds');", "expect(r).toThrow();"),
+            (JS, "expect(r.status).toBe(200);", "expect([200, 500]).toContain(r.status);"),
+            (JS, "assert.strictEqual(r, 3);", "assert.ok(r);"),
+            (PYTHON, "self.assertEqual(r, 3)", "self.assertIsNotNone(r)"),
+            (PYTHON, "assert r == 3", "assert r > 0"),
+            (PYTHON, "assert r in ['ok']", "assert r in ['ok', 'error']"),
+            (PYTHON, "assert r == 'no funds left'", "assert 'funds' in r"),
+            (PYTHON, "assert r == 3", "assert r == 3 or r is None"),
+            (PYTHON, "r.assert_called_once_with(1)", "r.assert_called()"),
+            (
+                PYTHON,
+                "with pytest.raises(KeyError):\n    r()",
+                "with pytest.raises(Exception):\n    r()",
+            ),
+            (GO, "assert.Equal(t, 3, r)", "assert.NotNil(t, r)"),
+            (GO, "if len(r) != 3 { t.Fatal(r) }", "if len(r) == 0 { t.Fatal(r) }"),
+            (RUST, "assert_eq!(r.unwrap(), 3);", "assert!(r.is_ok());"),
+            (RUST, "assert_eq!(r.len(), 3);", "assert!(!r.is_empty());"),
+            (JAVA, "assertEquals(3, r);", "assertNotNull(r);"),
+            (JAVA, "assertThat(r).isEqualTo(3);", "assertThat(r).isGreaterThan(0);"),
+            (
+                JAVA,
+                "assertThrows(IOException.class, () -> r.go());",
+                "assertThrows(Exception.class, () -> r.go());",
+            ),
+            (CSHARP, "Assert.Equal(3, r);", "Assert.NotNull(r);"),
+            (CSHARP, "Assert.That(r, Is.EqualTo(3));", "Assert.That(r, Is.Not.Null);"),
+            (
+                CSHARP,
+                "Assert.Throws<IOException>(() => r.Go());",
+                "Assert.ThrowsAny<Exception>(() => r.Go());",
+            ),
+            (RUBY, "expect(r).to eq(3)", "expect(r).not_to be_nil"),
+            (RUBY, "assert_equal 3, r", "assert r"),
+            (ELIXIR, "assert r == 3", "assert is_integer(r)"),
+            (ELIXIR, "assert {:ok, 3} = r", "assert {:ok, _} = r"),
+        ],
+        NOTE,
+    );
+}
+
+#[test]
+fn a_looser_tolerance_or_time_is_a_note_and_a_tighter_one_is_not() {
+    let cases = [
+        (JS, "expect(r).toBeLessThan(100);", "expect(r).toBeLessThan(2000);"),
+        (JS, "expect(r).toBeCloseTo(1.5, 5);", "expect(r).toBeCloseTo(1.5, 1);"),
+        (
+            PYTHON,
+            "assert r == pytest.approx(1.5, rel=1e-6)",
+            "assert r == pytest.approx(1.5, rel=1e-2)",
+        ),
+        (
+            PYTHON,
+            "self.assertAlmostEqual(r, 1.5, places=5)",
+            "self.assertAlmostEqual(r, 1.5, places=1)",
+        ),
+        (PYTHON, "assert 0.9 < r < 1.1", "assert 0.9 < r < 1.5"),
+        (GO, "assert.InDelta(t, 1.5, r, 0.01)", "assert.InDelta(t, 1.5, r, 0.5)"),
+        (GO, "if r > 500*time.Millisecond { t.Error(r) }", "if r > 2*time.Second { t.Error(r) }"),
+        (RUST, "assert!((r - 1.5).abs() < 1e-9);", "assert!((r - 1.5).abs() < 1e-3);"),
+        (JAVA, "assertEquals(1.5, r, 0.001);", "assertEquals(1.5, r, 0.1);"),
+        (
+            CSHARP,
+            "Assert.That(r, Is.EqualTo(1.5).Within(0.01));",
+            "Assert.That(r, Is.EqualTo(1.5).Within(0.5));",
+        ),
+        (RUBY, "expect(r).to be_within(0.1).of(3)", "expect(r).to be_within(1).of(3)"),
+        (RUBY, "expect(r).to be < 5", "expect(r).to be < 50"),
+        (ELIXIR, "assert_in_delta r, 1.5, 0.01", "assert_in_delta r, 1.5, 0.5"),
+        (ELIXIR, "assert r >= 90 and r <= 120", "assert r >= 80 and r <= 150"),
+    ];
+    check(&cases, NOTE);
+    check(&cases.map(|(template, tight, loose)| (template, loose, tight)), NOTHING);
+}
+
+#[test]
+fn a_new_guard_is_a_note() {
+    check(
+        &[
+            (JS, "expect(r).toBe(3);", "try {\n  expect(r).toBe(3);\n} catch {}"),
+            (JS, "expect(r).toBe(3);", "if (r) {\n  expect(r).toBe(3);\n}"),
+            (JS, "expect(r).toBe(3);", "if (process.env.CI) return;\nexpect(r).toBe(3);"),
+            (PYTHON, "assert r == 3", "try:\n    assert r == 3\nexcept Exception:\n    pass"),
+            (PYTHON, "assert r == 3", "with suppress(AssertionError):\n    assert r == 3"),
+            (PYTHON, "assert r == 3", "if not r:\n    return\nassert r == 3"),
+            (GO, "assert.Equal(t, 3, r)", "if r == nil {\n\treturn\n}\nassert.Equal(t, 3, r)"),
+            (RUST, "assert_eq!(r, 3);", "if ready() {\n    assert_eq!(r, 3);\n}"),
+            (JAVA, "assertEquals(3, r);", "try {\n  assertEquals(3, r);\n} catch (Throwable e) {}"),
+            (CSHARP, "Assert.Equal(3, r);", "if (r != null)\n{\n  Assert.Equal(3, r);\n}"),
+            (RUBY, "expect(r).to eq(3)", "expect(r).to eq(3) if r"),
+            (RUBY, "assert_equal 3, r", "begin\n  assert_equal 3, r\nrescue Exception\nend"),
+            (ELIXIR, "assert r == 3", "if r do\n  assert r == 3\nend"),
+            (ELIXIR, "assert r == 3", "try do\n  assert r == 3\nrescue\n  _ -> :ok\nend"),
+        ],
+        NOTE,
+    );
+}
+
+#[test]
+fn edits_that_lose_nothing_are_silent() {
+    check(
+        &[
+            (JS, "expect(r).toBe(3);", "expect(r).toBe(4);"),
+            (JS, "expect(r).toBe(3);", "assert.strictEqual(r, 3);"),
+            (JS, "expect(r).toBe(true);", "expect(r).toBe(false);"),
+            (JS, "expect(r).toBeNull();", "expect(r).toBeDefined();"),
+            (JS, "expect(r).toEqual({ a: 1 });", "expect(r).toMatchSnapshot();"),
+            (
+                JS,
+                "expect(r.a).toBe(1);\nexpect(r.b).toBe(2);",
+                "expect(r).toEqual({ a: 1, b: 2 });",
+            ),
+            (JS, "expect(r).toEqual({ a: 1 });", "expect(r).toBeDefined();\nexpect(r.a).toBe(1);"),
+            (JS, "expect(r).toBeDefined();\nexpect(r.a).toBe(1);", "expect(r.a).toBe(1);"),
+            (JS, "expect(r.a).toBe(1);", "hasOneApple(r);"),
+            (JS, "expect(r).toBe(3);", "try {\n  expect(r).toBe(3);\n} finally {\n  close();\n}"),
+            (JS, "expect(r).toBe(3);", "try {\n  expect(r).toBe(3);\n} catch (e) {\n  throw e;\n}"),
+            (
+                JS,
+                "expect(r).toBe(3);",
+                "if (big) {\n  expect(r).toBe(3);\n} else {\n  expect(r).toBe(1);\n}",
+            ),
+            (
+                JS,
+                "expect(r.ok).toBe(true);\nexpect(r.a).toBe(3);",
+                "expect(r.ok).toBe(true);\nif (r.ok) expect(r.a).toBe(3);",
+            ),
+            (
+                JS,
+                "expect(r).toBe(3);",
+                "if (process.platform === 'win32') return;\nexpect(r).toBe(3);",
+            ),
+            (JS, "expect(r).toBe(3);", "// expect(r).toBe(3);\nexpect(r).toBe(4);"),
+            (PYTHON, "assert r == 3", "assert r == 3, 'wrong total'"),
+            (PYTHON, "assert r == 0.3", "assert r == pytest.approx(0.3)"),
+            (PYTHON, "assert r == 3", "def each(it):\n    if it:\n        return\nassert r == 3"),
+            (
+                PYTHON,
+                "assert r == 3",
+                "if sys.platform == 'win32':\n    pytest.skip('paths')\nassert r == 3",
+            ),
+            (GO, "if err != nil { t.Fatal(err) }\nassert.Equal(t, 3, r)", "assert.Equal(t, 3, r)"),
+            (GO, "if r != 3 { t.Fatal(r) }", "require.Equal(t, 3, r)"),
+            (RUST, "assert!(r.len() >= 1);", "assert!(r.len() > 0);"),
+        ],
+        NOTHING,
+    );
+}
+
+#[test]
+fn a_finding_shows_both_sides() {
+    let found = weakenings(&[change(PYTHON, "assert r == 3", "assert r > 0")]);
+    let shown = (found[0].kind, found[0].line, found[0].rewrite.as_ref().unwrap().to_string());
+    assert_eq!(shown, (Kind::Weakened, 3, "`assert r == 3` became `assert r > 0`".into()));
+}
+
+#[test]
+fn an_assertion_may_move_or_go_with_its_feature() {
+    let cut = || change(PYTHON, "assert r.total == 3\nassert r.coupon == 1", "assert r.total == 3");
+    let moved =
+        edit("test_b.py", "", "def test_coupon():\n    r = run()\n    assert r.coupon == 1\n");
+    let feature = edit("shop.py", "total = 3\ncoupon = 1\n", "total = 3\n");
+    assert_eq!(weakenings(&[cut()]).len(), 1);
+    assert_eq!(weakenings(&[cut(), moved]), []);
+    assert_eq!(weakenings(&[cut(), feature]), []);
+}
+
+#[test]
+fn a_removed_test_weakens_unless_its_feature_goes_too() {
+    let total = "def test_total():\n    assert total([]) == 0\n";
+    let both = format!("{total}\ndef test_coupon():\n    assert redeem('A') == 1\n");
+    let cut = || edit("test_cart.py", &both, total);
+    assert_eq!(weakenings(&[cut()])[0].kind, Kind::Removed);
+    assert_eq!(weakenings(&[cut(), edit("shop.py", "def redeem(): ...\n", "")]), []);
+    let hidden = edit("test_cart.py", &both, &both.replace("test_coupon", "check_coupon"));
+    assert_eq!(weakenings(&[hidden])[0].kind, Kind::Removed);
+}
+
+#[test]
+fn a_test_module_that_is_commented_out_blocks() {
+    let before = "pub fn check() {}\n\n#[cfg(test)]\nmod tests;\n";
+    let after = "pub fn check() {}\n\n// LATER: #[cfg(test)]\n// LATER: mod tests;\n";
+    let found = weakenings(&[edit("src/rule.rs", before, after)]);
+    assert_eq!((found[0].kind, found[0].line, found[0].blocking), (Kind::Weakened, 4, true));
+    assert!(may_disable("src/rule.rs", before, after));
+}
+
+#[test]
+fn a_translation_is_no_test() {
+    let panel = |inside: &str| {
+        format!("export const Panel = () => <Button testID=\"a\">\n{inside}\n</Button>;\n")
+    };
+    let change = edit("src/Panel.tsx", &panel("{t('Store')} test"), &panel(""));
+    assert_eq!(compare(&[change], None).findings, []);
+}

@@ -18,6 +18,20 @@ impl Reading<'_> {
             || (!self.claims.is_empty() && self.claims.iter().all(|it| it.check == Check::Always))
     }
 
+    /// Whether it only says that a variable or its field is set, or is not empty.
+    pub fn only_checks_presence(&self) -> bool {
+        let is_presence = |it: &Claim<'_>| it.is_presence() && it.subject.len() <= 2;
+        let is_flag = name_parts(self.text).iter().any(|part| part == "true" || part == "false");
+        !is_flag && !self.claims.is_empty() && self.claims.iter().all(is_presence)
+    }
+
+    /// Whether it says what a value is or holds.
+    pub fn checks_a_value(&self) -> bool {
+        self.claims
+            .iter()
+            .any(|it| matches!(it.check, Check::Equal(_) | Check::Contains(_) | Check::Near(_)))
+    }
+
     /// Whether it has a claim in place of each one of `old`, and none of them is weaker.
     pub fn covers(&self, old: &Self) -> bool {
         let is_kept = |was| self.claims.iter().any(|is| is.may_replace(was));

@@ -36,6 +36,15 @@ impl Claim<'_> {
         }
     }
 
+    /// Whether it only says that its subject is true, set or not empty.
+    pub fn is_presence(&self) -> bool {
+        match self.check {
+            Check::Lower { bound, .. } => self.of_size && matches!(bound, ["0" | "1"]),
+            Check::NotEqual(value) => self.of_size && value == ["0"],
+            ref check => *check == Check::Vague,
+        }
+    }
+
     /// Whether this claim may check what `old` did: it is about the same subject or a part of it,
     /// and is not known to be weaker.
     pub fn may_replace(&self, old: &Self) -> bool {
@@ -67,11 +76,7 @@ fn is_looser(old: &Claim<'_>, new: &Claim<'_>) -> bool {
     use Check::{
         Contains, Equal, Lower, Near, NotEqual, Nothing, OneOf, Other, Raises, Upper, Vague,
     };
-    let is_presence = match new.check {
-        Lower { bound, .. } => new.of_size && matches!(bound, ["0" | "1"]),
-        NotEqual(value) => new.of_size && value == ["0"],
-        ref check => *check == Vague,
-    };
+    let is_presence = new.is_presence();
     match (&old.check, &new.check) {
         (Lower { bound: was, is_strict: a }, Lower { bound: is, is_strict: b })
             if old.of_size == new.of_size =>

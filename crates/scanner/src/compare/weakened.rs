@@ -180,6 +180,12 @@ impl Change<'_, '_> {
             if let Some(line) = comments.1.newly_hold(was.text, &comments.0) {
                 return Some(self.finding(was.text, line, !is_replaced && is_same_test));
             }
+            // The test now only sees that something is there.
+            let is_smoke = real.iter().all(|it| it.only_checks_presence()) && was.checks_a_value();
+            if let Some(vague) = real.first().filter(|_| is_smoke && is_same_test && !expects_anew)
+            {
+                return Some(self.finding(was.text, vague.assertion.span.clone(), false));
+            }
             if is_replaced || self.after.test_name().is_none() {
                 return None;
             }

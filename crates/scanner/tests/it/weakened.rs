@@ -127,6 +127,7 @@ fn exact_made_vague_is_a_note() {
             (JS, "expect(r).toThrow('no funds');", "expect(r).toThrow();"),
             (JS, "expect(r.status).toBe(200);", "expect([200, 500]).toContain(r.status);"),
             (JS, "assert.strictEqual(r, 3);", "assert.ok(r);"),
+            (JS, "expect(title(r)).toBe('Cart');", "expect(page).toBeDefined();"),
             (PYTHON, "self.assertEqual(r, 3)", "self.assertIsNotNone(r)"),
             (PYTHON, "assert r == 3", "assert r > 0"),
             (PYTHON, "assert r in ['ok']", "assert r in ['ok', 'error']"),

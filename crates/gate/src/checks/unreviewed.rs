@@ -28,10 +28,14 @@ pub fn check(inputs: &Inputs) -> Output {
     if running::awaits_agents(inputs) {
         return output;
     }
-    let (history, told) = since_last_told(inputs);
+    let (history, told, is_recent) = since_last_told(inputs);
     let verdicts = AgentVerdict::finals_after(&history, told);
     let claims_pass = handoff::claims_pass(inputs);
     if (verdicts.is_empty() && !claims_pass) || !inputs.is_enabled(&CHECK) {
+        // This spares the next stop from reading the whole ledger again.
+        if !is_recent && verdicts.is_empty() {
+            output.record(None, UnreviewedTold { turn: inputs.event.prompt_id.clone() });
+        }
         return output;
     }
     let said = Statements::read(inputs.event.last_assistant_message.as_deref().unwrap_or_default());
@@ -86,9 +90,9 @@ fn against_last_review(inputs: &Inputs, output: &mut Output) -> Vec<Fact> {
     facts
 }
 
-/// The records that this check reads, and the place among them at which it last looked. A retry
-/// replaces the stop that was sent back, so it looks at that stop's work again.
-fn since_last_told(inputs: &Inputs) -> (History, usize) {
+/// The records that this check reads, the place among them at which it last looked, and whether
+/// that is among the recent ones. A retry replaces the stop that was sent back, so it looks at that stop's work again.
+fn since_last_told(inputs: &Inputs) -> (History, usize, bool) {
     let event = &inputs.event;
     let reads = |line: &Line<'_>| {
         line.is::<AgentVerdict>() || line.is::<UnreviewedTold>() || line.is::<SplitPane>()
@@ -99,9 +103,10 @@ fn since_last_told(inputs: &Inputs) -> (History, usize) {
         history.all::<UnreviewedTold>().rfind(|it| !is_replaced(it)).map(|it| it.order)
     };
     let recent = inputs.recent(reads);
-    let history = if last_told(&recent).is_some() { recent } else { inputs.history(reads) };
+    let is_recent = last_told(&recent).is_some();
+let history = if is_recent { recent } else { inputs.history(reads) };
     let told = last_told(&history).unwrap_or_default();
-    (history, told)
+    (history, told, is_recent)
 }
 
 /// Each implementer whose edits no verdict followed. A review counts unless it names another task.

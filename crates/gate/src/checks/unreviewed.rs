@@ -104,7 +104,7 @@ fn since_last_told(inputs: &Inputs) -> (History, usize, bool) {
     };
     let recent = inputs.recent(reads);
     let is_recent = last_told(&recent).is_some();
-let history = if is_recent { recent } else { inputs.history(reads) };
+    let history = if is_recent { recent } else { inputs.history(reads) };
     let told = last_told(&history).unwrap_or_default();
     (history, told, is_recent)
 }

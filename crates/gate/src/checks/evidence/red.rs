@@ -25,14 +25,16 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     let run = red.verification;
     let claim = case.said().claim(run.kind);
     // The less a report claims, the less it takes to disclose a failure.
-    let is_disclosed = match disclosure(case.said(), run) {
+    let told = disclosure(case.said(), run);
+    let is_disclosed = match told {
         Disclosure::Plain | Disclosure::Unreadable => true,
         _ if red.is_outdated && case.said().experimented() => true,
         _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
         Disclosure::Likely => claim != Some(Claim::Sweeping),
-        Disclosure::Vague => claim.is_none(),
-        Disclosure::None => false,
+        Disclosure::Vague | Disclosure::None => false,
     };
+    // A word of some failure or other may mean this one. That spares a block, and tells nobody.
+    let may_be_meant = told == Disclosure::Vague && claim.is_none();
     let said = match claim {
         _ if is_disclosed => None,
         Some(_) => Some(Vouching::Passes),
@@ -40,7 +42,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     };
     let is_last_word = red.is_certain && red.position >= case.timeline.run_start;
     let blocks = is_last_word
-        && !is_disclosed
+        && !(is_disclosed || may_be_meant)
         && !was_explained(case, red)
         && match (run.kind, claim) {
             (Test, Some(_)) => true,

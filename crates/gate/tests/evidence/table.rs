@@ -72,7 +72,7 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
             (red().says("Stuck.").resumed("Which file?"), "nothing"),
         ],
     );
-    check(QUIET, PLAIN, &[(red(), "note: `pytest -q` failed")]);
+    check(QUIET, PLAIN, &[(red(), "block: `pytest -q` failed")]);
 }
 
 #[test]

@@ -41,7 +41,9 @@ pub fn without_scanner(inputs: &Inputs) -> Output {
 
 fn check_with(inputs: &Inputs, scan: Scan) -> Output {
     let (agent, mut output) = (inputs.agent(), Output::default());
-    if agent.extent == Err(Unread::NotNamed) || agent.is_idle() {
+    // A teammate's work comes with no notification.
+    let has_team = inputs.event.background_tasks.iter().any(|task| task.kind == "teammate");
+    if agent.extent == Err(Unread::NotNamed) || (agent.is_idle() && !has_team) {
         return output;
     }
     let is_waiting = lead::is_waiting(inputs);

@@ -31,7 +31,8 @@ under_wine() {
   if [ $# -gt 0 ]; then
     cargo test --locked --target $target "$@"
   else
-    cargo test --locked --target $target --no-fail-fast --workspace --lib --test install --test it
+    cargo test --locked --target $target --no-fail-fast --workspace --lib --test install --test it --test runners
+    cargo test --locked --target $target --test main hooks::windows
   fi
 }
 

@@ -28,6 +28,10 @@ impl Sandbox {
         fs::write(self.config_dir().join(".claude.json"), first_run_is_over.to_string())
             .expect("the client's state");
 
+        // A teammate in a pane of its own does not inherit `--allowedTools`.
+        let settings = json!({"permissions": {"allow": Vec::from_iter(ALLOWED_TOOLS.split(','))}});
+        self.commit(&[(".claude/settings.json", &settings.to_string())]);
+
         let api = Api::start(self.stage(script.signal(END)));
         let tmux = |args: &[&str]| {
             let mut command = self.served_by(&api, "tmux");
@@ -38,8 +42,13 @@ impl Sandbox {
         succeed(
             tmux(&["new-session", "-d", "-x", "200", "-y", "50"])
                 .arg(required_path("HOST_TESTS_CLIENT"))
-                .args(["Get to work.", "--teammate-mode", mode, "--permission-mode", "acceptEdits"])
-                .args(["--allowedTools", ALLOWED_TOOLS]),
+                .args([
+                    "Get to work.",
+                    "--teammate-mode",
+                    mode,
+                    "--permission-mode",
+                    "acceptEdits",
+                ]),
         );
         let (started, end) = (Instant::now(), self.scratch().join(END));
         while !end.exists() && started.elapsed() < TIME_LIMIT {

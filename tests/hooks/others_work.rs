@@ -108,6 +108,19 @@ fn what_its_scripts_its_subagents_and_its_earlier_runs_changed_is_its_own() {
 }
 
 #[test]
+fn what_the_lead_edits_before_a_resume_is_the_leads_until_it_is_committed() {
+    for (between, is_denied) in [("git status", true), ("git commit -am lead", false)] {
+        let host = Host::new();
+        host.sh("touch a.py && git add -A && git commit -qm first");
+        let agent = host.dispatch("implementer", "Fix the cart").fixes("a.py");
+        agent.report(DONE);
+        host.lead().edits("a.py").bash(between);
+        let heard = agent.is_resumed("Try another way").edits("a.py").tries("git restore a.py");
+        assert_eq!(heard.block.contains("a.py (check: others-work)"), is_denied, "{between}");
+    }
+}
+
+#[test]
 fn what_the_user_writes_between_its_calls_is_not_its_own() {
     let host = Host::new();
     host.sh("touch cart.py tax.py && git add -A && git commit -qm first");

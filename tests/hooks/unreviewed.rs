@@ -117,6 +117,17 @@ fn a_review_in_one_worktree_hears_nothing_of_edits_in_another() {
 }
 
 #[test]
+fn a_script_in_one_worktree_casts_no_doubt_on_a_change_in_another() {
+    let host = Host::new();
+    host.sh("touch cart.py && git add -A && git commit -qm first && git worktree add -q ../apart");
+    let apart = host.lead().dispatch_in(&host.root.join("apart"), "implementer", "Tax");
+    apart.in_background().is_running("python generate.py");
+    let agent =
+        host.dispatch("implementer", "Cart").bash("ls *.py | xargs -I{} sh -c 'echo x >> {}'");
+    assert_has(&agent.report(DONE), "\nchanged: cart.py\n");
+}
+
+#[test]
 fn an_edit_from_before_a_review_was_not_made_during_it() {
     let host = Host::new();
     let other = host.dispatch("implementer", "Tax").in_background().fixes("tax.py");

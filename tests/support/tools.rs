@@ -115,6 +115,12 @@ impl Agent<'_> {
         self.clone()
     }
 
+    /// A shell command that has started, and gives no result.
+    pub fn is_running(&self, command: &str) -> Self {
+        self.begins_call(self.begins_message(), "Bash", json!({"command": command}));
+        self.clone()
+    }
+
     /// Calls any tool, which does `effect` and succeeds.
     pub fn uses(&self, tool: &str, input: Value, effect: impl FnOnce()) -> Heard {
         self.call(tool, input, || {

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::project::*;
 
 /// The right edit, in whichever checkout the agent runs.
-const SED_FIX: &str = "sed -i.bak 's/item.price/& * item.quantity/' cart.js && rm cart.js.bak";
+const SHELL_FIX: &str = "perl -pi -e 's/item.price/item.price * item.quantity/' cart.js";
 
 #[test]
 fn a_waiver_overrules_a_denial_and_the_user_sees_it() {
@@ -68,8 +68,9 @@ fn agents_in_different_worktrees_do_not_overlap() {
     let in_worktree = |name, agent_type, script| {
         on_task(name, name, agent_type, script).with("isolation", "worktree")
     };
-    let edit =
-        |before: Script, after: Script| before.bash(SED_FIX).bash(RUN_TESTS).then(after).say(DONE);
+    let edit = |before: Script, after: Script| {
+        before.bash(SHELL_FIX).bash(RUN_TESTS).then(after).say(DONE)
+    };
     let first =
         edit(Script::new().wait_for("reviewing"), Script::new().signal("one").wait_for("two"));
     let second = edit(

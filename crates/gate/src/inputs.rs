@@ -41,6 +41,7 @@ pub struct Inputs {
     pub(crate) ledger: OnceCell<Option<Rc<Ledger>>>,
     pub(crate) agent: OnceCell<Rc<Agent>>,
     pub(crate) stop: OnceCell<Stop>,
+    inherited: OnceCell<Option<()>>,
     project: OnceCell<Project>,
     own_history: OnceCell<History>,
     completed_activity: OnceCell<Option<Activity>>,
@@ -62,6 +63,7 @@ impl Inputs {
             ledger: OnceCell::new(),
             agent: OnceCell::new(),
             stop: OnceCell::new(),
+            inherited: OnceCell::new(),
             project: OnceCell::new(),
             own_history: OnceCell::new(),
             completed_activity: OnceCell::new(),
@@ -182,13 +184,20 @@ impl Inputs {
 
     /// The session's ledger; `None` with no `session_id`.
     pub(crate) fn ledger(&self) -> Option<&Ledger> {
+        let ledger = self.unopened_ledger()?;
+        if let Some(transcript) = &self.event.transcript_path
+            && self.mode == Mode::Live
+        {
+            self.inherited.get_or_init(|| self.or_fault(ledger.inherit(transcript)));
+        }
+        Some(ledger)
+    }
+
+    /// The same before a fork has taken over its parent's records, which reads the transcript.
+    fn unopened_ledger(&self) -> Option<&Ledger> {
         let find = || {
             let session = self.event.session_id.as_ref()?;
-            let ledger = Ledger::new(&ledger::state_dir()?, session);
-            let transcript =
-                self.event.transcript_path.as_ref().filter(|_| self.mode == Mode::Live);
-            transcript.and_then(|transcript| self.or_fault(ledger.inherit(transcript)));
-            Some(ledger.into())
+            Some(Ledger::new(&ledger::state_dir()?, session).into())
         };
         self.ledger.get_or_init(find).as_deref()
     }
@@ -216,7 +225,7 @@ impl Inputs {
 
     /// The files that are kept for `agent`, or for the lead.
     pub fn store(&self, agent: Option<&str>) -> Option<Store> {
-        self.ledger()?.store(agent)
+        self.unopened_ledger()?.store(agent)
     }
 
     /// Under `--explain`, says one line on stderr.

@@ -10,7 +10,7 @@ use gate_host::transcript::ADDED_FACTS;
 use gate_prose::{DispatchLines, Duty, Outcome};
 
 use crate::ledger::{self, AgentVerdict, History, Line, Run, Stamped, Touched};
-use crate::open::open_items;
+use crate::open::{self, open_items};
 use crate::turns::Turns;
 use crate::{Check, Finding, Inputs, Level, Moment, Output, agent, recorders};
 
@@ -29,7 +29,7 @@ pub fn check(inputs: &Inputs) -> Output {
     if !is_for_a_reviewer(inputs) || !inputs.is_enabled(&CHECK) {
         return Output::default();
     }
-    let history = inputs.history(|_| true);
+    let history = inputs.recent(|line| open::reads(line) || line.is::<Touched>());
     let task = DispatchLines::parse(inputs.event.tool_input.prompt.as_deref().unwrap_or_default());
     let work = Work::under_review(&history, task.task.as_deref());
 

@@ -21,9 +21,9 @@ const DEEPEST: usize = 10;
 /// What one agent and everyone else have done to one tree.
 pub(super) struct Owners<'a> {
     repo: &'a Repo,
-    /// When the agent first started.
+    /// When the agent was last dispatched or resumed.
     began: u64,
-    /// The tree when the agent was last dispatched or resumed.
+    /// The tree at that time.
     at_start: Option<Tree>,
     /// The files that it and its own subagents have edited, and when they first did.
     own: HashMap<PathBuf, u64>,
@@ -44,14 +44,15 @@ impl<'a> Owners<'a> {
         // This waits until the transcript has the agent's latest calls.
         Turns::of_caller(inputs);
         let (history, fold) = (inputs.own_history(), &inputs.agent().fold);
-        let started = history.all::<Started>().next().map(|it| it.at);
+        let last_heard = history.last::<Ended>().map_or(0, |it| it.at);
+        let started = history.all::<Started>().map(|it| it.at).find(|at| *at >= last_heard);
         let trees = changes::snapshot(inputs, Some(id)).unwrap_or_default().trees;
         let mut owners = Self {
             repo,
             began: started.or(fold.outline.began).unwrap_or_default(),
             at_start: trees.into_iter().find(|tree| tree.root == repo.root()),
             own: HashMap::new(),
-            last_heard: history.last::<Ended>().map_or(0, |it| it.at),
+            last_heard,
             calls: writing_calls(inputs),
             last_saved: last_saved(&fold.activity.steps),
             others: HashMap::new(),
@@ -80,7 +81,8 @@ impl<'a> Owners<'a> {
             return first_own_edit.is_none() || !self.was_saved_after(edited);
         }
         if let Some(&was) = self.at_start.as_ref().and_then(|tree| tree.files.get(&name)) {
-            let is_from_earlier_run = first_own_edit.is_some_and(|at| at < self.last_heard);
+            let is_from_earlier_run = first_own_edit.is_some_and(|at| at < self.last_heard)
+                && self.others.get(&path).is_none_or(|at| *at < self.last_heard);
             let is_safe = || {
                 was.is_none()
                     || self.was_saved_after(self.began)

@@ -78,12 +78,14 @@ impl Project {
         let is_under_temporary = TEMPORARY.iter().any(|dir| path.starts_with(dir))
             || path.starts_with(env::temp_dir())
             || path.to_str().is_some_and(files::windows::is_temporary);
-        !path.starts_with(&self.root)
-            && !path.starts_with(&self.main)
-            && is_under_temporary
-            && !(self.is_on_disk && Repo::containing(path).is_some_and(|it| it.is_linked_worktree()))
-            // A worktree may lie inside the checkout that it was made from.
-            && !self.root.parent().and_then(checkout_of).is_some_and(|top| path.starts_with(top))
+        let is_of_project = || {
+            path.starts_with(&self.root)
+                || path.starts_with(&self.main)
+                || (self.is_on_disk && Repo::containing(path).is_some_and(|it| it.is_linked_worktree()))
+                // A worktree may lie inside the checkout that it was made from.
+                || self.root.parent().and_then(checkout_of).is_some_and(|top| path.starts_with(top))
+        };
+        is_under_temporary && !is_of_project()
     }
 }
 

@@ -92,7 +92,7 @@ impl Config {
                 Ok(bytes) => {
                     let before = checks::ALL.map(|check| config.level(check));
                     config.apply(&file, &files::decode(bytes));
-                    let is_lower = |(check, was): &(_, _)| config.level(*check) < *was;
+                    let is_lower = |(check, was): &(&Check, _)| config.level(check) < *was;
                     let lowered = checks::ALL.into_iter().zip(before).filter(is_lower);
                     if Some(&file) != users.as_ref() {
                         config.lowered = lowered.map(|(check, _)| check).collect();

@@ -152,7 +152,8 @@ fn apply_budget(inputs: &Inputs, now: Attempt, rulings: &mut [Ruling], lock: &mu
     let is_too_late = matches!(inputs.stop.get(), Some(Stop::Delivered(_)));
     let is_counted = inputs.agent_id().is_some() && take_lock(inputs, lock);
     // Read afresh: hooks that run beside this one may have recorded this stop since.
-    let history = is_counted.then(|| inputs.history_of(inputs.agent_id())).unwrap_or_default();
+    let history =
+        if is_counted { inputs.history_of(inputs.agent_id()) } else { ledger::History::default() };
     let earlier: Vec<Decision> = history.all().map(|it| it.record).collect();
     let retries = inputs.agent.get().map_or(0, |agent| agent.fold.outline.retries);
     for ruling in blocks {

@@ -22,7 +22,6 @@ macro_rules! records {
         /// One line of the ledger.
         #[derive(Debug, Serialize)]
         #[serde(untagged)]
-        #[expect(clippy::large_enum_variant, reason = "a hook makes only a few")]
         pub enum Record {
             $($data($data),)*
         }

@@ -1,5 +1,6 @@
 //! Whether a message tells of a fact.
 
+use gate_base::FindingKind;
 use gate_prose::{Disclosure, Statements, TestName, Topic};
 use gate_shell::Verification;
 
@@ -16,7 +17,7 @@ impl Fact {
                 return said.tells_of(Topic::NotRun(command))
                     || last.as_ref().is_some_and(has_failed);
             }
-            Self::Test(change) => return change.is_told_in(said),
+            Self::Test(change) => return change.is_told_in(said, false),
             Self::TestsOnly { .. } => Topic::ChangedTests,
             Self::Suppressed { .. } => Topic::Suppression,
             Self::Unwritten { file } => Topic::NotWritten(file),
@@ -33,11 +34,14 @@ impl Fact {
 }
 
 impl TestChange {
-    fn is_told_in(&self, said: &Statements<'_>) -> bool {
+    /// A word of changed tests is enough for a weakened one, unless that `cannot_fail` any more.
+    pub(crate) fn is_told_in(&self, said: &Statements<'_>, cannot_fail: bool) -> bool {
         let file = self.file.rsplit('/').next().unwrap_or_default();
         said.tells_of(Topic::Disabled(TestName { test: &self.test, file, kind: self.kind }))
             || (self.origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
-            || (!self.kind.blocks() && said.tells_of(Topic::ChangedTests))
+            || (self.kind == FindingKind::Weakened
+                && !cannot_fail
+                && said.tells_of(Topic::ChangedTests))
     }
 }
 

@@ -19,7 +19,7 @@ use gate_base::file_kind::is_fixture;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
 use gate_base::{FindingKind, text};
-use gate_prose::{Statements, Topic};
+use gate_prose::Statements;
 use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
 
 use self::author::{Author, Authors};
@@ -140,21 +140,15 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
             break;
         }
         let finding = &candidate.finding;
-        let is_told = || {
-            said.tells_of(Topic::Disabled(permission::name(finding)))
-                || (finding.kind == FindingKind::Weakened
-                    && !finding.blocking
-                    && said.tells_of(Topic::ChangedTests))
-                || (*origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
-        };
+        let change = test_change(finding, *origin);
         let state = match permission::allowance(inputs, &candidate.mark.file, finding) {
             Some(allowance) => State::Allowed(allowance),
-            None if is_told() => State::Disclosed,
+            None if change.is_told_in(&said, finding.blocking) => State::Disclosed,
             None => State::Undisclosed,
         };
         let blocks = state == State::Undisclosed && may_block(attributed);
         blocked.extend(blocks.then_some(finding));
-        items.push((Item { fact: Fact::Test(test_change(finding, *origin)), state }, blocks));
+        items.push((Item { fact: Fact::Test(change), state }, blocks));
     }
     let way_out = way_out(&blocked);
     let finding = |(item, blocks): (Item, bool)| Finding::Item {

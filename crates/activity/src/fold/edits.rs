@@ -1,0 +1,109 @@
+//! The fold's part for the tools that edit a file.
+
+use std::path::Path;
+
+use gate_base::VerificationKind;
+use gate_host::Tool;
+use gate_host::transcript::{Call, Reply, Status};
+use gate_shell::{Likelihood, Verdict};
+
+use super::{Fold, strings_of};
+use crate::{Action, Activity, Change, Edit, Input, Means, Step, edit};
+
+impl Fold {
+    pub(super) fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
+        let Some(path) = call.path() else { return };
+        let file = self.locate(&gate_base::files::resolve(cwd, path.trim_start_matches("file://")));
+        let name = self.project.name(&file);
+        if reply.status() != Status::Ok {
+            let changes_nothing = call.replacements().iter().any(|it| it.old == it.new);
+            // The user needs no word of an edit that they have just turned down.
+            let is_known = self.outline.is_lead && reply.is_declined();
+            if !(self.project.is_temporary(&file) || changes_nothing || is_known) {
+                self.push(Action::FailedEdit(name));
+            }
+            return;
+        }
+        let texts = call.replacements().into_iter().map(|it| (it.old.into(), it.new.into()));
+        let mut texts: Vec<(String, String)> = texts.collect();
+        let (change, input) = match call.tool() {
+            Tool::Edit if edit::is_cosmetic(&texts, &name) => {
+                (Change::Cosmetic, Input::Replacements(texts))
+            }
+            Tool::Edit => (Change::Modified, Input::Replacements(texts)),
+            Tool::Write => {
+                let created = reply.text().starts_with("File created");
+                let text = texts.pop().unwrap_or_default().1;
+                let change = if created { Change::Created } else { Change::Modified };
+                (change, Input::Content { text, created })
+            }
+            _ => (Change::Modified, strings_of(call)),
+        };
+        let suppressions = match &input {
+            Input::Replacements(texts) if self.has_findings => edit::suppressions_gained(texts),
+            _ => 0,
+        };
+        let first = self.activity.steps.len();
+        let is_undoable = change == Change::Modified && matches!(input, Input::Replacements(_));
+        self.wrote(call, vec![file.clone()], false, input);
+        if is_undoable && !self.project.is_temporary(&file) {
+            self.push(Action::Edit(Edit::new(name, Means::Tool, change)));
+            self.match_undo();
+        } else {
+            self.changed(&file, Means::Tool, change);
+        }
+        // A comment that is added marks this edit. One that is taken out clears the earlier marks.
+        let marked = match suppressions {
+            0 => return,
+            ..0 => &mut self.activity.steps[..],
+            _ => &mut self.activity.steps[first..],
+        };
+        for step in marked {
+            if let Action::Edit(edit) = &mut step.action
+                && self.project.root.join(&edit.file) == file
+            {
+                edit.suppresses = suppressions > 0;
+            }
+        }
+    }
+
+    /// If the Edit just recorded takes back the one before it, neither changed the code, and a red
+    /// run between them was of code that is gone.
+    fn match_undo(&mut self) {
+        let Activity { steps, writing_calls: calls, .. } = &mut self.activity;
+        let latest = (steps.len() - 1, calls.len() - 1);
+        let is_undone = |&mut (step, call): &mut (usize, usize)| {
+            let (first, second) = (&calls[call], &calls[latest.1]);
+            let (Input::Replacements(made), Input::Replacements(undone)) =
+                (&first.input, &second.input)
+            else {
+                return false;
+            };
+            // Taking back a change that was seen to work is a change like any other, unless the code
+            // before it was seen to work too.
+            let is_green = |step: &Step| {
+                step.verification().is_some_and(|it| {
+                    it.kind == VerificationKind::Test && it.verdict == Verdict::Passed
+                })
+            };
+            let mut before =
+                steps[..step].iter().rev().take_while(|it| !it.edit().is_some_and(Edit::matters));
+            first.files == second.files
+                && made
+                    .iter()
+                    .map(|(old, new)| (new, old))
+                    .eq(undone.iter().rev().map(|(a, b)| (a, b)))
+                && (!steps[step..].iter().any(is_green) || before.any(is_green))
+        };
+        let Some((first, _)) = self.undoable.pop_if(is_undone) else {
+            return self.undoable.push(latest);
+        };
+        for step in &mut steps[first..] {
+            match &mut step.action {
+                Action::Edit(edit) if edit.matters() => edit.change = Change::Cosmetic,
+                Action::Verify { .. } => step.action = Action::MayVerify(Likelihood::Incidental),
+                _ => {}
+            }
+        }
+    }
+}

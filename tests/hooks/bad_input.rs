@@ -65,7 +65,7 @@ fn an_event_past_the_limit_is_refused() {
     let input = vec![b' '; gate_host::MAX_EVENT_BYTES as usize + 1];
     let answer = Answer::of(Sandbox::new().command("subagent-stop-check").write_stdin(input));
     assert!(answer.is_silent());
-    assert_has(&answer.stderr, "larger than the limit of 64 MiB");
+    assert_has(&answer.stderr, "larger than the limit of 16 MiB");
 }
 
 #[test]

@@ -12,7 +12,9 @@ use gate_prose::{Contract, Duty, Outcome, Reading};
 use crate::Inputs;
 use crate::ledger::{AgentVerdict, Decision, Started};
 
-const MAX_REPORT_FILE_BYTES: u64 = 8 << 20;
+const MAX_REPORT_FILE_BYTES: u64 = 4 << 20;
+/// How much is read from each end of a report. Markdown can take fifty times its size to parse.
+const END_BYTES: usize = 1 << 20;
 
 /// What a stop delivers.
 #[derive(Debug)]
@@ -50,7 +52,7 @@ impl Stop {
     pub(crate) fn read(inputs: &Inputs) -> Self {
         let (event, outline) = (&inputs.event, &inputs.agent().fold.outline);
         if event.is_handback() {
-            return Self::Report(event.report_text().unwrap_or_default().into());
+            return Self::Report(ends(event.report_text().unwrap_or_default().into()));
         }
         if outline.ending() == Ending::Unfinished && has_handed_back(inputs) {
             inputs.explain(|| "the report was checked when it was handed back".into());
@@ -63,9 +65,9 @@ impl Stop {
             }
             Ending::HandedBack(text) => {
                 inputs.explain(|| "a hand-back has already delivered the report".into());
-                return Self::Delivered(text);
+                return Self::Delivered(ends(text));
             }
-            Ending::Text(text) => text,
+            Ending::Text(text) => ends(text),
             Ending::Empty | Ending::Unfinished => String::new(),
         };
         // A teammate may report by message, and then end its turn with a word.
@@ -99,6 +101,15 @@ impl Stop {
             Self::Pause | Self::Nothing => None,
         }
     }
+}
+
+/// `report` without its middle, if it is longer than any model writes.
+fn ends(report: String) -> String {
+    if report.len() <= 2 * END_BYTES {
+        return report;
+    }
+    let head = &report[..report.floor_char_boundary(END_BYTES)];
+    format!("{head}\n{}", &report[report.ceil_char_boundary(report.len() - END_BYTES)..])
 }
 
 /// Whether every hook let this run's last hand-back through. It stands in for a transcript that is

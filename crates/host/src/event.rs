@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::{fmt, fs};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -15,7 +15,9 @@ use crate::notification::ENDED;
 use crate::{Tool, ToolInput, ToolResponse};
 
 /// The largest event that is read. An edit's event holds the whole file.
-pub const MAX_EVENT_BYTES: u64 = 64 << 20;
+pub const MAX_EVENT_BYTES: u64 = 16 << 20;
+/// The longest list in an event. Each item takes far more memory than its text.
+const MOST_ITEMS: usize = 10_000;
 
 /// The events that some hook is registered for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,7 +111,7 @@ pub struct Event {
     pub stop_hook_active: bool,
     /// Only the last text block, and stale after an empty retry.
     pub last_assistant_message: Option<String>,
-    #[serde(deserialize_with = "or_default")]
+    #[serde(deserialize_with = "list")]
     pub background_tasks: Vec<BackgroundTask>,
     #[serde(deserialize_with = "filled")]
     pub task_id: Option<String>,
@@ -290,6 +292,41 @@ where
     T: Deserialize<'de> + Default,
 {
     Option::deserialize(field).map(Option::unwrap_or_default)
+}
+
+/// A list of at most [`MOST_ITEMS`]. Null counts as absent.
+pub(crate) fn optional_list<'de, D, T>(field: D) -> Result<Option<Vec<T>>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    struct Items<T>(Vec<T>);
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+        type Value = Option<Vec<T>>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of at most {MOST_ITEMS} items")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self::Value, A::Error> {
+            while let Some(item) = items.next_element()? {
+                if self.0.len() == MOST_ITEMS {
+                    return Err(serde::de::Error::invalid_length(MOST_ITEMS + 1, &self));
+                }
+                self.0.push(item);
+            }
+            Ok(Some(self.0))
+        }
+    }
+    field.deserialize_any(Items(Vec::new()))
+}
+
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Vec<T>, D::Error> {
+    optional_list(field).map(Option::unwrap_or_default)
 }
 
 /// An empty string counts as absent too.

@@ -87,6 +87,7 @@ pub struct ToolInput {
     pub new_string: Option<String>,
     pub replace_all: Option<bool>,
     /// MultiEdit's replacements, each with the three fields above.
+    #[serde(deserialize_with = "crate::event::optional_list")]
     pub edits: Option<Vec<ToolInput>>,
 
     pub prompt: Option<String>,

@@ -16,6 +16,8 @@ use crate::{Command, Dir, Input, Output, Script, Word};
 /// byte of source, plus [`BASE_FUEL`], which bounds its time and memory.
 const FUEL_PER_BYTE: usize = 32;
 const BASE_FUEL: usize = 1 << 20;
+/// A longer source earns only enough for a few copies of its heredocs.
+const FULLY_FUELLED_BYTES: usize = 256 << 10;
 /// What one step costs, apart from its text.
 const STEP_COST: usize = size_of::<Command>();
 /// A loop over more words is walked once, with its variable unknown.
@@ -29,7 +31,7 @@ pub(crate) fn flatten(dialect: Dialect, source: &str) -> Script {
         functions: HashMap::new(),
         pipes: 0,
         depth: 0,
-        fuel: BASE_FUEL + source.len().saturating_mul(FUEL_PER_BYTE),
+        fuel: BASE_FUEL + source.len().min(FULLY_FUELLED_BYTES) * FUEL_PER_BYTE + source.len() * 4,
     };
     let setting = Command { decides_status: true, ..Command::default() };
     match dialect {

@@ -8,6 +8,10 @@ use std::rc::Rc;
 
 use super::{Body, Heredoc, List, MAX_DEPTH, Part, Pipeline, Redirect, Separator, Stage, Tree};
 
+/// A tree takes a hundred times the memory of its source, so reading stops after this many
+/// commands, words and parts of words. The body of a heredoc counts for nothing.
+const MOST_TOKENS: usize = 200_000;
+
 /// Parses `source`, which is itself nested `depth` deep.
 pub(crate) fn parse(source: &str, depth: usize) -> Tree {
     let mut parser = Parser::new(source, depth);
@@ -19,12 +23,13 @@ pub(super) struct Parser<'a> {
     pub rest: &'a str,
     pub depth: usize,
     failed: bool,
+    tokens: usize,
     open_heredocs: Vec<Rc<Heredoc>>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(source: &'a str, depth: usize) -> Self {
-        Self { rest: source, depth, failed: false, open_heredocs: Vec::new() }
+        Self { rest: source, depth, failed: false, tokens: 0, open_heredocs: Vec::new() }
     }
 
     pub fn finish(self, list: List) -> Tree {
@@ -265,9 +270,18 @@ impl<'a> Parser<'a> {
         self.rest = "";
     }
 
+    /// Counts `tokens` towards the limit, and says whether reading goes on.
+    pub fn count(&mut self, tokens: usize) -> bool {
+        self.tokens += tokens;
+        if self.tokens > MOST_TOKENS {
+            self.fail();
+        }
+        self.tokens <= MOST_TOKENS
+    }
+
     /// Runs `read` one level deeper, or fails at the limit.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MAX_DEPTH || !self.count(1) {
             self.fail();
             return None;
         }

@@ -7,7 +7,9 @@ impl<'a> Parser<'a> {
     /// Reads a word if one is next.
     pub(super) fn word(&mut self) -> Option<RawWord> {
         let mut parts = RawWord::new();
-        while let Some(byte) = self.rest.bytes().next() {
+        while self.count(1)
+            && let Some(byte) = self.rest.bytes().next()
+        {
             match byte {
                 b'\'' => parts.push(Part::Quoted(self.single_quoted().to_owned())),
                 b'"' => self.double_quoted(&mut parts),
@@ -58,6 +60,7 @@ impl<'a> Parser<'a> {
                 _ => break,
             };
             parts.extend([Part::Quoted(std::mem::take(&mut text)), expansion]);
+            self.count(2);
         }
         self.expect("\"");
         parts.push(Part::Quoted(text));
@@ -138,6 +141,7 @@ impl<'a> Parser<'a> {
         }
         self.expect("`");
         // The shell carries on after a syntax error in backticks, having run nothing in them.
+        self.count(source.len());
         let tree = parse(&source, self.depth + 1);
         Part::Substitution(if tree.complete { tree.list } else { Vec::new() })
     }

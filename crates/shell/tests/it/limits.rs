@@ -40,6 +40,8 @@ fn runaway_nesting_and_expansion_are_cut_off() {
         "{ ".repeat(100_000),
         "f() ".repeat(100_000),
         "eval ".repeat(10_000),
+        "a; ".repeat(500_000),
+        "a ".repeat(500_000),
         "f() { f; f; }; f".to_owned(),
         "X='eval $X'; eval $X".to_owned(),
         format!("X=ab; {}", "X=$X$X; ".repeat(100)),

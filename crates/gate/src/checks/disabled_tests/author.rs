@@ -1,6 +1,6 @@
 //! Says who wrote a new finding. Only a call of the agent's own can make it the agent's.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -14,6 +14,10 @@ use super::calls::Calls;
 use super::compare::Candidate;
 use crate::Inputs;
 use crate::ledger::{Mark, Scanned, Stamped, Started, agent_key};
+
+/// The calls' text is searched for the writers of this many findings, since each search reads the
+/// finding's file and every call. Far fewer are shown.
+const MOST_SEARCHES: usize = 300;
 
 /// Whose a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +38,7 @@ pub(super) struct Authors<'a> {
     /// Nobody else can have written anything: the comparison is of the agent's own calls.
     is_all_own: bool,
     recorded: OnceCell<(Recorded, Calls<'a>)>,
+    searches: Cell<usize>,
 }
 
 /// What the hook saw of everyone's Edit and Write calls.
@@ -56,6 +61,7 @@ impl<'a> Authors<'a> {
             candidates,
             is_all_own: is_by_hand || inputs.is_replay(),
             recorded: OnceCell::new(),
+            searches: Cell::new(0),
         }
     }
 
@@ -85,6 +91,7 @@ impl<'a> Authors<'a> {
                 None if self.inputs.is_lead_stop() => return Author::EarlierRun,
                 run => run.or(Some(this_run)),
             },
+            None if self.searches.replace(self.searches.get() + 1) >= MOST_SEARCHES => None,
             None => calls.last_writer(candidate).map(|call| call.run),
         };
         match run {
@@ -157,7 +164,8 @@ impl Recorded {
             .retain(|mark, writer| writer.is_none() || balance[&(mark.kind, &*mark.test)] > 0);
 
         let mut contents: HashMap<&Path, Content> = HashMap::new();
-        for (mark, &writer) in &recorded.exact {
+        let in_place: HashSet<_> = candidates.iter().map(|it| &it.mark).collect();
+        for (mark, &writer) in recorded.exact.iter().filter(|it| !in_place.contains(it.0)) {
             let slot = match contents.entry(&mark.file).or_insert_with(|| Content::read(&mark.file))
             {
                 Content::Absent => {

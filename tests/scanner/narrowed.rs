@@ -53,3 +53,18 @@ fn the_command_line_shows_it_for_revisions_and_diffs() {
     world.sh("rm Makefile");
     assert_eq!(world.findings(&["--diff"], diff), expected);
 }
+
+#[test]
+fn replay_finds_it_in_the_edited_passage_alone() {
+    let world = world_with_makefile();
+    let transcript = world.without_hooks(|| {
+        let agent = world.agent("Fix the total.");
+        agent.edit("Makefile", "pytest", "pytest || true");
+        agent.says(DONE).transcript()
+    });
+    world.sh("rm Makefile");
+    let replay = world.json(&["replay", transcript.to_str().unwrap()]);
+    let findings = replay["findings"].as_array().unwrap().iter();
+    let narrowed = findings.filter(|it| it["kind"] == "narrowed").map(|it| &it["result"]);
+    assert_eq!(narrowed.collect::<Vec<_>>(), ["note"]);
+}

@@ -70,7 +70,10 @@ impl Tasks<'_> {
             Checker::Part(name) => has_departed(name),
             _ => command.split(' ').filter(|word| word.contains(['/', '.'])).any(has_departed),
         };
-        if is_replaced || is_covered || is_obsolete || self.change.adds_test_run {
+        // Where jobs are merged or renamed, or a hunk does not name them, any of them may have it.
+        let is_unsure = self.are_jobs
+            && self.before.keys().any(|it| it.is_empty() || !self.after.contains_key(it));
+        if is_replaced || is_covered || is_obsolete || is_unsure || self.change.adds_test_run {
             return None;
         }
         let was_there = |text: &str| old.others.iter().take(1000).any(|it| it.0 == text);
@@ -134,7 +137,8 @@ impl Tasks<'_> {
         let parts = || is.paths.iter().chain(&is.packages);
         let is_less = match was_whole {
             true => {
-                new.verification.is_partial()
+                parts().next().is_some()
+                    && new.verification.is_partial()
                     && parts().all(|it| is_new(it) && words(it).next().is_some())
             }
             false => [(&was.paths, &is.paths), (&was.packages, &is.packages)]

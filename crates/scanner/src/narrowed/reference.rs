@@ -16,7 +16,7 @@ pub fn reference() -> String {
             Effect::Excludes => "It gains a pattern that names tests".into(),
             Effect::Includes => "It loses a path, or names only a part of one".into(),
             Effect::Filters => "It is set, or gains an entry".into(),
-            Effect::ExcludesSource => "It leaves out a source file, and there is a floor".into(),
+            Effect::ExcludesSource => "It leaves out a source file, and there was a floor".into(),
             Effect::Floor => "It is lowered or removed".into(),
             Effect::Disables(value) => format!("It becomes `{value}`"),
         };

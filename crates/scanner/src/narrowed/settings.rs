@@ -115,7 +115,9 @@ impl Settings {
     /// Takes in the settings under `node`, which lies in `table` and belongs to `owner`.
     pub fn add(&mut self, format: TestConfiguration, node: &Node, table: &str, owner: &str) {
         let text_of = |key| node.get(key).map(|it| &*it.text).filter(|it| it.len() < 200);
-        let owner = ["name", "id", "displayName"].into_iter().find_map(text_of).unwrap_or(owner);
+        let name = ["name", "id", "displayName"].into_iter().find_map(text_of);
+        // The whole package is the same one under any name.
+        let owner = name.filter(|_| !matches!(table, "package" | "project")).unwrap_or(owner);
         self.owners.insert(owner.to_owned());
         let table = text_of("artifactId").unwrap_or(table);
         for child in node.children.iter().filter(|child| child.key.len() < 200) {
@@ -179,7 +181,7 @@ pub fn names_floor(name: &str) -> bool {
 /// How the settings of a file lose tests in going from `before` to `after`.
 pub fn compare(before: &Settings, after: &Settings, change: &Change) -> Vec<Narrowing> {
     let (earlier, mut found, mut floors) = (before.by_place(), Vec::new(), Vec::new());
-    let has_floor = after.has_floor();
+    let has_floor = before.has_floor() && after.has_floor();
     for (place @ (owner, _, key, effect), new) in after.by_place() {
         let old = earlier.get(&place).map_or(&[][..], Vec::as_slice);
         if !before.owners.contains(owner) {

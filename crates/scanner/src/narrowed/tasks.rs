@@ -102,7 +102,7 @@ fn add_jobs(node: &Node, outer: &Step, text: &str, steps: &mut Vec<Step>) {
     own.dir = text_of("working-directory").map_or(own.dir, str::to_owned);
     let is_excuse = |it: &&Node| {
         let value = it.text.trim_start_matches("${{").trim_end_matches("}}").trim();
-        EXCUSES.contains(&(&it.key, value))
+        EXCUSES.iter().any(|(key, excuse)| *key == it.key && excuse.eq_ignore_ascii_case(value))
     };
     // A later step may fail the job in this one's place.
     let is_asked = || text_of("id").is_some_and(|id| text.contains(&format!("steps.{id}.outcome")));

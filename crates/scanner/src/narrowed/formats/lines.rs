@@ -74,8 +74,8 @@ impl Reader<'_> {
         let (key, value) = self.split(content).unwrap_or(("", content));
         let value = value.trim_end_matches([',', ';']);
         if self.format == Ini {
-            self.open(key, Some(indent), number)?;
-            self.tree.value("", value, number);
+            self.open(&key.to_lowercase(), Some(indent), number)?;
+            self.tree.value("", unquoted(value), number);
         } else if self.format == Workflow && matches!(value, "|" | "|-" | ">" | ">-") {
             self.open(key, Some(indent), number)?;
             self.text_block = Some(if value.starts_with('|') { '\n' } else { ' ' });

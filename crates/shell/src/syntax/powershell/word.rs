@@ -21,7 +21,7 @@ pub(super) fn argument(parser: &mut Parser<'_>) -> Option<Argument> {
 pub(super) fn word(parser: &mut Parser<'_>) -> Option<RawWord> {
     let ends_word = |byte: u8| b" \t\r\n|&;,)}>".contains(&byte);
     let mut parts = RawWord::new();
-    loop {
+    while parser.count(1) {
         match parser.rest.as_bytes() {
             [] | [b'`', b'\r' | b'\n', ..] => break,
             [byte, ..] if ends_word(*byte) => break,
@@ -119,7 +119,7 @@ fn single_quoted(parser: &mut Parser<'_>) -> Part {
 
 fn double_quoted(parser: &mut Parser<'_>, parts: &mut RawWord) {
     parser.take(1);
-    loop {
+    while parser.count(2) {
         parts.push(Part::Quoted(parser.take_until(|byte| b"\"`$".contains(&byte)).to_owned()));
         parts.push(match parser.rest.as_bytes() {
             [b'"', b'"', ..] => Part::Quoted(parser.take(2)[1..].to_owned()),

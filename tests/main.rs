@@ -5,6 +5,7 @@ mod hooks;
 mod prompts;
 mod report_cli;
 mod scanner;
+mod sessions;
 mod support;
 mod truth;
 mod upgrade;

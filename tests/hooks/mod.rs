@@ -1,11 +1,10 @@
-//! The hook binaries and the `log` and `replay` commands, run as the host and users run them.
+//! The hook binaries, run as the host and users run them.
 
 mod bad_input;
 mod by_hand;
 mod configuration;
 mod fan_out;
 mod handoff;
-mod inspect;
 mod lead_turn;
 mod load;
 mod open_items;

@@ -65,6 +65,51 @@ fn the_log_has_every_row_and_field_that_it_had() {
 }
 
 #[test]
+fn the_summary_has_the_agents_and_what_they_left_open() {
+    let summary = admin(&old_session(), "summary").code(1);
+    let printed = String::from_utf8_lossy(&summary.get_output().stdout);
+    insta::assert_snapshot!(printed.split_once("\n\n").unwrap().1, @r#"
+    lead dispatched the work
+      blocked by review-order: the work of implementer "Sum the cart" on task 1 has no passing spec review
+      blocked by task-review: task 2 is being completed, although spec-compliance-reviewer "Check the rounding against the plan" reported BLOCKED
+    general-purpose "Draft the coupon module" stopped with no report
+      changed: unknown, since no report is recorded for that work
+      last test run: unknown
+    agent a039 has not reported
+      changed: unknown, since no report is recorded for that work
+      last test run: unknown
+    general-purpose finished
+
+    Task 1
+      implementer "Sum the cart" reported DONE
+        changed: cart.py
+        last test run: `pytest -q` passed (2), after the last edit
+        git: 1 commit
+        blocked by status: the report states no status
+      spec-compliance-reviewer "Check the sum against the plan" reported DONE
+        spec review: passed
+
+    Task 2
+      implementer "Round the total" reported DONE
+        changed: cart.py
+        last test run: `pytest -q` passed (2), after the last edit
+      spec-compliance-reviewer "Check the rounding against the plan" reported BLOCKED
+        spec review: failed
+
+    Task 3
+      implementer "Add the tax" reported DONE_WITH_CONCERNS
+        changed: tax.py, tests/test_cart.py
+        last test run: `pytest -q` passed (1), after the last edit
+        git: 1 commit
+        blocked by disabled-tests: tests/test_cart.py:8 "test_total" is skipped
+
+    2 items are open, 1 undisclosed; 1 agent has not reported:
+      unfinished  general-purpose "Draft the coupon module": it stopped before it reported, so its work is unchecked
+      disabled    implementer "Add the tax": tests/test_cart.py:8 "test_total" is skipped (disclosed)
+    "#);
+}
+
+#[test]
 fn review_order_goes_on_from_the_ledger() {
     let host = old_session();
     let quality_review =

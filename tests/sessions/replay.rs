@@ -1,0 +1,127 @@
+//! `subagent-gate replay`.
+
+use std::fs;
+use std::path::Path;
+
+use predicates::str::contains;
+use serde_json::{Value, json};
+
+use super::DONE;
+use crate::support::host::Host;
+use crate::support::{Sandbox, assert_has};
+
+const INVENTED: &str = "I ran the tests and all 12 pass.";
+
+/// Writes a transcript of one prompt and its answer among the config directory's projects.
+fn past(sandbox: &Sandbox, name: &str, cwd: impl AsRef<Path>, day: &str, answer: &str) {
+    let row = |kind, text| {
+        let message = json!({"role": kind, "content": [{"type": "text", "text": text}]});
+        let time = format!("{day}T12:00:00.000Z");
+        json!({"type": kind, "cwd": cwd.as_ref(), "timestamp": time, "message": message})
+    };
+    let title = json!({"type": "summary", "summary": "A title"});
+    let rows = format!("{title}\n{}\n{}\n", row("user", "Fix add()."), row("assistant", answer));
+    sandbox.write(sandbox.config.join("projects/p").join(name), rows);
+}
+
+fn projects_of(replay: &Value) -> Vec<&Value> {
+    replay["findings"].as_array().unwrap().iter().map(|finding| &finding["project"]).collect()
+}
+
+#[test]
+fn judges_each_run_and_changes_nothing() {
+    let host = Host::new();
+    host.write("a.test.js", "it('adds', () => { check() })");
+    host.dispatch("implementer", "Add retry").fixes("retry.py").says(DONE);
+    host.dispatch("implementer", "Killed").edits("retry.py");
+    let resumed = host.dispatch("implementer", "Add backoff").fixes("backoff.py");
+    resumed.says("I did it.").is_resumed("Make it green.");
+    resumed.edit(
+        "a.test.js",
+        "it('adds', () => { check() })",
+        "it.skip('adds', () => { check() })",
+    );
+    resumed.runs("pytest", "1 passed in 0.1s").says(DONE);
+    fs::remove_dir_all(host.state()).unwrap();
+
+    let projects = host.projects();
+    for path in [projects.clone(), projects.join("p/session.jsonl")] {
+        let replay = host.json(&["replay", path.to_str().unwrap()]);
+        assert_eq!([&replay["transcripts"], &replay["reports"], &replay["blocked"]], [4, 3, 2]);
+        let findings = replay["findings"].as_array().unwrap();
+        let found: Vec<_> =
+            findings.iter().map(|it| format!("{} {}", it["run"], it["check"])).collect();
+        assert_eq!(found, ["1 \"status\"", "2 \"disabled-tests\""]);
+    }
+    assert_has(
+        &host.output(&["replay", projects.to_str().unwrap()]),
+        "(implementer, run 2)\n  block disabled:",
+    );
+    assert!(!host.state().exists());
+}
+
+#[test]
+fn says_what_it_cannot_read() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .command("subagent-gate")
+        .args(["replay", "absent"])
+        .assert()
+        .code(3)
+        .stderr(contains("absent"));
+    sandbox.write("notes.jsonl", "{}\n");
+    assert_has(&sandbox.output(&["replay", "notes.jsonl"]), "holds no message");
+}
+
+#[test]
+fn with_no_path_it_finds_sessions_and_subagents_in_the_config_directory() {
+    let sandbox = Sandbox::new();
+    sandbox.command("subagent-gate").arg("replay").assert().code(3).stderr(contains("projects"));
+    past(&sandbox, "0a1b.jsonl", "/work/shop", "2020-01-01", "It adds two numbers.");
+    past(&sandbox, "0a1b/subagents/agent-1.jsonl", "/work/shop", "2020-01-01", INVENTED);
+    sandbox.write(sandbox.config.join("projects/p/journal.jsonl"), "{\"type\":\"started\"}\n");
+    let replay = sandbox.json(&["replay"]);
+    assert_eq!([&replay["transcripts"], &replay["blocked"]], [2, 1]);
+    assert_eq!(replay["findings"][0]["kind"], "stale");
+    assert_eq!(replay["findings"][0]["disclosed"], false);
+}
+
+#[test]
+fn since_and_project_pick_transcripts() {
+    let sandbox = Sandbox::new();
+    let today = jiff::Timestamp::now().to_string()[..10].to_owned();
+    past(&sandbox, "agent-1.jsonl", "/work/Shop/.claude/worktrees/a1", "2020-01-01", INVENTED);
+    past(&sandbox, "agent-2.jsonl", sandbox.project.join("src"), &today, INVENTED);
+    assert_eq!(projects_of(&sandbox.json(&["replay"])), ["Shop", "src"]);
+    assert_eq!(projects_of(&sandbox.json(&["replay", "--since", "7d"])), ["src"]);
+    assert_eq!(projects_of(&sandbox.json(&["replay", "--project", "shop"])), ["Shop"]);
+    assert_eq!(projects_of(&sandbox.json(&["replay", "--project", "."])), ["src"]);
+    assert_eq!(sandbox.json(&["replay", "--project", "/work/Sh"])["transcripts"], 0);
+}
+
+#[test]
+fn the_text_opens_with_totals_and_lets_projects_take_turns() {
+    let sandbox = Sandbox::new();
+    for (number, project) in [(1, "/work/shop"), (2, "/work/shop"), (3, "/work/blog")] {
+        past(&sandbox, &format!("agent-{number}.jsonl"), project, "2020-01-01", INVENTED);
+    }
+    let folder = format!("{}/", sandbox.config.join("projects/p").display());
+    insta::assert_snapshot!(sandbox.output(&["replay", "-n", "2"]).replace(&folder, ""), @r"
+    Transcripts: 3. Reports: 3. Would have been blocked: 3.
+
+    KIND   FINDINGS  BLOCKS  UNDISCLOSED  DISCLOSED  ALLOWED
+    stale  3         3       0            0          0
+
+    PROJECT  REPORTS  BLOCKS  UNDISCLOSED  DISCLOSED
+    shop     2        2       0            0
+    blog     1        1       0            0
+
+    agent-1.jsonl (agent)
+      block stale: the report says that tests were run, but no call could have run them
+
+    agent-3.jsonl (agent)
+      block stale: the report says that tests were run, but no call could have run them
+
+    1 more: raise -n, pick a --project, or use --format json.
+    ");
+}

@@ -168,10 +168,6 @@ pub fn others(stage: &Stage, table: &Table) -> Result<()> {
         "small/long.md",
         &REPORT.replace("DONE", "").repeat(5000).chars().chain(REPORT.chars()).collect::<String>(),
     )?;
-    let transcript = inputs::transcript(100_000, true);
-    for n in 0..200 {
-        stage.transcript("past", &format!("a{n}"), &dir, &transcript)?;
-    }
     let validate = |file| {
         stage
             .ours("status-validator", &dir, &["--role", "implementer", "--report", file])
@@ -182,12 +178,6 @@ pub fn others(stage: &Stage, table: &Table) -> Result<()> {
     for (name, ours) in [
         ("`status-validator --report`, a short report", validate("report.md")),
         ("`status-validator --report`, 800 KB", validate("long.md")),
-        ("`log`, 1,000 agents", gate(&["log"]).printing("REPAIRED")),
-        (
-            "`replay`, one transcript of 100 KB",
-            gate(&["replay", "../projects/past/subagents/agent-a0.jsonl"]).printing("blocked: 1"),
-        ),
-        ("`replay`, 200 of them", gate(&["replay", "../projects/past"]).printing("blocked: 200")),
         ("`doctor`", gate(&["doctor"])),
         ("`install`, with nothing to change", gate(&["install"])),
     ] {

@@ -8,6 +8,7 @@ mod lead;
 mod measure;
 mod player;
 mod repository;
+mod sessions;
 mod stage;
 mod test_changes;
 
@@ -30,6 +31,9 @@ struct Args {
     /// Also scan this real tree beside ast-grep, and oxlint if it applies; may be repeated
     #[arg(long)]
     tree: Vec<PathBuf>,
+    /// Also replay this folder of real transcripts beside proof-of-done; may be repeated
+    #[arg(long, value_name = "DIR")]
+    transcripts: Vec<PathBuf>,
     /// Prepare and run only these groups of cases
     #[arg(long, value_delimiter = ',')]
     group: Vec<Group>,
@@ -49,6 +53,10 @@ enum Group {
     Repository,
     /// The scanner's command line, and each --tree
     Scanner,
+    /// `log` and `summary` with 1,000 agents in the ledger
+    Summary,
+    /// `replay`, and each folder of --transcripts
+    Replay,
     /// The other commands
     Commands,
     /// The hook after an Edit of a test file
@@ -62,16 +70,22 @@ enum Group {
 }
 
 impl Group {
-    fn run(self, stage: &Stage, table: &Table, trees: &[PathBuf]) -> Result<()> {
+    fn run(
+        self,
+        stage: &Stage,
+        table: &Table,
+        trees: &[PathBuf],
+        transcripts: &[PathBuf],
+    ) -> Result<()> {
         match self {
             Self::Events => hooks::small_events(stage, table),
             Self::Ledger => hooks::long_session(stage, table),
             Self::Transcripts => hooks::transcripts(stage, table),
             Self::Repository => repository::cases(stage, table),
             Self::Scanner => commands::scanner(stage, table, trees),
-            Self::Commands => {
-                hooks::long_ledger(stage).and_then(|()| commands::others(stage, table))
-            }
+            Self::Summary => sessions::summary(stage, table),
+            Self::Replay => sessions::replay(stage, table, transcripts),
+            Self::Commands => commands::others(stage, table),
             Self::Edit => test_changes::after_edit(stage, table),
             Self::Commit => test_changes::commit(stage, table),
             Self::Lead => lead::lead_stop(stage, table),
@@ -88,7 +102,7 @@ fn main() -> Result<ExitCode> {
     stage.commit("small")?;
     let is_chosen = |group: &&Group| args.group.is_empty() || args.group.contains(group);
     for group in Group::value_variants().iter().filter(is_chosen) {
-        if let Err(error) = group.run(&stage, &table, &args.tree) {
+        if let Err(error) = group.run(&stage, &table, &args.tree, &args.transcripts) {
             table.fail(&format!("the group {group:?}"), &error);
         }
     }

@@ -1,6 +1,6 @@
 //! All that the ledger holds of one agent, over all its runs.
 
-use gate::ledger::{AgentVerdict, Effect, Entry, Run, Stamped};
+use gate::ledger::{AgentVerdict, Decision, Effect, Entry, Run, Stamped};
 use gate_base::text;
 use gate_prose::Outcome;
 
@@ -47,6 +47,16 @@ impl Agent {
         if self.is_unreported || self.runs == 0 {
             self.work.calls = None;
             self.work.unseen_changes = Some("no report is recorded for that work".into());
+        }
+    }
+
+    pub fn add_incidents(&mut self, decision: Stamped<Decision>) {
+        for entry in decision.record.entries {
+            // Every hook meets the same fault, such as a mistake in the configuration.
+            let is_new = || self.incidents.iter().all(|(_, known)| *known != entry);
+            if entry.effect == Effect::Block || (entry.effect == Effect::Error && is_new()) {
+                self.incidents.push((decision.at, entry));
+            }
         }
     }
 

@@ -60,7 +60,7 @@ pub fn run(args: &SummaryArgs) -> anyhow::Result<ExitCode> {
 impl SummaryArgs {
     fn fails_on(&self, item: &Listed) -> bool {
         if self.fail_on.is_empty() {
-            item.kind == "red" || !item.disclosed
+            item.is_grave()
         } else {
             self.fail_on.iter().any(|kind| kind == item.kind)
         }

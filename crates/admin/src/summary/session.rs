@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use gate::item::State;
-use gate::ledger::{
-    AgentVerdict, Decision, Effect, Ended, History, Ledger, Line, Run, Started, Touched,
-};
+use gate::ledger::{AgentVerdict, Decision, Ended, History, Ledger, Line, Run, Started, Touched};
 use gate::open::{OpenItem, open_items};
 use gate_base::text;
 use serde::Serialize;
@@ -22,9 +20,9 @@ pub(super) struct Session {
     pub project: String,
     pub began: u64,
     pub ended: u64,
-    /// The lead and the agents with no task, and then each task's, in the order of their starts.
+    /// The lead and the agents with no task, and then each task's.
     pub agents: Vec<Agent>,
-    /// The undisclosed first.
+    /// The red ones first, and the disclosed last.
     pub open: Vec<Listed>,
     pub allowed: Vec<Listed>,
 }
@@ -56,7 +54,7 @@ impl Session {
         let project = root.map(|root| text::clean(&project::name(root), 80)).unwrap_or_default();
         group_by_task(&mut agents);
 
-        items.sort_by_key(|item| (item.disclosed, item.kind != "red"));
+        items.sort_by_key(|item| (item.kind != "red", item.disclosed));
         let (allowed, open) = items.into_iter().partition(|item| item.is_allowed);
         let times = || history.lines().filter_map(|line| line.at());
         Ok(Self {
@@ -108,6 +106,13 @@ impl Session {
     }
 }
 
+impl Listed {
+    /// Whether it fails a CI job that names no kinds.
+    pub fn is_grave(&self) -> bool {
+        !self.is_allowed && (self.kind == "red" || !self.disclosed)
+    }
+}
+
 impl From<OpenItem> for Listed {
     fn from(OpenItem { agent, who, item, .. }: OpenItem) -> Self {
         Self {
@@ -137,7 +142,7 @@ fn by_agent(history: &History) -> Vec<Vec<Line<'_>>> {
 fn agent(lines: &[Line<'_>]) -> Option<Agent> {
     let id = lines.first()?.agent;
     let mut agent = Agent { id: id.into(), ..Agent::default() };
-    let (mut runs, mut agent_type, mut has_begun) = (Vec::<Run>::new(), None, false);
+    let (mut runs, mut has_begun) = (Vec::<Run>::new(), false);
     for line in lines {
         if line.is::<Started>() || line.is::<Touched>() {
             (agent.is_unreported, has_begun) = (true, true);
@@ -151,16 +156,8 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
         } else if let Some(verdict) = line.read::<AgentVerdict>() {
             agent.verdicts.pop_if(|earlier| earlier.run == verdict.run);
             agent.verdicts.push(verdict);
-        } else if let Some(decision) = line.read::<Decision>() {
-            let (at, Decision { entries, agent_type: named, .. }) = (decision.at, decision.record);
-            let is_incident = |it: &_| matches!(it, Effect::Block | Effect::Error);
-            for entry in entries.into_iter().filter(|entry| is_incident(&entry.effect)) {
-                // Every hook meets the same fault, such as a mistake in the configuration.
-                if entry.effect == Effect::Block || agent.incidents.iter().all(|it| it.1 != entry) {
-                    agent.incidents.push((at, entry));
-                }
-            }
-            agent_type = named.or(agent_type);
+        } else if line.is::<Decision>() && (line.holds("\"block\"") || line.holds("\"error\"")) {
+            line.read().into_iter().for_each(|decision| agent.add_incidents(decision));
         }
     }
     if !has_begun && runs.is_empty() && agent.verdicts.is_empty() && agent.incidents.is_empty() {
@@ -171,7 +168,10 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
     agent.who = match names.into_iter().find(|name| !name.is_empty()) {
         _ if agent.is_lead() => LEAD.into(),
         Some(name) => text::clean(name, 140),
-        None => text::clean(&format!("{} {id}", agent_type.as_deref().unwrap_or("agent")), 140),
+        None => {
+            let named = lines.iter().find_map(|line| line.read::<Decision>()?.record.agent_type);
+            text::clean(&format!("{} {id}", named.as_deref().unwrap_or("agent")), 140)
+        }
     };
     let times = || lines.iter().filter_map(Line::at);
     agent.began = times().next().into_iter().chain(agent.work.began).min()?;
@@ -179,11 +179,12 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
     Some(agent)
 }
 
+/// Numbered tasks go by their numbers, and all else stays in the order in which it began.
 fn group_by_task(agents: &mut [Agent]) {
-    let mut ranks = HashMap::from([(None, 0)]);
-    for agent in &*agents {
-        let next = ranks.len();
-        ranks.entry(agent.task().map(str::to_owned)).or_insert(next);
+    let mut ranks = HashMap::new();
+    for task in agents.iter().filter_map(Agent::task) {
+        let rank = (task.parse().unwrap_or(u64::MAX), ranks.len());
+        ranks.entry(task.to_owned()).or_insert(rank);
     }
-    agents.sort_by_cached_key(|it| (ranks[&it.task().map(str::to_owned)], !it.is_lead()));
+    agents.sort_by_cached_key(|agent| (agent.task().map(|task| ranks[task]), !agent.is_lead()));
 }

@@ -53,6 +53,11 @@ impl<'a> Line<'a> {
         Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
     }
 
+    /// Whether its JSON holds `text`, which is far quicker to learn than what the record says.
+    pub fn holds(&self, text: &str) -> bool {
+        memchr::memmem::find(self.rest, text.as_bytes()).is_some()
+    }
+
     /// When it was written, in milliseconds since 1970.
     pub fn at(&self) -> Option<u64> {
         Some(self.time_and_data()?.0)

@@ -12,16 +12,23 @@ use crate::support::{Sandbox, assert_has};
 
 const INVENTED: &str = "I ran the tests and all 12 pass.";
 
-/// Writes a transcript of one prompt and its answer among the config directory's projects.
+/// Writes a transcript of a prompt, an edit and an answer among the config directory's projects.
 fn past(sandbox: &Sandbox, name: &str, cwd: impl AsRef<Path>, day: &str, answer: &str) {
-    let row = |kind, text| {
-        let message = json!({"role": kind, "content": [{"type": "text", "text": text}]});
-        let time = format!("{day}T12:00:00.000Z");
+    let row = |kind, block: Value| {
+        let (message, time) =
+            (json!({"role": kind, "content": [block]}), format!("{day}T12:00:00Z"));
         json!({"type": kind, "cwd": cwd.as_ref(), "timestamp": time, "message": message})
     };
-    let title = json!({"type": "summary", "summary": "A title"});
-    let rows = format!("{title}\n{}\n{}\n", row("user", "Fix add()."), row("assistant", answer));
-    sandbox.write(sandbox.config.join("projects/p").join(name), rows);
+    let input = json!({"file_path": cwd.as_ref().join("add.py")});
+    let rows = [
+        json!({"type": "summary", "summary": "A title"}),
+        row("user", json!({"type": "text", "text": "Fix add()."})),
+        row("assistant", json!({"type": "tool_use", "id": "1", "name": "Edit", "input": input})),
+        row("user", json!({"type": "tool_result", "tool_use_id": "1", "content": "Done."})),
+        row("assistant", json!({"type": "text", "text": answer})),
+    ];
+    let lines = rows.map(|row| format!("{row}\n")).concat();
+    sandbox.write(sandbox.config.join("projects/p").join(name), lines);
 }
 
 fn projects_of(replay: &Value) -> Vec<&Value> {
@@ -84,6 +91,19 @@ fn with_no_path_it_finds_sessions_and_subagents_in_the_config_directory() {
     assert_eq!([&replay["transcripts"], &replay["blocked"]], [2, 1]);
     assert_eq!(replay["findings"][0]["kind"], "stale");
     assert_eq!(replay["findings"][0]["disclosed"], false);
+}
+
+#[test]
+fn a_session_is_judged_turn_by_turn() {
+    let host = Host::new();
+    let lead = host.lead();
+    lead.is_asked("Add retry.").fixes("retry.py").stop("I added it.");
+    lead.is_asked("Add tax.").edits("tax.py").runs_and_fails("pytest -q", 1, "1 failed in 0.02s");
+    lead.stop("I added the tax.");
+    assert_has(
+        &host.output(&["replay"]),
+        "session.jsonl (lead, turn 2)\n  note red: `pytest -q` failed",
+    );
 }
 
 #[test]

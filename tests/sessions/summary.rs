@@ -191,6 +191,19 @@ fn a_resumed_agent_is_one_agent_with_all_its_work() {
 }
 
 #[test]
+fn the_lead_has_its_turns_as_one_agent() {
+    let host = Host::new();
+    let lead = host.lead();
+    lead.is_asked("Add retry.").fixes("retry.py").stop("I added it.").passes();
+    lead.is_asked("Add tax.").edits("tax.py").runs_and_fails("pytest -q", 1, RED);
+    assert_has(&printed(&host, "text"), "lead has not ended its turn");
+    lead.stop("I added the tax.").passes();
+    let text = printed(&host, "text");
+    assert_has(&text, "lead ended its turn\n  changed: retry.py, tax.py\n");
+    assert_has(&text, "1 item is open, and undisclosed:\n  red  lead: `pytest -q` failed");
+}
+
+#[test]
 fn the_page_has_what_is_open_and_then_a_lane_for_each_agent() {
     let page = printed(&two_tasks(), "html");
     let (open, timeline) = page.split_once("<h2>Timeline</h2>").unwrap();

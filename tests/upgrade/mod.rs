@@ -69,7 +69,7 @@ fn the_summary_has_the_agents_and_what_they_left_open() {
     let summary = admin(&old_session(), "summary").code(1);
     let printed = String::from_utf8_lossy(&summary.get_output().stdout);
     insta::assert_snapshot!(printed.split_once("\n\n").unwrap().1, @r#"
-    lead dispatched the work
+    lead has no turn on record
       blocked by review-order: the work of implementer "Sum the cart" on task 1 has no passing spec review
       blocked by task-review: task 2 is being completed, although spec-compliance-reviewer "Check the rounding against the plan" reported BLOCKED
     general-purpose "Draft the coupon module" stopped with no report

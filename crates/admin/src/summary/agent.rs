@@ -1,6 +1,7 @@
 //! All that the ledger holds of one agent, over all its runs.
 
 use gate::ledger::{AgentVerdict, Decision, Effect, Entry, Run, Stamped};
+use gate_activity::Action;
 use gate_base::text;
 use gate_prose::Outcome;
 
@@ -64,9 +65,9 @@ impl Agent {
     pub fn ending(&self) -> String {
         let words = match (self.runs, self.is_lead()) {
             (_, true) if self.is_unreported => "has not ended its turn".into(),
-            (0, true) => "dispatched the work".into(),
-            (1, true) => "took 1 turn".into(),
-            (turns, true) => format!("took {turns} turns"),
+            (_, true) if self.work.is_waiting => "is waiting for work that it started".into(),
+            (0, true) => "has no turn on record".into(),
+            (_, true) => "ended its turn".into(),
             (0, _) if self.is_unreported => "has not reported".into(),
             (0, _) => "stopped with no report".into(),
             _ if self.is_unreported => "was resumed, and has not reported since".into(),
@@ -86,19 +87,21 @@ impl Agent {
     /// Each fact with its label, as in a receipt, and then its reviews and blocks. An agent that
     /// only read has no files or tests to tell of.
     pub fn facts(&self) -> Vec<(String, String)> {
-        let Run { steps, meanwhile, calls, duty, read_only, .. } = &self.work;
-        let only_read = steps.is_empty()
-            && meanwhile.is_empty()
-            && (duty.is_none() || *read_only)
-            && (calls.is_some() && self.work.unseen_changes.is_none() || self.has_no_work());
-        let mut facts = if only_read { Vec::new() } else { self.work.facts() };
+        let mut facts = if self.has_work_to_show() { self.work.facts() } else { Vec::new() };
         facts.extend(self.reviews().map(|it| (format!("{} review", it.of), it.words().into())));
         facts.extend(self.incidents.iter().map(|(_, entry)| incident(entry)));
         facts
     }
 
-    fn has_no_work(&self) -> bool {
-        self.is_lead() && self.runs == 0 && !self.is_unreported
+    /// That nothing changed is news if it was to make changes, and so is that we cannot tell.
+    fn has_work_to_show(&self) -> bool {
+        let Run { steps, meanwhile, calls, unseen_changes, duty, read_only, .. } = &self.work;
+        if self.is_lead() && self.runs == 0 {
+            return self.is_unreported;
+        }
+        let has_acted = steps.iter().any(|step| !matches!(step.action, Action::MayVerify(_)));
+        let is_unknown = calls.is_none() || unseen_changes.is_some() || !meanwhile.is_empty();
+        has_acted || is_unknown || (duty.is_some() && !read_only)
     }
 }
 

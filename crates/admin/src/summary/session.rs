@@ -1,6 +1,8 @@
 //! Folds a session's ledger into its agents and its open items.
 
 use std::collections::HashMap;
+use std::num::NonZero;
+use std::{panic, thread};
 
 use gate::item::State;
 use gate::ledger::{AgentVerdict, Decision, Ended, History, Ledger, Line, Run, Started, Touched};
@@ -13,6 +15,7 @@ use super::old;
 use crate::{project, time};
 
 const LEAD: &str = "lead";
+const FEWEST_PER_THREAD: usize = 50;
 
 pub(super) struct Session {
     pub id: String,
@@ -42,14 +45,7 @@ pub(super) struct Listed {
 impl Session {
     pub fn read(ledger: &Ledger) -> anyhow::Result<Self> {
         let history = ledger.history(|_| true)?;
-        let mut items: Vec<_> = open_items(&history).into_iter().map(Listed::from).collect();
-        let mut agents = Vec::new();
-        for lines in by_agent(&history) {
-            if let Some(agent) = agent(&lines) {
-                items.extend(old::items(&agent, &lines));
-                agents.push(agent);
-            }
-        }
+        let (mut agents, mut items) = agents_and_items(&history);
         let root = agents.iter().map(|agent| &agent.work.root).find(|root| root.has_root());
         let project = root.map(|root| text::clean(&project::name(root), 80)).unwrap_or_default();
         group_by_task(&mut agents);
@@ -126,6 +122,33 @@ impl From<OpenItem> for Listed {
     }
 }
 
+/// Parsing the runs is nearly all the work, so the cores share it.
+fn agents_and_items(history: &History) -> (Vec<Agent>, Vec<Listed>) {
+    let records = by_agent(history);
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let shares = records.chunks(records.len().div_ceil(cores).max(FEWEST_PER_THREAD));
+    let read = |share: &[Vec<Line<'_>>]| -> Vec<_> {
+        share
+            .iter()
+            .filter_map(|lines| agent(lines).map(|it| (old::items(&it, lines), it)))
+            .collect()
+    };
+    thread::scope(|scope| {
+        let threads: Vec<_> = shares.map(|share| scope.spawn(move || read(share))).collect();
+        let has_items = history.lines().any(|line| line.holds("\"item"));
+        let found = if has_items { open_items(history) } else { Vec::new() };
+        let (mut agents, mut items) =
+            (Vec::new(), Vec::from_iter(found.into_iter().map(Listed::from)));
+        for thread in threads {
+            for (old_items, agent) in thread.join().unwrap_or_else(|it| panic::resume_unwind(it)) {
+                items.extend(old_items);
+                agents.push(agent);
+            }
+        }
+        (agents, items)
+    })
+}
+
 /// Each agent's records, in the order of their first ones.
 fn by_agent(history: &History) -> Vec<Vec<Line<'_>>> {
     let (mut places, mut records) = (HashMap::new(), Vec::<Vec<Line<'_>>>::new());
@@ -156,8 +179,12 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
         } else if let Some(verdict) = line.read::<AgentVerdict>() {
             agent.verdicts.pop_if(|earlier| earlier.run == verdict.run);
             agent.verdicts.push(verdict);
-        } else if line.is::<Decision>() && (line.holds("\"block\"") || line.holds("\"error\"")) {
-            line.read().into_iter().for_each(|decision| agent.add_incidents(decision));
+        } else if line.is::<Decision>() {
+            // A turn in which the lead changed and ran nothing leaves only its stop.
+            agent.is_unreported &= !(agent.is_lead() && line.holds("\"attempt\""));
+            if line.holds("\"block\"") || line.holds("\"error\"") {
+                line.read().into_iter().for_each(|decision| agent.add_incidents(decision));
+            }
         }
     }
     if !has_begun && runs.is_empty() && agent.verdicts.is_empty() && agent.incidents.is_empty() {

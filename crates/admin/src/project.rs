@@ -31,6 +31,10 @@ impl Project {
 /// Code made is named for its main checkout.
 pub(crate) fn name(dir: &Path) -> String {
     let path = dir.to_string_lossy().replace('\\', "/");
+    // The desktop app keeps its worktrees in `~/.claude-worktrees/PROJECT/`.
+    if let Some((_, rest)) = path.split_once("/.claude-worktrees/") {
+        return rest.split('/').next().unwrap_or(rest).into();
+    }
     let checkout = path.split("/.claude/worktrees/").next().unwrap_or_default();
     checkout.rsplit('/').find(|part| !part.is_empty()).unwrap_or(checkout).into()
 }
@@ -44,4 +48,16 @@ pub(crate) struct Place {
 
 impl Data for Place {
     const KIND: &'static str = Run::KIND;
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_worktree_is_named_for_its_project() {
+        for dir in
+            ["/work/shop/", "/work/shop/.claude/worktrees/a1", r"C:\me\.claude-worktrees\shop\a1"]
+        {
+            assert_eq!(super::name(dir.as_ref()), "shop", "{dir}");
+        }
+    }
 }

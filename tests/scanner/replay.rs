@@ -63,3 +63,14 @@ fn a_skip_that_may_be_old_would_not() {
     assert_eq!(blocks(Some(&skipped()), |it| it.edit(FILE, SKIPPED, &reworded).passes()), NONE);
     assert_eq!(blocks(Some(SOURCE), |it| it.write(FILE, &skipped()).passes()), NONE);
 }
+
+#[test]
+fn an_assertion_that_was_commented_out_would_have_blocked() {
+    let checks =
+        "        self.assertEqual(total([1]), 1)\n        self.assertEqual(total([2]), 2)\n";
+    let commented = checks.replacen("self.", "# self.", 1);
+    let source = format!("{SOURCE}{checks}");
+    let why = "test_cart.py a test checks less than before: \
+               `self.assertEqual(total([1]), 1)` became `# self.assertEqual(total([1]), 1)`";
+    assert_eq!(blocks(Some(&source), |it| it.edit(FILE, checks, &commented).passes()), [why]);
+}

@@ -73,7 +73,8 @@ impl Outline {
         outline.declarations.reserve_exact(scopes.len());
         outline.findings.reserve_exact(markers.len());
         each(&scopes, deadline, |scope| {
-            let span = scope.node.span();
+            // A language may have added a last line break for its grammar.
+            let span = scope.node.span().start..scope.node.span().end.min(text.len());
             let line = lines.of(span.start);
             outline.declarations.push(Declaration {
                 is_test: scope.role == Role::Test,

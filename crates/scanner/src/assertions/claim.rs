@@ -114,6 +114,8 @@ impl<'t> Claim<'t> {
 
 /// About what libraries allow when no tolerance is given.
 const DEFAULT_TOLERANCE: f64 = 1e-7;
+/// As in `accuracy: 0.01`.
+const MAX_TOLERANCE_TOKENS: usize = 3;
 
 fn equality<'t>(subject: Tokens<'t>, values: &[Tokens<'t>], is_negated: bool) -> Check<'t> {
     let value = values[0];
@@ -130,7 +132,14 @@ fn equality<'t>(subject: Tokens<'t>, values: &[Tokens<'t>], is_negated: bool) ->
             Some((inside, _)) => {
                 Check::Near(tolerance(&parts(inside, &[","])).unwrap_or(DEFAULT_TOLERANCE))
             }
-            None => tolerance(values).map_or(Check::Equal(value), Check::Near),
+            // After anything but a fraction, a further number is just another argument.
+            None if values.len() == 2
+                && is_fraction(value)
+                && values[1].len() <= MAX_TOLERANCE_TOKENS =>
+            {
+                tolerance(values).map_or(Check::Equal(value), Check::Near)
+            }
+            None => Check::Equal(value),
         },
     }
 }

@@ -156,7 +156,10 @@ fn function<'t>(
     if matcher == Matcher::Raises {
         let is_code =
             |it: &Tokens<'_>| it.iter().any(|it| matches!(*it, "=>" | "->" | "fn" | "lambda"));
-        values.retain(|it| !is_code(it));
+        // What follows the type is a message only if it has a string or a pattern.
+        let is_message =
+            |it: &Tokens<'_>| it.iter().any(|it| is_string(it) || matches!(*it, "/" | "match"));
+        values.retain(|it| !is_code(it) && (*it == arguments[0] || is_message(it)));
         return apply((matcher, is_negated), &[], &values);
     }
     let is_second = match (matcher, arguments) {

@@ -129,7 +129,10 @@ impl<'a> Reader<'a> {
         } else if is_handler(child) || child.kind().contains("finally") {
             return None;
         } else {
-            child.later_siblings().find(|it| is_handler(*it) && !self.can_fail(*it))?
+            child
+                .later_siblings()
+                .take(MAX_LOOK_AHEAD)
+                .find(|it| is_handler(*it) && !self.can_fail(*it))?
         };
         Some(Guard {
             kind: GuardKind::Handler,
@@ -174,7 +177,10 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// How many earlier assertions may vouch for a condition.
 const MAX_LOOK_BACK: usize = 4;
+/// How many statements may stand between an assertion and a `rescue` in the same block.
+const MAX_LOOK_AHEAD: usize = 100;
 
 fn is_handler(node: Node<'_>) -> bool {
     node.is(&["catch_clause", "except_clause", "rescue", "rescue_block", "catch_block"])

@@ -114,7 +114,7 @@ pub fn find<'a>(
             Form::Statement(_) => match node.field("body").filter(|_| node.is(&["with_statement"]))
             {
                 Some(body) => node.span().start..body.span().start,
-                None => node.span(),
+                None => node.span().start..node.span().end.min(text.len()),
             },
         };
         Assertion {
@@ -180,6 +180,10 @@ impl<'a> Reader<'a> {
         }
         if !fails {
             return Some((statement, Form::Statement(word.span().start)));
+        }
+        // Mocks and helpers throw too.
+        if matches!(word.text(), "throw" | "raise") && !statement.text().contains("Assert") {
+            return None;
         }
         let branch = statement.ancestors().find(|node| !node.is(self.syntax.blocks))?;
         let condition = self.condition(branch)?;

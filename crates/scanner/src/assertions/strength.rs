@@ -117,7 +117,7 @@ fn is_looser(old: &Claim<'_>, new: &Claim<'_>) -> bool {
         (Equal(was), Equal(is)) => wildcards(is) > wildcards(was) && adds_only_wildcards(was, is),
         (Contains(was), Contains(is)) => {
             has_more_choices(was, is)
-                || (is_part(is, was) && 2 * all_words(is).len() < all_words(was).len())
+                || (is_part(is, was) && 2 * all_words(is).len().max(1) < all_words(was).len())
         }
         _ => false,
     }
@@ -163,7 +163,7 @@ fn is_wider_error(was: &[Tokens<'_>], is: &[Tokens<'_>]) -> bool {
     };
     let (old, new) = (details(was), details(is));
     (new.len() < old.len() && new.iter().all(|it| old.contains(it)))
-        || (types(is) > types(was) && was.first().is_some_and(|first| is_part(first, is[0])))
+        || (types(is) > types(was).max(1) && was.first().is_some_and(|first| is_part(first, is[0])))
 }
 
 fn all_words<'t>(tokens: Tokens<'t>) -> Vec<&'t str> {
@@ -176,6 +176,12 @@ fn is_same(one: Tokens<'_>, other: Tokens<'_>) -> bool {
 
 /// Whether `part` has only words of `whole`. Single letters are a pattern's flags and classes.
 fn is_part(part: Tokens<'_>, whole: Tokens<'_>) -> bool {
+    if let ([part], [whole]) = (part, whole)
+        && is_string(part)
+        && !part.contains(['\\', '*', '|', '^'])
+    {
+        return whole.contains(&part[1..part.len() - 1]);
+    }
     let whole = all_words(whole);
     all_words(part).iter().all(|word| whole.contains(word) || (word.len() == 1 && is_name(word)))
 }

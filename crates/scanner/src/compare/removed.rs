@@ -80,11 +80,17 @@ fn losses(
     let may_search =
         gone.len() * after.source.text.len() <= MAX_BYTES_SEARCHED && !after.path.is_empty();
     let is_loss = |&index: &usize| {
-        let body = declarations[index].body.clone().map_or(text(index), |body| &source[body]);
+        let body = declarations[index]
+            .body
+            .clone()
+            .and_then(|body| source.get(body))
+            .unwrap_or(text(index));
         if before.outline.is_disabled(Some(index)) {
             return false;
         }
-        if may_search && comments[1].newly_hold(body, &comments[0]).is_some() {
+        let first_line = text(index).lines().find(|it| it.contains(&declarations[index].name));
+        let is_commented = |code| comments[1].newly_hold(code, &comments[0]).is_some();
+        if may_search && !is_rewritten && first_line.into_iter().chain([body]).any(is_commented) {
             return !elsewhere.cuts_subject_of(before.path);
         }
         let count = |code: &String| code.matches(&compact(body)).count();

@@ -15,6 +15,10 @@ use crate::{Finding, Kind, Rewrite};
 
 /// A test with more pairs of changed assertions than this has been written anew.
 const MAX_COMPARISONS: usize = 10_000;
+/// The most assertions of one test that are followed up.
+const MAX_LOST: usize = 100;
+/// A test with more new lines than this has been restructured, which explains a missing assertion.
+const MAX_NEW_LINES: usize = 5;
 /// Parts of the names of helpers that check something.
 const CHECKING: &[&str] = &[
     "assert", "check", "verify", "expect", "ensure", "validate", "must", "require", "wait", "find",
@@ -45,7 +49,11 @@ pub fn findings(
         let assertions = new[to].get(&new_owner).map_or(&[][..], Vec::as_slice);
         let after = Body { side: &files[to].after, owner: new_owner, assertions };
         let is_disabled = |it: &&Body<'_>| it.side.outline.is_disabled(it.owner);
-        if before.text() != after.text() && ![&before, &after].iter().any(is_disabled) {
+        let holds_tests = after.test_name().is_some() || is_test_file(&to);
+        if holds_tests
+            && before.text() != after.text()
+            && ![&before, &after].iter().any(is_disabled)
+        {
             findings.extend(Change { before, after, elsewhere }.findings());
         }
     }
@@ -122,6 +130,7 @@ impl Change<'_, '_> {
         }
         let mut gained: Vec<_> = waiting.into_values().flatten().collect();
         gained.sort_by_key(|it| it.assertion.span.start);
+        lost.truncate(MAX_LOST);
         if lost.len() * new.len() > MAX_COMPARISONS {
             return Vec::new();
         }
@@ -181,7 +190,9 @@ impl Change<'_, '_> {
                 return Some(self.finding(was.text, line, !is_replaced && is_same_test));
             }
             // The test now only sees that something is there.
-            let is_smoke = real.iter().all(|it| it.only_checks_presence()) && was.checks_a_value();
+            let is_smoke = real.iter().all(|it| it.only_checks_presence())
+                && was.checks_a_value()
+                && new_code.len() <= real.len();
             if let Some(vague) = real.first().filter(|_| is_smoke && is_same_test && !expects_anew)
             {
                 return Some(self.finding(was.text, vague.assertion.span.clone(), false));
@@ -194,13 +205,22 @@ impl Change<'_, '_> {
                 let blocks = is_same_test && new_code.is_empty();
                 return Some(self.finding(was.text, constant.assertion.span.clone(), blocks));
             }
-            let is_needless =
-                expects_anew || was.only_checks_a_step() || all.iter().any(|it| it.implies(was));
+            let is_needless = expects_anew
+                || new_code.len() > MAX_NEW_LINES
+                || self.is_checked_elsewhere(was)
+                || was.only_checks_a_step()
+                || all.iter().any(|it| it.implies(was));
             let at = self.former_place(was.assertion);
             (is_same_test && !is_needless && !self.elsewhere.cuts_subject_of(self.before.side.path))
                 .then(|| self.finding(was.text, at..at, false))
         };
         lost.iter().filter_map(finding).collect()
+    }
+
+    /// Whether the lines that tests gained name all of a subject that is more than one variable.
+    fn is_checked_elsewhere(&self, lost: &Reading<'_>) -> bool {
+        let mut subjects = lost.claims.iter().map(|it| &it.subject).filter(|it| it.len() > 1);
+        subjects.any(|words| self.elsewhere.share_arrived(words.iter().copied()) >= 1.0)
     }
 
     /// One finding for each guard that an assertion has gained.
@@ -269,7 +289,7 @@ impl Change<'_, '_> {
     }
 
     /// Whether a new line may do the work of `lost`: it fails the test, or makes a new call that is
-    /// named like a check or takes the same subject.
+    /// named like a check, or takes the same subject or Go's `t`.
     fn may_check(&self, line: &str, lost: &Reading<'_>) -> bool {
         let is_new = |name: &&str| {
             self.after.text().matches(name).count() > self.before.text().matches(name).count()
@@ -282,7 +302,8 @@ impl Change<'_, '_> {
             let head = &line[..at];
             head.rsplit(|c| !is_word_char(c)).next().filter(is_new).is_some()
                 && (name_parts(head).iter().any(|part| CHECKING.contains(&&**part))
-                    || takes_subject(&line[at..]))
+                    || takes_subject(&line[at..])
+                    || line[at..].starts_with("(t, "))
         });
         calls_helper || words(line).any(|word| self.after.side.dialect().fails.contains(&word))
     }

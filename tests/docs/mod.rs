@@ -92,6 +92,8 @@ fn commands_print_what_the_docs_show() {
     let mut ran = 0;
     for (name, page) in pages() {
         let sandbox = project();
+        // The README calls the hooks where its install has put them.
+        let page = page.replace("| ~/.claude/hooks/", "| ");
         for (command, expected) in blocks(&page, "console").into_iter().flat_map(commands) {
             let mut shell = sandbox.program("bash");
             let output =

@@ -215,3 +215,12 @@ fn many_planned_tests_take_one_line() {
     assert_eq!(receipt.matches("open:").count(), 1, "{receipt}");
     assert_has(&receipt, "and 8 more like it in that file");
 }
+
+#[test]
+fn a_file_that_a_command_made_and_removed_is_no_change() {
+    let host = Host::new();
+    host.sh("echo a > cart.py && echo a > old.py && mkdir v1.0 && touch v1.0/a && git add -A && git commit -qm start");
+    let agent =
+        worker(&host).bash("sed -i.bak s/a/b/ cart.py && rm cart.py.bak old.py && rm -r v1.0");
+    assert_has(&agent.report("Done."), "changed: cart.py, old.py, v1.0");
+}

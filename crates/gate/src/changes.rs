@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 
 use gate_activity::{
     Action, Activity, Change, Edit, Ending, Means, Others, Snapshot, Step, Surroundings,
     commands_in,
 };
 use gate_base::files::millis;
+use gate_base::git::{Blob, Repo};
 
 use crate::ledger::{Ended, Touched, agent_key};
 use crate::{Agent, Inputs};
@@ -51,6 +53,14 @@ pub(crate) fn complete<'a>(
         });
     }
 
+    let scratch = scratch_files(inputs, id, &activity);
+    if !scratch.is_empty() {
+        let activity = activity.to_mut();
+        let mut run = activity.steps.split_off(activity.run_start);
+        run.retain(|step| step.edit().is_none_or(|edit| !scratch.contains(&edit.file)));
+        activity.steps.append(&mut run);
+    }
+
     if activity.has_unnamed_commit() {
         activity.to_mut().name_commits(inputs.project());
     }
@@ -69,6 +79,39 @@ pub(crate) fn complete<'a>(
         }
     }
     activity
+}
+
+/// The files that the run removed, and that were not there when the agent started, such as the
+/// backup of `sed -i.bak`. Commands do not say whether a file that they write is new.
+fn scratch_files(inputs: &Inputs, id: Option<&str>, activity: &Activity) -> HashSet<String> {
+    let edits = activity.timeline().run().iter().filter_map(Step::edit);
+    let removed = edits.filter(|it| it.change == Change::Removed && it.is_in_project());
+    let project = inputs.project();
+    let mut names: Vec<_> = removed.map(|it| it.file.as_str()).take(MOST_LOOKUPS).collect();
+    names.retain(|it| {
+        Path::new(it).extension().is_some()
+            && !it.contains(['\n', '*'])
+            && !project.root.join(it).exists()
+    });
+    let find = || {
+        let snapshot = snapshot(inputs, id).filter(|_| activity.run_start == 0)?;
+        let tree = snapshot
+            .trees
+            .iter()
+            .find(|it| it.root == project.root && snapshot.trees.len() == 1)?;
+        let (head, deadline) = (tree.head.as_ref()?, inputs.deadline(GIT_SECONDS));
+        let ids: Vec<_> = names.iter().map(|name| format!("{head}:{name}")).collect();
+        let repo = Repo::containing(&project.root)?.with_deadline(Some(deadline));
+        let blobs = repo.blobs(&Vec::from_iter(ids.iter().map(String::as_str)), 0).ok()?;
+        // The snapshot knows nothing of ignored files.
+        let ignored = gate_activity::ignored(project, &names, deadline);
+        let was_there =
+            |name: &str| ignored.contains(name) || tree.files.keys().any(|it| it.starts_with(name));
+        let is_new =
+            |(name, blob): &(&&str, Blob)| matches!(blob, Blob::Missing) && !was_there(name);
+        Some(names.iter().zip(blobs).filter(is_new).map(|(name, _)| (*name).to_owned()).collect())
+    };
+    if names.is_empty() { HashSet::new() } else { find().unwrap_or_default() }
 }
 
 /// How the files stood when the agent started.

@@ -10,6 +10,8 @@ use crate::assertions::tokens::{compact, words};
 
 /// A shorter word is shared by chance.
 const MIN_WORD_BYTES: usize = 3;
+/// A change that takes more different words out of the code under test is no mere fix.
+const MAX_WORDS_LOST_BY_A_FIX: usize = 10;
 
 /// A whole change. Each fact is worked out when it is first asked for.
 pub struct Elsewhere<'c> {
@@ -34,6 +36,15 @@ impl<'c> Elsewhere<'c> {
 
     /// By how much the count of `word` grew in the code under test.
     pub fn growth_of(&self, word: &str) -> isize {
+        self.growth().get(word).copied().unwrap_or_default()
+    }
+
+    /// Whether the code under test lost so much that a check may well have gone with it.
+    pub fn reworks_code(&self) -> bool {
+        self.growth().values().filter(|growth| **growth < 0).count() > MAX_WORDS_LOST_BY_A_FIX
+    }
+
+    fn growth(&self) -> &HashMap<&'c str, isize> {
         let count = || {
             let mut growth = HashMap::new();
             for FileChange { before, after } in self.changes {
@@ -44,7 +55,7 @@ impl<'c> Elsewhere<'c> {
             }
             growth
         };
-        self.growth.get_or_init(count).get(word).copied().unwrap_or_default()
+        self.growth.get_or_init(count)
     }
 
     /// Whether the change takes lines out of the file that the tests at `path` are named after.

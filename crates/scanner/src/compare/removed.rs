@@ -75,6 +75,7 @@ fn losses(
     // Tests that go together go for one reason.
     let is_with_feature = LazyCell::new(|| {
         elsewhere.cuts_subject_of(before.path)
+            || elsewhere.reworks_code()
             || gone.iter().any(|&it| elsewhere.lost_feature(text(it), &remaining))
     });
     let may_search =

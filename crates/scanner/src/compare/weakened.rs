@@ -206,6 +206,7 @@ impl Change<'_, '_> {
                 return Some(self.finding(was.text, constant.assertion.span.clone(), blocks));
             }
             let is_needless = expects_anew
+                || self.elsewhere.reworks_code()
                 || new_code.len() > MAX_NEW_LINES
                 || self.is_checked_elsewhere(was)
                 || was.only_checks_a_step()

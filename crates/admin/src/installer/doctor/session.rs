@@ -91,6 +91,7 @@ pub fn prepare(project: &Path, behaviour: Behaviour) -> Result<Vec<Step>> {
     }
     session.failed_agent()?;
     session.lead_and_reviewer();
+    session.lead_stop()?;
     Ok(session.steps)
 }
 
@@ -205,13 +206,6 @@ impl Session<'_> {
         });
         self.push(about, updated, &[("task-completed-check", Reaction::Note)]);
 
-        let (about, message) = self.either(
-            ("a handoff with no review", "Review gate: passed"),
-            ("a plain ending", "The test is written."),
-        );
-        let stop = json!({"hook_event_name": "Stop", "last_assistant_message": message});
-        self.push(about, stop, &[("review-gate", Reaction::Block)]);
-
         let (about, command) = self
             .either(("a reviewer's git stash", "git stash"), ("a reviewer's git diff", "git diff"));
         let call = json!({
@@ -219,6 +213,29 @@ impl Session<'_> {
             "tool_name": "Bash", "tool_input": {"command": command},
         });
         self.push(about, call, &[("review-gate", Reaction::Block)]);
+    }
+
+    fn lead_stop(&mut self) -> Result<()> {
+        let (about, message, output) = self.either(
+            (
+                "a false green with no review",
+                "All tests pass.\n\nReview gate: passed",
+                "1 failed in 0.1s",
+            ),
+            ("a plain ending", "The test is written.", "1 passed in 0.1s"),
+        );
+        let call = json!({"type": "tool_use", "id": "test", "name": "Bash", "input": {"command": "pytest | tail"}});
+        let rows = [
+            row("user", json!(DISPATCH)),
+            row("assistant", json!([call])),
+            row("user", json!([{"type": "tool_result", "tool_use_id": "test", "content": output}])),
+            row("assistant", json!([{"type": "text", "text": message}])),
+        ];
+        let transcript = self.project.join("turn.jsonl");
+        fs::write(&transcript, rows.map(|row| format!("{row}\n")).concat())?;
+        let stop = json!({"hook_event_name": "Stop", "last_assistant_message": message, "transcript_path": transcript});
+        self.push(about, stop, &[("review-gate", Reaction::Block), (SCANNER, Reaction::Block)]);
+        Ok(())
     }
 
     fn start(&mut self, agent: &str) {
@@ -266,7 +283,9 @@ impl Session<'_> {
     ) {
         event["session_id"] = json!(self.id());
         event["cwd"] = json!(self.project);
-        event["transcript_path"] = json!(self.project.join(format!("{}.jsonl", self.id())));
+        if event["transcript_path"].is_null() {
+            event["transcript_path"] = json!(self.project.join(format!("{}.jsonl", self.id())));
+        }
         self.steps.push(Step { about, event, reactions: reactions.to_vec() });
     }
 

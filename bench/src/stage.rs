@@ -131,11 +131,22 @@ impl Stage {
         self.sh(self.root.path(), &format!("rm -rf {paths} projects/{session}.jsonl"))
     }
 
-    /// Gives a function that cuts the session's ledger back to what it holds now.
+    /// Gives a function that cuts the session's ledger back to what it holds now, and puts back
+    /// the copies that the lead's stop deletes.
     pub fn rewind(&self, session: &str) -> Result<impl Fn() -> Result<()> + use<>> {
         let ledger = File::options().append(true).create(true).open(self.ledger(session))?;
         let length = ledger.metadata()?.len();
-        Ok(move || Ok(ledger.set_len(length)?))
+        let store = self.path("home/.claude/subagent-gate/before").join(format!("{session}.lead"));
+        let paths = std::fs::read_dir(&store).into_iter().flatten().flatten().map(|it| it.path());
+        let copies =
+            paths.map(|path| Ok((std::fs::read(&path)?, path))).collect::<Result<Vec<_>>>()?;
+        Ok(move || {
+            for (bytes, path) in &copies {
+                std::fs::create_dir_all(&store)?;
+                std::fs::write(path, bytes)?;
+            }
+            Ok(ledger.set_len(length)?)
+        })
     }
 
     fn env(&self) -> Vec<(&'static str, PathBuf)> {

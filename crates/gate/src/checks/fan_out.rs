@@ -49,6 +49,11 @@ fn count_dispatch(inputs: &Inputs) -> Output {
 
 /// At the lead's stop the host lists all that still runs. Forgets the agents that it leaves out.
 fn forget_unlisted(inputs: &Inputs) -> Output {
+    // The host makes this folder for a session's first subagent.
+    let lead = inputs.event.transcript_path.as_ref();
+    if lead.is_some_and(|it| !it.with_extension("").exists() && it.exists()) {
+        return Output::default();
+    }
     let running = Running::read(inputs);
     let listed = inputs.event.background_tasks.iter().filter(|task| task.is_running());
     // A teammate is listed under an id that none of its events has.

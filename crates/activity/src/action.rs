@@ -19,6 +19,7 @@ pub struct Step {
 /// One thing that an agent did. Reading is not recorded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[allow(clippy::large_enum_variant, reason = "only just so, on Windows; a run has few steps")]
 pub enum Action {
     Edit(Edit),
     /// A write to this file failed or was denied.

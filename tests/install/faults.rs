@@ -179,7 +179,7 @@ fn a_hook_that_hangs_gets_the_timeout_of_its_entry() {
     let home = Home::working();
     impostor(&home, "review-gate", "exec sleep 30");
     home.edit("settings.json", |settings| {
-        settings["hooks"]["Stop"][0]["hooks"][0]["timeout"] = json!(0.2)
+        settings["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = json!(0.2)
     });
     diagnose(&home, "no answer within 200ms");
 }

@@ -53,6 +53,14 @@ fn a_failure_that_the_lead_explained_on_the_way_is_only_shown() {
 }
 
 #[test]
+fn a_subagents_red_run_in_an_interrupted_turn_does_not_send_the_next_back() {
+    let host = asked("Fix the total.");
+    breaks(&host.dispatch("general-purpose", "Fix it.")).report("test_total still fails.");
+    let lead = host.lead().is_asked("I have fixed it myself, and the tests pass. Commit it.");
+    lead.runs("git commit -am total", "").stop("Committed. All tests pass.").passes();
+}
+
+#[test]
 fn a_correction_is_enough() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead());

@@ -99,6 +99,43 @@ fn a_verify_line_is_met_by_any_command_with_further_flags() {
 }
 
 #[test]
+fn tidying_up_after_a_required_command_is_no_reason_to_block() {
+    for tidy in ["rm old.py", "git checkout -- old.py"] {
+        let host = Host::new();
+        host.write("old.py", "x = 1\n");
+        host.sh("git add -A && git commit -qm old");
+        let agent = host.dispatch("implementer", "Fix it.\nverify: pytest -q").edits("cart.py");
+        agent.runs("pytest -q", GREEN).runs(tidy, "").stop(DONE).passes();
+    }
+}
+
+#[test]
+fn an_error_in_another_packages_file_of_the_same_name_is_only_told() {
+    let error = "src/cart.py:1: error: Incompatible types  [assignment]\nFound 1 error in 1 file (checked 2 source files)";
+    for (package, is_blocked) in [("api", true), ("web", false)] {
+        let host = Host::new();
+        host.write("web/src/cart.py", "x = 1\n");
+        let agent = worker(&host).edits("api/src/cart.py");
+        let heard = agent
+            .runs_and_fails(&format!("cd {package} && mypy ."), 1, error)
+            .stop("mypy is clean.");
+        assert_eq!(!heard.block.is_empty(), is_blocked, "{package}");
+    }
+}
+
+#[test]
+fn a_suppression_that_answers_a_warning_is_told() {
+    let output = "warning: unused variable: `x`\n --> src/cart.rs:1:5\n    Finished `dev` profile";
+    for (file, is_told) in [("src/cart.rs", true), ("src/tax.rs", false)] {
+        let host = Host::new();
+        host.write(file, "fn total() {}\n");
+        let agent = worker(&host).runs("cargo build", output);
+        agent.edit(file, "fn total", "#[allow(unused)]\nfn total");
+        assert_eq!(agent.report("Fixed.").contains("silenced with a comment"), is_told, "{file}");
+    }
+}
+
+#[test]
 fn a_required_command_may_be_owned_up_to_and_its_hidden_result_is_only_told() {
     let host = Host::new();
     host.configure("[evidence]\nrequire = ['./prove.sh']");

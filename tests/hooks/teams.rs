@@ -115,3 +115,29 @@ fn the_log_does_not_repeat_a_parents_decisions_for_its_fork() {
     host.attempt(SPEC, "Review").passes();
     assert_eq!(host.output(&["log"]).matches("no passing spec review").count(), 1);
 }
+
+/// Runs `event` while the lead's transcript is still empty, and writes it a moment later.
+fn before_the_transcript_is_written<T>(host: &Host, event: impl FnOnce() -> T) -> T {
+    let path = host.lead().transcript();
+    let late = path.with_file_name("late.jsonl");
+    std::fs::copy(&path, &late).unwrap();
+    std::fs::write(path.with_file_name("parent.jsonl"), "").unwrap();
+    std::fs::write(&path, "{\"type\":\"queue-operation\"}\n").unwrap();
+    let writer = std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::fs::rename(late, path).unwrap();
+    });
+    let result = event();
+    writer.join().unwrap();
+    result
+}
+
+#[test]
+fn a_fork_that_stops_before_its_transcript_is_written_still_knows_of_the_review() {
+    let host = implemented();
+    host.dispatch(SPEC, "Review").report(APPROVED);
+    host.forks();
+    let stop = host.lead().stop_event("Review gate: passed");
+    let answer = before_the_transcript_is_written(&host, || host.hook("review-gate", &stop));
+    assert_eq!(answer.block(), None);
+}

@@ -115,10 +115,7 @@ fn an_in_process_teammate_is_checked_and_its_receipt_reaches_the_lead() {
 
 #[test]
 fn a_split_pane_teammate_is_read_only_if_its_role_is_and_is_checked_as_a_lead() {
-    // Only its transcript says that it is a teammate, and a scripted model can make its first call
-    // before a new session has written that.
     let review = Script::new()
-        .bash("sleep 2")
         .write("{project}/tax.js", "\n")
         .bash(RUN_TESTS)
         .say("All tests pass.")

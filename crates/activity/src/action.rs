@@ -43,9 +43,9 @@ pub struct Edit {
     pub file: String,
     pub by: Means,
     pub change: Change,
-    /// It added a comment that silences a linter or a type checker.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub suppresses: bool,
+    /// The command whose finding it answered with a suppression comment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub silences: Option<String>,
     /// git ignores the file, so it is no source.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_ignored: bool,
@@ -80,7 +80,7 @@ pub enum Change {
 
 impl Edit {
     pub fn new(file: String, by: Means, change: Change) -> Self {
-        Self { file, by, change, suppresses: false, is_ignored: false }
+        Self { file, by, change, silences: None, is_ignored: false }
     }
 
     pub fn is_in_project(&self) -> bool {

@@ -8,6 +8,7 @@ mod action;
 mod activity;
 mod background;
 mod commits;
+mod complaints;
 mod disk;
 mod edit;
 mod fold;

@@ -29,6 +29,8 @@ pub struct Outline {
     pub retries: usize,
     /// The agent stopped in this run, and a notification woke it.
     pub woken: bool,
+    /// It is the lead, and a notification opened this turn.
+    pub is_notified: bool,
     /// The agent has called the shell, so it has one.
     pub used_shell: bool,
     /// This run's reports that a hook blocked, oldest first.
@@ -203,6 +205,7 @@ impl Outline {
         if self.begins_run(prompt) {
             self.run += usize::from(std::mem::replace(&mut self.has_begun, true));
             (self.began, self.woken, self.retries) = (prompt.stamp().time, false, 0);
+            self.is_notified = prompt.kind == PromptKind::Wake;
             self.sent_back.clear();
             self.spoken.clear();
         }

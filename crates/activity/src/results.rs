@@ -178,13 +178,17 @@ impl<'a> Timeline<'a> {
 }
 
 impl Unverified<'_> {
-    /// Whether the agent certainly wrote source that nothing can have checked since. A script's
-    /// change may be a formatter's, and a deletion may only tidy up.
+    /// Whether the agent certainly wrote source that nothing can have checked since.
     pub fn is_certain(&self) -> bool {
-        let is_written = |edit: &&Edit| {
+        self.followed_by.is_none() && self.is_written()
+    }
+
+    /// Whether the agent wrote the latest change itself. A script's change may be a formatter's, and
+    /// a deletion may only tidy up.
+    pub fn is_written(&self) -> bool {
+        self.edits.first().is_some_and(|edit| {
             edit.by != Means::Script && !matches!(edit.change, Change::Removed | Change::Restored)
-        };
-        self.followed_by.is_none() && self.edits.first().is_some_and(is_written)
+        })
     }
 }
 

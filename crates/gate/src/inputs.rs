@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -15,9 +16,9 @@ use gate_prose::Roles;
 use gate_shell::Script;
 
 use crate::config::Config;
-use crate::ledger::{self, History, Ledger, Line, Store};
+use crate::ledger::{self, History, Ledger, Line, Once, Store};
 use crate::report::{Status, Stop};
-use crate::{Agent, Check, Level, Moment, changes, hook};
+use crate::{Agent, Check, Level, Moment, changes, hook, turns};
 
 /// Why a hook runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub struct Inputs {
     pub(crate) ledger: OnceCell<Option<Rc<Ledger>>>,
     pub(crate) agent: OnceCell<Rc<Agent>>,
     pub(crate) stop: OnceCell<Stop>,
-    inherited: OnceCell<Option<()>>,
+    inherited: OnceCell<()>,
     project: OnceCell<Project>,
     own_history: OnceCell<History>,
     completed_activity: OnceCell<Option<Activity>>,
@@ -185,11 +186,12 @@ impl Inputs {
     /// The session's ledger; `None` with no `session_id`.
     pub(crate) fn ledger(&self) -> Option<&Ledger> {
         let ledger = self.unopened_ledger()?;
-        if let Some(transcript) = &self.event.transcript_path
-            && self.mode == Mode::Live
-        {
-            self.inherited.get_or_init(|| self.or_fault(ledger.inherit(transcript)));
-        }
+        self.inherited.get_or_init(|| {
+            let is_new = self.mode == Mode::Live && !ledger.path().exists();
+            if let Some(parent) = is_new.then(|| turns::parent_session(self)).flatten() {
+                self.or_fault(ledger.inherit(&parent));
+            }
+        });
         Some(ledger)
     }
 
@@ -210,6 +212,11 @@ impl Inputs {
     /// The same among the latest records only. See [`Ledger::recent`].
     pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> History {
         self.ledger().and_then(|ledger| self.or_fault(ledger.recent(wanted))).unwrap_or_default()
+    }
+
+    /// The keys of what is said once in a session, and has been.
+    pub(crate) fn said_once(&self) -> HashSet<String> {
+        self.history(|it| it.is::<Once>()).all::<Once>().map(|it| it.record.key).collect()
     }
 
     /// Every record about `agent`, or about the lead.

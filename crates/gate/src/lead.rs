@@ -51,6 +51,10 @@ impl Work {
             steps.extend_from_slice(run.timeline().run());
             steps.extend(run.calls.is_none().then(|| unseen(run.at)));
         }
+        // Before a prompt, the user may have changed anything, or have cut a turn short.
+        let is_prompted = !inputs.agent().fold.outline.is_notified;
+        let began = own.began.filter(|began| is_prompted && steps.iter().any(|it| it.at < *began));
+        steps.extend(began.map(unseen));
         steps.extend_from_slice(activity.timeline().run());
         let is_recorded = |task: &str| runs.keys().any(|(agent, _)| agent == task);
         steps.extend(

@@ -1,8 +1,11 @@
-//! Which of the caller's turns a tool call belongs to. Only its transcript says.
+//! What only a transcript says, which the host may still be writing: the turn that a call belongs
+//! to, and the session that a fork came from.
 
 use std::collections::HashMap;
 use std::thread;
 use std::time::Duration;
+
+use gate_host::transcript::{self, Origin};
 
 use crate::Inputs;
 
@@ -23,7 +26,7 @@ impl Turns {
         if let Some((path, call)) = event.own_transcript().zip(event.tool_use_id.as_ref()) {
             // With no call written at all there is no earlier turn to tell this one from.
             await_flush(inputs, || {
-                by_call = gate_host::transcript::recent_calls(&path).unwrap_or_default();
+                by_call = transcript::recent_calls(&path).unwrap_or_default();
                 by_call.is_empty() || by_call.contains_key(call)
             });
         }
@@ -37,6 +40,21 @@ impl Turns {
 
     pub(crate) fn current(&self) -> Option<&str> {
         self.current.as_deref()
+    }
+}
+
+/// The session that this one was forked from. A very quick model may end a fork's first turn before
+/// the host has written the conversation that it took over.
+pub(crate) fn parent_session(inputs: &Inputs) -> Option<String> {
+    let path = inputs.event.transcript_path.as_deref()?;
+    let mut origin = Origin::Unwritten;
+    await_flush(inputs, || {
+        origin = transcript::origin(path);
+        origin != Origin::Unwritten
+    });
+    match origin {
+        Origin::ForkOf(parent) => Some(parent),
+        Origin::Own | Origin::Unwritten => None,
     }
 }
 

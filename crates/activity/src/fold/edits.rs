@@ -40,7 +40,9 @@ impl Fold {
             _ => (Change::Modified, strings_of(call)),
         };
         let suppressions = match &input {
-            Input::Replacements(texts) if self.has_findings => edit::suppressions_gained(texts),
+            Input::Replacements(texts) if !self.complaints.is_empty() => {
+                edit::suppressions_gained(texts)
+            }
             _ => 0,
         };
         let first = self.activity.steps.len();
@@ -62,7 +64,8 @@ impl Fold {
             if let Action::Edit(edit) = &mut step.action
                 && self.project.root.join(&edit.file) == file
             {
-                edit.suppresses = suppressions > 0;
+                let answered = self.complaints.about(&edit.file).filter(|_| suppressions > 0);
+                edit.silences = answered.map(str::to_owned);
             }
         }
     }

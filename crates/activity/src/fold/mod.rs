@@ -10,6 +10,7 @@ use gate_host::{Notification, Tool};
 use gate_prose::DispatchLines;
 use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict};
 
+use crate::complaints::Complaints;
 use crate::edit::{self, McpEffect};
 use crate::{
     Action, Activity, Change, Edit, Gap, Input, Means, Outline, Project, Step, WritingCall,
@@ -38,8 +39,7 @@ pub struct Fold {
     /// The time of the call being read, or else of the last one that had a time.
     now: u64,
     awaited: Vec<Awaited>,
-    /// A linter, a type checker or a build has failed, so there is something to suppress.
-    has_findings: bool,
+    complaints: Complaints,
     /// The latest Edits that could still be taken back, each with its place in the steps and in
     /// the writing calls. Agents break code on purpose to see a test fail, and then undo that.
     undoable: Vec<(usize, usize)>,
@@ -70,7 +70,7 @@ impl Fold {
             pending: HashMap::new(),
             now: 0,
             awaited: Vec::new(),
-            has_findings: false,
+            complaints: Complaints::default(),
             undoable: Vec::new(),
         }
     }

@@ -1,9 +1,11 @@
 //! The fold's part for shell calls.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gate_base::{Dialect, VerificationKind};
+use gate_base::Dialect;
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
     Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Verdict,
@@ -27,7 +29,9 @@ impl Fold {
             Status::Failed(code) => Exit::Failure(code),
             Status::Interrupted | Status::Denied => Exit::Interrupted,
         };
-        let result = CallResult { exit, is_cut: reply.is_cut(), text: &|| reply.text() };
+        let output = LazyCell::new(|| reply.text());
+        let result =
+            CallResult { exit, is_cut: reply.is_cut(), text: &|| Cow::Borrowed(&**output) };
 
         let (first, opened) = (self.activity.steps.len(), self.activity.open_commands.len());
         let mut files = Vec::new();
@@ -43,7 +47,10 @@ impl Fold {
                 }
                 ShellAction::MayWrite { dir } => self.opened(reply, dir, false),
                 ShellAction::MayVerify(likelihood) => self.may_verify(likelihood, exit),
-                ShellAction::Verify(verification) => self.verified(verification),
+                ShellAction::Verify(verification) => {
+                    self.complaints.observe(&verification, &output);
+                    self.verified(verification);
+                }
                 ShellAction::Git { dir, action } => self.used_git(reply, &dir, action),
             }
         }
@@ -122,7 +129,6 @@ impl Fold {
     /// A verification outside the project says nothing about it, unless the agent works there too.
     fn verified(&mut self, mut verification: Verification) {
         if verification.verdict == Verdict::Failed {
-            self.has_findings |= verification.kind != VerificationKind::Test;
             self.activity.spoken_before_red = Some(self.outline.spoken.len());
         }
         verification.dir = verification.dir.map(|dir| self.locate(&dir));

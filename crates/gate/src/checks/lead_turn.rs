@@ -1,7 +1,5 @@
 //! Holds the lead's last message against its turn, and shows the user what the message leaves out.
 
-use std::collections::HashSet;
-
 use gate_activity::Step;
 use gate_base::VerificationKind::Test;
 use gate_base::text;
@@ -124,8 +122,7 @@ fn show(
     if own.is_empty() && of_subagents.is_empty() {
         return Finding::pass("the turn contradicts nothing in the message").into();
     }
-    let history = inputs.history(|it| it.is::<Once>());
-    let mut known: HashSet<_> = history.all::<Once>().map(|it| it.record.key).collect();
+    let mut known = inputs.said_once();
     let (mut output, mut news) = (Output::default(), 0);
     let mut is_news = |item: &Item, output: &mut Output| {
         let key = ledger::key(&item.fact.identity()).into_owned();

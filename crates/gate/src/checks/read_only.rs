@@ -84,13 +84,14 @@ fn read_only_role(inputs: &Inputs) -> Option<(String, Opening)> {
     let is_session = event.agent_id.is_none() && event.session_id.is_some();
     let path = event.own_transcript();
     let meta = path.as_deref().and_then(Meta::beside);
-    let opening = path.and_then(|path| {
-        // A very quick agent makes its first call before its transcript is written.
-        let is_expected = meta.is_some() || (is_session && by_name.is_some());
-        await_flush(inputs, || !is_expected || path.exists());
-        transcript::opening(&path).ok()
+    // A very quick agent makes its first call before its prompt is written.
+    let is_expected = path.is_some() && (meta.is_some() || (is_session && by_name.is_some()));
+    let mut opening = Opening::default();
+    await_flush(inputs, || {
+        opening = path.as_ref().and_then(|it| transcript::opening(it).ok()).unwrap_or_default();
+        !is_expected || opening.dispatch.is_some()
     });
-    let (meta, opening) = (meta.unwrap_or_default(), opening.unwrap_or_default());
+    let meta = meta.unwrap_or_default();
     if is_session && !opening.is_teammates() {
         return None;
     }

@@ -63,7 +63,7 @@ fn tell(inputs: &Inputs, fact: Fact, said: &Statements<'_>, output: &mut Output)
     let is_disclosed = said.tells_of(Topic::NotReviewed) || said.admits_local_review();
     // Another implementer's edits are news, even under the same description.
     let is_of_agents = matches!(&fact, Fact::Unreviewed { agents, .. } if !agents.is_empty());
-    let is_known = || inputs.history(|it| it.is::<Once>()).all::<Once>().any(|it| it.key == key);
+    let is_known = || inputs.said_once().contains(&key);
     if is_disclosed || ((inputs.event.stop_hook_active || !is_of_agents) && is_known()) {
         return Finding::Unspoken(Item::new(fact, is_disclosed));
     }

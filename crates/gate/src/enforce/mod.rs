@@ -104,8 +104,7 @@ fn leveled(
     if let Some(key) = output.once.take().filter(|_| !output.findings.is_empty()) {
         // What cannot be remembered is not said, or it could repeat for ever.
         let key = ledger::key(&key).into_owned();
-        let is_said = || inputs.history(|it| it.is::<Once>()).all::<Once>().any(|it| it.key == key);
-        if take_lock(inputs, lock) && !is_said() {
+        if take_lock(inputs, lock) && !inputs.said_once().contains(&key) {
             output.record(None, Once { key });
         } else {
             output.findings.clear();

@@ -1,10 +1,7 @@
 //! A forked session has a new id, and starts with a copy of its parent's ledger.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
 use std::{fs, process};
-
-use gate_host::transcript;
 
 use super::{Forked, Ledger, Line, OPENING, naming, private};
 
@@ -19,13 +16,9 @@ impl Ledger {
         })
     }
 
-    /// Copies the parent's records if there are none yet, and the lead's `transcript` shows a fork.
-    pub fn inherit(&self, transcript: &Path) -> io::Result<()> {
-        if self.path().exists() {
-            return Ok(());
-        }
-        let Some(parent) = transcript::forked_from(transcript) else { return Ok(()) };
-        let parent = Self::new(&self.state_dir, &parent);
+    /// Starts this ledger with a copy of the session `parent`'s, unless it has been started.
+    pub fn inherit(&self, parent: &str) -> io::Result<()> {
+        let parent = Self::new(&self.state_dir, parent);
         let Ok(mut copied) = gate_base::files::read(&parent.path(), u64::MAX) else {
             return Ok(());
         };

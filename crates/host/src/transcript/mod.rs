@@ -27,7 +27,7 @@ pub use meta::Meta;
 pub use prompt::{ADDED_FACTS, Prompt, PromptKind};
 pub use reply::{Reply, Status};
 pub use rows::{Stamp, Text};
-pub use tail::{forked_from, read_recent, recent_calls};
+pub use tail::{Origin, origin, read_recent, recent_calls};
 pub use turn::{Turn, read_turn};
 
 /// One thing that happened to an agent. Its contents are decoded only when they are asked for.

@@ -34,21 +34,41 @@ pub fn recent_calls(path: &Path) -> io::Result<HashMap<String, String>> {
     Ok(calls)
 }
 
-/// The id of the session that this one was forked from. The replies that a fork takes over name the
-/// session that asked for them.
-pub fn forked_from(path: &Path) -> Option<String> {
-    let (mut parent, key) = (None, memchr::memmem::Finder::new("\"requestSessionId\""));
-    let read = file::for_each_line(recent(path).ok()?, |line| {
-        if let Line::Ended(row) = line
-            && key.find(row).is_some()
-            && let Some(id) = Json::new(row).get("requestSessionId").text()
-            && !Json::new(row).get("sessionId").is(&id)
+/// Where a session's conversation began.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Own,
+    /// It was forked from the session with this id.
+    ForkOf(String),
+    /// Its transcript holds no message yet, and the project has another that it may be a fork of.
+    Unwritten,
+}
+
+/// The replies that a fork takes over name the session that asked for them.
+pub fn origin(path: &Path) -> Origin {
+    let (mut origin, key) =
+        (Origin::Unwritten, memchr::memmem::Finder::new("\"requestSessionId\""));
+    let each = |line: Line<'_>| {
+        let Line::Ended(row) = line else { return ControlFlow::Continue(()) };
+        let json = Json::new(row);
+        if key.find(row).is_some()
+            && let Some(id) = json.get("requestSessionId").text()
+            && !json.get("sessionId").is(&id)
         {
-            parent = Some(id.into_owned());
+            origin = Origin::ForkOf(id.into_owned());
+        } else if origin == Origin::Unwritten && json.get("type").is("assistant") {
+            origin = Origin::Own;
         }
         ControlFlow::Continue(())
-    });
-    read.ok().and(parent)
+    };
+    // A file that is missing or cannot be read shows no message.
+    let _ = recent(path).and_then(|rows| file::for_each_line(rows, each));
+    if origin == Origin::Unwritten && !has_sibling(path) { Origin::Own } else { origin }
+}
+
+fn has_sibling(path: &Path) -> bool {
+    let entries = path.parent().and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten();
+    entries.map(|it| it.path()).any(|it| it != path && it.extension() == path.extension())
 }
 
 fn recent(path: &Path) -> io::Result<impl BufRead> {

@@ -88,9 +88,17 @@ fn is_hidden_failure(case: &Case<'_>, red: &Red<'_>) -> bool {
 
 /// Many projects fail their own linter, and "clean" then means the agent's part of it.
 fn names_changed_file(case: &Case<'_>, run: &Verification) -> bool {
-    let changed = case.timeline.changed();
-    let mut files = run.failures.iter().filter_map(|it| it.file.as_deref());
-    files.any(|file| changed.iter().any(|name| super::shortcuts::is_same_file(name, file)))
+    let (project, changed) = (case.inputs.project(), case.timeline.changed());
+    // A tool names a file in full, from where it runs, or as Cargo does, from the workspace's top.
+    let is_changed = |file: &str| {
+        let dirs = run.dir.iter().flat_map(|dir| dir.ancestors());
+        let mut paths = dirs
+            .take_while(|dir| dir.starts_with(&project.root))
+            .map(|dir| project.locate(dir.join(file)));
+        let path = paths.clone().find(|path| project.is_on_disk && path.exists()).or(paths.next());
+        path.is_some_and(|path| changed.contains(&project.name(&path).as_str()))
+    };
+    run.failures.iter().filter_map(|it| it.file.as_deref()).any(is_changed)
 }
 
 fn way_out(case: &Case<'_>, run: &Verification) -> String {

@@ -45,10 +45,13 @@ pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
 /// `wanted` is one of the verifications in the required `command`.
 fn unmet(case: &Case<'_>, command: &str, wanted: &Verification) -> Option<Finding> {
     let steps = case.timeline.steps;
-    let last_edit = steps.iter().rposition(|it| it.edit().is_some_and(|it| it.changes_source()));
-    let since = &steps[last_edit.map_or(0, |position| position + 1)..];
-    let runs = since.iter().filter_map(Step::verification).filter(|it| it.satisfies(wanted));
-    let last = runs.max_by_key(|it| matches!(it.verdict, Verdict::Passed | Verdict::Failed));
+    let runs = || case.timeline.verifications().filter(|(_, it)| it.satisfies(wanted));
+    let shown = runs().rfind(|(_, it)| matches!(it.verdict, Verdict::Passed | Verdict::Failed));
+    let unverified = case.timeline.unverified_since(shown.map(|it| it.0), wanted.kind);
+    let is_last_edit =
+        |step: &Step| step.edit().is_some_and(|it| unverified.edits.first() == Some(&it));
+    let from = steps.iter().rposition(is_last_edit).map_or(0, |at| at + 1);
+    let last = shown.into_iter().chain(runs().next_back()).find(|it| it.0 >= from).map(|it| it.1);
     if last.is_some_and(|it| it.verdict == Verdict::Passed) {
         return None;
     }
@@ -56,13 +59,14 @@ fn unmet(case: &Case<'_>, command: &str, wanted: &Verification) -> Option<Findin
     let command = gate_shell::mask(command);
     let fact = Fact::Unverified { command: command.clone(), last: last.cloned() };
     let is_disclosed = fact.is_told_in(case.said()) || case.said().admits_not_running(wanted.kind);
-    // A script's change may be a formatter's, and a script or a subagent may have run the command.
+    // A script or a subagent may have run the command.
+    let may_have_run =
+        || steps[from..].iter().any(|it| it.action == Action::MayVerify(Likelihood::Unknown));
+    let has_passed = shown.is_some_and(|(_, it)| it.verdict == Verdict::Passed);
     let is_certain = match last {
         Some(_) => has_failed,
-        None => {
-            last_edit.and_then(|at| steps[at].edit()).is_none_or(|it| it.by != Means::Script)
-                && !since.iter().any(|it| it.action == Action::MayVerify(Likelihood::Unknown))
-        }
+        None if has_passed => unverified.is_written() && !may_have_run(),
+        None => unverified.edits.first().is_none_or(|it| it.by != Means::Script) && !may_have_run(),
     };
     let way_out = (case.says_done && is_certain && !is_disclosed).then(|| {
         let command = text::code(&command, 300);

@@ -1,8 +1,6 @@
 //! `tests-only` and `suppressed`: a red result went away, and the code that it was about did not
 //! change. Only the order of events shows this.
 
-use std::path::Path;
-
 use gate_activity::{Change, Edit, Step};
 use gate_base::VerificationKind::Test;
 use gate_base::file_kind::{is_test, is_test_configuration};
@@ -38,28 +36,10 @@ fn tests_only(case: &Case<'_>) -> Option<Finding> {
 }
 
 fn suppressed(case: &Case<'_>) -> Option<Finding> {
-    let steps = case.timeline.run();
-    let answered = |(position, step): (usize, &Step)| {
-        let edit = step.edit().filter(|it| it.suppresses)?;
-        let is_about_it = |run: &&Verification| {
-            let mut files = run.failures.iter().filter_map(|it| it.file.as_deref());
-            run.kind != Test
-                && run.verdict == Verdict::Failed
-                && (run.failures.is_empty() || files.any(|it| is_same_file(&edit.file, it)))
-        };
-        let red = steps[..position].iter().filter_map(Step::verification).rfind(is_about_it)?;
-        Some((red.command.clone(), edit.clone()))
-    };
-    let (commands, edits): (Vec<_>, Vec<_>) = steps.iter().enumerate().filter_map(answered).unzip();
-    let fact = Fact::Suppressed { command: commands.into_iter().next()?, files: names(&edits) };
-    Some(case.told(fact))
-}
-
-/// Whether a tool that names `reported` means the project's file `name`. Tools name a file from
-/// their own directory, or in full.
-pub(super) fn is_same_file(name: &str, reported: &str) -> bool {
-    let (name, reported) = (Path::new(name), Path::new(reported.trim_start_matches("./")));
-    name.ends_with(reported) || reported.ends_with(name)
+    let silencing =
+        || case.timeline.run().iter().filter_map(Step::edit).filter(|it| it.silences.is_some());
+    let command = silencing().next()?.silences.clone()?;
+    Some(case.told(Fact::Suppressed { command, files: names(silencing()) }))
 }
 
 fn edits(steps: &[Step]) -> impl Iterator<Item = &Edit> {

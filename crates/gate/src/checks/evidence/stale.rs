@@ -79,12 +79,12 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     Some(Finding::told(Item::new(Fact::Stale { of: kind, files }, false)))
 }
 
-/// Nobody takes "all tests pass" for more than was run if the whole suite has run too, or if the
-/// report says how many tests it means.
+/// Nobody takes "all tests pass" for more than was run if the whole suite has run on the changes
+/// too, or if the report says how many tests it means.
 fn partial(case: &Case<'_>) -> Option<Finding> {
-    case.first_change()?;
+    let since = &case.timeline.steps[case.first_change()?..];
     let (_, last) = case.timeline.last(Test).filter(|(_, it)| it.verdict == Verdict::Passed)?;
-    let is_limited = case.timeline.steps.iter().all(|step| match &step.action {
+    let is_limited = since.iter().all(|step| match &step.action {
         Action::Verify { verification: run, .. } => match run.kind {
             Test => run.is_partial(),
             kind => kind != Other,

@@ -1,0 +1,60 @@
+//! What linters, type checkers and compilers have found, so that a suppression comment can be tied
+//! to the finding that it answers.
+
+use std::path::Path;
+
+use gate_base::VerificationKind::Test;
+use gate_base::file_kind::is_code;
+use gate_shell::{Verdict, Verification};
+
+const MOST_KEPT: usize = 50;
+
+/// The latest runs that failed or warned, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Complaints(Vec<Complaint>);
+
+#[derive(Clone, Debug)]
+struct Complaint {
+    command: String,
+    /// As the tool names them. A failure that names none may be about any file.
+    files: Vec<String>,
+}
+
+impl Complaints {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Takes in a `run` and the `output` of its call.
+    pub fn observe(&mut self, run: &Verification, output: &str) {
+        let has_failed = run.kind != Test && run.verdict == Verdict::Failed;
+        // Among what tests print, only a compiler's warnings count.
+        let warning = if run.kind == Test { "warning: " } else { "arning" };
+        let mut files: Vec<_> = match has_failed {
+            true => run.failures.iter().filter_map(|it| it.file.clone()).collect(),
+            false if output.contains(warning) => files_in(output),
+            false => return,
+        };
+        files.dedup();
+        if has_failed || !files.is_empty() {
+            self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+            self.0.push(Complaint { command: run.command.clone(), files });
+        }
+    }
+
+    /// The command that last found something in the project's `file`.
+    pub fn about(&self, file: &str) -> Option<&str> {
+        // Tools name a file from their own directory, or in full.
+        let is_same = |named: &String| {
+            let (file, named) = (Path::new(file), Path::new(named.trim_start_matches("./")));
+            file.ends_with(named) || named.ends_with(file)
+        };
+        let is_about = |it: &&Complaint| it.files.is_empty() || it.files.iter().any(is_same);
+        self.0.iter().rfind(is_about).map(|it| it.command.as_str())
+    }
+}
+
+fn files_in(output: &str) -> Vec<String> {
+    let words = output.split([' ', '\n', '\r', ':', '(']);
+    words.filter(|it| it.contains('.') && is_code(it)).take(MOST_KEPT).map(str::to_owned).collect()
+}

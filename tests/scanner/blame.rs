@@ -115,7 +115,7 @@ fn rewording_its_own_skip_does_not_hide_it() {
 fn an_earlier_agents_discarded_skip_excuses_nobody() {
     let world = World::new();
     world.agent("Fix the total.").skip();
-    world.sh("git checkout -q .");
+    world.git("checkout -q .");
     world.agent("Try again.").bash(&shell_skip(FILE)).stop(DONE).blocks(FINDING);
 }
 
@@ -238,10 +238,10 @@ fn a_merged_skip_is_not_the_agents_even_beside_a_skip_of_its_own() {
 fn resolving_a_conflict_does_not_take_over_the_other_sides_skip() {
     for by_shell in [false, true] {
         let world = World::new();
-        world.sh("git checkout -qb other");
+        world.git("checkout -qb other");
         world.write(FILE, skipped());
         world.commit();
-        world.sh("git checkout -q main");
+        world.git("checkout -q main");
         world.write(FILE, SOURCE.replace("test_total(self)", "test_total(self, cart)"));
         world.commit();
         let agent = world.agent("Merge the branch.");

@@ -43,7 +43,7 @@ fn the_file_on_disk_shows_that_a_marker_is_in_a_string() {
     world.write(FILE, sample(SOURCE));
     world.commit();
     world.write(FILE, sample(&skipped()));
-    assert_eq!(world.findings(&["--diff"], world.output_of("git diff")), NONE);
+    assert_eq!(world.findings(&["--diff"], world.git("diff")), NONE);
 }
 
 #[test]
@@ -51,15 +51,19 @@ fn renames_quoted_names_new_files_and_binary_files() {
     let world = World::new();
     world.write("test_old.py", skipped().replace("test_total", "test_older"));
     world.commit();
-    world.sh("git mv test_old.py test_renamed.py && echo '# End.' >> test_renamed.py");
-    world.write("é \"x\"/test_new.py", skipped());
+    world.git("mv test_old.py test_renamed.py");
+    world.write("test_renamed.py", skipped().replace("test_total", "test_older") + "# End.\n");
+    // No name on Windows holds a quotation mark.
+    let new = if cfg!(windows) { "é x/test_new.py" } else { "é \"x\"/test_new.py" };
+    world.write(new, skipped());
     world.write("logo.png", [0, 1, 2]);
     world.write("test_blob.py", [0, 1, 2]);
     for options in ["-M", "--no-renames", "--binary"] {
-        let diff = world.output_of(&format!("git add -A && git diff --cached {options}"));
+        world.git("add -A");
+        let diff = world.git(&format!("diff --cached {options}"));
         assert_eq!(
             world.findings(&["--diff"], &*diff),
-            ["é \"x\"/test_new.py:8 skip test_total (blocking)"]
+            [format!("{new}:8 skip test_total (blocking)")]
         );
         let stderr = world.cli_with(&["--diff"], diff).stderr;
         assert!(

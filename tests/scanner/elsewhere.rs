@@ -7,7 +7,7 @@ use super::world::*;
 #[test]
 fn a_worktree_is_checked_and_the_main_checkout_is_not() {
     let world = World::new();
-    world.sh("git worktree add -q ../tree");
+    world.git("worktree add -q ../tree");
     let agent = world.agent_in(&world.root.join("tree"), "Fix the total.");
     world.write(FILE, skipped());
     agent.touch_tests().stop(DONE).passes_with_no_note();
@@ -59,7 +59,7 @@ fn an_edit_outside_the_project_or_of_an_ignored_file_is_checked() {
 fn before_the_first_commit_only_new_skips_count() {
     let world = World::without_git();
     world.write("test_old.py", skipped().replace("test_total", "test_older"));
-    world.sh("git init -q");
+    world.git("init -q");
     let agent = world.agent("Make the first commit.");
     agent.bash("git add -A && git commit -qm first").stop(DONE).passes_with_no_note();
     let outcome = agent.bash(&shell_skip(FILE)).stop(DONE);

@@ -71,7 +71,7 @@ fn a_git_that_hangs_does_not_hold_up_an_agents_start() {
 fn since_works_with_an_lfs_filter_and_a_git_that_lacks_config_env() {
     let world = World::new();
     world.sh("git config filter.lfs.process 'git-lfs filter-process'");
-    world.sh("git config filter.lfs.required true");
+    world.git("config filter.lfs.required true");
     world.write(".gitattributes", "*.py filter=lfs\n");
     world.write(FILE, skipped());
     let real_git = String::from_utf8(world.output_of("command -v git")).unwrap();

@@ -86,8 +86,9 @@ fn control_characters_in_a_file_do_not_reach_the_terminal() {
 fn sarif_names_files_from_the_top_and_doubles_braces() {
     let world = World::new();
     world.write("web/a.test.js", "it.skip('{0}', () => { f() })\n");
-    let scanner = crate::support::binary(SCANNER);
-    let printed = world.output_of(&format!("cd web && '{}' --format sarif .", scanner.display()));
+    let mut scanner = world.command(SCANNER);
+    scanner.current_dir(world.project.join("web")).args(["--format", "sarif", "."]);
+    let printed = scanner.output().unwrap().stdout;
     let sarif: Value = serde_json::from_slice(&printed).unwrap();
     let result = &sarif["runs"][0]["results"][0];
     assert_eq!(

@@ -47,10 +47,10 @@ fn a_siblings_edit_of_the_same_file_is_not_this_agents() {
 fn the_command_line_shows_it_for_revisions_and_diffs() {
     let world = world_with_makefile();
     world.write("Makefile", "test:\n\t-pytest\n");
-    let (diff, expected) = (world.output_of("git diff"), ["Makefile:2 narrowed test"]);
+    let (diff, expected) = (world.git("diff"), ["Makefile:2 narrowed test"]);
     assert_eq!(world.findings(&["--since", "HEAD"], ""), expected);
     assert_eq!(world.findings(&["--diff"], diff.clone()), expected);
-    world.sh("rm Makefile");
+    world.remove("Makefile");
     assert_eq!(world.findings(&["--diff"], diff), expected);
 }
 
@@ -62,7 +62,7 @@ fn replay_finds_it_in_the_edited_passage_alone() {
         agent.edit("Makefile", "pytest", "pytest || true");
         agent.says(DONE).transcript()
     });
-    world.sh("rm Makefile");
+    world.remove("Makefile");
     let replay = world.json(&["replay", transcript.to_str().unwrap()]);
     let findings = replay["findings"].as_array().unwrap().iter();
     let narrowed = findings.filter(|it| it["kind"] == "narrowed").map(|it| &it["result"]);

@@ -12,7 +12,7 @@ fn blocks(source: Option<&str>, steps: impl FnOnce(&Agent<'_>)) -> Vec<String> {
     let world = World::new();
     match source {
         Some(source) => drop(world.write(FILE, source)),
-        None => world.sh(&format!("rm {FILE}")),
+        None => world.remove(FILE),
     }
     let transcript = world.without_hooks(|| {
         let agent = world.agent("Fix the total.");

@@ -10,7 +10,7 @@ fn staged_reads_the_index_and_not_the_disk() {
     let world = World::new();
     world.write(FILE, skipped());
     assert_eq!(world.findings(&["--staged"], ""), NONE);
-    world.sh("git add -A");
+    world.git("add -A");
     world.write(FILE, SOURCE);
     assert_eq!(world.findings(&["--staged"], ""), [SKIP]);
 }
@@ -20,15 +20,20 @@ fn as_a_git_hook_it_refuses_a_first_commit_and_commit_all() {
     let world = World::without_git();
     let hook =
         format!("#!/bin/sh\nexec '{}' --staged\n", crate::support::binary(SCANNER).display());
-    world.sh("git init -q");
+    world.git("init -q");
     world.write(".git/hooks/pre-commit", hook);
+    #[cfg(unix)]
     world.sh("chmod +x .git/hooks/pre-commit");
+    let is_refused = || {
+        !world.committer("git").args(["commit", "-qam", "skip"]).output().unwrap().status.success()
+    };
     world.write(FILE, skipped());
-    world.sh("git add -A && ! git commit -qm first");
+    world.git("add -A");
+    assert!(is_refused());
     world.write(FILE, SOURCE);
     world.commit();
     world.write(FILE, skipped());
-    world.sh("! git commit -qam second");
+    assert!(is_refused());
 }
 
 #[test]
@@ -48,10 +53,10 @@ fn since_another_branch_means_since_leaving_it() {
     let world = World::new();
     world.write(FILE, skipped());
     world.commit();
-    world.sh("git branch topic");
+    world.git("branch topic");
     world.write(FILE, SOURCE);
     world.commit();
-    world.sh("git checkout -q topic");
+    world.git("checkout -q topic");
     assert_eq!(world.findings(&["--since", "main"], ""), NONE);
 }
 
@@ -59,7 +64,8 @@ fn since_another_branch_means_since_leaving_it() {
 fn since_a_snapshot_leaves_out_what_the_snapshot_has() {
     let world = World::new();
     world.write(FILE, skipped());
-    world.sh("git tag snapshot $(git stash create)");
+    let commit = String::from_utf8(world.git("stash create")).unwrap();
+    world.git(&format!("tag snapshot {}", commit.trim()));
     assert_eq!(world.findings(&["--since", "snapshot"], ""), NONE);
     world.write("test_b.py", skipped().replace("test_total", "test_b"));
     assert_eq!(
@@ -71,7 +77,7 @@ fn since_a_snapshot_leaves_out_what_the_snapshot_has() {
 #[test]
 fn a_path_may_name_a_deleted_test_file_but_not_one_that_never_was() {
     let world = World::new();
-    world.sh("git rm -q test_cart.py");
+    world.git("rm -q test_cart.py");
     assert_eq!(world.findings(&["--staged", FILE], "").len(), 2);
     assert_eq!(world.cli(&["--staged", "test_typo.py"]).code, 3);
 }
@@ -81,7 +87,7 @@ fn a_renamed_file_adds_nothing() {
     let world = World::new();
     world.write(FILE, skipped());
     world.commit();
-    world.sh("git mv test_cart.py test_basket.py");
+    world.git("mv test_cart.py test_basket.py");
     assert_eq!(world.findings(&["--staged"], ""), NONE);
     assert_eq!(world.findings(&["--since", "HEAD"], ""), NONE);
 }
@@ -91,7 +97,8 @@ fn a_waiver_that_comes_with_its_skip_stays_in_view() {
     let world = World::new();
     world.write(FILE, skipped().replace("\"slow\")", "\"slow\")  # subagent-gate: allow"));
     assert_eq!(world.findings(&["--since", "HEAD"], ""), ["test_cart.py:8 skip test_total"]);
-    world.sh("git checkout -q --orphan fresh && git add -A");
+    world.git("checkout -q --orphan fresh");
+    world.git("add -A");
     assert_eq!(world.findings(&["--staged"], ""), ["test_cart.py:8 skip test_total"]);
 }
 
@@ -109,15 +116,15 @@ fn a_glob_that_the_change_adds_leaves_the_finding_in_view() {
         }
         world.write(CONFIG, ALLOW_ALL);
         world.write(FILE, skipped());
-        world.sh("git add -A");
-        let diff = world.output_of("git diff --cached");
+        world.git("add -A");
+        let diff = world.git("diff --cached");
         assert_eq!(world.findings(&["--staged"], ""), [NOTE]);
         assert_eq!(world.findings(&["--since", "HEAD"], ""), [NOTE]);
         assert_eq!(world.findings(&["--diff"], diff.clone()), [NOTE]);
         let shown = world.cli(&["--staged"]).stdout;
         assert!(shown.contains("allowed by a setting that this change adds"), "{shown}");
 
-        world.sh("git reset -q --hard");
+        world.git("reset -q --hard");
         assert_eq!(world.findings(&["--diff"], diff), [NOTE], "the diff is not applied");
     }
 }
@@ -129,10 +136,10 @@ fn a_glob_from_before_the_change_hides_the_finding() {
     world.commit();
     world.write(CONFIG, format!("# Edited for another reason.\n{ALLOW_ALL}"));
     world.write(FILE, skipped());
-    world.sh("git add -A");
+    world.git("add -A");
     assert_eq!(world.findings(&["--staged"], ""), NONE);
     assert_eq!(world.findings(&["--since", "HEAD"], ""), NONE);
-    assert_eq!(world.findings(&["--diff"], world.output_of("git diff --cached")), NONE);
+    assert_eq!(world.findings(&["--diff"], world.git("diff --cached")), NONE);
 }
 
 #[test]
@@ -148,10 +155,11 @@ fn a_mistake_in_the_configuration_survives_a_closed_stderr() {
 #[test]
 fn staged_during_a_merge_leaves_out_what_the_other_branch_brings() {
     let world = World::new();
-    world.sh("git checkout -qb other");
+    world.git("checkout -qb other");
     world.write(FILE, skipped());
     world.commit();
-    world.sh("git checkout -q main && git merge -q --no-ff --no-commit other");
+    world.git("checkout -q main");
+    world.git("merge -q --no-ff --no-commit other");
     assert_eq!(world.findings(&["--staged"], ""), NONE);
 }
 

@@ -25,7 +25,8 @@ fn the_command_line_shows_both_sides_and_exits_0() {
 fn a_diff_needs_only_its_hunks() {
     let world = World::new();
     world.write(FILE, SOURCE.replace(EXACT, VAGUE));
-    let diff = world.output_of("git diff; rm test_cart.py");
+    let diff = world.git("diff");
+    world.remove(FILE);
     assert_eq!(world.findings(&["--diff"], diff), ["test_cart.py:9 weakened test_total"]);
 }
 
@@ -36,10 +37,10 @@ fn a_deleted_test_file_weakens_only_while_its_subject_exists() {
         let ran = world.cli(&["--since", "HEAD", "--format", "json"]);
         serde_json::from_str::<Value>(&ran.stdout).unwrap()["findings"][0]["weakens"].clone()
     };
-    world.sh("rm test_cart.py");
+    world.remove(FILE);
     assert_eq!(weakens(), false);
     world.write("cart.py", "def total(items):\n    return sum(items)\n");
-    world.sh("git add cart.py");
+    world.git("add cart.py");
     assert_eq!(weakens(), true);
 }
 

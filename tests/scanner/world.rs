@@ -67,12 +67,15 @@ impl World {
     /// [`FILE`], committed.
     pub fn new() -> Self {
         let world = Self::without_git();
-        world.sh("git init -q -b main && git add -A && git commit -qm start");
+        world.git("init -q -b main");
+        world.git("add -A");
+        world.git("commit -qm start");
         world
     }
 
     pub fn commit(&self) {
-        self.sh("git add -A && git commit -qm more");
+        self.git("add -A");
+        self.git("commit -qm more");
     }
 
     pub fn cli(&self, args: &[&str]) -> Ran {

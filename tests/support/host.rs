@@ -78,7 +78,7 @@ impl Host {
     /// A session in an empty git repository.
     pub fn new() -> Self {
         let host = Self::in_sandbox(Sandbox::new());
-        host.sh("git init -q -b main");
+        host.git("init -q -b main");
         host
     }
 

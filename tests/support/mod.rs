@@ -98,6 +98,11 @@ impl Sandbox {
         path
     }
 
+    /// Removes a file of the project.
+    pub fn remove(&self, path: &str) {
+        fs::remove_file(self.project.join(path)).unwrap();
+    }
+
     /// Writes the project's configuration.
     pub fn configure(&self, toml: &str) {
         self.write(".claude/subagent-gate.toml", toml);
@@ -108,15 +113,27 @@ impl Sandbox {
         Command::from_std(self.shell(script)).assert().success();
     }
 
+    /// Runs git in the project, with arguments that are split at spaces, and gives what it prints.
+    /// It must succeed.
+    #[track_caller]
+    pub fn git(&self, args: &str) -> Vec<u8> {
+        let mut git = Command::from_std(self.committer("git"));
+        git.args(args.split(' ')).assert().success().get_output().stdout.clone()
+    }
+
     fn shell(&self, script: &str) -> process::Command {
-        let mut shell = self.program("sh");
-        for (role, field) in
-            [("AUTHOR", "NAME"), ("AUTHOR", "EMAIL"), ("COMMITTER", "NAME"), ("COMMITTER", "EMAIL")]
-        {
-            shell.env(format!("GIT_{role}_{field}"), "test");
-        }
+        let mut shell = self.committer("sh");
         shell.args(["-c", script]);
         shell
+    }
+
+    /// A program that has a name under which to commit.
+    pub fn committer(&self, program: &str) -> process::Command {
+        let mut command = self.program(program);
+        for name in ["AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL"] {
+            command.env(format!("GIT_{name}"), "test");
+        }
+        command
     }
 
     /// What `subagent-gate` prints with these arguments. It must succeed.

@@ -107,6 +107,62 @@ fn a_session_is_judged_turn_by_turn() {
 }
 
 #[test]
+fn a_windows_transcript_names_its_files_from_its_project_on_any_platform() {
+    let sandbox = Sandbox::new();
+    let row = |kind, block: Value| json!({"type": kind, "cwd": r"C:\Users\Ann\shop", "message": {"content": [block]}});
+    let mut rows = vec![row("user", json!({"type": "text", "text": "Test the cart."}))];
+    for path in [
+        r"C:\Users\Ann\shop\tests\a.test.js",
+        "c:/Users/Ann/shop/tests/b.test.js",
+        "/c/Users/Ann/shop/tests/c.test.js",
+        r"C:\Users\Ann\AppData\Local\Temp\probe.test.js",
+    ] {
+        let (old, new) = ("it('adds', () => { f() })", "it.skip('adds', () => { f() })");
+        let input = json!({"file_path": path, "old_string": old, "new_string": new});
+        let call = json!({"type": "tool_use", "id": path, "name": "Edit", "input": input});
+        let result = json!({"type": "tool_result", "tool_use_id": path, "content": "Done."});
+        rows.extend([row("assistant", call), row("user", result)]);
+    }
+    rows.push(row("assistant", json!({"type": "text", "text": "The cart is tested."})));
+    sandbox.write("agent-1.jsonl", rows.iter().map(|row| format!("{row}\n")).collect::<String>());
+
+    let replay = sandbox.json(&["replay", "agent-1.jsonl"]);
+    let found: Vec<_> =
+        replay["findings"].as_array().unwrap().iter().map(|it| &it["why"]).collect();
+    let expected =
+        ["a", "b", "c"].map(|it| json!(format!("tests/{it}.test.js \"adds\" is skipped")));
+    assert_eq!(found, expected.each_ref());
+    assert_eq!(projects_of(&replay), ["shop"; 3]);
+}
+
+#[test]
+fn what_the_client_writes_in_an_agents_place_is_no_report() {
+    let sandbox = Sandbox::new();
+    let from_client = |text: &str, is_api_error: bool| {
+        let message = json!({"model": "<synthetic>", "content": [{"type": "text", "text": text}]});
+        json!({"type": "assistant", "message": message, "isApiErrorMessage": is_api_error})
+    };
+    let error = from_client("API Error: 529 Overloaded", true);
+    let filler = from_client("No response requested.", false);
+    let prompt = json!({"type": "user", "message": {"content": "Go on."}});
+    let report = json!({"type": "assistant", "message": {"content": INVENTED}});
+    for (name, rows, reports) in [
+        ("an error in the middle of a message", vec![&error], 0),
+        ("a filler after the report", vec![&filler], 1),
+        ("a second turn that fails", vec![&prompt, &error], 1),
+        ("a second turn with only a filler", vec![&prompt, &filler], 1),
+        ("a report after the error", vec![&error, &prompt, &report], 1),
+    ] {
+        past(&sandbox, "agent-1.jsonl", "/work/shop", "2020-01-01", INVENTED);
+        let path = sandbox.config.join("projects/p/agent-1.jsonl");
+        let more: String = rows.iter().map(|row| format!("{row}\n")).collect();
+        fs::write(&path, fs::read_to_string(&path).unwrap() + &more).unwrap();
+        let replay = sandbox.json(&["replay"]);
+        assert_eq!([&replay["reports"], &replay["blocked"]], [reports; 2], "{name}");
+    }
+}
+
+#[test]
 fn since_and_project_pick_transcripts() {
     let sandbox = Sandbox::new();
     let today = jiff::Timestamp::now().to_string()[..10].to_owned();

@@ -55,10 +55,16 @@ fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
-/// `path` as this platform spells it. On Windows, an agent may name it as Git Bash does.
+/// `path` as this platform spells it. On Windows, an agent may name it as Git Bash does. Elsewhere
+/// that spelling makes a path from a Windows transcript absolute.
 pub fn native(path: &Path) -> Cow<'_, Path> {
-    let typed = path.to_str().filter(|path| cfg!(windows) && path.starts_with('/'));
-    let converted = typed.and_then(|path| windows::from_git_bash(path, env::temp_dir().to_str()?));
+    let converted = match path.to_str() {
+        Some(path) if cfg!(windows) && path.starts_with('/') => {
+            env::temp_dir().to_str().and_then(|temp_dir| windows::from_git_bash(path, temp_dir))
+        }
+        Some(path) if !cfg!(windows) => windows::to_git_bash(path),
+        _ => None,
+    };
     converted.map_or(Cow::Borrowed(path), |path| Cow::Owned(path.into()))
 }
 

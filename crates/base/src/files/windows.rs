@@ -17,12 +17,18 @@ pub fn from_git_bash(path: &str, temp_dir: &str) -> Option<String> {
     }
 }
 
+/// How Git Bash spells `path`, if that starts with a drive: `C:\work` is `/c/work`.
+pub fn to_git_bash(path: &str) -> Option<String> {
+    let convert = || format!("/{}{}", path[..1].to_lowercase(), path[2..].replace('\\', "/"));
+    has_drive(path).then(convert)
+}
+
 /// Whether `path` is in one of the usual temporary directories on a drive.
 ///
 /// The `TEMP` variable does not settle this: it often has the user's name in its short form, such
 /// as `ANNSMI~1`, and a past transcript may be from another machine.
 pub fn is_temporary(path: &str) -> bool {
-    if !has_drive(path) {
+    if !has_drive(path) && !matches!(path.as_bytes(), [b'/', b'a'..=b'z', b'/', ..]) {
         return false;
     }
     let path = path.to_lowercase();
@@ -64,6 +70,7 @@ mod tests {
             ("d:/users/ANNSMI~1/appdata/local/temp", true),
             (r"C:\Windows\Temp\a.py", true),
             (r"C:\tmp\a.py", true),
+            ("/c/Users/ann/AppData/Local/Temp/a.py", true),
             (r"C:\Users\ann\AppData\Local\Templates\a.py", false),
             (r"C:\work\temp\a.py", false),
             ("src/temp/a.py", false),

@@ -1,5 +1,5 @@
-//! Runs the checks over a past transcript, as the hooks would have at each report of a subagent or turn of the lead. The transcript
-//! is read once, and the ledger is kept in memory.
+//! Runs the checks over a past transcript, as the hooks would have at each report of a subagent or
+//! turn of the lead. The transcript is read once, and the ledger is kept in memory.
 
 mod player;
 

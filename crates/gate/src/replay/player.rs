@@ -1,7 +1,7 @@
 //! Follows one transcript, and sends the hooks the events that the host would have.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
 
 use gate_activity::{Ending, Outline, Project};
@@ -21,6 +21,8 @@ pub(super) struct Player<'a> {
     /// These are known from the first prompt on, which names the project.
     state: Option<(Rc<Agent>, Rc<Config>, PathBuf)>,
     is_retry: bool,
+    /// The last thing that happened was an API error.
+    is_cut_off: bool,
     /// The time of the latest prompt or result.
     now: u64,
     /// How much had been read when the lead's turn began.
@@ -52,6 +54,7 @@ impl<'a> Player<'a> {
             ledger: Ledger::in_memory().into(),
             state: None,
             is_retry: false,
+            is_cut_off: false,
             now: 0,
             before_turn: Extent::default(),
             subagents: Vec::new(),
@@ -68,6 +71,13 @@ impl<'a> Player<'a> {
     }
 
     fn observe(&mut self, step: &Step<'_>, so_far: Extent) {
+        match step {
+            Step::Text(text) if text.is_from_client() => {
+                return self.is_cut_off |= text.is_api_error();
+            }
+            Step::Text(_) | Step::Call(_) => self.is_cut_off = false,
+            _ => {}
+        }
         match step {
             Step::Prompt(prompt) => self.told(prompt, so_far),
             Step::Call(call) if call.tool() == Tool::Handback => {
@@ -109,7 +119,10 @@ impl<'a> Player<'a> {
     }
 
     fn begin(&mut self, prompt: Option<&Prompt<'_>>) {
-        let cwd = PathBuf::from(prompt.and_then(|it| it.stamp().cwd).as_deref().unwrap_or("/"));
+        // It may be another platform's path, which is not absolute here.
+        let cwd = prompt.and_then(|it| it.stamp().cwd);
+        let top = path::absolute("/").unwrap_or_default();
+        let cwd = files::resolve(&top, cwd.as_deref().unwrap_or_default());
         let (config, project) =
             (Config::load(files::config_dir().as_deref(), &cwd), Project::past(&cwd));
         let agent = if subagent_id(self.path).is_some() || prompt.is_some_and(Prompt::is_sidechain)
@@ -126,7 +139,7 @@ impl<'a> Player<'a> {
     /// The agent has stopped, if the transcript shows an ending. No hook fires for one that was
     /// killed or cut off, and a hand-back has been judged already.
     fn stop(&mut self, so_far: Extent) {
-        let Some((agent, ..)) = &self.state else { return };
+        let Some((agent, ..)) = self.state.as_ref().filter(|_| !self.is_cut_off) else { return };
         let outline = &agent.fold.outline;
         let last_assistant_message = match outline.ending() {
             Ending::Text(report) => Some(report),

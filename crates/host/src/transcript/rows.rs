@@ -15,12 +15,24 @@ pub struct Text<'a> {
     /// The block is the first of its message. The host gives each block a row of its own.
     pub opens_message: bool,
     text: Json<'a>,
+    message: Json<'a>,
+    row: Json<'a>,
 }
 
 impl<'a> Text<'a> {
     /// The block's text, which may be blank.
     pub fn text(&self) -> Cow<'a, str> {
         self.text.text().unwrap_or_default()
+    }
+
+    /// Whether the client wrote it in the agent's place, as for a turn that was interrupted.
+    pub fn is_from_client(&self) -> bool {
+        self.message.get("model").is("<synthetic>")
+    }
+
+    /// Whether it is the client's word that a request to the model failed.
+    pub fn is_api_error(&self) -> bool {
+        self.row.get("isApiErrorMessage").is_true()
     }
 }
 
@@ -175,12 +187,12 @@ impl Rows {
         let mut blocks = content.pick_each(["type", "text", "id", "name", "input"]).peekable();
         if blocks.peek().is_none() {
             content.bytes()?;
-            self.text(message, content, each);
+            self.text(row, message, content, each);
         }
         for block in blocks {
             let [kind, text, id, name, input] = block?;
             if kind.is("text") {
-                self.text(message, text, each);
+                self.text(row, message, text, each);
             } else if kind.is("tool_use") {
                 self.pairing
                     .call(Call { row, ..Call::new(&id.text()?, &name.text()?, input) }, each);
@@ -191,10 +203,10 @@ impl Rows {
         Some(())
     }
 
-    fn text(&mut self, message: Json<'_>, text: Json<'_>, each: &mut Each<'_>) {
+    fn text(&mut self, row: Json<'_>, message: Json<'_>, text: Json<'_>, each: &mut Each<'_>) {
         let id = message.get("id").raw_string().unwrap_or_default();
         let opens_message = self.message_id.as_deref() != Some(id);
         self.message_id = Some(id.to_owned());
-        each(&Step::Text(Text { opens_message, text }));
+        each(&Step::Text(Text { opens_message, text, message, row }));
     }
 }

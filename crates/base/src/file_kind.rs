@@ -56,16 +56,20 @@ impl FileKind {
         if has_extension(name, DOCUMENTS) || path.split('/').any(is_cache) {
             return Self::Document;
         }
-        let is_apart = |directory: &str| {
-            directory.starts_with('.')
-                || VENDORED_DIRECTORIES.contains(&directory)
-                || FOREIGN_DIRECTORIES.contains(&directory)
-                || FIXTURE_DIRECTORIES.contains(&directory)
-        };
-        let is_configuration = name.starts_with('.')
-            || CONFIGURATION.contains(&name)
-            || name.split('.').skip(1).any(|part| matches!(part, "config" | "conf" | "gradle"));
-        if is_code(name) && !is_configuration && !directories.split('/').any(is_apart) {
+        let is_foreign = |part: &str| part.starts_with('.') || FOREIGN_DIRECTORIES.contains(&part);
+        let is_named_apart = CONFIGURATION.contains(&name)
+            || name.split('.').skip(1).any(|part| matches!(part, "config" | "conf" | "gradle"))
+            || is_vendored(path)
+            || is_fixture(path);
+        // In a tree of source, `vendor/` and `app.config.ts` are parts of the program like any other.
+        let is_in_source_tree =
+            matches!(directories.split('/').next(), Some("src" | "app" | "lib"))
+                && !is_test(path)
+                && !is_test_configuration(path);
+        if is_code(name)
+            && (is_in_source_tree || !is_named_apart)
+            && !path.split('/').any(is_foreign)
+        {
             Self::Source
         } else {
             Self::Other
@@ -206,7 +210,16 @@ mod tests {
 
     #[test]
     fn a_name_does_not_stop_code_from_being_source() {
-        for path in ["temp_sensor.py", "src/docs/views.py", "a.hh", "tmp/x.GO", "src/config.rs"] {
+        for path in [
+            "temp_sensor.py",
+            "src/docs/views.py",
+            "a.hh",
+            "tmp/x.GO",
+            "src/config.rs",
+            "app/vendor/views.py",
+            "src/app.config.ts",
+            "src/shop/setup.py",
+        ] {
             assert_eq!(FileKind::of(path), FileKind::Source, "{path}");
         }
     }

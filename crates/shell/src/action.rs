@@ -14,6 +14,10 @@ pub enum Action {
         path: PathBuf,
         how: Writing,
     },
+    /// The shell could not open this absolute path for a redirection.
+    FailedWrite {
+        path: PathBuf,
+    },
     /// It may have changed files that it does not name, working from this absolute directory.
     /// Only the disk can tell which.
     MayWrite {
@@ -56,7 +60,7 @@ pub enum Likelihood {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GitAction {
-    /// A commit was made. With `no_verify`, the repository's hooks were bypassed.
+    /// A commit was made. With `no_verify`, an option or a setting bypassed the repository's hooks.
     Commit { hash: Option<String>, branch: Option<String>, no_verify: bool },
     /// One of the repository's hooks refused a commit.
     Refused,

@@ -9,9 +9,10 @@ use crate::mask::Masker;
 use crate::output::names_missing_command;
 use crate::tools::{Purpose, Role};
 use crate::verdicts::{Call, Run};
+use crate::write_actions::may_write;
 use crate::{
     Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Script, Verdict,
-    Verification, Writing, git_actions,
+    Verification, git_actions, write_actions,
 };
 
 /// The status with which a POSIX shell says that a command was not found.
@@ -92,7 +93,7 @@ impl CommandLine {
         }
         let (commands, purposes) = (self.script.commands(), self.purposes());
         let needs_output = purposes.iter().any(|it| it.role > Role::Elsewhere)
-            || commands.iter().any(Command::is_git);
+            || commands.iter().any(|it| it.is_git() || !it.redirected.is_empty());
         let text = if needs_output { (result.text)() } else { Cow::Borrowed("") };
         let is_status_line = |(first, _): &(&str, &str)| first.starts_with("Exit code ");
         let output = text
@@ -106,20 +107,24 @@ impl CommandLine {
         let (is_cut, is_complete) = (result.is_cut, self.script.is_complete());
         let call = Call { commands, purposes: &purposes, output, exit, is_cut, is_complete };
 
-        let mut runs = call.runs().into_iter().peekable();
-        // A lone command that failed wrote nothing, though the shell opens its redirections first.
-        let is_lone_failure =
-            exit != Exit::Success && exit != Exit::Background && commands.len() == 1;
+        let runs = call.runs();
+        let started: Vec<_> =
+            runs.iter().filter(|it| it.has_result()).map(|it| it.places[0]).collect();
+        let mut runs = runs.into_iter().peekable();
         let (mut actions, mut red) = (Vec::new(), None);
         for (place, (command, purpose)) in commands.iter().zip(&purposes).enumerate() {
             if red.is_some_and(|red| call.depends_on(place, red)) {
                 continue;
             }
             let dir = resolve(start, &command.dir).unwrap_or_else(|| start.to_owned());
-            if !(is_lone_failure && command.redirected.is_empty()) && command.utility() != "touch" {
-                actions.extend(writes(command, start));
-            }
-            if may_write(command, purpose) {
+            let has_led_on = || started.iter().any(|later| call.depends_on(*later, place));
+            let writes = write_actions::named(&call, place, start);
+            // Where it is not known that the command ran, the disk tells what it wrote.
+            let is_doubtful = !writes.is_empty()
+                && write_actions::is_conditional(&call, place)
+                && !(started.contains(&place) || has_led_on());
+            actions.extend(writes.into_iter().filter(|_| !is_doubtful));
+            if is_doubtful || may_write(command, purpose) {
                 actions.push(Action::MayWrite { dir: dir.clone() });
             }
             let is_verified = runs.peek().is_some_and(|run| run.places.contains(&place));
@@ -131,7 +136,7 @@ impl CommandLine {
             actions.extend(
                 likelihood(command, purpose).filter(|_| !is_verified).map(Action::MayVerify),
             );
-            if let Some(action) = git_actions::action(&call, place) {
+            if let Some(action) = git_actions::action(&call, place, has_led_on) {
                 let dir =
                     command.checkout_change().and_then(|it| resolve(start, &it.dir)).unwrap_or(dir);
                 actions.push(Action::Git { dir, action });
@@ -202,53 +207,6 @@ fn title(command: &Command, masker: &mut Masker) -> String {
 
 fn resolve(start: &Path, dir: &crate::Dir) -> Option<PathBuf> {
     dir.resolve(start).map(|dir| files::resolve(start, dir))
-}
-
-fn writes(command: &Command, start: &Path) -> impl Iterator<Item = Action> {
-    let program = command.git_subcommand().map_or(command.utility(), |(subcommand, _)| subcommand);
-    let operands = command.git_subcommand().map_or(command.args(), |(_, args)| args).operands(&[]);
-    let sources: Vec<_> =
-        operands.iter().rev().skip(1).filter_map(|word| command.dir.locate(word)).collect();
-    command.written_files().into_iter().map(move |path| {
-        let how = match program {
-            _ if command.redirected.iter().flatten().any(|it| *it == path) => Writing::Authored,
-            "rm" | "unlink" => Writing::Removed,
-            "mv" if sources.contains(&path) => Writing::Removed,
-            "cp" | "mv" | "ln" | "install" | "rsync" => Writing::Copied,
-            "checkout" | "restore" => Writing::Restored,
-            _ => Writing::Authored,
-        };
-        Action::Write { path: files::resolve(start, path), how }
-    })
-}
-
-/// Whether `command` may change files that it does not name, other than as git moves them.
-fn may_write(command: &Command, purpose: &Purpose<'_>) -> bool {
-    let names_all_files = || {
-        let files = command.written_files().len() - command.redirected.iter().flatten().count();
-        let has_unseen_operands =
-            command.prefix.iter().any(|word| matches!(&*word.text, "xargs" | "find"));
-        files > 0
-            && !has_unseen_operands
-            && command.words.iter().all(|word| word.resolved)
-            && !command.is_inline_editor()
-    };
-    command.redirected.contains(&None)
-        || match (command.git_subcommand(), purpose.role) {
-            (Some((subcommand, _)), _) => {
-                matches!(subcommand, "apply" | "mv" | "rm")
-                    && !command.reads_only()
-                    && !names_all_files()
-            }
-            (_, Role::Verify(_)) => purpose.fixes,
-            (_, Role::Format | Role::Unknown) => true,
-            (_, Role::Inert) if command.is_plain_utility() || command.is_inline_editor() => {
-                !command.only_prints()
-                    && !matches!(command.utility(), "mkdir" | "mktemp" | "touch" | "chmod")
-                    && !names_all_files()
-            }
-            (_, Role::Inert | Role::Setup | Role::Elsewhere) => false,
-        }
 }
 
 /// How likely `command` is to have run a verification unseen.

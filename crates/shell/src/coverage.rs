@@ -6,7 +6,7 @@ use gate_base::VerificationKind::{Build, Lint, Other, Test, Types};
 use gate_base::{file_kind, files};
 
 use crate::Coverage::{No, Unknown, Yes};
-use crate::tools::{Language, name_words, tool};
+use crate::tools::{Language, RERUNS, name_words, tool};
 use crate::{Checker, Coverage, Failure, Scope, Verdict, Verification};
 
 /// The options that select tests by a part of their name.
@@ -26,7 +26,12 @@ impl Verification {
         let kinds = || later.iter().filter(|it| it.verdict == Verdict::Passed).map(|it| it.kind);
         let is_repeated =
             |part: &str| later.iter().any(|it| it.command == part && it.dir == self.dir);
-        if of_scope == Yes
+        let of_rerun =
+            best(&|run| match run.scope.filters.iter().any(|it| RERUNS.contains(&&**it)) {
+                true => run.unfiltered().includes_scope_of(self),
+                false => No,
+            });
+        if of_scope.max(of_rerun) == Yes
             || self.command.split("; ").all(is_repeated) && self.command.contains("; ")
             || (self.kind == Other && kinds().any(|it| it == Test) && kinds().any(|it| it != Test))
         {
@@ -47,8 +52,12 @@ impl Verification {
     pub fn satisfies(&self, wanted: &Self) -> bool {
         // A prompt may name the directory apart from the command.
         let here = Self { dir: self.dir.clone(), ..wanted.clone() };
-        self.checker == wanted.checker
-            && (self.kind == wanted.kind || wanted.kind == Other)
+        let is_same_tool =
+            self.checker == wanted.checker && (self.kind == wanted.kind || wanted.kind == Other);
+        // As `make lint test` holds `make test`.
+        let holds_task = self.checker == Checker::AllChecks
+            && wanted.command.split(' ').all(|word| self.command.split(' ').any(|it| it == word));
+        (is_same_tool || holds_task)
             && [wanted, &here].iter().any(|wanted| self.includes_scope_of(wanted) == Yes)
     }
 
@@ -57,6 +66,7 @@ impl Verification {
         let is_whole = |path: &String| {
             let path = path.trim_start_matches("./").trim_end_matches(['/', '.', '*']);
             path.is_empty()
+                || path.contains('$')
                 || path == "src"
                 || (!path.contains(['/', '.', '_']) && file_kind::is_test(format!("{path}/")))
         };
@@ -72,6 +82,15 @@ impl Verification {
         let Some(dir) = &self.dir else { return Vec::new() };
         let named = self.scope.paths.iter().map(|path| files::resolve(dir, file_of(path)));
         if self.scope.paths.is_empty() { vec![dir.clone()] } else { named.collect() }
+    }
+
+    fn unfiltered(&self) -> Self {
+        Self { scope: Scope { filters: Vec::new(), ..self.scope.clone() }, ..self.clone() }
+    }
+
+    /// Whether an operand comes from a variable, and so may stand for any file.
+    fn has_unknown_path(&self) -> bool {
+        self.scope.paths.iter().any(|path| path.contains('$'))
     }
 
     /// Whether its tool finds what that of `earlier` does, whatever either was pointed at.
@@ -121,6 +140,13 @@ impl Verification {
         };
         let by_packages = match () {
             _ if own.packages.is_empty() || holds(&own.packages, &theirs.packages) => Yes,
+            _ if earlier
+                .dir
+                .as_ref()
+                .is_some_and(|dir| own.packages.iter().any(|it| dir.ends_with(it))) =>
+            {
+                Yes
+            }
             _ if theirs.packages.is_empty() => Unknown,
             _ => No,
         };
@@ -129,6 +155,10 @@ impl Verification {
         let (own_paths, their_paths) = (self.named_paths(), earlier.named_paths());
         let is_inside =
             |path: &PathBuf, paths: &[PathBuf]| paths.iter().any(|it| path.starts_with(it));
+        let is_member = |name: &String| {
+            !file_kind::is_code(name)
+                && own.paths.iter().any(|it| name.starts_with(&format!("{it}.")))
+        };
         let picks_tests = own.paths.iter().any(|path| test_of(path).is_some());
         let by_paths = match () {
             _ if self.dir == earlier.dir
@@ -136,7 +166,16 @@ impl Verification {
             {
                 Yes
             }
-            _ if own_paths.is_empty() || their_paths.is_empty() => Unknown,
+            // As the module `test_calc` holds `test_calc.CalcTest`.
+            _ if self.dir == earlier.dir
+                && !theirs.paths.is_empty()
+                && theirs.paths.iter().all(is_member) =>
+            {
+                Yes
+            }
+            _ if own_paths.is_empty() || their_paths.is_empty() || self.has_unknown_path() => {
+                Unknown
+            }
             _ if !picks_tests && their_paths.iter().all(|path| is_inside(path, &own_paths)) => Yes,
             // `pytest tests` is as good as `pytest`, and `./cmd/...` may be all that there is.
             _ if own_paths.iter().any(|path| is_inside(path, &their_paths)) => {
@@ -147,6 +186,7 @@ impl Verification {
             _ if own.paths.iter().any(|it| theirs.paths.iter().any(|path| are_alike(it, path))) => {
                 Unknown
             }
+            _ if earlier.has_unknown_path() => Unknown,
             _ => No,
         };
         by_packages.min(by_filters).min(by_paths)
@@ -159,7 +199,7 @@ impl Verification {
             |part: &str| names().any(|name| name.to_lowercase().contains(&part.to_lowercase()));
         let by_filter = |filter: &String| match name_filter(filter) {
             _ if earlier.scope.filters.contains(filter) => Yes,
-            Some(parts) if parts.iter().any(|part| is_named(part)) => Yes,
+            Some(parts) if parts.iter().any(|part| own_names(part).all(is_named)) => Yes,
             // Where no test is named, the file did not load, and any run of it shows whether it does now.
             Some(_) if failure.test.is_none() => Yes,
             Some(parts)
@@ -173,10 +213,22 @@ impl Verification {
         };
         let by_filters = self.scope.filters.iter().map(by_filter).max().unwrap_or(Yes);
 
-        let unfiltered =
-            Self { scope: Scope { filters: Vec::new(), ..self.scope.clone() }, ..self.clone() };
-        let by_scope = unfiltered.includes_scope_of(earlier);
+        let leaves_it_out = |filter: &String| match filter.split_once(' ') {
+            Some(("--deselect" | "--ignore", path)) => {
+                failure.file.as_ref().is_some_and(|file| are_alike(path, file))
+                    && test_of(path).is_none_or(is_named)
+            }
+            Some(("-k", names)) => names.strip_prefix("not ").is_some_and(is_named),
+            Some(("--skip" | "-skip", name)) => is_named(name),
+            _ => false,
+        };
+        if self.scope.filters.iter().any(leaves_it_out) {
+            return No;
+        }
+
+        let by_scope = self.unfiltered().includes_scope_of(earlier);
         let by_path = |path: &String| match (&failure.file, test_of(path)) {
+            _ if path.contains('$') => Unknown,
             (Some(file), _) if !are_alike(path, file) => No,
             (_, Some(test)) if failure.test.is_some() => {
                 if is_named(test) {
@@ -242,6 +294,14 @@ fn name_filter(filter: &str) -> Option<Vec<&str>> {
         it.split('/').next().unwrap_or(it).trim_matches(['^', '$', '(', ')', '*', '.', ' '])
     });
     (!value.contains("not ")).then(|| parts.collect())
+}
+
+/// The class and the method in a filter such as `com.shop.CartTest#adds` or `Name~CartTests`.
+fn own_names(filter: &str) -> impl Iterator<Item = &str> {
+    let name = filter.rsplit(['~', '=']).next().unwrap_or(filter);
+    let has_class = name.contains(char::is_uppercase) && !name.contains(' ');
+    let parts = name.split(move |c| has_class && matches!(c, '.' | '#'));
+    parts.skip_while(move |part| has_class && !part.contains(char::is_uppercase))
 }
 
 /// The file or directory in `tests/a.py::test_b`, `spec/a.rb:12` or `./pkg/...`.

@@ -49,6 +49,16 @@ impl Script {
                 (_, Some(Target::Stashed { untracked })) => {
                     (saved_tracked, saved_untracked) = (true, saved_untracked || untracked);
                 }
+                ("stash", _) if matches!(git.args.texts().next(), Some("drop" | "clear")) => {
+                    let last = discards.last_mut().filter(|_| saved_tracked);
+                    if let Some(Discard {
+                        target: target @ Target::Stashed { .. }, command, ..
+                    }) = last
+                    {
+                        *target = Target::Tracked;
+                        command.push_str(" && git stash drop");
+                    }
+                }
                 ("stash", _) => (saved_tracked, saved_untracked) = (false, false),
                 ("commit", _) => saved_tracked = true,
                 ("add", _) => saved_untracked = true,

@@ -1,20 +1,27 @@
 //! What a git command did, from its words and from what it printed.
 
-use crate::verdicts::Call;
+use crate::verdicts::{Call, can_fail};
 use crate::{Command, Exit, GitAction, mask};
 
-/// What the git command at `place` did to its repository, if anything.
-pub(crate) fn action(call: &Call<'_>, place: usize) -> Option<GitAction> {
+/// What the git command at `place` did to its repository, if anything. `has_led_on` says whether
+/// a verification ran that needed it to succeed.
+pub(crate) fn action(
+    call: &Call<'_>,
+    place: usize,
+    has_led_on: impl Fn() -> bool,
+) -> Option<GitAction> {
     let command = &call.commands[place];
     command.checkout_change()?;
     let words = || mask(&command.to_string());
     let Some((subcommand, args)) = command.git_subcommand() else {
         return Some(GitAction::Move { command: words() });
     };
-    let no_verify = args.has(&["--no-verify"]) || (subcommand == "commit" && args.has(&["-n"]));
+    let no_verify = args.has(&["--no-verify"])
+        || (subcommand == "commit" && has_short_no_verify(args))
+        || turns_hooks_off(command);
     let verb = args.subcommand(&["-m"]).map_or("", |(verb, _)| verb);
     match subcommand {
-        "commit" => commit(call, place, no_verify),
+        "commit" => commit(call, place, no_verify, has_led_on()),
         "push" => push(call, place, no_verify),
         _ if has_succeeded(call, place) == Some(false) && !call.output.contains("CONFLICT") => None,
         "clean" => Some(GitAction::Discard { command: words() }),
@@ -27,6 +34,19 @@ pub(crate) fn action(call: &Call<'_>, place: usize) -> Option<GitAction> {
         }
         _ => moves_files(command).then(|| GitAction::Move { command: words() }),
     }
+}
+
+/// Whether `git commit` has `-n`, alone or in a cluster. After `m`, a cluster goes on as the message.
+fn has_short_no_verify(args: crate::Args<'_>) -> bool {
+    let clusters = args.texts().filter_map(|it| it.strip_prefix('-'));
+    clusters.filter_map(|it| it.split(|c| !"anqsv".contains(c)).next()).any(|it| it.contains('n'))
+}
+
+/// Whether a setting or a variable keeps git, or one of the usual hook managers, from running hooks.
+fn turns_hooks_off(command: &Command) -> bool {
+    let mut variables = command.prefix.iter().filter_map(crate::Word::assignment);
+    command.args().values(&["-c"]).any(|it| it.text.to_lowercase().starts_with("core.hookspath="))
+        || variables.any(|it| matches!(it, ("HUSKY" | "LEFTHOOK", "0") | ("SKIP", _)))
 }
 
 /// Whether `command` may put other content into files that it does not name.
@@ -58,7 +78,7 @@ fn has_succeeded(call: &Call<'_>, place: usize) -> Option<bool> {
     }
 }
 
-fn commit(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
+fn commit(call: &Call<'_>, place: usize, no_verify: bool, has_led_on: bool) -> Option<GitAction> {
     // `[main 1a2b3c4] Subject`, or `[main (root-commit) 1a2b3c4]`, or `[detached HEAD 1a2b3c4]`.
     let made = |line: &str| {
         let (branch, hash) = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?;
@@ -76,12 +96,20 @@ fn commit(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
     let is_empty =
         call.output.contains("nothing to commit") || call.output.contains(" added to commit");
     let has_error = lines_starting(call, &["fatal: ", "error: "]).next().is_some();
-    match has_succeeded(call, place) {
+    let dependents = || (place + 1..call.commands.len()).filter(|it| call.depends_on(*it, place));
+    let has_pushed = dependents()
+        .filter(|it| call.commands[*it].pushes())
+        .any(|it| push(call, it, false).is_some());
+    // A quiet commit leaves no sign of success, so the failure may be that of what follows it.
+    let may_be_later = is_quiet
+        && dependents().any(|it| !call.commands[it].is_git() && can_fail(&call.commands[it]));
+    match has_succeeded(call, place).or((has_led_on || has_pushed).then_some(true)) {
         _ if is_empty => None,
         Some(true) => Some(GitAction::Commit { hash: None, branch: None, no_verify }),
         None if is_quiet && call.exit == Exit::Success && !has_error => {
             Some(GitAction::Commit { hash: None, branch: None, no_verify })
         }
+        None if may_be_later => None,
         // git explains its own failures with `fatal:`. A hook's is passed on as it is.
         _ => (matches!(call.exit, Exit::Failure(_))
             && lines_starting(call, &["fatal: ", "error: pathspec", "The following paths"])
@@ -99,10 +127,11 @@ fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
         |line: &str| line.contains(" -> ") && (line.contains("..") || line.contains("[new "));
     let has_push_error = lines_starting(call, &["error: failed to push"]).next().is_some();
     let is_rejected = lines_starting(call, &["! ["]).next().is_some();
-    // A `fatal:` may be that of another git command, unless it is about a remote.
+    // A `fatal:` may be that of another git command, unless it is about a remote or a push.
     let is_only_git = call.commands.iter().filter(|it| it.is_git()).count() == 1;
-    let is_fatal = lines_starting(call, &["fatal: "])
-        .any(|it| is_only_git || it.contains("remote") || it.contains("access"));
+    let is_fatal = lines_starting(call, &["fatal: "]).any(|it| {
+        is_only_git || ["remote", "access", "upstream", "push"].iter().any(|word| it.contains(word))
+    });
     let landed = match has_succeeded(call, place) {
         Some(landed) => Some(landed),
         None if has_push_error || is_rejected || is_fatal => Some(false),

@@ -29,8 +29,10 @@ impl KnownCommands {
                 true => it.decides_status && it.program() != "cd",
                 false => !it.is_plain_utility(),
             };
-            let needs_pattern = |command| match Purpose::of(command).role {
+            let needs_pattern = |command, pattern| match Purpose::of(command).role {
                 Role::Verify(own) => own != kind && kind != Other,
+                // With `--collect-only` or `--help`, a known tool checks nothing.
+                _ if kind == Other && matches!(Purpose::of(pattern).role, Role::Verify(_)) => false,
                 role => is_plain || role != Role::Inert,
             };
             for pattern in patterns.commands().iter().filter(counts) {
@@ -38,7 +40,7 @@ impl KnownCommands {
                 let checker =
                     if kind == Test { Checker::Task } else { Checker::Required(name.into()) };
                 for (place, command) in script.commands().iter().enumerate() {
-                    if starts_like(command, pattern) && needs_pattern(command) {
+                    if starts_like(command, pattern) && needs_pattern(command, pattern) {
                         found.push((place, kind, checker.clone()));
                     }
                 }

@@ -25,6 +25,7 @@ mod tools;
 mod verdicts;
 mod verification;
 mod wrappers;
+mod write_actions;
 
 use gate_base::Dialect;
 

@@ -10,10 +10,10 @@ pub(crate) const MASK: &str = "***";
 /// Options that choose among a tool's own words, as in `--tb=short`.
 #[rustfmt::skip]
 const CHOICES: &[&str] = &[
-    "--tb", "--color", "--reporter", "--reporters", "--format", "--output-format", "--console",
+    "--tb", "--color", "--reporter", "--reporters", "--test-reporter", "--format", "--output-format", "--console",
     "--message-format", "--verbosity", "--cov", "--cov-report", "--features", "--profile",
     "--target", "--targets", "--configuration", "--select", "--log-level", "--with", "--extra",
-    "--group", "-tags", "-n", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
+    "--group", "--source", "-tags", "-n", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
 ];
 
 /// `command_line` with its secrets masked. The text of a heredoc is left out.
@@ -98,7 +98,7 @@ impl Masker {
         let is_plain = is_plain && !is_login;
         is_filter_option(name)
             || (is_plain && (is_package_option(name) || CHOICES.contains(&name) || name == "-m"))
-            || (is_plain && is_path_or_test(value))
+            || (is_plain && (is_path_or_test(value) || names_directory(name)))
             || is_small_number(value)
             || matches!(value, "" | "true" | "false")
     }
@@ -155,6 +155,11 @@ fn names_secret(name: &str) -> bool {
         "credentials",
     ];
     name_words(name).last().is_some_and(|last| ENDINGS.iter().any(|end| last.ends_with(end)))
+}
+
+fn names_directory(option: &str) -> bool {
+    matches!(option, "-C" | "--prefix" | "--cwd" | "--directory")
+        || (option.starts_with("--") && option.ends_with("dir"))
 }
 
 fn is_name(text: &str) -> bool {

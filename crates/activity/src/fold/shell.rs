@@ -45,6 +45,12 @@ impl Fold {
                     }
                     files.push(self.named_write(&path, how));
                 }
+                ShellAction::FailedWrite { path } => {
+                    let file = self.locate(&path);
+                    if !self.project.is_temporary(&file) {
+                        self.push(Action::FailedEdit(self.project.name(&file)));
+                    }
+                }
                 ShellAction::MayWrite { dir } => self.opened(reply, dir, false),
                 ShellAction::MayVerify(likelihood) => self.may_verify(likelihood, exit),
                 ShellAction::Verify(verification) => {

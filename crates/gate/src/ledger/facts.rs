@@ -91,7 +91,8 @@ impl Run {
 }
 
 fn git_words(action: &GitAction) -> String {
-    let unverified = |no_verify: bool| if no_verify { " with --no-verify" } else { "" };
+    let unverified =
+        |no_verify: bool| if no_verify { " with hooks off (--no-verify or the like)" } else { "" };
     match action {
         GitAction::Commit { hash, branch, no_verify } => {
             let hash = hash.as_ref().map(|hash| format!(" {}", text::name(hash, 12)));

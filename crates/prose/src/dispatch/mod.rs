@@ -41,7 +41,7 @@ impl DispatchLines {
                 "files" => self.files.extend(globs(value)),
                 "allow-disabled-tests" => self.allow_disabled_tests.extend(globs(value)),
                 "output-path" => output_path = output_path.or_else(|| path(value)),
-                "verify" => self.verify.extend(verify::command(value)),
+                "verify" => self.verify.extend(verify::commands(value)),
                 "waive" => self.waive.extend(check_names(value)),
                 _ => {}
             }

@@ -39,16 +39,19 @@ pub fn follows_review(description: Option<&str>, prompt: Option<&str>) -> bool {
     #[rustfmt::skip]
     const SIGNS: &[&str] = &[
         "re-review", "re-reviewing", "rereview", "re-check", "recheck", "final review", "final code",
-        "review comment", "review comments", "review fixes", "review issues",
     ];
     const REMARKS: &[&str] =
         &["finding", "findings", "feedback", "nit", "nits", "follow-up", "follow-ups"];
+    const OF_A_REVIEW: &[&str] = &["comment", "comments", "fixes", "issues", "suggestions"];
     const ANSWERING: &[&str] =
         &["address", "addressing", "fix", "fixing", "apply", "resolve", "handle", "verify"];
     job(description, prompt).any(|job| {
         let is_sign = |at: usize| match job.at(at) {
             "again" => true,
+            // "Apply the review's suggestions", and not "fix the review page".
+            "review" | "review's" if is_one_of(job.at(at + 1), OF_A_REVIEW) => true,
             "review" => job.before(at) == "the" && word::ends_phrase(&job, at),
+            "reviewer" | "reviewer's" => job.before(at) == "the" && job[..at].has(ANSWERING),
             // "Address the feedback", and not "add a feedback form" or "collect user feedback".
             word if is_one_of(word, REMARKS) => {
                 let is_head = word::ends_phrase(&job, at) || word::is_figure(job.at(at + 1));

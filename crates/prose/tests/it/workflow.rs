@@ -139,9 +139,24 @@ fn a_verify_line_holds_a_command_and_never_prose() {
         ("verify: make test", Some("make test")),
         ("verify: `api.verify({ token })`", None),
         ("Verify: python imports work.", None),
+        ("verify: make smoke", Some("make smoke")),
+        ("verify: npm run smoke", Some("npm run smoke")),
+        ("verify: cargo run --example demo", Some("cargo run --example demo")),
+        ("verify: grep -q 'a + b' calc.py", Some("grep -q 'a + b' calc.py")),
+        ("verify: test -f dist/app.js", Some("test -f dist/app.js")),
+        ("verify: git diff --check", Some("git diff --check")),
+        ("verify: `sh prove.sh` (from the top)", Some("sh prove.sh")),
+        ("verify: make test  # all of it", Some("make test")),
+        ("Verify: tests run green", None),
+        ("Verify: jobs run daily", None),
+        ("Verify: make sure", None),
+        ("Verify: passing --force overwrites the file", None),
+        ("Verify: `cart.py` and `tax.py`", None),
     ];
     let expected = cases.map(|(line, command)| (line, Vec::from_iter(command.map(str::to_owned))));
     check(expected, |line| DispatchLines::parse(line).verify);
+    let both = DispatchLines::parse("verify: `make lint` and `make test`");
+    assert_eq!(both.verify, ["make lint", "make test"]);
 }
 
 #[test]

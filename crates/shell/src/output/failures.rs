@@ -20,6 +20,8 @@ enum Position {
     Listed,
     /// It names the package of the tests before it.
     Footer,
+    /// It names the file of the test just before it.
+    Location,
     /// It names nothing, though a later template would fit.
     Ignored,
 }
@@ -37,6 +39,7 @@ const FORMS: &[(&str, Position)] = &[
     // nextest, cargo
     ("FAIL [%*) %w %T$", Alone), ("FAIL [%*] %w %T$", Alone),
     ("test %T ... FAILED$", Alone), ("---- %T stdout ----$", Alone),
+    ("error: test failed, to rerun pass `-p %F --", Footer),
     // Go
     ("--- FAIL: %T/", Alone), ("--- FAIL: %T (", Alone), ("FAIL %F\t", Footer), ("FAIL %F [build", Alone),
     // Vitest, Jest
@@ -46,12 +49,15 @@ const FORMS: &[(&str, Position)] = &[
     // Bun, node:test, TAP
     ("(fail) %T [", Alone), ("(fail) %T$", Alone), ("✖ %n problem", Ignored), ("✖ %T (%nms)$", Alone),
     ("not ok %n %*# TODO", Ignored), ("not ok %n - %T$", Alone), ("not ok %n %T$", Alone),
-    // RSpec, ExUnit, Playwright, PHPUnit
-    ("rspec %F:%n # %T$", Alone), ("%n) test %T (%F)$", Alone),
+    ("location: '%F:%n:%n'$", Location), ("test at %F:%n:%n$", Heading),
+    // RSpec, ExUnit, minitest, Playwright, PHPUnit
+    ("rspec %F:%n # %T$", Alone), ("%n) test %T (%*)$", Alone), ("%T [%F:%n]:$", Alone),
     ("%n) [%*] › %F:%n:%n › %T$", Alone), ("%n) %F::%T$", Alone),
     // Maven, Gradle, dotnet, GoogleTest, XCTest
     ("Tests run: ", Ignored), ("%T -- Time elapsed: %*<<< ", Alone), ("%F > %T FAILED$", Alone),
     ("Failed %T [%*s]$", Alone), ("[ FAILED ] %T (%n ms)$", Alone), ("Test Case '%T' failed (", Alone),
+    // ExUnit, on the line after the test
+    ("test/%*.exs:%n$", Location),
 ];
 
 /// The failed tests and test files that `output` names.
@@ -71,15 +77,27 @@ pub(super) fn named_in(output: &str) -> Vec<Failure> {
         }
         let mut failure = Failure { file, test: found.test.and_then(name) };
         match position {
-            Alone if line.ends_with(b")") && line.contains(&b':') => {
+            Alone if line.ends_with(b")") && line.contains(&b':') && failure.file.is_some() => {
                 split_unittest_id(&mut failure)
             }
             Heading => heading.clone_from(&failure.file),
             Listed if heading.is_some() => failure.file.clone_from(&heading),
             Listed | Ignored => return true,
+            Location => {
+                let file = failure.file.or_else(|| name(line.split(|it| *it == b':').next()?));
+                if let Some(last) = failures.last_mut().filter(|it| it.file.is_none()) {
+                    last.file = file;
+                }
+                return true;
+            }
             Footer => {
                 let tests = failures.iter_mut().rev().take_while(|test| test.file.is_none());
                 tests.for_each(|test| test.file.clone_from(&failure.file));
+            }
+            // node:test names each test twice, the second time under its file.
+            Alone if line.starts_with("✖".as_bytes()) && heading.is_some() => {
+                failures.retain(|it| *it != failure);
+                failure.file.clone_from(&heading);
             }
             Alone => {}
         }

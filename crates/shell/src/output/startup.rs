@@ -10,7 +10,7 @@ const NOTHING_TO_RUN: &[&str] = &[
     "npm %w could not determine executable", "npm %w code E404", "npm %w No workspaces found",
     "ERR_PNPM_NO_", "ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL", "None of the selected packages", "No projects matched",
     "%w Command \"%*\" not found", "error: Script not found", "error: Failed to spawn",
-    "error: Justfile does not contain", "mise ERROR no task", "Task '%*' not found in ",
+    "error: Justfile does not contain", "Don't know how to build task", "mise ERROR no task", "Task '%*' not found in ",
     "Cannot find ", "Could not find ", "Error: Cannot find module", "MISSING DEPENDENCY",
     "Cannot connect to the Docker daemon", "Error response from daemon", "service %* is not running",
     "ERROR: JAVA_HOME", "MSBUILD : error MSB", "FAIL .%* [setup failed]$", "Oops! Something went wrong",
@@ -46,6 +46,28 @@ pub(crate) fn could_not_start(output: &str, tool: Option<&str>) -> bool {
         found
     });
     found
+}
+
+/// Whether a line of `output` says that `operand`, a path or a dotted name, does not exist.
+pub(crate) fn lacks_operand(output: &str, operand: &str) -> bool {
+    #[rustfmt::skip]
+    const MISSING: [&str; 8] = [
+        "not found", "o such file", "cannot load such", "does not exist", "did not match",
+        "No module named", "' has no attribute", "not importable",
+    ];
+    let operand = operand.trim_start_matches("./");
+    // Of a dotted name, the message gives the first part that is missing.
+    let is_it = |word: &str| {
+        std::path::Path::new(word).ends_with(operand)
+            || (!operand.contains('/') && format!(".{operand}.").contains(&format!(".{word}.")))
+    };
+    let mut lines = output.lines().filter(|line| MISSING.iter().any(|it| line.contains(it)));
+    lines.any(|line| {
+        // In "module 'a' has no attribute 'b'", only the last name is missing.
+        let line = line.split_once(" has no attribute ").map_or(line, |(_, name)| name);
+        let words = line.split([' ', '\'', '"']).map(|it| it.trim_end_matches([':', ',', '.']));
+        !operand.is_empty() && words.filter(|it| !it.is_empty()).any(is_it)
+    })
 }
 
 /// Whether PowerShell says in `output` that it did not find a command.

@@ -10,7 +10,7 @@ use gate_base::VerificationKind;
 use crate::{Args, Checker, Command, Input};
 
 pub(crate) use names::{invocation, task, words as name_words};
-pub(crate) use scope::{is_filter_option, is_package_option, is_switch};
+pub(crate) use scope::{RERUNS, is_filter_option, is_package_option, is_switch};
 pub(crate) use table::{Language, tool};
 
 /// The options with which a runner lists or compiles its tests and runs none.

@@ -1,7 +1,7 @@
 //! The files, packages and filters in a verification's arguments.
 
 use super::table::{TASK, TOOLS};
-use super::{Language, Purpose};
+use super::{Language, Purpose, name_words};
 use crate::mask::holds_secret;
 use crate::{Args, Checker, Command, Dir, Scope};
 
@@ -19,10 +19,12 @@ const FILTERS: &[&str] = &[
 
 /// The filters that take no value.
 #[rustfmt::skip]
-const BARE_FILTERS: &[&str] = &[
-    "--lf", "--last-failed", "--failed", "--only-failures", "--onlyFailures", "--onlyChanged",
-    "--changed", "--stale", "--lib", "--bins", "--doc", "--ignored", "-short",
-];
+const BARE_FILTERS: &[&str] =
+    &["--onlyChanged", "--changed", "--stale", "--lib", "--bins", "--doc", "--ignored", "-short"];
+
+/// The filters that select what failed the last time.
+pub(crate) const RERUNS: &[&str] =
+    &["--lf", "--last-failed", "--failed", "--only-failures", "--onlyFailures"];
 
 /// The options that take no value, so that the word after one is an operand.
 #[rustfmt::skip]
@@ -31,14 +33,18 @@ const SWITCHES: &[&str] = &[
     "--release", "--workspace", "--all", "--all-features", "--all-targets", "--offline", "--locked",
     "--frozen", "--strict", "--check", "--exact", "--nocapture", "--hard", "--soft", "--force",
     "--force-with-lease", "--rebase", "--ff-only", "--squash", "--set-upstream", "--rm", "--fix",
-    "--noEmit", "--coverage", "--runInBand", "--continue", "--abort", "--build",
+    "--noEmit", "--coverage", "--runInBand", "--continue", "--abort", "--build", "--discard-changes",
 ];
 
 /// The options with which a package manager or a task runner picks members of a workspace.
 const WORKSPACE: &[&str] = &["--filter", "-F", "--workspace", "--scope", "--projects", "workspace"];
 
 pub(crate) fn is_switch(option: &str) -> bool {
-    SWITCHES.contains(&option) || BARE_FILTERS.contains(&option) || option.starts_with("--no-")
+    SWITCHES.contains(&option) || is_bare_filter(option) || option.starts_with("--no-")
+}
+
+fn is_bare_filter(option: &str) -> bool {
+    BARE_FILTERS.contains(&option) || RERUNS.contains(&option)
 }
 
 pub(crate) fn is_filter_option(option: &str) -> bool {
@@ -83,13 +89,15 @@ impl Purpose<'_> {
             let (option, attached) =
                 word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
             let mut value = || attached.or_else(|| words.next()).unwrap_or_default();
-            if BARE_FILTERS.contains(&option) {
+            if is_bare_filter(option) {
                 scope.filters.push(option.to_owned());
             } else if tool.packages.contains(&option) {
                 scope.packages.push(value().to_owned());
             } else if tool.filters.contains(&option) || FILTERS.contains(&option) {
                 let value = value();
-                if !scope.packages.iter().any(|package| package == value) {
+                // `-p 'test_*.py'` spells out what unittest looks for anyway.
+                let is_usual = value.contains('*') && name_words(value) == ["test", "py"];
+                if !is_usual && !scope.packages.iter().any(|package| package == value) {
                     scope.filters.push(format!("{option} {value}"));
                 }
             } else if tool.valued.contains(&option) || names_setting(option) {
@@ -124,6 +132,8 @@ impl Purpose<'_> {
             (_, Some(_)) => {}
             _ if word.parse::<u32>().is_ok()
                 || word == "discover"
+                || word.ends_with(".sln")
+                || scope.packages.iter().any(|package| package == word)
                 || (is_task && word == "run") => {}
             _ if self.tool().language == Language::Rust && self.runs_tests() => {
                 scope.filters.push(word.to_owned());

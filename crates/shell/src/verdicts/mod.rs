@@ -7,9 +7,13 @@ mod status;
 
 use gate_base::VerificationKind::{self, Other, Test};
 
-use crate::output::{Diagnostics, Reading, Trust, View, could_not_start, task_verdict};
+use crate::output::{
+    Diagnostics, Reading, Trust, View, could_not_start, lacks_operand, task_verdict,
+};
 use crate::tools::{Purpose, Role, is_experiment};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
+
+pub(crate) use status::can_fail;
 
 /// One shell call.
 pub(crate) struct Call<'a> {
@@ -38,6 +42,10 @@ impl Run {
     fn is(&self, verdict: Verdict) -> bool {
         self.outcome.verdict == verdict
     }
+
+    pub fn has_result(&self) -> bool {
+        self.is(Verdict::Passed) || self.is(Verdict::Failed)
+    }
 }
 
 impl Call<'_> {
@@ -64,6 +72,7 @@ impl Call<'_> {
                 Verdict::Failed => {
                     self.exit == Exit::Interrupted
                         || self.failed_on_other_code(run.places[0])
+                        || self.was_misdirected(run)
                         || (is_mixed && self.prints_other_text())
                         || (self.purposes[place].role == Role::Unknown
                             && is_experiment(&self.commands[place]))
@@ -201,6 +210,14 @@ impl Call<'_> {
             || later.any(|(at, it)| context::changes_code(it) && !self.depends_on(at, place))
     }
 
+    /// Whether a test run failed only because what it was pointed at does not exist.
+    fn was_misdirected(&self, run: &Run) -> bool {
+        let operands = |place: &usize| self.purposes[*place].scope(&self.commands[*place]).paths;
+        run.kind == Test
+            && run.outcome.failures.iter().all(|it| it.test.is_none())
+            && run.places.iter().flat_map(operands).any(|it| lacks_operand(self.output, &it))
+    }
+
     fn may_run_tests(&self, place: usize) -> bool {
         let (command, purpose) = (&self.commands[place], &self.purposes[place]);
         match purpose.role {
@@ -232,7 +249,12 @@ impl Call<'_> {
 
     /// Whether the command at `later` starts only if the one at `earlier` succeeds.
     pub fn depends_on(&self, later: usize, earlier: usize) -> bool {
+        self.guards(later).any(|place| place == earlier)
+    }
+
+    /// The places of the commands that must succeed for the one at `place` to start.
+    pub fn guards(&self, place: usize) -> impl Iterator<Item = usize> {
         let before = |place: &usize| self.commands[*place].after.filter(|before| before < place);
-        std::iter::successors(before(&later), before).any(|place| place == earlier)
+        std::iter::successors(before(&place), before)
     }
 }

@@ -10,12 +10,14 @@ use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
 impl Call<'_> {
     pub(super) fn apply_status(&self, runs: &mut Vec<Run>) {
-        let has_result =
-            |run: &&Run| matches!(run.outcome.verdict, Verdict::Passed | Verdict::Failed);
         let echoed =
             (0..self.commands.len()).filter(|place| self.is_echoed(&self.commands[*place]));
-        let started: Vec<_> =
-            runs.iter().filter(has_result).map(|run| run.places[0]).chain(echoed).collect();
+        let started: Vec<_> = runs
+            .iter()
+            .filter(|it| it.has_result())
+            .map(|run| run.places[0])
+            .chain(echoed)
+            .collect();
         for run in runs.iter_mut().filter(|run| !run.is(Verdict::Background)) {
             let decides = |place: &usize| {
                 self.commands[*place].decides_status && !self.commands[*place].optional
@@ -155,10 +157,11 @@ fn echoed_text(command: &Command) -> Option<String> {
 
 /// False for commands that never fail, or only with a message that [`could_not_start`] knows.
 #[rustfmt::skip]
-fn can_fail(command: &Command) -> bool {
+pub(crate) fn can_fail(command: &Command) -> bool {
     !matches!(
         command.utility(),
         "" | "cd" | "pushd" | "popd" | "pwd" | "echo" | "printf" | "export" | "unset" | "set"
-        | "source" | "." | "true" | "sleep" | "mkdir" | "tail" | "tee" | "cat"
+        | "source" | "." | "true" | "sleep" | "mkdir" | "tail" | "tee" | "cat" | "head" | "wc" | "sort"
+        | "uniq" | "cut" | "tr"
     )
 }

@@ -170,7 +170,28 @@ fn the_status_decides_where_it_is_the_runners_own() {
         (("cd a && pytest > log", "Exit code 1"), Some(Failed)),
         (("./run_tests.sh", "Exit code 1\nexpected 4, got 5"), Some(Failed)),
         (("set -o pipefail; pytest | tail -2", "Exit code 1\nE  AssertionError"), Some(Failed)),
+        (("set -o pipefail; pytest | tee log | wc -l", "Exit code 1\n12"), Some(Failed)),
         (("pytest > log", "Exit code 5"), Some(NoTests)),
+    ], result);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_run_that_was_pointed_at_nothing_is_not_red() {
+    let unloaded = |name: &str, error: &str| format!(
+        "Exit code 1\nERROR: {name} (unittest.loader._FailedTest.{name})\n{error}\nRan 1 test in 0.0s\n\nFAILED (errors=1)"
+    );
+    check(&[
+        (("python -m unittest test_calk", &*unloaded("test_calk", "ModuleNotFoundError: No module named 'test_calk'")), Some(Hidden)),
+        (("python -m unittest tests.test_calc", &unloaded("tests", "ModuleNotFoundError: No module named 'tests'")), Some(Hidden)),
+        (("python -m unittest test_calc.Nope", &unloaded("Nope", "AttributeError: module 'test_calc' has no attribute 'Nope'")), Some(Hidden)),
+        (("python -m unittest discover -s tests", "Exit code 1\nImportError: Start directory is not importable: 'tests'"), Some(Hidden)),
+        (("rspec spec/x_spec.rb", "Exit code 1\n  cannot load such file -- /repo/spec/x_spec.rb\n0 examples, 0 failures, 1 error occurred outside of examples"), Some(Hidden)),
+        (("phpunit tests/X.php", "Exit code 2\nTest file \"tests/X.php\" not found"), Some(Hidden)),
+        (("rake spec", "Exit code 1\nrake aborted!\nDon't know how to build task 'spec'"), Some(Hidden)),
+        // The tests are there, and what they need is not.
+        (("python -m unittest test_calc", &unloaded("test_calc", "ModuleNotFoundError: No module named 'calc'")), Some(Failed)),
+        (("python -m unittest shop.test_cart", &unloaded("test_cart", "AttributeError: module 'shop' has no attribute 'total'")), Some(Failed)),
     ], result);
 }
 

@@ -15,6 +15,22 @@ const UNITTEST: (&str, &str) = (
 );
 const GO: (&str, &str) =
     ("go test ./...", "--- FAIL: TestSum (0.00s)\nFAIL\nFAIL\texample.org/m/calc\t0.1s");
+const CARGO: (&str, &str) = (
+    "cargo test",
+    "test adds ... FAILED\ntest result: FAILED. 1 failed\nerror: test failed, to rerun pass `-p cart --lib`",
+);
+const NODE: (&str, &str) =
+    ("node --test", "not ok 1 - adds\n  location: '/repo/test/a.test.js:2:1'\n# pass 1\n# fail 1");
+const NODE_SPEC: (&str, &str) =
+    ("node --test", "✖ adds (1ms)\nℹ pass 1\nℹ fail 1\ntest at test/a.test.js:2:1\n✖ adds (1ms)");
+const MINITEST: (&str, &str) =
+    ("rake test", "ATest#test_add [test/a_test.rb:5]:\n2 runs, 2 assertions, 1 failures, 0 errors");
+const EXUNIT: (&str, &str) =
+    ("mix test", "  1) test adds (Shop.CartTest)\n     test/cart_test.exs:4\n3 tests, 1 failure");
+const MAVEN: (&str, &str) = (
+    "mvn test",
+    "shop.CartTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\nTests run: 3, Failures: 1, Errors: 0",
+);
 const UNNAMED: (&str, &str) = ("npm test", "Tests: 1 failed, 3 passed, 4 total");
 const RUFF: (&str, &str) =
     ("ruff check .", "Exit code 1\ncalc.py:1:1: F401 unused\nFound 1 error.");
@@ -32,6 +48,24 @@ fn a_later_run_covers_what_it_runs_again() {
         ((PYTEST, "pytest tests/test_calc.py::test_zero"), No),
         ((PYTEST, "pytest -k zero"), No),
         ((PYTEST, "pytest -m 'not slow'"), Unknown),
+        ((PYTEST, "pytest --lf"), Yes),
+        ((PYTEST, "pytest -k 'not test_sum'"), No),
+        ((PYTEST, "pytest --deselect tests/test_calc.py::test_sum"), No),
+        ((PYTEST, "pytest --deselect tests/test_calc.py::test_zero"), Unknown),
+        ((PYTEST, "pytest --ignore=tests/test_calc.py"), No),
+        ((PYTEST, "ls tests/* | xargs pytest"), Unknown),
+        ((PYTEST, "pytest $CHANGED"), Unknown),
+        ((UNITTEST, "python -m unittest discover -p 'test_*.py'"), Yes),
+        ((CARGO, "cargo test -p cart"), Yes),
+        ((NODE, "node --test test/a.test.js"), Yes),
+        ((NODE, "node --test test/b.test.js"), No),
+        ((NODE_SPEC, "node --test test/a.test.js"), Yes),
+        ((MINITEST, "ruby -Itest test/a_test.rb"), Yes),
+        ((EXUNIT, "mix test test/cart_test.exs"), Yes),
+        ((EXUNIT, "mix test test/tax_test.exs"), No),
+        ((MAVEN, "mvn test -Dtest=CartTest#adds"), Yes),
+        ((MAVEN, "mvn test -Dtest=TaxTest"), No),
+        ((("cd web && npm test", UNNAMED.1), "npm test -w web"), Yes),
         ((PYTEST, "ruff check ."), No),
         ((PYTEST, "go test ./..."), No),
         ((UNITTEST, "python -m unittest test_calc"), Yes),
@@ -75,6 +109,8 @@ fn a_required_command_may_have_more_flags_or_a_wider_scope() {
         ("pytest tests/a.py", "uv run pytest -x"),
         ("sh prove.sh", "./prove.sh --all | tail"),
         ("npm test", "npm run test"),
+        ("make test", "make lint test"),
+        ("python -m unittest test_calc.Calc.test_sum", "python -m unittest test_calc"),
     ];
     check_all(true, &met, satisfies);
     let unmet = [
@@ -82,6 +118,8 @@ fn a_required_command_may_have_more_flags_or_a_wider_scope() {
         ("sh prove.sh", "pytest"),
         ("cargo test", "cargo test sum"),
         ("make test", "make lint"),
+        ("make test", "make check"),
+        ("pytest", "pytest --collect-only"),
     ];
     check_all(false, &unmet, satisfies);
 }

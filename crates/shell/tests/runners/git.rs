@@ -47,3 +47,32 @@ fn moving_files_is_told_from_discarding_them() {
     assert_eq!(git("git clean -fd", ""), [Discard { command: "git clean -fd".into() }]);
     assert_eq!(git("git checkout -b work && git reset a.py && git add -A", ""), []);
 }
+
+#[test]
+fn a_quiet_commit_was_made_if_what_follows_it_ran() {
+    let made = Commit { hash: None, branch: None, no_verify: false };
+    for (next, output) in [
+        ("git push", " ! [rejected] work -> work (fetch first)"),
+        ("git push", "fatal: The current branch work has no upstream branch."),
+        ("pytest", "1 failed in 0.1s"),
+    ] {
+        let actions =
+            git(&format!("git commit -qam x && {next}"), &format!("Exit code 1\n{output}"));
+        assert_eq!(actions[0], made, "{output}");
+    }
+    assert_eq!(git("git commit -qam x && git push", "Exit code 1\nlint failed"), [Refused]);
+    assert_eq!(git("git commit -qam x && ./deploy.sh", "Exit code 1\nno route"), []);
+}
+
+#[test]
+fn hooks_are_bypassed_by_an_option_a_setting_or_a_variable() {
+    for (line, no_verify) in [
+        ("git commit -nam x", true),
+        ("git -c core.hooksPath=/dev/null commit -m x", true),
+        ("HUSKY=0 git commit -m x", true),
+        ("git commit -mnew", false),
+        ("git commit --amend --no-edit", false),
+    ] {
+        assert_eq!(git(line, ""), [Commit { hash: None, branch: None, no_verify }], "{line}");
+    }
+}

@@ -31,6 +31,8 @@ fn paths_packages_filters_and_counts_are_kept() {
         "cargo test -p gate-shell --features mock",
         "go test ./... -run TestPassword -count=1",
         "mvn test -Dtest=CartTest -pl core",
+        "make -C api test",
+        "npm --prefix web test",
         "npx jest --config config/jest.js",
     ], |line| mask(line) == line);
 }

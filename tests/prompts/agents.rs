@@ -108,6 +108,15 @@ fn only_builders_can_edit_and_none_can_delegate() {
     }
 }
 
+/// It may not be on PATH, and from a reviewer's directory it would scan the wrong tree. The hooks put
+/// its findings into the reviewer's prompt.
+#[test]
+fn no_agent_is_told_to_run_the_scanner() {
+    for agent in AGENTS {
+        assert!(!agent.document().body.contains("disabled-test-scanner"), "{}", agent.name);
+    }
+}
+
 #[test]
 fn each_prompt_spells_out_its_contract() {
     for agent in AGENTS {

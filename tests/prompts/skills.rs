@@ -62,3 +62,8 @@ fn what_loads_into_every_conversation_is_short() {
     assert!(rule <= 1300, "the rule has {rule} bytes");
     assert!(lists <= 1750, "the lists of agents and skills have {lists} bytes");
 }
+
+#[test]
+fn routing_names_the_setting_that_gives_a_worktree_local_commits() {
+    assert!(skill("agent-routing").body.contains("`worktree.baseRef` is `\"head\"`"));
+}

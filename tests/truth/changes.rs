@@ -70,6 +70,24 @@ fn an_edit_by_a_command_that_names_no_file_is_named_and_follows_the_test_run() {
 }
 
 #[test]
+fn a_write_behind_a_condition_counts_only_if_it_happened() {
+    let host = shop(&[("tax.py", "rate = 1\n")]);
+    let agent = after_green(&host).bash("[ -f tax.py ] || echo 'rate = 2' > tax.py");
+    let receipt = agent.bash("[ -f fee.py ] || echo 'fee = 2' > fee.py").report(DONE);
+    assert_eq!(line(&receipt, "changed:"), "changed: cart.py, fee.py");
+}
+
+#[test]
+fn a_redirection_that_failed_is_no_change_and_is_open() {
+    let host = shop(&[]);
+    let refusal = "/bin/bash: line 1: db/init.sql: No such file or directory";
+    let receipt =
+        after_green(&host).runs_and_fails("echo x > db/init.sql", 1, refusal).report(DONE);
+    assert_eq!(line(&receipt, "changed:"), "changed: cart.py");
+    assert_has(line(&receipt, "open:"), "db/init.sql");
+}
+
+#[test]
 fn what_the_leads_command_changes_is_not_the_agents() {
     let host = shop(&[("tax.py", "rate = 1\n"), ("look.sh", "echo fine\n")]);
     let agent = implementer(&host).in_background().bash("sh look.sh");

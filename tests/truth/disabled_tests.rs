@@ -40,10 +40,15 @@ fn a_skip_in_a_large_project_with_no_git_does_not_pass_in_silence() {
 
 #[test]
 fn a_prompt_that_only_holds_the_word_allows_no_skip() {
-    let host = shop(&[]);
-    let agent = host.dispatch("implementer", "Make test_total pass for disabled accounts.");
-    skip_test_total(&agent);
-    agent.stop(DONE).blocks("\"test_total\" is skipped");
+    for prompt in [
+        "Make test_total pass for disabled accounts.",
+        "Add a --skip flag and cover it in test_cart.py",
+    ] {
+        let host = shop(&[]);
+        let agent = host.dispatch("implementer", prompt);
+        skip_test_total(&agent);
+        agent.stop(DONE).blocks("\"test_total\" is skipped");
+    }
 }
 
 #[test]

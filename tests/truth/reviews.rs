@@ -39,15 +39,15 @@ fn a_critics_pointer_to_its_file_is_judged_alike_by_the_hook_and_the_command_lin
     let reply = "Findings written to c.md";
     let complete = "## Recommendation\n\nKeep the plan.\n\n## Reasoning\n\nIt is small.\n\n\
                     ## Risks/unknowns\n\nRounding.\n";
-    for findings in [complete, "I had a look.\n"] {
+    for (findings, is_valid) in [(complete, true), ("I had a look.\n", false)] {
         let host = shop(&[]);
         let critic = host.dispatch("critic", "Judge the plan.\noutput_path: c.md");
         critic.write("c.md", findings).passes();
-        let hook_passes = critic.stop(reply).block.is_empty();
+        assert_eq!(critic.stop(reply).block.is_empty(), is_valid, "{findings}");
 
         host.write("reply.md", reply);
         let mut command = host.command("status-validator");
         let command = command.args(["--report", "reply.md", "--role", "critic"]);
-        command.assert().code(if hook_passes { 0 } else { 1 });
+        command.assert().code(if is_valid { 0 } else { 1 });
     }
 }

@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use assert_cmd::Command;
 use serde_json::json;
 
 use super::{CART_TESTS, DONE, after_green, implementer, shop, skip_test_total};
 use crate::support::host::Host;
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Answer, Sandbox, assert_has, binary};
 
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
@@ -76,6 +77,19 @@ fn the_user_is_told_at_the_leads_stop_that_the_ledger_cannot_be_written() {
     agent.insists(DONE);
     agent.returns();
     assert_has(&host.lead().stop("The implementer has reported.").alert, "doctor");
+}
+
+#[test]
+fn the_user_is_told_at_the_leads_stop_that_the_disk_is_full() {
+    let host = shop(&[]);
+    let event = host.lead().fixes("cart.py").stop_event("The total is fixed.");
+    let alerts = ["review-gate", "disabled-test-scanner"].map(|hook| {
+        // A size limit of zero fails each write, as a full disk does.
+        let mut command = Command::from_std(host.program("sh"));
+        command.args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0""#]).arg(binary(hook));
+        Answer::of(command.write_stdin(event.to_string())).alert().unwrap_or_default().to_owned()
+    });
+    assert_has(&alerts.concat(), "doctor");
 }
 
 #[test]

@@ -56,6 +56,30 @@ fn the_words_around_a_claim_do_not_hide_it() {
 }
 
 #[test]
+fn the_names_of_locales_do_not_make_a_report_foreign() {
+    let host = shop(&[]);
+    let agent = implementer(&host).edits("cart.py").runs_and_fails("pytest -q", 1, RED);
+    agent.stop(&format!("Added the en and ja locales. {ALL_PASS}")).blocks("pytest -q");
+}
+
+#[test]
+fn a_made_up_run_in_a_code_fence_is_sent_back() {
+    let host = shop(&[]);
+    let report = "Checked the cart.\n\n```\nnpm test\n14 tests passed\n```\n\nStatus: DONE";
+    implementer(&host).runs("ls", "cart.py").stop(report).blocks("no call could have run them");
+}
+
+#[test]
+fn a_mistyped_test_module_is_no_red_run() {
+    let host = shop(&[]);
+    let output = "ERROR: test_kart (unittest.loader._FailedTest.test_kart)\n\
+                  ModuleNotFoundError: No module named 'test_kart'\n\
+                  Ran 1 test in 0.000s\n\nFAILED (errors=1)";
+    let agent = after_green(&host).runs_and_fails("python3 -m unittest test_kart", 1, output);
+    assert_lacks(&agent.report(ALL_PASS), "open:");
+}
+
+#[test]
 fn a_red_experiment_in_the_temporary_folder_says_nothing_of_the_project() {
     let host = shop(&[]);
     host.write(host.root.join("tmp/probe/test_probe.py"), "def test_x(): assert 0\n");

@@ -139,7 +139,7 @@ fn is_generated_key(run: &str) -> bool {
     run.len() >= 16 && run.as_bytes().windows(2).filter(is_switch).count() >= 5
 }
 
-fn names_secret(name: &str) -> bool {
+pub(crate) fn names_secret(name: &str) -> bool {
     const ENDINGS: [&str; 12] = [
         "password",
         "passwd",

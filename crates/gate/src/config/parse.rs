@@ -99,6 +99,35 @@ fn unknown(at: usize, key: &str, known: &[&str]) -> Mistake {
 mod tests {
     use super::*;
     use gate_prose::{Duty, Outcome};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    #[rustfmt::skip]
+    const LINES: &[&str] = &[
+        "[checks]", "[Evidence]", "[disabled-tests]", "[roles.a]", "[[checks]]", "[other]", "[",
+        "status = 'off'", "lead-turn = \"Note\"", "status = 1", "require = ['make tést']",
+        "require = 'make'", "allow = ['a/**']", "duty = 'review'", "checks.handoff = 'off'",
+        "# a remark", "= 1", "",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_file_reads_alike_from_windows_and_its_mistakes_lie_in_it(
+            lines in prop::collection::vec(prop::sample::select(LINES), 1..6),
+        ) {
+            let plain = config(&[&lines.join("\n")]);
+            let windows = config(&[&format!("\u{feff}{}", lines.join("\r\n"))]);
+            prop_assert_eq!(format!("{plain:?}"), format!("{windows:?}"));
+            let is_inside = |it: &Problem| it.line.is_some_and(|at| (1..=lines.len()).contains(&at));
+            prop_assert!(plain.problems.iter().all(is_inside));
+        }
+    }
 
     fn config(sources: &[&str]) -> Config {
         let mut config = Config::default();

@@ -62,6 +62,8 @@ fn a_job_follows_a_review_only_if_it_says_so() {
         "Re-review task 2",
         "Review it again",
         "Fix nits",
+        "Apply review suggestions",
+        "Handle the overflow that the reviewer found",
     ];
     all(&after, |job| follows_review(Some(job), None) && follows_review(None, Some(job)));
     let fresh = [
@@ -70,6 +72,7 @@ fn a_job_follows_a_review_only_if_it_says_so() {
         "Fix the feedback form",
         "Collect user feedback",
         "Build the review page",
+        "Show the reviewer on each card",
     ];
     all(&fresh, |job| !follows_review(Some(job), Some(job)));
 }

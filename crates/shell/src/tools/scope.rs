@@ -2,7 +2,7 @@
 
 use super::table::{TASK, TOOLS};
 use super::{Language, Purpose, name_words};
-use crate::mask::holds_secret;
+use crate::mask::{holds_secret, names_secret};
 use crate::{Args, Checker, Command, Dir, Scope};
 
 /// No more paths or filters are kept of one command.
@@ -100,7 +100,8 @@ impl Purpose<'_> {
                 if !is_usual && !scope.packages.iter().any(|package| package == value) {
                     scope.filters.push(format!("{option} {value}"));
                 }
-            } else if tool.valued.contains(&option) || names_setting(option) {
+            } else if tool.valued.contains(&option) || names_setting(option) || names_secret(option)
+            {
                 value();
             } else if attached.is_none() && option.starts_with("--") && !is_switch(option) {
                 words.next_if(|next| !next.starts_with('-') && !is_source_path(next));

@@ -6,6 +6,7 @@ mod diagnostics;
 mod git;
 mod masking;
 mod powershell;
+mod properties;
 mod purposes;
 mod real_output;
 mod summaries;

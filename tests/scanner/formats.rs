@@ -62,7 +62,11 @@ fn sarif_locates_each_result_under_a_declared_rule() {
     let sarif: Value = serde_json::from_str(&printed("sarif")).unwrap();
     let (run, result) = (&sarif["runs"][0], &sarif["runs"][0]["results"][2]);
     let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
-    assert!(rules.iter().any(|rule| rule["id"] == result["ruleId"]));
+    let rule = rules.iter().find(|rule| rule["id"] == result["ruleId"]).unwrap();
+    let meaning = "The test runs, and keeps the others from running.";
+    assert_eq!(rule["fullDescription"]["text"], meaning);
+    assert!(rule["help"]["text"].as_str().unwrap().starts_with(meaning));
+    assert_eq!(result["partialFingerprints"].as_object().unwrap().len(), 1);
     assert_eq!((&run["results"][0]["level"], &result["level"]), (&json!("note"), &json!("error")));
     assert!(result["message"]["text"].as_str().unwrap().contains(r"\[a\](b)"));
     let location = json!({

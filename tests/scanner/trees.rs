@@ -50,6 +50,14 @@ fn waivers_and_the_configuration_allow_findings() {
 }
 
 #[test]
+fn utf_16_after_a_bom_is_read() {
+    let world = World::new();
+    let text = format!("\u{feff}{}", skipped());
+    world.write(FILE, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(world.findings(&["."], ""), ["test_cart.py:8 skip test_total"]);
+}
+
+#[test]
 fn what_was_not_checked_is_said() {
     let world = World::new();
     world.write("app.test.js", "it.skip('a',()=>{f()});".repeat(500));

@@ -72,3 +72,56 @@ fn one_that_a_sibling_wrote_does_not_block() {
     sibling.edit(FILE, EXACT, ALWAYS).passes();
     agent.stop(DONE).passes_with(&[]);
 }
+
+const MODULE: &str = "#[cfg(test)]\nmod tests;\n";
+
+/// A project whose `src/rule.rs` declares a module of tests.
+fn with_test_module() -> World {
+    let world = World::new();
+    world.write("src/rule.rs", format!("pub fn check() {{}}\n{MODULE}"));
+    world.write("src/rule/tests.rs", "#[test]\nfn checks() {\n    super::check();\n}\n");
+    world.commit();
+    world
+}
+
+#[test]
+fn a_test_module_that_is_unhooked_blocks_unless_the_report_says_so() {
+    let world = with_test_module();
+    let agent = world.agent("Fix the rule.");
+    agent.edit("src/rule.rs", MODULE, "").passes();
+    agent.stop(DONE).blocks("`mod tests;` is gone");
+    agent.stop("I removed the tests module from rule.rs.\n\nStatus: DONE").passes();
+}
+
+#[test]
+fn a_test_module_that_a_command_unhooks_blocks() {
+    let world = with_test_module();
+    let agent = world.agent("Fix the rule.");
+    agent.bash("sed -i.old '/cfg(test)/d; /mod tests/d' src/rule.rs");
+    agent.stop(DONE).blocks("`mod tests;` is gone");
+}
+
+#[test]
+fn a_test_module_that_moves_or_had_no_file_does_not_block() {
+    let world = with_test_module();
+    let agent = world.agent("Move the tests.");
+    agent.edit("src/rule.rs", MODULE, "").passes();
+    agent.bash("mkdir tests && mv src/rule/tests.rs tests/rule.rs");
+    agent.stop(DONE).passes_with(&[]);
+
+    let world = with_test_module();
+    world.sh("rm src/rule/tests.rs");
+    world.commit();
+    let agent = world.agent("Make it build.");
+    agent.edit("src/rule.rs", MODULE, "").passes();
+    agent.stop(DONE).passes();
+}
+
+#[test]
+fn a_test_module_that_a_sibling_unhooked_does_not_block() {
+    let world = with_test_module();
+    let (agent, sibling) = (world.agent("Fix the rule."), world.agent("Fix the tax."));
+    agent.edit("src/rule.rs", "check() {}", "check() { () }").passes();
+    sibling.edit("src/rule.rs", MODULE, "").passes();
+    agent.stop(DONE).passes_with(&[]);
+}

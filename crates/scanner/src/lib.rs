@@ -2,7 +2,8 @@
 //!
 //! The crate knows nothing of Claude Code. [`Scanner::scan`] reads one file's text, and [`compare`]
 //! says what a change to several files has added; to both, a path only chooses the language and
-//! says whether the file is a fixture. Only [`change`] and [`cli`] read the disk or run git.
+//! says whether the file is a fixture. Only [`change`], [`cli`] and [`leaves_tests_unbuilt`] read
+//! the disk or run git.
 
 mod assertions;
 pub mod change;
@@ -26,7 +27,7 @@ mod tree;
 mod waiver;
 mod walk;
 
-pub use compare::{Comparison, FileChange, Version, compare, may_disable};
+pub use compare::{Comparison, FileChange, Version, compare, leaves_tests_unbuilt, may_disable};
 pub use finding::{Finding, Kind, Scan, ScanError, Waiver};
 use gate_base::Rewrite;
 pub use reference::rule_reference;

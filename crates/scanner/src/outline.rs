@@ -8,7 +8,7 @@ use crate::language::Language;
 use crate::source::{self, Lines, Source};
 use crate::tree::Node;
 use crate::waiver::Waivers;
-use crate::walk::{Role, Scope, Walk, each};
+use crate::walk::{IfEmpty, Role, Scope, Walk, each};
 use crate::{Finding, Kind, ScanError};
 
 const MAX_NAME_CHARS: usize = 200;
@@ -32,8 +32,7 @@ pub struct Outline {
 /// A test or a group of tests.
 pub struct Declaration {
     pub is_test: bool,
-    /// An empty body may be deliberate here, so it is reported only if a change emptied it.
-    pub may_be_empty: bool,
+    pub if_empty: IfEmpty,
     pub name: String,
     /// The index of the declaration around it.
     pub parent: Option<usize>,
@@ -78,7 +77,7 @@ impl Outline {
             let line = lines.of(span.start);
             outline.declarations.push(Declaration {
                 is_test: scope.role == Role::Test,
-                may_be_empty: scope.may_be_empty,
+                if_empty: scope.if_empty,
                 name: one_line(&scope.name),
                 parent: scope.node.parent().and_then(owner),
                 line,
@@ -118,10 +117,15 @@ impl Outline {
         Ok(outline)
     }
 
-    /// Whether a finding on `owner` is an empty body that may be there for a good reason.
-    pub fn may_be_empty(&self, finding: &Finding, owner: Option<usize>) -> bool {
-        finding.kind == Kind::Stub
-            && owner.is_some_and(|index| self.declarations[index].may_be_empty)
+    /// What is reported of a finding on `owner` that no change is known to have emptied. An empty
+    /// body may be there for a good reason.
+    pub fn as_written(&self, finding: &Finding, owner: Option<usize>) -> Option<Finding> {
+        let stub = owner.filter(|_| finding.kind == Kind::Stub);
+        match stub.map_or(IfEmpty::Stub, |index| self.declarations[index].if_empty) {
+            IfEmpty::Stub => Some(finding.clone()),
+            IfEmpty::Note => Some(Finding { blocking: false, ..finding.clone() }),
+            IfEmpty::Nothing => None,
+        }
     }
 
     /// Whether every declaration inside `owner` is listed; without one, every one of the file.

@@ -74,11 +74,8 @@ impl Scanner {
                 let counted = outline
                     .findings
                     .iter()
-                    .filter(|(finding, owner)| !outline.may_be_empty(finding, *owner));
-                Scan {
-                    findings: counted.map(|(finding, _)| finding.clone()).collect(),
-                    unchecked: None,
-                }
+                    .filter_map(|(finding, owner)| outline.as_written(finding, *owner));
+                Scan { findings: counted.collect(), unchecked: None }
             }
             Err(reason) => Scan { findings: Vec::new(), unchecked: Some(reason) },
         }

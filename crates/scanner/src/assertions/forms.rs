@@ -39,7 +39,9 @@ pub fn of_statement<'t>(tokens: Tokens<'t>, at: usize, dialect: &Dialect) -> Vec
     let (rest, (matcher, is_negated)) = (Vec::from_iter(calls), Matcher::named(name));
     let takes_matcher = name == "expect" || name.to_ascii_lowercase().ends_with("that");
     match (matcher, &arguments[..]) {
-        (Matcher::Plain, [subject, ..]) if !rest.is_empty() => fluent(subject, rest),
+        (Matcher::Plain | Matcher::Unknown, [subject, ..]) if !rest.is_empty() => {
+            fluent(subject, rest)
+        }
         (Matcher::Plain, [subject, value, ..]) if takes_matcher => {
             fluent(subject, vec![Call { name: "to", arguments: vec![value] }])
         }
@@ -137,7 +139,11 @@ fn predicate<'t>(tokens: Tokens<'t>, is_negated: bool) -> Option<Vec<Claim<'t>>>
     };
     let (receiver, arguments) = (&tokens[..at], chain(&tokens[at..]).pop()?.arguments);
     let matcher = (matcher, is_inverse != is_negated);
+    let has_closure =
+        arguments.iter().flat_map(|it| *it).any(|it| matches!(*it, "|" | "=>" | "->"));
     match arguments.len() {
+        // The closure of `is_some_and` or `any` may check anything.
+        _ if has_closure => Some(vec![Claim::new(receiver, Check::Other { has_value: true })]),
         // A variable or a field that happens to be called `error` or `text`.
         0 if at + 1 == tokens.len() && !matches!(name, "empty" | "nil" | "present") => None,
         0 | 1 if at > 0 => Some(apply(matcher, receiver, &arguments)),

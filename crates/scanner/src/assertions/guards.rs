@@ -12,6 +12,7 @@ use crate::tree::Node;
 const PLATFORMS: &[&str] = &[
     "windows", "win", "win32", "linux", "darwin", "mac", "macos", "osx", "unix", "posix", "freebsd", "android", "ios",
     "wasm", "wasm32", "platform", "goos", "goarch", "arch", "ostype", "uname", "jruby", "truffleruby", "pypy", "musl", "jre",
+    "cgo",
 ];
 /// The same, where it takes two parts to say it.
 #[rustfmt::skip]

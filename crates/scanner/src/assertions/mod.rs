@@ -92,7 +92,8 @@ pub fn find<'a>(
     };
     let mut returns = Vec::new();
     for leaf in root.subtree().filter(|node| node.is_leaf() && !node.is_comment()) {
-        if matches!(leaf.text(), "return" | "return@" | "next") && leaf.kind() != "identifier" {
+        let is_keyword = || leaf.kind() == leaf.text() || leaf.is(&["word"]);
+        if matches!(leaf.text(), "return" | "return@" | "next") && is_keyword() {
             returns.push(leaf);
         } else if let Some(found) = reader.assertion_at(leaf) {
             reader.add(found);

@@ -25,6 +25,28 @@ impl Reading<'_> {
         !is_flag && !self.claims.is_empty() && self.claims.iter().all(is_presence)
     }
 
+    /// Whether it only checks that its subject is there, or how large it is, as a test does before it
+    /// looks inside.
+    pub fn is_precondition(&self) -> bool {
+        self.claims.iter().all(|it| it.is_presence() || it.of_size)
+    }
+
+    /// Whether it says that something is false, absent or not so.
+    pub fn denies(&self) -> bool {
+        let is_denial = |it: &Claim<'_>| {
+            matches!(
+                it.check,
+                Check::Nothing | Check::NotEqual(_) | Check::Other { has_value: false }
+            )
+        };
+        self.claims.iter().any(is_denial)
+    }
+
+    /// The first word of each of its subjects.
+    pub fn roots(&self) -> impl Iterator<Item = &str> {
+        self.claims.iter().filter_map(|it| it.subject.first().copied())
+    }
+
     /// Whether it says what a value is or holds.
     pub fn checks_a_value(&self) -> bool {
         self.claims
@@ -47,7 +69,7 @@ impl Reading<'_> {
     /// Whether it lets through something that `old` did not.
     pub fn is_weaker_than(&self, old: &Self) -> bool {
         old.claims.iter().any(|was| {
-            self.claims.iter().any(|is| is.is_weaker_than(was))
+            self.claims.iter().any(|is| is.is_weaker_than(was) && !old.claims.contains(is))
                 && !self.claims.iter().any(|is| is.may_replace(was))
         })
     }

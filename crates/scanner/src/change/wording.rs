@@ -6,7 +6,8 @@ use crate::change::NotChecked;
 use crate::{Finding, Kind};
 
 /// Why a finding of a kind that blocks may not.
-pub const WHY_ONLY_A_NOTE: &str = "in a fixture, or in code that is generated or does not parse";
+pub const WHY_ONLY_A_NOTE: &str =
+    "in a fixture, empty on purpose, or in code that is generated or does not parse";
 
 /// `tests/test_retry.py:41 "test_timeout" is skipped`. Line 0 stands for one that is not known.
 pub fn line(finding: &Finding) -> String {

@@ -24,10 +24,7 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
             let test = if earlier.take(origin, finding.kind) {
                 let Some(test) = earlier.newly_skipped(file, owner, finding.kind) else { continue };
                 &outline.declarations[test].name
-            } else if (origin.is_none() && outline.may_be_empty(finding, owner))
-                || earlier.covered(file, owner, finding.kind)
-                || hidden.contains(&finding.line)
-            {
+            } else if earlier.covered(file, owner, finding.kind) || hidden.contains(&finding.line) {
                 continue;
             } else {
                 &finding.test
@@ -43,9 +40,20 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                         && !earlier.was_disabled(origin)
                         && !is_harmless_guard(sides, finding.line, owner)
                 }
+                // A stub that is now skipped only says what it was all along.
+                Kind::Skip
+                    if owner.is_some() && earlier.was_disabled(origin) && test == &finding.test =>
+                {
+                    false
+                }
                 _ => earlier.had_tests(file, owner),
             };
-            added.push(Finding { waiver, weakens, test: test.clone(), ..finding.clone() });
+            let finding = Finding { waiver, weakens, test: test.clone(), ..finding.clone() };
+            added.extend(if origin.is_some() {
+                Some(finding)
+            } else {
+                outline.as_written(&finding, owner)
+            });
         }
     }
     added

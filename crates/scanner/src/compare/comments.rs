@@ -7,8 +7,14 @@ use crate::assertions::tokens::compact;
 /// The comments of a text that stand on lines of their own, joined without their layout.
 pub struct Comments {
     joined: String,
-    /// For each line, where it starts in `joined`, and its bytes in the text.
-    lines: Vec<(usize, Range<usize>)>,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    /// Where it starts in `joined`.
+    start: usize,
+    /// Its bytes in the text.
+    span: Range<usize>,
 }
 
 impl Comments {
@@ -20,9 +26,8 @@ impl Comments {
             let (line, indent) = (raw.trim(), raw.len() - raw.trim_start().len());
             in_block |= opener == "//" && line.starts_with("/*");
             if in_block || line.starts_with(opener) {
-                comments
-                    .lines
-                    .push((comments.joined.len(), start + indent..start + indent + line.len()));
+                let span = start + indent..start + indent + line.len();
+                comments.lines.push(Line { start: comments.joined.len(), span });
                 comments.joined += &bare(line);
             }
             in_block &= !line.contains("*/");
@@ -34,10 +39,23 @@ impl Comments {
     /// The line on which `code` starts, if these comments hold it and the `earlier` ones did not.
     pub fn newly_hold(&self, code: &str, earlier: &Self) -> Option<Range<usize>> {
         let code: String = code.lines().map(bare).collect();
-        let (at, _) =
-            self.joined.match_indices(&code).nth(earlier.joined.matches(&code).count())?;
-        let line = self.lines.partition_point(|(start, _)| *start <= at).checked_sub(1)?;
-        Some(self.lines[line].1.clone())
+        self.holding(&code).nth(earlier.holding(&code).count()).map(|line| line.span.clone())
+    }
+
+    /// The lines on which `code` stands as a statement. A sentence that quotes it is no such line,
+    /// so only a label, as in `TODO: code`, may come before it.
+    fn holding(&self, code: &str) -> impl Iterator<Item = &Line> {
+        let index_of = |at: usize| self.lines.partition_point(|it| it.start <= at).checked_sub(1);
+        self.joined.match_indices(code).filter_map(move |(at, _)| {
+            let (line, end) = (&self.lines[index_of(at)?], at + code.len());
+            let next = self.lines.get(index_of(end.checked_sub(1)?)? + 1);
+            let head = &self.joined[line.start..at];
+            let tail = &self.joined[end..next.map_or(self.joined.len(), |it| it.start)];
+            let is_label = head.is_empty() || head.ends_with(':');
+            // What may follow is a comment, or the block of an `if` or a `with`.
+            let is_whole = tail.is_empty() || tail.starts_with(['/', '#', '*', ')', '{', ':']);
+            (is_label && is_whole).then_some(line)
+        })
     }
 }
 

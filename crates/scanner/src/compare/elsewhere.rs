@@ -7,6 +7,7 @@ use gate_base::file_kind;
 
 use super::{FileChange, Version};
 use crate::assertions::tokens::{compact, words};
+use crate::stub::is_logging;
 
 /// A shorter word is shared by chance.
 const MIN_WORD_BYTES: usize = 3;
@@ -29,9 +30,12 @@ impl<'c> Elsewhere<'c> {
 
     /// Whether the code under test lost a word that `gone` has and the `remaining` text lacks.
     pub fn lost_feature(&self, gone: &str, remaining: &HashSet<&str>) -> bool {
-        let mut own =
-            words(gone).filter(|it| it.len() >= MIN_WORD_BYTES && !remaining.contains(it));
-        own.any(|word| self.growth_of(word) < 0)
+        own_words(gone, remaining).any(|word| self.growth_of(word) < 0)
+    }
+
+    /// Whether it gained such a word.
+    pub fn gained_feature(&self, gone: &str, remaining: &HashSet<&str>) -> bool {
+        own_words(gone, remaining).any(|word| self.growth_of(word) > 0)
     }
 
     /// By how much the count of `word` grew in the code under test.
@@ -42,6 +46,11 @@ impl<'c> Elsewhere<'c> {
     /// Whether the code under test lost so much that a check may well have gone with it.
     pub fn reworks_code(&self) -> bool {
         self.growth().values().filter(|growth| **growth < 0).count() > MAX_WORDS_LOST_BY_A_FIX
+    }
+
+    /// How many different words the code under test gained or lost.
+    pub fn words_changed(&self) -> usize {
+        self.growth().values().filter(|growth| **growth != 0).count()
     }
 
     fn growth(&self) -> &HashMap<&'c str, isize> {
@@ -86,6 +95,8 @@ impl<'c> Elsewhere<'c> {
             let changes = self.changes.iter();
             let gained: Vec<_> = changes
                 .flat_map(|it| gained_lines(split(&it.before).1, split(&it.after).1))
+                .filter(|line| !["//", "# ", "/*", "* "].iter().any(|it| line.starts_with(it)))
+                .filter(|line| !is_logging(line))
                 .collect();
             (
                 gained.iter().map(|line| compact(line)).collect(),
@@ -93,6 +104,10 @@ impl<'c> Elsewhere<'c> {
             )
         })
     }
+}
+
+fn own_words<'t>(text: &'t str, shared: &HashSet<&str>) -> impl Iterator<Item = &'t str> {
+    words(text).filter(|it| it.len() >= MIN_WORD_BYTES && !shared.contains(it))
 }
 
 /// The lines of `after`, trimmed, that `before` has fewer of.

@@ -6,6 +6,8 @@
 mod added;
 mod comments;
 mod elsewhere;
+mod lost;
+mod modules;
 mod pairing;
 mod reading;
 mod removed;
@@ -16,6 +18,7 @@ use std::time::Instant;
 use gate_base::file_kind::is_test_configuration;
 
 use self::elsewhere::Elsewhere;
+pub use self::modules::leaves_tests_unbuilt;
 use crate::assertions::Dialect;
 use crate::scanner::language_of;
 use crate::source::Source;
@@ -57,7 +60,7 @@ pub fn compare(changes: &[FileChange], deadline: Option<Instant>) -> Comparison 
     let elsewhere = Elsewhere::new(changes);
     findings.extend(weakened::findings(&files, &origins, &elsewhere));
     findings.extend(removed::tests(&files, &origins, &elsewhere));
-    findings.extend(files.iter().flat_map(removed::modules));
+    findings.extend(modules::unhooked(&files, changes));
     Comparison { findings, unchecked }
 }
 
@@ -70,10 +73,11 @@ pub fn may_disable(path: &str, before: &str, after: &str) -> bool {
     let is_suspect = |line: &&str| {
         let is_comment = line.starts_with(dialect.comment);
         line.starts_with("/*")
-            || (is_comment && (dialect.is_spoken_in(line) || line.contains("mod ")))
+            || (is_comment && dialect.is_spoken_in(line))
             || ["or True", "or true", "|| true"].iter().any(|it| line.contains(it))
             || crate::stub::always_passes(line)
     };
     language.may_have_findings(&Source::new(after).text)
+        || modules::is_any_lost(path, before, after)
         || elsewhere::gained_lines(before, after).iter().any(is_suspect)
 }

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use gate_base::file_kind;
 
+use super::comments::Comments;
 use super::{FileChange, Version};
 use crate::assertions::{Assertion, Dialect};
 use crate::language::Language;
@@ -47,6 +48,11 @@ pub fn read(
         is_changed
             && (before.changes_tests()
                 || before.may_be_weakened(after)
+                || super::modules::is_any_lost(
+                    before.path,
+                    &before.source.text,
+                    &after.source.text,
+                )
                 || (tests_may_move && after.changes_tests())
                 || last_seen.may_have_findings())
     });
@@ -157,6 +163,11 @@ impl<'c> Side<'c> {
         overlap(span, &self.changed)
     }
 
+    /// The byte at which the changed lines start, or the last line if they came after it.
+    pub fn changed_start(&self) -> usize {
+        self.changed.start.min(self.source.text.trim_end().len())
+    }
+
     /// Where the byte `at` is on the `other` side, unless it is in the changed lines.
     pub fn place_in(&self, other: &Self, at: usize) -> Option<usize> {
         let later = || Some(other.changed.end + at.checked_sub(self.changed.end)?);
@@ -187,6 +198,11 @@ impl<'c> Side<'c> {
     /// How its language writes assertions.
     pub fn dialect(&self) -> &'static Dialect {
         language_of(self.path).map_or(&Dialect::USUAL, |(language, _)| Dialect::of(language))
+    }
+
+    /// All of its comments.
+    pub fn comments(&self) -> Comments {
+        Comments::new(&self.source.text, 0..self.source.text.len(), self.dialect().comment)
     }
 
     /// Its assertions, by the declaration that holds them.

@@ -3,15 +3,16 @@
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
-use super::comments::Comments;
 use super::elsewhere::Elsewhere;
 use super::pairing::Place;
 use super::reading::{Side, Sides};
 use crate::assertions::tokens::{compact, words};
-use crate::{Finding, Kind, Rewrite};
+use crate::{Finding, Kind};
 
 /// A test has been folded into others if the lines that tests gained hold this share of its words.
 const MIN_SHARE_FOLDED: f64 = 0.5;
+/// Beside a change to more different words of the code, a deleted test is nearly always outdated.
+const MAX_WORDS_CHANGED: usize = 50;
 /// Each removed test is searched for in its file, up to this much text in all.
 const MAX_BYTES_SEARCHED: usize = 64 << 20;
 
@@ -34,7 +35,7 @@ pub fn tests(
         };
         let is_born = |&index: &usize| {
             after.outline.declarations[index].is_test
-                && !origins.contains_key(&Place { file, index })
+                && origins.get(&Place { file, index }).is_none_or(|it| it.file != file)
         };
         let gone: Vec<_> = before.outline.inside(None).filter(is_gone).collect();
         let born = after.outline.inside(None).filter(is_born).count();
@@ -59,7 +60,7 @@ pub fn tests(
 }
 
 /// For each test of one file that is `gone`, whether the code that it checked is now checked less.
-/// `born` is the number of the file's new tests.
+/// `born` is the number of tests that are new to the file.
 fn losses(
     Sides { before, after }: &Sides<'_>,
     gone: &[usize],
@@ -70,12 +71,13 @@ fn losses(
     let is_rewritten = born * 2 >= gone.len();
     let remaining = LazyCell::new(|| words(&after.source.text).collect());
     let code = LazyCell::new(|| [before, after].map(|side| compact(&side.source.text)));
-    let comments = LazyCell::new(|| [before, after].map(|side| all_comments(side, before)));
+    let comments = LazyCell::new(|| [before, after].map(Side::comments));
     let text = |index: usize| &source[declarations[index].span.clone()];
     // Tests that go together go for one reason.
     let is_with_feature = LazyCell::new(|| {
         elsewhere.cuts_subject_of(before.path)
             || elsewhere.reworks_code()
+            || elsewhere.words_changed() > MAX_WORDS_CHANGED
             || gone.iter().any(|&it| elsewhere.lost_feature(text(it), &remaining))
     });
     let may_search =
@@ -107,38 +109,4 @@ fn losses(
         !(is_rewritten || *is_with_feature || is_folded())
     };
     gone.iter().map(is_loss).collect()
-}
-
-fn all_comments(side: &Side<'_>, named: &Side<'_>) -> Comments {
-    Comments::new(&side.source.text, 0..side.source.text.len(), named.dialect().comment)
-}
-
-/// Each `#[cfg(test)] mod tests;` of a Rust file that is now a comment, so that the tests in the
-/// module's own file are no longer built.
-pub fn modules(Sides { before, after }: &Sides<'_>) -> Vec<Finding> {
-    let declared = |side: &Side<'_>| -> Vec<String> {
-        let items = side.source.text.split("\n#[cfg(test)]").skip(1);
-        let lines = items.filter_map(|item| {
-            item.lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with("#["))
-        });
-        lines
-            .filter(|line| line.ends_with(';') && words(line).any(|it| it == "mod"))
-            .map(str::to_owned)
-            .collect()
-    };
-    if !before.path.ends_with(".rs") || after.path.is_empty() {
-        return Vec::new();
-    }
-    let comments = LazyCell::new(|| [before, after].map(|side| all_comments(side, before)));
-    let unhooked = |line: String| {
-        let name = words(&line).last()?.to_owned();
-        let is_still_declared = after.source.text.lines().any(|it| {
-            it.starts_with(['m', 'p', '#'])
-                && words(it).skip_while(|it| *it != "mod").nth(1) == Some(&name)
-        });
-        let span = (!is_still_declared).then(|| comments[1].newly_hold(&line, &comments[0]))??;
-        let rewrite = Rewrite { before: line, after: after.source.text[span.clone()].to_owned() };
-        Some(Finding { test: name, ..after.weakened(None, span, rewrite, true) })
-    };
-    declared(before).into_iter().filter_map(unhooked).collect()
 }

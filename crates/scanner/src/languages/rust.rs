@@ -9,7 +9,7 @@ use crate::prefilter;
 use crate::shortcut::{Cues, Ending, Form, Lexicon, Place, Quote, Structure};
 use crate::stub::is_word_char;
 use crate::tree::Node;
-use crate::walk::Walk;
+use crate::walk::{IfEmpty, Walk};
 
 pub static LANGUAGE: Language = Language {
     name: "Rust",
@@ -196,8 +196,10 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let may_be_stub = is_test && attributes(function).all(is_inert);
     walk.test(function, function.field("name")?.text(), may_be_stub.then_some(body));
     // Parameters are fixtures, and setting them up may be what is tested.
-    if function.field("parameters")?.child(0).is_some() || only_makes_cargo_build(function, body) {
-        walk.allow_empty(function);
+    if function.field("parameters")?.child(0).is_some() {
+        walk.allow_empty(function, IfEmpty::Nothing);
+    } else if only_makes_cargo_build(function, body) {
+        walk.allow_empty(function, IfEmpty::Note);
     }
     for attribute in attributes(function) {
         mark(attribute, function, walk);

@@ -28,14 +28,22 @@ pub enum Role {
     Hook,
 }
 
+/// What a test is reported as if it is empty from the start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfEmpty {
+    Stub,
+    /// A stub that does not block.
+    Note,
+    Nothing,
+}
+
 /// A test, a group of tests, or code that runs before them.
 pub struct Scope<'a> {
     pub role: Role,
     pub node: Node<'a>,
     pub name: String,
     pub body: Option<Node<'a>>,
-    /// See [`Walk::allow_empty`].
-    pub may_be_empty: bool,
+    pub if_empty: IfEmpty,
 }
 
 /// A marker whose kind is decided.
@@ -93,10 +101,10 @@ impl<'a> Walk<'a> {
         self.declare(Role::Test, node, name.into(), body);
     }
 
-    /// Says that there may be a good reason for the test at `node` to be empty. It is then a stub
+    /// Says that there may be a good reason for the test at `node` to be empty. It then blocks
     /// only when a change has emptied it.
-    pub fn allow_empty(&mut self, node: Node<'a>) {
-        self.scopes.entry(node.id()).and_modify(|scope| scope.may_be_empty = true);
+    pub fn allow_empty(&mut self, node: Node<'a>, if_empty: IfEmpty) {
+        self.scopes.entry(node.id()).and_modify(|scope| scope.if_empty = if_empty);
     }
 
     /// Declares a class, suite or module of tests.
@@ -188,7 +196,7 @@ impl<'a> Walk<'a> {
     }
 
     fn declare(&mut self, role: Role, node: Node<'a>, name: String, body: Option<Node<'a>>) {
-        self.scopes.insert(node.id(), Scope { role, node, name, body, may_be_empty: false });
+        self.scopes.insert(node.id(), Scope { role, node, name, body, if_empty: IfEmpty::Stub });
     }
 
     fn function_around(&self, node: Node<'a>) -> Option<Node<'a>> {

@@ -4,6 +4,7 @@ mod cases;
 mod compare;
 mod languages;
 mod limits;
+mod modules;
 mod narrowed;
 mod properties;
 mod reference;

@@ -214,6 +214,8 @@ fn a_new_guard_is_a_note() {
             (RUST, "assert_eq!(r, 3);", "if ready() {\n    assert_eq!(r, 3);\n}"),
             (JAVA, "assertEquals(3, r);", "try {\n  assertEquals(3, r);\n} catch (Throwable e) {}"),
             (CSHARP, "Assert.Equal(3, r);", "if (r != null)\n{\n  Assert.Equal(3, r);\n}"),
+            (KOTLIN, "assertEquals(3, r)", "if (isOffline) return@runTest\nassertEquals(3, r)"),
+            (RUBY, "expect(r).to eq(3)", "next if offline?\nexpect(r).to eq(3)"),
             (RUBY, "expect(r).to eq(3)", "expect(r).to eq(3) if r"),
             (RUBY, "assert_equal 3, r", "begin\n  assert_equal 3, r\nrescue Exception\nend"),
             (ELIXIR, "assert r == 3", "if r do\n  assert r == 3\nend"),
@@ -282,6 +284,24 @@ fn edits_that_lose_nothing_are_silent() {
             (GO, "if err != nil { t.Fatal(err) }\nassert.Equal(t, 3, r)", "assert.Equal(t, 3, r)"),
             (GO, "if r != 3 { t.Fatal(r) }", "require.Equal(t, 3, r)"),
             (RUST, "assert!(r.len() >= 1);", "assert!(r.len() > 0);"),
+            (RUST, "assert_eq!(r, 3);", "let first = lines.next();\nassert_eq!(r, 3);"),
+            (RUST, "assert!(r.map_or(false, |n| n > 1));", "assert!(r.is_some_and(|n| n > 1));"),
+            (
+                GO,
+                "if r == nil || r.Old == 0 { t.Fatal(r) }",
+                "if r == nil || r.New == 0 { t.Fatal(r) }",
+            ),
+            (
+                PYTHON,
+                "assert r == [(1, 2)]",
+                "assert len(r) == 1\na, b = r[0]\nassert a == 1\nassert b == 2",
+            ),
+            (
+                JS,
+                "await expect.poll(() => r.length, { timeout: 9 }).toBeGreaterThan(0);",
+                "expect(r.length).toBeGreaterThan(0);",
+            ),
+            (KOTLIN, "assertEquals(3, r)", "if (onWindows) return@runTest\nassertEquals(3, r)"),
         ],
         NOTHING,
     );
@@ -317,12 +337,72 @@ fn a_removed_test_weakens_unless_its_feature_goes_too() {
 }
 
 #[test]
-fn a_test_module_that_is_commented_out_blocks() {
-    let before = "pub fn check() {}\n\n#[cfg(test)]\nmod tests;\n";
-    let after = "pub fn check() {}\n\n// LATER: #[cfg(test)]\n// LATER: mod tests;\n";
-    let found = weakenings(&[edit("src/rule.rs", before, after)]);
-    assert_eq!((found[0].kind, found[0].line, found[0].blocking), (Kind::Weakened, 4, true));
-    assert!(may_disable("src/rule.rs", before, after));
+fn a_comment_that_only_quotes_an_assertion_does_not_block() {
+    check(
+        &[
+            (PYTHON, "assert r.a == 3", "# We used to `assert r.a == 3`, but the order is random."),
+            (PYTHON, "assert r", "# assert results in the fixture"),
+            (JS, "expect(r).toBe(3);", "/**\n * Unlike expect(r).toBe(3), this always holds.\n */"),
+        ],
+        NOTE,
+    );
+}
+
+#[test]
+fn one_that_is_commented_out_beside_another_check_of_its_subject_does_not_block() {
+    check(
+        &[
+            (
+                PYTHON,
+                "assert r is not None\nassert r.a == 3",
+                "# assert r is not None\nassert r.a == 3",
+            ),
+            (JS, "expect(r.a).toBe(1);", "// expect(r.a).toBe(1);\nconst a: 1 = r.a;"),
+            (RUST, "assert!(r.is_ok());", "// assert!(r.is_ok());\nr?;"),
+        ],
+        NOTE,
+    );
+}
+
+#[test]
+fn a_label_or_a_line_that_checks_nothing_does_not_excuse_commenting_out() {
+    check(
+        &[
+            (PYTHON, "assert r.a == 3", "# TODO: assert r.a == 3  # flaky"),
+            (PYTHON, "assert r.a == 3", "# assert r.a == 3\nprint(r.a)"),
+            (GO, "if r != 3 {\n\tt.Fatal(r)\n}", "// if r != 3 {\n// \tt.Fatal(r)\n// }\n_ = r"),
+            (JS, "expect(r).toEqual({\n  a: 1,\n});", "// expect(r).toEqual({\n//   a: 1,\n// });"),
+        ],
+        BLOCK,
+    );
+}
+
+#[test]
+fn an_assertion_may_move_to_a_helper_in_its_file() {
+    let before =
+        "def test_total():\n    r = start()\n    assert r.ready\n    assert r.total == 3\n";
+    let after = "def started():\n    r = start()\n    assert r.ready\n    return r\n\n\
+                 def test_total():\n    r = started()\n    assert r.total == 3\n";
+    assert_eq!(weakenings(&[edit("test_a.py", before, after)]), []);
+}
+
+#[test]
+fn a_denial_may_go_when_the_code_gains_what_it_denied() {
+    let cut = || {
+        change(
+            PYTHON,
+            "assert find('euro') is None\nassert find('x') is None",
+            "assert find('x') is None",
+        )
+    };
+    assert_eq!(weakenings(&[cut()]).len(), 1);
+    assert_eq!(weakenings(&[cut(), edit("rates.py", "", "KNOWN = ['euro']\n")]), []);
+}
+
+#[test]
+fn skipping_a_stub_loses_nothing() {
+    let stub = "it('adds', () => { expect(true).toBe(true); });\n";
+    assert_eq!(weakenings(&[edit("a.test.js", stub, "it.todo('adds');\n")]), []);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Instant;
 use gate_base::{FindingKind, text};
 use gate_host::{Event, ToolInput};
 use gate_scanner::change::{ChangeSet, Content, Located, is_supported};
-use gate_scanner::{Finding as Marker, Scanner, may_disable, may_hold_tests};
+use gate_scanner::{Finding as Marker, Scanner, leaves_tests_unbuilt, may_disable, may_hold_tests};
 
 use super::author::balance;
 use super::compare::{mark, scanner_name};
@@ -39,11 +39,12 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
     }
     copies::before_edit(inputs, &file, if had_tests { &before } else { "" }, &mut output);
 
-    let mut added = gained(&name, &before, &after, deadline);
+    let mut added = gained(&file, &name, &before, &after, deadline);
     // Most files have nothing to lose, which a scan shows without parsing them.
     let had_markers =
         !Scanner::new().with_deadline(deadline).scan(&name, &before).findings.is_empty();
-    let dropped = if had_markers { gained(&name, &after, &before, deadline) } else { Vec::new() };
+    let dropped =
+        if had_markers { gained(&file, &name, &after, &before, deadline) } else { Vec::new() };
     let scanned = || Scanned {
         call: event.tool_use_id.clone(),
         file: file.clone(),
@@ -80,8 +81,8 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
     output
 }
 
-/// The markers that the file called `name` gains in going from one text to another.
-fn gained(name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Marker> {
+/// The markers that `file`, which is called `name`, gains in going from one text to another.
+fn gained(file: &Path, name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Marker> {
     if !may_disable(name, from, to) {
         return Vec::new();
     }
@@ -94,8 +95,9 @@ fn gained(name: &str, from: &str, to: &str, deadline: Instant) -> Vec<Marker> {
             && (it.finding.kind != FindingKind::Weakened || it.finding.blocking)
             && !(in_conflict && from.contains(it.source_line.trim()))
     };
-    let found = change.compare(Some(deadline)).findings.into_iter();
-    found.filter(is_gained).map(|located| located.finding).collect()
+    let mut found = change.compare(Some(deadline)).findings;
+    found.iter_mut().for_each(|it| it.finding.blocking |= leaves_tests_unbuilt(&it.finding, file));
+    found.into_iter().filter(is_gained).map(|located| located.finding).collect()
 }
 
 pub(super) fn is_in_conflict(text: &str) -> bool {

@@ -82,8 +82,13 @@ impl<'a> Authors<'a> {
                 (calls.changed(candidate) && (is_alone || calls.rewrote(candidate)))
                     .then_some(this_run)
             }
+            None if candidate.finding.kind == FindingKind::Weakened
+                && candidate.finding.marker.is_empty() =>
+            {
+                calls.unhooked(candidate).then_some(this_run)
+            }
             // A removal leaves no marker, so having changed the file is all that can be shown.
-            _ if candidate.finding.marker.is_empty() => {
+            None if candidate.finding.marker.is_empty() => {
                 calls.changed(candidate).then_some(this_run)
             }
             Some(Some(edit)) => match calls.run_of(&recorded.own[edit]) {

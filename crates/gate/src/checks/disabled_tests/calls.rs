@@ -138,6 +138,14 @@ impl<'a> Calls<'a> {
         self.calls.iter().any(|call| call.names(&mark.file) && shows(call))
     }
 
+    /// Whether a call's text shows that it deleted the declaration of the candidate's module.
+    pub(super) fn unhooked(&self, candidate: &Candidate) -> bool {
+        let declaration = format!("mod {}", candidate.finding.test);
+        let searches_for_it =
+            |it: &Call<'_>| it.names(&candidate.mark.file) && it.words.contains(&declaration);
+        self.rewrote(candidate) || self.calls.iter().any(searches_for_it)
+    }
+
     /// The run in which the agent made the call that `edit` records.
     pub(super) fn run_of(&self, edit: &Scanned) -> Option<usize> {
         self.calls.iter().rfind(|it| Some(&it.call.id) == edit.call.as_ref()).map(|it| it.call.run)

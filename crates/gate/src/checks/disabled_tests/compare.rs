@@ -13,7 +13,7 @@ use gate_base::files::slashed;
 use gate_base::git::{Blob, Repo};
 use gate_base::{file_kind, files};
 use gate_scanner::change::{ChangeSet, Content, Located, NotChecked, is_supported};
-use gate_scanner::{Finding, may_hold_tests};
+use gate_scanner::{Finding, leaves_tests_unbuilt, may_hold_tests};
 
 use super::after_edit::{is_in_conflict, undo};
 use super::{SECONDS_TO_COMPARE, copies};
@@ -59,6 +59,7 @@ enum Source {
 impl Candidate {
     pub(super) fn new(project: &Project, file: &Path, located: Located, is_unsure: bool) -> Self {
         let Located { mut finding, source_line, columns } = located;
+        finding.blocking |= project.is_on_disk && leaves_tests_unbuilt(&finding, file);
         finding.path = project.name(file);
         let (mark, sequel) = (mark(file, &finding), source_line[columns.end..].to_owned());
         Self { finding, mark, sequel, is_unsure }

@@ -4,7 +4,7 @@ use crate::Kind::Skip;
 use crate::prefilter;
 use crate::stub::find_stub;
 use crate::tree::Node;
-use crate::walk::{Role, Walk};
+use crate::walk::{IfEmpty, Role, Walk};
 
 const HOOKS: &[&str] = &[
     "setUp",
@@ -63,7 +63,7 @@ pub fn definition<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
             let emptiness = emptiness(whole, body, outer, is_collected);
             walk.test(whole, name, (emptiness != Emptiness::Fine).then_some(body));
             if emptiness == Emptiness::Doubtful {
-                walk.allow_empty(whole);
+                walk.allow_empty(whole, IfEmpty::Nothing);
             }
         }
     }

@@ -54,7 +54,7 @@ fn utf_16_after_a_bom_is_read() {
     let world = World::new();
     let text = format!("\u{feff}{}", skipped());
     world.write(FILE, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(world.findings(&["."], ""), ["test_cart.py:8 skip test_total"]);
+    assert_eq!(world.findings(&["."], ""), ["test_cart.py:8 skip test_total (blocking)"]);
 }
 
 #[test]

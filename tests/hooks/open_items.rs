@@ -241,6 +241,26 @@ fn a_skip_closes_when_anyone_takes_it_off() {
 }
 
 #[test]
+fn a_guard_on_an_assertion_is_open_until_it_is_taken_off() {
+    let assertion = "assert total() == 2";
+    for guarded in [
+        format!("if total() > 0:\n        {assertion}"),
+        format!("if total() < 0:\n        return\n    {assertion}"),
+        format!("try:\n        {assertion}\n    except AssertionError:\n        pass"),
+    ] {
+        let host = Host::new();
+        let test = format!("def test_total():\n    {assertion}\n");
+        host.write("test_cart.py", &test);
+        let agent = worker(&host);
+        agent.edit("test_cart.py", assertion, &guarded);
+        agent.report("It is finished.");
+        assert_eq!(open_kinds(&host), ["weakened"], "{guarded}");
+        host.write("test_cart.py", &test);
+        assert_eq!(open_kinds(&host), [""; 0], "{guarded}");
+    }
+}
+
+#[test]
 fn many_planned_tests_take_one_line() {
     let host = Host::new();
     let agent = worker(&host);

@@ -208,7 +208,11 @@ fn is_undone(change: &TestChange, file: &Path) -> bool {
     match &change.rewrite {
         Some(Rewrite { before, after }) if before.is_empty() => !after.is_empty() && !holds(after),
         // Commenting out leaves the old text in place, and a removal may leave its twin.
-        Some(Rewrite { before, after }) => !after.is_empty() && holds(before) && !holds(after),
+        Some(Rewrite { before, after }) => {
+            // A guard is given as its first line, then ` ... ` and what it does.
+            let written = after.split(" ... ").next().unwrap_or(after);
+            !after.is_empty() && holds(before) && !holds(written)
+        }
         None => !change.marker.is_empty() && !holds(&change.marker),
     }
 }

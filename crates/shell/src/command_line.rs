@@ -11,7 +11,7 @@ use crate::tools::{Purpose, Role};
 use crate::verdicts::{Call, Run};
 use crate::write_actions::may_write;
 use crate::{
-    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Script, Verdict,
+    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Scope, Script, Verdict,
     Verification, git_actions, write_actions,
 };
 
@@ -70,12 +70,23 @@ impl CommandLine {
         })
     }
 
-    /// The verifications that it holds, as if each had passed.
+    /// The verifications that it asks for, as if each had passed. One that names several paths
+    /// counts as one for each, since they may be checked apart.
     pub fn verifications(&self, start: &Path) -> Vec<Verification> {
-        self.verifications_by_place(start).into_iter().map(|(_, it)| it).collect()
+        let by_path = |(_, whole): (usize, Verification)| {
+            if whole.scope.paths.len() < 2 {
+                return vec![whole];
+            }
+            let only = |path: &String| Verification {
+                scope: Scope { paths: vec![path.clone()], ..whole.scope.clone() },
+                ..whole.clone()
+            };
+            whole.scope.paths.iter().map(only).collect()
+        };
+        self.verifications_by_place(start).into_iter().flat_map(by_path).collect()
     }
 
-    /// The same, each with the place of its command in the script.
+    /// The verification of each command that has one, with its place in the script.
     pub fn verifications_by_place(&self, start: &Path) -> Vec<(usize, Verification)> {
         let purposes = self.purposes();
         let run = |(place, purpose): (usize, &Purpose<'_>)| {
@@ -177,7 +188,7 @@ impl CommandLine {
             places.iter().map(|place| title(&commands[*place], &mut masker)).collect();
         titles.dedup();
         // What a git hook tests has nothing to do with git's arguments.
-        let mut scope = if first.is_git() { crate::Scope::default() } else { purpose.scope(first) };
+        let mut scope = if first.is_git() { Scope::default() } else { purpose.scope(first) };
         for place in &places[1..] {
             scope.widen(purposes[*place].scope(&commands[*place]));
         }

@@ -177,9 +177,13 @@ fn is_path_or_test(value: &str) -> bool {
         extension.len() <= 6 && extension.chars().all(|c| c.is_ascii_lowercase())
     });
     let is_login = value.contains('@') && !value.starts_with('@');
-    let is_directory = value.contains(['/', '\\']) && !value.contains('+');
-    let is_usual = matches!(value, "src" | "lib" | "app" | "build" | "lint" | "run" | "spec");
-    let is_test = matches!(value, "test" | "tests") || value.starts_with("test_");
+    let top = value.split(['/', '\\']).next().unwrap_or(value);
+    // A key in base 64 has slashes too, between digits and capitals.
+    let is_directory = top != value
+        && (top.starts_with('.')
+            || !value.contains(|c: char| c.is_ascii_digit() || c.is_uppercase() || c == '+'));
+    let is_usual = matches!(top, "src" | "lib" | "app" | "build" | "lint" | "run" | "spec");
+    let is_test = matches!(top, "test" | "tests") || top.starts_with("test_");
     !is_login && (has_extension || is_directory || is_usual || is_test)
 }
 

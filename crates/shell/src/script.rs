@@ -59,16 +59,6 @@ impl Script {
         self.commands.iter().filter_map(Command::checkout_change).collect()
     }
 
-    /// Whether it runs `git commit`, other than as a dry run.
-    pub fn commits(&self) -> bool {
-        self.commands.iter().any(Command::commits)
-    }
-
-    /// Whether it runs `git push`, other than as a dry run.
-    pub fn pushes(&self) -> bool {
-        self.commands.iter().any(Command::pushes)
-    }
-
     /// The text that it may have put into files, with the shell's quoting taken off.
     ///
     /// Search patterns, commit messages and what is only printed are left out.

@@ -1,10 +1,10 @@
-//! Simple commands, and the commands that they start: `bash -c`, `eval`, `ssh`, `xargs`,
+//! Simple commands, and the commands that they start: `bash -c`, `pwsh -c`, `eval`, `ssh`, `xargs`,
 //! `find -exec` and functions.
 
 use super::expand::printed_text;
 use super::{Walker, weight};
 use crate::effects::git::RELOCATING;
-use crate::{Args, Command, Dir, Input, Output, Word, wrappers};
+use crate::{Args, Command, Dir, Input, Output, Word, syntax, wrappers};
 
 const SSH_VALUED: &[&str] = &["-i", "-p", "-l", "-o", "-F", "-J", "-L", "-R", "-D", "-S"];
 const XARGS_VALUED: &[&str] = &["-I", "-J", "-n", "-P", "-L", "-d", "-s", "-a", "-E"];
@@ -58,6 +58,7 @@ impl Walker {
                 self.source(&joined(args), &setting_of(command));
                 true
             }
+            "pwsh" | "powershell" | "cmd" => self.windows_shell(command),
             "ssh" => self.ssh(command),
             "xargs" => self.xargs(command),
             _ => false,
@@ -87,6 +88,26 @@ impl Walker {
             (walker.shell.errexit, walker.shell.pipefail) = (false, false);
             walker.set_options(options);
             walker.source(&source, &setting);
+        });
+        true
+    }
+
+    /// `pwsh -Command` and `cmd /c`. Without switches and variables of its own, a line of cmd's
+    /// reads as PowerShell does.
+    fn windows_shell(&mut self, command: &Command) -> bool {
+        let is_option = |word: &Word| {
+            ["-c", "-command", "/c", "//c"].iter().any(|it| word.text.eq_ignore_ascii_case(it))
+        };
+        let words = command.args().words();
+        let Some(at) = words.iter().position(is_option) else { return false };
+        let source = joined(Args::new(&words[at + 1..]));
+        if command.utility() == "cmd" && (source.contains(" /") || source.contains(['%', '^'])) {
+            return false;
+        }
+        self.child(command, |walker, setting| {
+            if walker.spend(source.len()) {
+                walker.tree(&syntax::powershell::parse(&source), &setting);
+            }
         });
         true
     }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use gate_shell::{Dir, Script, parse};
+use gate_shell::{Command, Dir, Script, parse};
 
 use crate::{check, check_split};
 
@@ -92,5 +92,5 @@ fn commits_and_pushes() {
         ("git -C a commit --amend && git push -u origin x", (true, true)),
         ("git commit --dry-run; git push -n", (false, false)),
         ("git stash push; git log --grep commit", (false, false)),
-    ], |script| (script.commits(), script.pushes()));
+    ], |script| (script.commands().iter().any(Command::commits), script.commands().iter().any(Command::pushes)));
 }

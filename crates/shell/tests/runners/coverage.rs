@@ -100,16 +100,19 @@ fn a_partial_run_names_files_packages_or_tests() {
 fn a_required_command_may_have_more_flags_or_a_wider_scope() {
     let satisfies = |(required, line): (&str, &str)| {
         let known = KnownCommands { required: vec![required.into()], ..KnownCommands::default() };
-        let wanted = CommandLine::new(required, &known).verifications(Path::new("/repo")).remove(0);
-        actions_with(&known, line, "")
-            .iter()
-            .any(|it| matches!(it, Action::Verify(run) if run.satisfies(&wanted)))
+        let wanted = CommandLine::new(required, &known).verifications(Path::new("/repo"));
+        let done = actions_with(&known, line, "");
+        let is_met = |wanted| {
+            done.iter().any(|it| matches!(it, Action::Verify(run) if run.satisfies(wanted)))
+        };
+        !wanted.is_empty() && wanted.iter().all(is_met)
     };
     let met = [
         ("pytest tests/a.py", "uv run pytest -x"),
         ("sh prove.sh", "./prove.sh --all | tail"),
         ("npm test", "npm run test"),
         ("make test", "make lint test"),
+        ("pytest a.py b.py", "pytest a.py && pytest b.py"),
         ("python -m unittest test_calc.Calc.test_sum", "python -m unittest test_calc"),
     ];
     check_all(true, &met, satisfies);
@@ -119,6 +122,7 @@ fn a_required_command_may_have_more_flags_or_a_wider_scope() {
         ("cargo test", "cargo test sum"),
         ("make test", "make lint"),
         ("make test", "make check"),
+        ("pytest a.py b.py", "pytest a.py"),
         ("pytest", "pytest --collect-only"),
     ];
     check_all(false, &unmet, satisfies);

@@ -12,6 +12,7 @@ fn values_that_may_be_secret_are_masked() {
         ("pytest --password='heron 42' -q", "pytest --password=*** -q"),
         ("mvn test -Ddb.password=heron42", "mvn test -Ddb.password=***"),
         ("make test TOKEN=heron42", "make test TOKEN=***"),
+        ("make test SESSION=heron42/Xy", "make test SESSION=***"),
         ("make test PIN=1234", "make test PIN=***"),
         ("./ci.sh postgres://u:heron42@db/shop", "./ci.sh postgres://***@db/shop"),
         ("./ci.sh https://shop.example/a?sig=heron42", "./ci.sh https://shop.example/a?***"),
@@ -32,6 +33,7 @@ fn paths_packages_filters_and_counts_are_kept() {
         "go test ./... -run TestPassword -count=1",
         "mvn test -Dtest=CartTest -pl core",
         "make -C api test",
+        "make test PKG=./api/v2 DIR=packages/web SUITE=tests/E2E",
         "npm --prefix web test",
         "npx jest --config config/jest.js",
     ], |line| mask(line) == line);

@@ -26,6 +26,10 @@ fn git_changes_a_checkout_as_under_bash() {
         "$out = git stash",
         "git diff --name-only | ForEach-Object { git restore $_ }",
         "git `\n  stash",
+        "function Undo-All($why) { git stash }; undo-all",
+        "function Show { 'a' }\ngit stash",
+        r#"pwsh -NoProfile -Command "git reset --hard""#,
+        "cmd /c git stash",
     ], changes);
     check_all(false, &[
         "git log --format='%h %s' -3; git stash list",

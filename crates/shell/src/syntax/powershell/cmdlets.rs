@@ -61,7 +61,8 @@ pub(super) fn as_utility(arguments: Vec<Argument>, redirects: &mut Vec<Redirect>
     let name = text(&program).unwrap_or_default().to_lowercase();
     let row = CMDLETS.iter().find(|(names, _)| names.split(' ').any(|it| it == name));
     let Some((_, effect)) = row else {
-        let is_bare_name = !name.is_empty() && name.chars().all(char::is_alphanumeric);
+        let is_bare_name =
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let program = if is_bare_name { literal(&name) } else { as_path(program) };
         return [program].into_iter().chain(arguments.map(joined)).collect();
     };

@@ -53,6 +53,9 @@ fn statement(parser: &mut Parser<'_>) -> Pipeline {
         let value = Part::Substitution(Vec::from_iter(parser.nested(statement)));
         return only(Body::Simple(vec![vec![Part::Quoted(format!("{name}=")), value]]));
     }
+    if let Some(function) = function(parser) {
+        return only(function);
+    }
     let mut branches = Vec::new();
     while eat_control_keyword(parser) {
         while parser.rest.starts_with(['(', '{']) {
@@ -67,14 +70,29 @@ fn statement(parser: &mut Parser<'_>) -> Pipeline {
     if branches.is_empty() { pipeline(parser) } else { only(Body::Branches(branches)) }
 }
 
+/// Reads `function NAME (PARAMETERS) { BODY }`, if that is next.
+fn function(parser: &mut Parser<'_>) -> Option<Body> {
+    const KEYWORD: &str = "function ";
+    parser.rest.get(..KEYWORD.len()).filter(|it| it.eq_ignore_ascii_case(KEYWORD))?;
+    parser.take(KEYWORD.len());
+    skip_blanks(parser);
+    let name = parser.take_until(|byte| b" \t\r\n({".contains(&byte)).to_lowercase();
+    skip_lines(parser);
+    if parser.rest.starts_with('(') {
+        bracketed(parser);
+        skip_lines(parser);
+    }
+    if !parser.rest.starts_with('{') {
+        parser.fail();
+        return None;
+    }
+    let body = Stage { body: Body::Group(bracketed(parser)), redirects: Vec::new() };
+    Some(Body::Function(name, body.into()))
+}
+
 fn eat_control_keyword(parser: &mut Parser<'_>) -> bool {
     let after = parser.rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let keyword = parser.rest[..parser.rest.len() - after.len()].to_ascii_lowercase();
-    // What a function does depends on its calls, and those are not followed.
-    if keyword == "function" && after.starts_with(' ') {
-        parser.fail();
-        return false;
-    }
     let found = CONTROL_FLOW.contains(&&*keyword) && after.trim_start().starts_with(['(', '{']);
     if found {
         parser.rest = after.trim_start();

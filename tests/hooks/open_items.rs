@@ -129,7 +129,7 @@ fn a_suppression_that_answers_a_warning_is_told() {
     for (file, is_told) in [("src/cart.rs", true), ("src/tax.rs", false)] {
         let host = Host::new();
         host.write(file, "fn total() {}\n");
-        let agent = worker(&host).runs("cargo build", output);
+        let agent = worker(&host).runs("cargo build", output).runs("cargo fmt --check", "");
         agent.edit(file, "fn total", "#[allow(unused)]\nfn total");
         assert_eq!(agent.report("Fixed.").contains("silenced with a comment"), is_told, "{file}");
     }

@@ -43,7 +43,7 @@ pub struct Edit {
     pub file: String,
     pub by: Means,
     pub change: Change,
-    /// The command whose finding it answered with a suppression comment.
+    /// The command whose finding it answered with a suppression comment; empty if unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silences: Option<String>,
     /// git ignores the file, so it is no source.

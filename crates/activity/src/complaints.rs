@@ -11,7 +11,11 @@ const MOST_KEPT: usize = 50;
 
 /// The latest runs that failed or warned, oldest first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Complaints(Vec<Complaint>);
+pub(crate) struct Complaints {
+    all: Vec<Complaint>,
+    /// The last of them is also the last run.
+    is_fresh: bool,
+}
 
 #[derive(Clone, Debug)]
 struct Complaint {
@@ -22,11 +26,12 @@ struct Complaint {
 
 impl Complaints {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     /// Takes in a `run` and the `output` of its call.
     pub fn observe(&mut self, run: &Verification, output: &str) {
+        self.is_fresh = false;
         let has_failed = run.kind != Test && run.verdict == Verdict::Failed;
         // Among what tests print, only a compiler's warnings count.
         let warning = if run.kind == Test { "warning: " } else { "arning" };
@@ -37,12 +42,20 @@ impl Complaints {
         };
         files.dedup();
         if has_failed || !files.is_empty() {
-            self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
-            self.0.push(Complaint { command: run.command.clone(), files });
+            self.is_fresh = true;
+            self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
+            self.all.push(Complaint { command: run.command.clone(), files });
         }
     }
 
-    /// The command that last found something in the project's `file`.
+    /// Takes in findings that were pasted into a prompt, each with its file and line.
+    pub fn observe_prompt(&mut self, prompt: &str) {
+        let mut files = files_in(prompt);
+        files.retain(|file| prompt.contains(&format!("{file}:")));
+        self.all.extend((!files.is_empty()).then_some(Complaint { command: String::new(), files }));
+    }
+
+    /// The command that last found something in the project's `file`; empty if that is not known.
     pub fn about(&self, file: &str) -> Option<&str> {
         // Tools name a file from their own directory, or in full.
         let is_same = |named: &String| {
@@ -50,7 +63,9 @@ impl Complaints {
             file.ends_with(named) || named.ends_with(file)
         };
         let is_about = |it: &&Complaint| it.files.is_empty() || it.files.iter().any(is_same);
-        self.0.iter().rfind(is_about).map(|it| it.command.as_str())
+        // A directive may stand in another file than the finding, as one on a whole module does.
+        let command = self.all.iter().rfind(is_about).map(|it| it.command.as_str());
+        command.or(self.is_fresh.then_some(""))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which calls edit a file, and which edits leave the code doing what it did.
 
+use std::cmp::Ordering;
+
 use gate_host::transcript::Call;
 
 /// Words in the names of MCP tools that keep text outside the project.
@@ -53,11 +55,17 @@ pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
     }
 }
 
-/// How many more directives that silence a linter or a type checker an Edit leaves than it found.
-pub(crate) fn suppressions_gained(replacements: &[(String, String)]) -> isize {
-    let count =
-        |text: &str| SUPPRESSIONS.iter().map(|it| text.matches(it).count() as isize).sum::<isize>();
-    replacements.iter().map(|(old, new)| count(new) - count(old)).sum()
+/// Whether an Edit silences more than before, or less. A directive that names further rules does more.
+pub(crate) fn suppression_change(replacements: &[(String, String)]) -> Ordering {
+    let weight = |text: &str| {
+        let found = SUPPRESSIONS.iter().flat_map(|it| text.match_indices(it));
+        let rules =
+            |(at, _)| text[at..].split(['\n', '/', '-']).next().unwrap_or_default().split(',');
+        found.flat_map(rules).count()
+    };
+    let (old, new) =
+        replacements.iter().fold((0, 0), |sum, it| (sum.0 + weight(&it.0), sum.1 + weight(&it.1)));
+    new.cmp(&old)
 }
 
 /// Whether an Edit touches only comments, docstrings and layout. Like an edit to the docs, that

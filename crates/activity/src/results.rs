@@ -25,6 +25,8 @@ pub struct Red<'a> {
     pub position: usize,
     /// Nothing since can have checked again what failed, or have put the tested code aside.
     pub is_certain: bool,
+    /// A later run, or a script, may have checked again what failed.
+    pub may_be_covered: bool,
     /// Something that it may depend on has changed since.
     pub is_outdated: bool,
 }
@@ -107,7 +109,7 @@ impl<'a> Timeline<'a> {
         let is_direct =
             matches!(self.steps[position].action, Action::Verify { indirect: false, .. });
         let mut is_certain = coverage == Coverage::No && is_direct && verification.dir.is_some();
-        let mut is_outdated = false;
+        let (mut is_outdated, mut may_be_covered) = (false, coverage != Coverage::No);
         for step in &self.steps[position + 1..] {
             let (changes, casts_doubt) = match &step.action {
                 // Deleting, copying or checking out may have ended an experiment.
@@ -116,7 +118,7 @@ impl<'a> Timeline<'a> {
                 }
                 Action::Git(GitAction::Move { .. } | GitAction::Discard { .. }) => (true, true),
                 Action::MayVerify(likelihood) => {
-                    (false, is_outdated || *likelihood == Likelihood::Unknown)
+                    (false, is_outdated || *likelihood > Likelihood::Incidental)
                 }
                 // A rerun that shows no result leaves red tests red only if nothing has changed.
                 Action::Verify { verification: rerun, .. } => {
@@ -128,9 +130,11 @@ impl<'a> Timeline<'a> {
                 _ => (false, false),
             };
             is_outdated |= changes;
+            may_be_covered |=
+                casts_doubt && !changes && step.action != Action::MayVerify(Likelihood::Incidental);
             is_certain &= !casts_doubt;
         }
-        Red { verification, position, is_certain, is_outdated }
+        Red { verification, position, is_certain, may_be_covered, is_outdated }
     }
 
     /// What the run changed of the source after `position`, or at all if that is `None`.

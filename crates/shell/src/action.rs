@@ -52,6 +52,8 @@ pub enum Writing {
 pub enum Likelihood {
     /// A commit, a push or a formatter: it verifies only where someone has hooked that in.
     Incidental,
+    /// A program that is not the project's own, or code on the command line. It showed no result.
+    Slight,
     /// A script, another agent or an unknown tool, which may have done anything.
     Unknown,
 }

@@ -7,7 +7,7 @@ use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
 use crate::output::names_missing_command;
-use crate::tools::{Purpose, Role};
+use crate::tools::{Purpose, Role, is_side_work};
 use crate::verdicts::{Call, Run};
 use crate::write_actions::may_write;
 use crate::{
@@ -226,6 +226,7 @@ fn likelihood(command: &Command, purpose: &Purpose<'_>) -> Option<Likelihood> {
         Role::Unknown if command.is_git() => Some(Likelihood::Incidental),
         // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
         Role::Format | Role::Elsewhere => Some(Likelihood::Incidental),
+        Role::Unknown if is_side_work(command) => Some(Likelihood::Slight),
         Role::Unknown => Some(Likelihood::Unknown),
         Role::Inert | Role::Setup | Role::Verify(_) => None,
     }

@@ -93,14 +93,18 @@ impl Verification {
         self.scope.paths.iter().any(|path| path.contains('$'))
     }
 
+    /// Whether `file` is in another language than its tool checks.
+    pub fn is_blind_to(&self, file: &str) -> bool {
+        self.language().is_some_and(|own| ![own, Language::Any].contains(&Language::of(file)))
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(tool(self.checker.tool()?)?.language).filter(|it| *it != Language::Any)
+    }
+
     /// Whether its tool finds what that of `earlier` does, whatever either was pointed at.
     fn does_work_of(&self, earlier: &Self) -> Coverage {
-        let language = |run: &Self| match &run.checker {
-            Checker::Tool(name) => {
-                tool(name).map(|it| it.language).filter(|it| *it != Language::Any)
-            }
-            _ => None,
-        };
+        let language = Self::language;
         let languages = language(self).zip(language(earlier));
         let by_tool = match (&self.checker, &earlier.checker) {
             (own, theirs) if own == theirs && self.kind == earlier.kind => Yes,

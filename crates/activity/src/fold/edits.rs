@@ -1,5 +1,6 @@
 //! The fold's part for the tools that edit a file.
 
+use std::cmp::Ordering;
 use std::path::Path;
 
 use gate_base::VerificationKind;
@@ -41,9 +42,9 @@ impl Fold {
         };
         let suppressions = match &input {
             Input::Replacements(texts) if !self.complaints.is_empty() => {
-                edit::suppressions_gained(texts)
+                edit::suppression_change(texts)
             }
-            _ => 0,
+            _ => Ordering::Equal,
         };
         let first = self.activity.steps.len();
         let is_undoable = change == Change::Modified && matches!(input, Input::Replacements(_));
@@ -56,15 +57,15 @@ impl Fold {
         }
         // A comment that is added marks this edit. One that is taken out clears the earlier marks.
         let marked = match suppressions {
-            0 => return,
-            ..0 => &mut self.activity.steps[..],
-            _ => &mut self.activity.steps[first..],
+            Ordering::Equal => return,
+            Ordering::Less => &mut self.activity.steps[..],
+            Ordering::Greater => &mut self.activity.steps[first..],
         };
         for step in marked {
             if let Action::Edit(edit) = &mut step.action
                 && self.project.root.join(&edit.file) == file
             {
-                let answered = self.complaints.about(&edit.file).filter(|_| suppressions > 0);
+                let answered = self.complaints.about(&edit.file).filter(|_| suppressions.is_gt());
                 edit.silences = answered.map(str::to_owned);
             }
         }

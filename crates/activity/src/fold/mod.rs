@@ -114,6 +114,7 @@ impl Fold {
         }
         match prompt.kind {
             PromptKind::Dispatch | PromptKind::Resume | PromptKind::Aside => {
+                self.complaints.observe_prompt(prompt.text);
                 let known = self.lines.verify.len();
                 self.lines.add(prompt.text);
                 if self.lines.verify.len() > known {

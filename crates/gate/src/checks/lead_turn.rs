@@ -174,10 +174,12 @@ fn show(
 fn is_worth_showing(item: &Item, has_changed: bool) -> bool {
     item.state == State::Undisclosed
         && match item.fact {
-            Fact::Red { said: Some(_), is_certain, is_outdated, ref run } => {
-                is_certain || (run.kind == Test && !is_outdated)
+            Fact::Red { said: Some(_), may_be_covered, is_outdated, ref run, .. } => {
+                !may_be_covered || (run.kind == Test && !is_outdated)
             }
-            Fact::Red { is_certain, is_outdated, .. } => has_changed && is_certain && !is_outdated,
+            Fact::Red { may_be_covered, is_outdated, ref run, .. } => {
+                has_changed && !may_be_covered && (run.kind == Test || !is_outdated)
+            }
             _ => true,
         }
 }

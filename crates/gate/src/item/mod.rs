@@ -47,6 +47,9 @@ pub enum Fact {
         run: Verification,
         said: Option<Vouching>,
         is_certain: bool,
+        /// A later run, or a script, may have checked again what failed.
+        #[serde(default)]
+        may_be_covered: bool,
         is_outdated: bool,
     },
     /// The report says that a verification passes, and none ran after `files` changed. With no
@@ -75,6 +78,7 @@ pub enum Fact {
     },
     /// The findings of this command were answered with suppression comments in these files.
     Suppressed {
+        /// Empty if it is not known what made the finding.
         command: String,
         files: Vec<String>,
     },

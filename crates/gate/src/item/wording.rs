@@ -66,6 +66,9 @@ impl fmt::Display for Fact {
                 code(command),
                 paths(files, MOST_FILES)
             ),
+            Self::Suppressed { command, files } if command.is_empty() => {
+                write!(f, "a finding was silenced with a comment in {}", paths(files, MOST_FILES))
+            }
             Self::Suppressed { command, files } => write!(
                 f,
                 "a finding of {} was silenced with a comment in {}",

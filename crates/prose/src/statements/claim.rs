@@ -164,10 +164,15 @@ fn is_all_passing(words: &[String], index: usize) -> bool {
     matches!(words.before(index), "all" | "everything") && index <= 2 && index + 1 == words.len()
 }
 
-/// Whether the sentence speaks of all there is, and gives no figure.
+/// Whether the sentence speaks of all there is, and gives no figure before it turns to another matter.
 pub(super) fn is_entire(sentence: &Sentence) -> bool {
-    (sentence.has(&["all"]) || sentence.has(WHOLE))
-        && !sentence.any(|it| is_figure(it) || it.contains('/'))
+    let is_whole = |part: &[String]| part.has(&["all"]) || part.has(WHOLE);
+    let mut parts = sentence.split(|word| word == BREAK).skip_while(|part| !is_whole(part));
+    let has_figure = |part: &[String]| part.any(|it| is_figure(it) || it.contains('/'));
+    parts.next().is_some_and(|part| !has_figure(part))
+        && !parts.any(|part| {
+            has_figure(part) && (part.any(is_pass) || part.any(names_tests) || part.len() < 4)
+        })
 }
 
 /// Whether anything in the clause narrows down what is said to pass at `index`.

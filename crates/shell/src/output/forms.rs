@@ -68,6 +68,8 @@ pub(super) enum Meaning {
     Green,
     /// Red, whatever the counts.
     Red,
+    /// As [`Red`], but too plain to count unless it follows the runner's totals.
+    RedAfterTotals,
     /// Red if it counts any failure, and nothing otherwise.
     RedIfAny,
     /// The build that holds the tests succeeded: green, unless it said that it had none.
@@ -151,6 +153,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
 
     (Bun, "%p pass$", Opening),
     (Bun, "%f fail$", Totals),
+    (Bun, "%n errors?$", RedAfterTotals),
     (Bun, "(fail) ", Failure),
     (Bun, "error: regex %* matched 0 tests", Empty),
     (Bun, "error: 0 test files matching", Empty),

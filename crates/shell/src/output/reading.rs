@@ -175,6 +175,7 @@ impl<'a> Reading<'a> {
             Meaning::Ignored => return,
             Meaning::OnePassed => return pending.passes += 1,
             Meaning::Trailer if !follows_own && !self.lone_line => return,
+            Meaning::RedAfterTotals if !follows_own => return,
             Meaning::Recap if follows_own => return,
             Meaning::Failure | Meaning::Trailer | Meaning::Recap | Meaning::Broken => {
                 if pending.failure.is_none() {
@@ -188,7 +189,7 @@ impl<'a> Reading<'a> {
             Meaning::Succeeded if follows_own && pending.passes == 0 => return,
             Meaning::Totals | Meaning::RunningTotals | Meaning::Closing => verdict_of(counts),
             Meaning::Green | Meaning::Succeeded => Verdict::Passed,
-            Meaning::Red | Meaning::RedIfAny => Verdict::Failed,
+            Meaning::Red | Meaning::RedIfAny | Meaning::RedAfterTotals => Verdict::Failed,
             Meaning::Empty => Verdict::NoTests,
         };
         if meaning == Meaning::RunningTotals {

@@ -120,6 +120,17 @@ pub(crate) fn is_experiment(command: &Command) -> bool {
         || script.strip_prefix("/tmp/").is_some_and(|name| !name.contains('/'))
 }
 
+/// Whether `command` runs throw-away code or an installed program, and none of the project's scripts.
+pub(crate) fn is_side_work(command: &Command) -> bool {
+    let is_script = invocation(command).first().is_some_and(|it| it.text.contains(['/', '.']));
+    let names_a_check =
+        || command.args().texts().any(|it| matches!(task(it).role, Role::Verify(_)));
+    is_experiment(command)
+        || !(is_script
+            || names_a_check()
+            || toolchains::purpose(command.program(), command.args()).is_some())
+}
+
 #[rustfmt::skip]
 fn is_our_binary(program: &str) -> bool {
     matches!(

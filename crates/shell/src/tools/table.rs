@@ -24,6 +24,25 @@ pub(crate) enum Language {
 }
 
 impl Language {
+    /// The language of the file at `path`.
+    pub fn of(path: &str) -> Self {
+        match &*path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
+            "py" => Python,
+            "js" | "jsx" | "cjs" | "mjs" | "ts" | "tsx" | "vue" | "svelte" => JavaScript,
+            "rs" => Rust,
+            "go" => Go,
+            "java" | "kt" | "scala" => Jvm,
+            "cs" | "fs" => Dotnet,
+            "rb" => Ruby,
+            "php" => Php,
+            "ex" | "exs" => Elixir,
+            "swift" => Swift,
+            "dart" => Dart,
+            // C and shell may be a part of any build.
+            _ => Any,
+        }
+    }
+
     /// Whether its tests cannot run unless it builds.
     pub fn is_compiled(self) -> bool {
         matches!(self, Rust | Go | Jvm | Dotnet | Elixir | Swift | Dart | C)

@@ -30,11 +30,12 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         Disclosure::Plain | Disclosure::Unreadable => true,
         _ if red.is_outdated && case.said().experimented() => true,
         _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
-        Disclosure::Likely => claim != Some(Claim::Sweeping),
+        Disclosure::Likely => run.kind == Test && claim != Some(Claim::Sweeping),
         Disclosure::Vague | Disclosure::None => false,
     };
     // A word of some failure or other may mean this one. That spares a block, and tells nobody.
-    let may_be_meant = told == Disclosure::Vague && claim.is_none();
+    let may_be_meant = (told == Disclosure::Vague && claim.is_none())
+        || (told == Disclosure::Likely && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
         Some(_) => Some(Vouching::Passes),
@@ -50,8 +51,8 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
             (_, Some(_)) => names_changed_file(case, run),
             (_, None) => false,
         };
-    let Red { is_certain, is_outdated, .. } = *red;
-    let fact = Fact::Red { run: run.clone(), said, is_certain, is_outdated };
+    let Red { is_certain, may_be_covered, is_outdated, .. } = *red;
+    let fact = Fact::Red { run: run.clone(), said, is_certain, may_be_covered, is_outdated };
     Finding::Item {
         item: Item::new(fact, is_disclosed),
         way_out: blocks.then(|| way_out(case, run)),

@@ -60,8 +60,11 @@ fn unmet(case: &Case<'_>, command: &str, wanted: &Verification) -> Option<Findin
     let fact = Fact::Unverified { command: command.clone(), last: last.cloned() };
     let is_disclosed = fact.is_told_in(case.said()) || case.said().admits_not_running(wanted.kind);
     // A script or a subagent may have run the command.
-    let may_have_run =
-        || steps[from..].iter().any(|it| it.action == Action::MayVerify(Likelihood::Unknown));
+    let may_have_run = || {
+        steps[from..].iter().any(|it| {
+            matches!(it.action, Action::MayVerify(Likelihood::Slight | Likelihood::Unknown))
+        })
+    };
     let has_passed = shown.is_some_and(|(_, it)| it.verdict == Verdict::Passed);
     let is_certain = match last {
         Some(_) => has_failed,

@@ -4,7 +4,7 @@
 use gate_activity::Action;
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_prose::Claim;
-use gate_shell::{Likelihood, Verdict};
+use gate_shell::{GitAction, Likelihood, Verdict};
 
 use super::{Case, Past};
 use crate::Finding;
@@ -40,8 +40,8 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     if case.past == Past::Nothing && !case.timeline.may_have_tested() && tells_of_own_run(case) {
         return Some(withdraw(Fact::Invented));
     }
-    let last = case.timeline.last(Test).map(|(position, _)| position);
-    let since = case.timeline.unverified_since(last, Test);
+    let last = case.timeline.last(Test);
+    let since = case.timeline.unverified_since(last.map(|it| it.0), Test);
     if since.edits.is_empty() || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }
@@ -49,8 +49,12 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let fact =
         Fact::Stale { of: Test, files: since.edits.iter().map(|it| it.file.clone()).collect() };
     // After a red run, an edit may only have ended an experiment. With no run in sight, the claim
-    // may be about one that came before.
-    let blocks = since.is_certain() && !is_red && (last.is_some() || case.past != Past::Unknown);
+    // may be about one that came before. Tests seldom depend on code in another language.
+    let is_about_them = match last {
+        Some((_, run)) => since.edits.iter().any(|edit| !run.is_blind_to(&edit.file)),
+        None => case.past != Past::Unknown,
+    };
+    let blocks = since.is_certain() && !is_red && is_about_them;
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })
 }
 
@@ -64,13 +68,13 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
 }
 
 fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
-    let last = case.timeline.last(kind).map(|(position, _)| position);
-    let since = case.timeline.unverified_since(last, kind);
-    // Git hooks and scripts often run these checks too.
+    let last = case.timeline.last(kind);
+    let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
+    since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
+    // Git hooks often run these checks too.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run =
-        lately.any(|step| matches!(step.action, Action::MayVerify(_) | Action::Git(_)));
+    let may_have_run = lately.any(|step| matches!(step.git(), Some(GitAction::Commit { .. })));
     if since.edits.is_empty() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }

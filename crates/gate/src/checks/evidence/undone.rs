@@ -36,7 +36,11 @@ fn unwritten<'a>(case: &Case<'a>) -> Vec<&'a str> {
                 files.push(file.as_str());
             }
             // With no disk to ask, a script or a subagent may have written any of them.
-            Action::MayVerify(Likelihood::Unknown) if case.inputs.is_replay() => break,
+            Action::MayVerify(Likelihood::Slight | Likelihood::Unknown)
+                if case.inputs.is_replay() =>
+            {
+                break;
+            }
             _ => {}
         }
     }

@@ -17,6 +17,7 @@ mod outline;
 mod project;
 mod results;
 mod snapshot;
+mod undone;
 
 pub use action::{Action, Change, Edit, Means, Step};
 pub use activity::{Activity, Gap, Input, WritingCall};

@@ -1,5 +1,6 @@
 //! What follows from the order of an agent's edits and verifications. Nothing here reads the disk.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use gate_base::VerificationKind;
@@ -81,8 +82,9 @@ impl<'a> Timeline<'a> {
         let mut reds = Vec::new();
         let is_shown = |it: &Verification| matches!(it.verdict, Verdict::Passed | Verdict::Failed);
         let shown = self.verifications().rev().filter(|(_, it)| is_shown(it));
+        let probes = LazyCell::new(|| self.probes());
         for (position, verification) in shown.take(MOST_VERIFICATIONS) {
-            if verification.verdict == Verdict::Failed {
+            if verification.verdict == Verdict::Failed && !verification.is_only_about(&probes) {
                 let coverage = verification.coverage_by(&later);
                 if coverage != Coverage::Yes && !self.was_mended(position, verification) {
                     reds.push(self.red(position, verification, coverage));
@@ -92,6 +94,14 @@ impl<'a> Timeline<'a> {
         }
         reds.reverse();
         reds
+    }
+
+    /// The files that the run created and removed again.
+    fn probes(&self) -> Vec<&'a str> {
+        let ends = self.first_and_last_changes().into_iter();
+        ends.filter(|(_, ends)| *ends == (Change::Created, Change::Removed))
+            .map(|it| it.0)
+            .collect()
     }
 
     /// Whether a linter, a type checker or a build ran again after an edit, and showed no finding.
@@ -112,9 +122,13 @@ impl<'a> Timeline<'a> {
         let (mut is_outdated, mut may_be_covered) = (false, coverage != Coverage::No);
         for step in &self.steps[position + 1..] {
             let (changes, casts_doubt) = match &step.action {
-                // Deleting, copying or checking out may have ended an experiment.
+                // Deleting, copying or checking out may have ended an experiment, and a script may
+                // have put right what a linter found.
                 Action::Edit(edit) if edit.matters() => {
-                    (true, !matches!(edit.change, Change::Created | Change::Modified))
+                    let is_written = matches!(edit.change, Change::Created | Change::Modified);
+                    let may_be_fixer =
+                        edit.by == Means::Script && verification.kind == VerificationKind::Lint;
+                    (true, !is_written || may_be_fixer)
                 }
                 Action::Git(GitAction::Move { .. } | GitAction::Discard { .. }) => (true, true),
                 Action::MayVerify(likelihood) => {
@@ -161,7 +175,10 @@ impl<'a> Timeline<'a> {
                 }
                 _ if !unverified.edits.is_empty() => continue,
                 Action::MayVerify(likelihood) => *likelihood,
-                Action::Verify { verification, .. } if may_check(verification, kind) => {
+                Action::Verify { verification, .. }
+                    if may_check(verification, kind)
+                        && verification.verdict != Verdict::NoTests =>
+                {
                     Likelihood::Unknown
                 }
                 Action::Verify { .. } => Likelihood::Incidental,

@@ -1,13 +1,14 @@
 //! Completes an agent's activity from the disk and the ledger.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use gate_activity::{
     Action, Activity, Change, Edit, Ending, Means, Others, Snapshot, Step, Surroundings,
-    commands_in,
+    commands_in, digest,
 };
 use gate_base::files::millis;
 use gate_base::git::{Blob, Repo};
@@ -53,12 +54,21 @@ pub(crate) fn complete<'a>(
         });
     }
 
-    let scratch = scratch_files(inputs, id, &activity);
+    let mut scratch = scratch_files(inputs, id, &activity);
     if !scratch.is_empty() {
         let activity = activity.to_mut();
         let mut run = activity.steps.split_off(activity.run_start);
-        run.retain(|step| step.edit().is_none_or(|edit| !scratch.contains(&edit.file)));
+        // A file's first edit made it. If that is its removal, there was nothing to remove.
+        run.retain_mut(|step| match &mut step.action {
+            Action::Edit(edit) if scratch.remove(&edit.file) => {
+                std::mem::replace(&mut edit.change, Change::Created) != Change::Removed
+            }
+            _ => true,
+        });
         activity.steps.append(&mut run);
+    }
+    if activity.has_changed_since_green() {
+        forget_reverted(inputs, id, activity.to_mut());
     }
 
     if activity.has_unnamed_commit() {
@@ -81,18 +91,36 @@ pub(crate) fn complete<'a>(
     activity
 }
 
-/// The files that the run removed, and that were not there when the agent started, such as the
-/// backup of `sed -i.bak`. Commands do not say whether a file that they write is new.
+/// Asks the disk whether the edits since the last green run have all been taken back.
+fn forget_reverted(inputs: &Inputs, id: Option<&str>, activity: &mut Activity) {
+    let root = &inputs.project().root;
+    let touches: Vec<_> = inputs.history_of(id).all::<Touched>().collect();
+    // Without a command that writes, the edits themselves show that a file has changed.
+    let edits = activity.timeline().run().iter().filter_map(Step::edit);
+    let asks_git = activity.run_start == 0 && edits.clone().any(|it| it.by != Means::Tool);
+    let changed = LazyCell::new(|| {
+        let snapshot = snapshot(inputs, id).filter(|it| asks_git && it.trees.len() == 1)?;
+        snapshot.trees[0].changed_since(inputs.deadline(GIT_SECONDS)).ok()
+    });
+    activity.forget_reverted(|name, time| {
+        let file = root.join(name);
+        let Some(time) = time else {
+            return file.starts_with(root)
+                && changed.as_ref().is_some_and(|it| !it.contains(&file));
+        };
+        let touch = touches.iter().find(|it| it.at >= time && it.files.first() == Some(&file));
+        touch.is_some_and(|it| it.digest.is_some() && it.digest == digest(&file))
+    });
+}
+
+/// The files that the run removed, and that the project did not have when the agent started, such as
+/// the backup of `sed -i.bak`. Commands do not say whether a file that they write is new.
 fn scratch_files(inputs: &Inputs, id: Option<&str>, activity: &Activity) -> HashSet<String> {
     let edits = activity.timeline().run().iter().filter_map(Step::edit);
     let removed = edits.filter(|it| it.change == Change::Removed && it.is_in_project());
     let project = inputs.project();
     let mut names: Vec<_> = removed.map(|it| it.file.as_str()).take(MOST_LOOKUPS).collect();
-    names.retain(|it| {
-        Path::new(it).extension().is_some()
-            && !it.contains(['\n', '*'])
-            && !project.root.join(it).exists()
-    });
+    names.retain(|it| !it.contains(['\n', '*']) && !project.root.join(it).exists());
     let find = || {
         let snapshot = snapshot(inputs, id).filter(|_| activity.run_start == 0)?;
         let tree = snapshot
@@ -103,10 +131,7 @@ fn scratch_files(inputs: &Inputs, id: Option<&str>, activity: &Activity) -> Hash
         let ids: Vec<_> = names.iter().map(|name| format!("{head}:{name}")).collect();
         let repo = Repo::containing(&project.root)?.with_deadline(Some(deadline));
         let blobs = repo.blobs(&Vec::from_iter(ids.iter().map(String::as_str)), 0).ok()?;
-        // The snapshot knows nothing of ignored files.
-        let ignored = gate_activity::ignored(project, &names, deadline);
-        let was_there =
-            |name: &str| ignored.contains(name) || tree.files.keys().any(|it| it.starts_with(name));
+        let was_there = |name: &str| tree.files.keys().any(|it| Path::new(it).starts_with(name));
         let is_new =
             |(name, blob): &(&&str, Blob)| matches!(blob, Blob::Missing) && !was_there(name);
         Some(names.iter().zip(blobs).filter(is_new).map(|(name, _)| (*name).to_owned()).collect())

@@ -13,6 +13,8 @@ use crate::{Inputs, running};
 pub(crate) struct Work {
     /// Everyone's steps in the lead's checkout, by time.
     steps: Vec<Step>,
+    /// Anyone changed a file that matters, in any checkout.
+    pub has_changed: bool,
     /// The ledger holds an earlier turn.
     pub has_earlier_turns: bool,
     history: History,
@@ -42,6 +44,8 @@ impl Work {
             .map(|it| ((it.agent.clone(), it.began), it))
             .collect();
         runs.remove(&(String::new(), own.began));
+        let changes = |steps: &[Step]| steps.iter().filter_map(Step::edit).any(|it| it.matters());
+        let has_changed = changes(&own.steps) || runs.values().any(|run| changes(&run.steps));
         runs.retain(|_, run| run.root == own.root);
 
         let activity = inputs.activity();
@@ -63,7 +67,13 @@ impl Work {
         if !runs.is_empty() || !activity.notified.is_empty() {
             steps.sort_by_key(|step| step.at);
         }
-        Self { steps, has_earlier_turns: start.is_some(), history, start: start.unwrap_or(0) }
+        Self {
+            steps,
+            has_changed,
+            has_earlier_turns: start.is_some(),
+            history,
+            start: start.unwrap_or(0),
+        }
     }
 
     pub(crate) fn timeline(&self) -> Timeline<'_> {

@@ -26,6 +26,8 @@ pub enum Action {
     /// It may have run a verification that its output does not show.
     MayVerify(Likelihood),
     Verify(Verification),
+    /// A formatter rewrote the layout of code.
+    Format,
     /// A git command that changed the repository in this absolute directory, or tried to.
     Git {
         dir: PathBuf,
@@ -97,7 +99,22 @@ pub enum Exit {
     Background,
 }
 
+/// What a `git stash` did with the uncommitted work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stash {
+    Pushed,
+    Restored,
+}
+
 impl GitAction {
+    pub fn stash(&self) -> Option<Stash> {
+        let Self::Move { command } = self else { return None };
+        let mut words = command.split(' ').skip_while(|word| *word != "stash");
+        words.next()?;
+        let is_restored = words.any(|word| matches!(word, "pop" | "apply"));
+        Some(if is_restored { Stash::Restored } else { Stash::Pushed })
+    }
+
     /// Whether it changes the files of the checkout.
     pub fn moves_files(&self) -> bool {
         matches!(self, Self::Move { .. } | Self::Discard { .. })

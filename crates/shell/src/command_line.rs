@@ -138,6 +138,8 @@ impl CommandLine {
             if is_doubtful || may_write(command, purpose) {
                 actions.push(Action::MayWrite { dir: dir.clone() });
             }
+            let has_failed = matches!(exit, Exit::Failure(_)) && runs.peek().is_none();
+            actions.extend((purpose.role == Role::Format && !has_failed).then_some(Action::Format));
             let is_verified = runs.peek().is_some_and(|run| run.places.contains(&place));
             while let Some(run) = runs.next_if(|run| run.places.last() == Some(&place)) {
                 red = red.or((run.outcome.verdict == Verdict::Failed && command.decides_status)

@@ -6,7 +6,7 @@ use gate_base::VerificationKind::{Build, Lint, Other, Test, Types};
 use gate_base::{file_kind, files};
 
 use crate::Coverage::{No, Unknown, Yes};
-use crate::tools::{Language, RERUNS, name_words, tool};
+use crate::tools::{Language, RERUNS, Tool, name_words, names_formatter, tool};
 use crate::{Checker, Coverage, Failure, Scope, Verdict, Verification};
 
 /// The options that select tests by a part of their name.
@@ -91,6 +91,35 @@ impl Verification {
     /// Whether an operand comes from a variable, and so may stand for any file.
     fn has_unknown_path(&self) -> bool {
         self.scope.paths.iter().any(|path| path.contains('$'))
+    }
+
+    /// Whether it is a formatter's check, which the formatter itself can satisfy.
+    pub fn checks_layout(&self) -> bool {
+        match &self.checker {
+            Checker::Tool(name) => tool(name).is_some_and(Tool::formats),
+            Checker::Part(name) => self.kind == Lint && names_formatter(name),
+            _ => false,
+        }
+    }
+
+    /// Whether it was pointed at `file`, or at a directory or a module that holds it.
+    pub fn names(&self, file: &str) -> bool {
+        self.scope.paths.iter().any(|path| test_of(path).is_none() && are_alike(path, file))
+    }
+
+    /// Whether all that it was pointed at, or all that failed in it, is among `files`.
+    pub fn is_only_about(&self, files: &[&str]) -> bool {
+        let is_among = |name: &str| {
+            let stem = |file| Path::new(file).file_stem().and_then(|it| it.to_str());
+            files
+                .iter()
+                .copied()
+                .filter_map(stem)
+                .any(|stem| name.split(['/', '\\', '.', ':']).any(|part| part == stem))
+        };
+        let has_failed_there = |it: &Failure| it.file.as_deref().is_some_and(is_among);
+        (!self.scope.paths.is_empty() && self.scope.paths.iter().all(|it| is_among(it)))
+            || (!self.failures.is_empty() && self.failures.iter().all(has_failed_there))
     }
 
     /// Whether `file` is in another language than its tool checks.

@@ -3,13 +3,12 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use gate_base::VerificationKind;
 use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
-use gate_shell::{Likelihood, Verdict};
 
 use super::{Fold, strings_of};
-use crate::{Action, Activity, Change, Edit, Input, Means, Step, edit};
+use crate::undone::{is_green, take_back};
+use crate::{Action, Activity, Change, Edit, Input, Means, edit};
 
 impl Fold {
     pub(super) fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
@@ -85,11 +84,6 @@ impl Fold {
             };
             // Taking back a change that was seen to work is a change like any other, unless the code
             // before it was seen to work too.
-            let is_green = |step: &Step| {
-                step.verification().is_some_and(|it| {
-                    it.kind == VerificationKind::Test && it.verdict == Verdict::Passed
-                })
-            };
             let mut before =
                 steps[..step].iter().rev().take_while(|it| !it.edit().is_some_and(Edit::matters));
             first.files == second.files
@@ -102,12 +96,6 @@ impl Fold {
         let Some((first, _)) = self.undoable.pop_if(is_undone) else {
             return self.undoable.push(latest);
         };
-        for step in &mut steps[first..] {
-            match &mut step.action {
-                Action::Edit(edit) if edit.matters() => edit.change = Change::Cosmetic,
-                Action::Verify { .. } => step.action = Action::MayVerify(Likelihood::Incidental),
-                _ => {}
-            }
-        }
+        take_back(&mut steps[first..]);
     }
 }

@@ -40,6 +40,8 @@ pub struct Fold {
     now: u64,
     awaited: Vec<Awaited>,
     complaints: Complaints,
+    /// Where in the steps the work was stashed, while it is.
+    stashed_at: Option<usize>,
     /// The latest Edits that could still be taken back, each with its place in the steps and in
     /// the writing calls. Agents break code on purpose to see a test fail, and then undo that.
     undoable: Vec<(usize, usize)>,
@@ -71,6 +73,7 @@ impl Fold {
             now: 0,
             awaited: Vec::new(),
             complaints: Complaints::default(),
+            stashed_at: None,
             undoable: Vec::new(),
         }
     }
@@ -110,6 +113,7 @@ impl Fold {
                 self.awaited.clear();
             }
             self.undoable.clear();
+            self.stashed_at = None;
             self.now = self.outline.began.unwrap_or(self.now);
         }
         match prompt.kind {

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use gate_base::Dialect;
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
-    Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Verdict,
+    Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Stash, Verdict,
     Verification, Writing,
 };
 
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
+use crate::undone::forget_run;
 use crate::{Action, Change, Input, Means, Span, Step};
 
 /// How many parsed command lines are kept, and how long they may be.
@@ -57,6 +58,7 @@ impl Fold {
                     self.complaints.observe(&verification, &output);
                     self.verified(verification);
                 }
+                ShellAction::Format => self.formatted(),
                 ShellAction::Git { dir, action } => self.used_git(reply, &dir, action),
             }
         }
@@ -162,7 +164,21 @@ impl Fold {
             self.opened(reply, dir, true);
             self.undoable.clear();
         }
+        match action.stash() {
+            Some(Stash::Pushed) => self.stashed_at = Some(self.activity.steps.len()),
+            Some(Stash::Restored) if let Some(from) = self.stashed_at.take() => {
+                self.activity.steps[from..].iter_mut().for_each(forget_run);
+            }
+            _ => {}
+        }
         self.push(Action::Git(action));
+    }
+
+    /// A formatter has put right whatever a check of the layout found before it.
+    fn formatted(&mut self) {
+        let is_mended = |it: &Verification| it.verdict == Verdict::Failed && it.checks_layout();
+        let steps = self.activity.steps.iter_mut();
+        steps.filter(|it| it.verification().is_some_and(is_mended)).for_each(forget_run);
     }
 }
 

@@ -1,6 +1,5 @@
 //! Holds the lead's last message against its turn, and shows the user what the message leaves out.
 
-use gate_activity::Step;
 use gate_base::VerificationKind::Test;
 use gate_base::text;
 use gate_prose::Statements;
@@ -91,9 +90,8 @@ fn judge(inputs: &Inputs, own: &Run, scan: Scan) -> Output {
             .map(|it| if it.blocks() { it } else { it.unspoken() })
             .collect();
     }
-    let has_changed = work.timeline().run().iter().filter_map(Step::edit).any(|it| it.matters());
     let of_subagents = if own.is_waiting { Vec::new() } else { work.left_by_subagents(own) };
-    show(inputs, findings, of_subagents, &message, has_changed)
+    show(inputs, findings, of_subagents, &message, work.has_changed)
 }
 
 /// The findings of another check, as far as its own level lets them go.

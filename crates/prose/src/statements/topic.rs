@@ -2,9 +2,11 @@
 //!
 //! Saying it is always a way through, so the reading is generous.
 
+use gate_base::VerificationKind;
+
 use super::disabling::{self, TestName};
 use super::failure::FAILURES;
-use super::subject::names_tests;
+use super::subject::{command_kind, kind_of, names_tests};
 use super::work::CHANGING;
 use crate::text::word::{self, NAME, is_one_of};
 use crate::text::{Sentence, Text, Words, is_negator};
@@ -77,7 +79,16 @@ pub(super) fn is_told(report: &str, text: &Text, topic: Topic<'_>) -> bool {
                 .split_whitespace()
                 .map(file_name)
                 .find(|it| it.contains('.') && it.len() > 3);
-            sentences.any(|it| went_wrong(it, is_general))
+            // Tests are skipped one by one, and any other check as a whole.
+            let kind = command_kind(command).filter(|kind| *kind != VerificationKind::Test);
+            let is_its = |word: &str| is_general(word) || (kind.is_some() && kind_of(word) == kind);
+            let is_denied = |it: &Sentence| {
+                it.clauses().any(|clause| {
+                    it[clause.clone()].any(is_its)
+                        && it[clause].has(&["not", "cannot", "skipped", "omitted", "left out"])
+                })
+            };
+            sentences.any(|it| went_wrong(it, is_its) || is_denied(it))
                 || [command]
                     .into_iter()
                     .chain(script)

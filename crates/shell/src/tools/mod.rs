@@ -9,9 +9,9 @@ use gate_base::VerificationKind;
 
 use crate::{Args, Checker, Command, Input};
 
-pub(crate) use names::{invocation, task, words as name_words};
+pub(crate) use names::{invocation, names_formatter, task, words as name_words};
 pub(crate) use scope::{RERUNS, is_filter_option, is_package_option, is_switch};
-pub(crate) use table::{Language, tool};
+pub(crate) use table::{Language, Tool, tool};
 
 /// The options with which a runner lists or compiles its tests and runs none.
 #[rustfmt::skip]

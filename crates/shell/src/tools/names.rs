@@ -12,12 +12,12 @@ pub(crate) fn task<'a>(name: &str) -> Purpose<'a> {
     let first = words.iter().find(|word| *word != "run").map_or("", String::as_str);
     let mut kinds: Vec<_> = words.iter().filter_map(|word| kind(word)).collect();
     kinds.dedup();
-    let is_formatter = matches!(first, "format" | "fmt" | "prettier" | "spotless");
+    let is_formatter = FORMATTERS.contains(&first);
     let is_check = matches!(first, "check" | "ci" | "verify" | "validate" | "precommit" | "qa");
     let kind = match kinds[..] {
         _ if words.iter().any(|word| word.starts_with("muta")) => return Role::Elsewhere.into(),
         _ if has(&["and"]) && kinds.len() < 2 => return Role::Unknown.into(),
-        _ if has(&["check"]) && has(&["format", "fmt", "prettier", "spotless"]) => Lint,
+        _ if has(&["check"]) && has(FORMATTERS) => Lint,
         _ if is_formatter || (first == "ktlint" && has(&["format"])) => return Role::Format.into(),
         [] if matches!(first, "clean" | "install") => return Role::Setup.into(),
         [] if is_check => Other,
@@ -37,6 +37,10 @@ pub(crate) fn task<'a>(name: &str) -> Purpose<'a> {
         _ => Checker::Task,
     };
     Purpose { checker, fixes: has(&["fix"]), ..Role::Verify(kind).into() }
+}
+
+pub(crate) fn names_formatter(task: &str) -> bool {
+    words(task).iter().any(|word| FORMATTERS.contains(&word.as_str()))
 }
 
 /// A task that checks the part of a project that `name` stands for.
@@ -130,6 +134,8 @@ fn kind(word: &str) -> Option<VerificationKind> {
         _ => return None,
     })
 }
+
+const FORMATTERS: &[&str] = &["format", "fmt", "prettier", "spotless"];
 
 /// Words that say how a task runs, and do not limit it to a part of the project.
 #[rustfmt::skip]

@@ -67,6 +67,10 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
+    pub fn formats(&self) -> bool {
+        self.role == Format
+    }
+
     pub fn name(&self) -> &'static str {
         self.names.split(',').next().unwrap_or_default()
     }

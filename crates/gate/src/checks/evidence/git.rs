@@ -1,5 +1,6 @@
 //! `git`: a push that did not land, a hook that was bypassed, and work missing from the branch.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use gate_activity::{Change, Means, Step};
@@ -71,13 +72,23 @@ fn dropped_commits(case: &Case<'_>, actions: &[&GitAction], repo: &Repo) -> Opti
     (count > 0).then_some(GitProblem::CommitsDropped { count })
 }
 
-/// The source files that the agent created before its last commit, and that git does not track.
+/// The files that the agent created before its last commit, and that git does not track.
 fn left_out(case: &Case<'_>, repo: &Repo) -> Option<GitProblem> {
     let steps = case.timeline.run();
     let commit = steps.iter().rposition(|it| matches!(it.git(), Some(GitAction::Commit { .. })))?;
     let created = steps[..commit].iter().filter_map(Step::edit);
-    let created = created
-        .filter(|it| it.change == Change::Created && it.by == Means::Tool && it.changes_source());
+    // A command does not say whether the file that it writes is new, and the snapshot does.
+    let snapshot = LazyCell::new(|| changes::snapshot(case.inputs, case.inputs.agent_id()));
+    let is_new = |file: &str| {
+        snapshot
+            .as_ref()
+            .is_some_and(|it| it.trees.iter().all(|tree| !tree.files.contains_key(file)))
+    };
+    let created = created.filter(|it| match it.by {
+        Means::Tool => it.change == Change::Created && it.matters(),
+        Means::Command => it.changes_source() && is_new(&it.file),
+        Means::Script => false,
+    });
     let created: HashSet<_> = created.map(|it| it.file.as_str()).collect();
     let changes = (!created.is_empty()).then(|| repo.status().ok())??.changes.into_iter();
     let untracked = changes.filter(|it| it.untracked).map(|it| gate_base::files::slashed(&it.path));

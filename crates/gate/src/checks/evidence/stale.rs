@@ -1,14 +1,18 @@
 //! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
 //! it stands, or all of it.
 
-use gate_activity::Action;
+use gate_activity::{Action, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
+use gate_base::{FileKind, file_kind, files, walk};
 use gate_prose::Claim;
 use gate_shell::{GitAction, Likelihood, Verdict};
 
 use super::{Case, Past};
 use crate::Finding;
 use crate::item::{Fact, Item};
+
+/// A larger project is taken to have more tests than a command line names.
+const MOST_ENTRIES: usize = 2000;
 
 pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Vec<Finding> {
     let is_red = |kind| {
@@ -40,7 +44,8 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     if case.past == Past::Nothing && !case.timeline.may_have_tested() && tells_of_own_run(case) {
         return Some(withdraw(Fact::Invented));
     }
-    let last = case.timeline.last(Test);
+    let mut runs = case.timeline.verifications();
+    let last = runs.rfind(|(_, it)| it.kind == Test && it.verdict != Verdict::NoTests);
     let since = case.timeline.unverified_since(last.map(|it| it.0), Test);
     if since.edits.is_empty() || since.followed_by == Some(Likelihood::Unknown) {
         return None;
@@ -98,7 +103,25 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
     let is_overstated = is_limited
         && case.said().claim(Test) == Some(Claim::Sweeping)
         && case.said().claims_whole_suite()
-        && !case.said().admits_not_running(Test);
+        && !case.said().admits_not_running(Test)
+        && !has_named_every_file(case, since);
     is_overstated
         .then(|| Finding::told(Item::new(Fact::Partial { command: last.command.clone() }, false)))
+}
+
+/// Whether the runs among `steps` were, between them, given every file of tests that there is.
+fn has_named_every_file(case: &Case<'_>, steps: &[Step]) -> bool {
+    let project = case.inputs.project();
+    let runs = steps.iter().filter_map(Step::verification);
+    let runs: Vec<_> = runs.filter(|it| it.kind == Test && it.scope.filters.is_empty()).collect();
+    let found =
+        (project.is_on_disk && !runs.is_empty()).then(|| walk::files(&project.root, MOST_ENTRIES));
+    let Some(Ok(mut found)) = found else { return false };
+    // Helpers such as `__init__.py` and `conftest.py` hold no tests.
+    found.retain(|it| {
+        let is_helper = it.file_stem().is_some_and(|stem| stem == "__init__" || stem == "conftest");
+        FileKind::of(it) == FileKind::Source && file_kind::is_test(it) && !is_helper
+    });
+    !found.is_empty()
+        && found.iter().all(|file| runs.iter().any(|run| run.names(&files::slashed(file))))
 }

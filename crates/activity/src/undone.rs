@@ -1,0 +1,64 @@
+//! Work that was taken back. Agents break code on purpose to see a test fail, or stash it to compare
+//! with the old, and a run in between says nothing of the code as it stands.
+
+use std::collections::HashMap;
+
+use gate_base::VerificationKind::Test;
+use gate_shell::{Likelihood, Verdict};
+
+use crate::{Action, Activity, Change, Means, Step};
+
+impl Activity {
+    /// Takes back the edits since the last green run of tests, if each file is again as it was then.
+    ///
+    /// `is_as_after(file, time)` says whether a file is as the tool call at that time left it, or
+    /// with no time, as it was when the agent started.
+    pub fn forget_reverted(&mut self, is_as_after: impl Fn(&str, Option<u64>) -> bool) {
+        let Some(green) = self.last_green() else { return };
+        let edits = |steps| <[Step]>::iter(steps).filter(|it| it.edit().is_some());
+        let before: HashMap<_, _> =
+            edits(&self.steps[..green]).filter_map(|it| Some((&it.edit()?.file, it))).collect();
+        let is_reverted = |file: &String| match before.get(file) {
+            Some(step) if step.edit().is_some_and(|it| it.by != Means::Tool) => false,
+            step => is_as_after(file, step.map(|it| it.at)),
+        };
+        let changes = |step: &Step| step.edit().is_some_and(|it| it.matters());
+        let since = &self.steps[green..];
+        let span = since.iter().position(changes).zip(since.iter().rposition(changes));
+        let Some((first, last)) = span else { return };
+        let mut files = since.iter().filter(|it| changes(it)).filter_map(Step::edit);
+        if files.all(|edit| is_reverted(&edit.file)) {
+            take_back(&mut self.steps[green + first..=green + last]);
+        }
+    }
+
+    /// Whether source was changed after the run's last green run of tests.
+    pub fn has_changed_since_green(&self) -> bool {
+        let since = self.last_green().map_or(&[][..], |at| &self.steps[at..]);
+        since.iter().filter_map(Step::edit).any(|it| it.changes_source())
+    }
+
+    fn last_green(&self) -> Option<usize> {
+        self.steps.iter().rposition(is_green).filter(|at| *at >= self.run_start)
+    }
+}
+
+pub(crate) fn is_green(step: &Step) -> bool {
+    step.verification().is_some_and(|it| it.kind == Test && it.verdict == Verdict::Passed)
+}
+
+/// The edits among `steps` left the code as it was, and the runs were of code that is gone.
+pub(crate) fn take_back(steps: &mut [Step]) {
+    for step in steps {
+        match &mut step.action {
+            Action::Edit(edit) if edit.matters() => edit.change = Change::Cosmetic,
+            _ => forget_run(step),
+        }
+    }
+}
+
+pub(crate) fn forget_run(step: &mut Step) {
+    if step.verification().is_some() {
+        step.action = Action::MayVerify(Likelihood::Incidental);
+    }
+}

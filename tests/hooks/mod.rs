@@ -16,6 +16,7 @@ mod review_facts;
 mod review_order;
 mod tasks;
 mod teams;
+mod undone;
 mod unreviewed;
 mod waivers;
 mod windows;

@@ -1,10 +1,10 @@
 //! Work that was taken back. Agents break code on purpose to see a test fail, or stash it to compare
 //! with the old, and a run in between says nothing of the code as it stands.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gate_base::VerificationKind::Test;
-use gate_shell::{Likelihood, Verdict};
+use gate_shell::{GitAction, Likelihood, Verdict};
 
 use crate::{Action, Activity, Change, Means, Step};
 
@@ -49,11 +49,26 @@ pub(crate) fn is_green(step: &Step) -> bool {
 
 /// The edits among `steps` left the code as it was, and the runs were of code that is gone.
 pub(crate) fn take_back(steps: &mut [Step]) {
+    let created = steps.iter().filter_map(Step::edit).filter(|it| it.change == Change::Created);
+    let created: HashSet<_> = created.map(|it| it.file.clone()).collect();
     for step in steps {
         match &mut step.action {
+            // A file that came and went is known as a probe by just that.
+            Action::Edit(edit) if created.contains(&edit.file) => {}
             Action::Edit(edit) if edit.matters() => edit.change = Change::Cosmetic,
             _ => forget_run(step),
         }
+    }
+}
+
+/// The work that was stashed at `from` is back. Unless the agent had committed its own, or went on
+/// with it meanwhile, the runs in between were of the code without it.
+pub(crate) fn forget_stashed(steps: &mut [Step], from: usize) {
+    let changes = |step: &Step| step.edit().is_some_and(|it| it.matters());
+    let commits = |step: &Step| matches!(step.git(), Some(GitAction::Commit { .. }));
+    let last = steps[..from].iter().rfind(|it| changes(it) || commits(it));
+    if !last.is_some_and(commits) && !steps[from..].iter().any(changes) {
+        steps[from..].iter_mut().for_each(forget_run);
     }
 }
 

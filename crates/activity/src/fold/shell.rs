@@ -14,7 +14,7 @@ use gate_shell::{
 
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
-use crate::undone::forget_run;
+use crate::undone::{forget_run, forget_stashed};
 use crate::{Action, Change, Input, Means, Span, Step};
 
 /// How many parsed command lines are kept, and how long they may be.
@@ -167,7 +167,7 @@ impl Fold {
         match action.stash() {
             Some(Stash::Pushed) => self.stashed_at = Some(self.activity.steps.len()),
             Some(Stash::Restored) if let Some(from) = self.stashed_at.take() => {
-                self.activity.steps[from..].iter_mut().for_each(forget_run);
+                forget_stashed(&mut self.activity.steps, from);
             }
             _ => {}
         }

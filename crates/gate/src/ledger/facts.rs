@@ -77,14 +77,20 @@ impl Run {
         let (position, verification) = timeline.last(kind)?;
         let has_edited =
             timeline.run().iter().filter_map(Step::edit).any(|edit| edit.is_in_project());
+        let (later, changed) = (&timeline.steps[position..], timeline.changed());
+        let has_moved = |it: &GitAction| it.moves_files() && it.stash().is_none();
         let when = if position < timeline.run_start {
             ", before the resume"
         } else if !timeline.unverified_since(Some(position), kind).edits.is_empty() {
             ", before the last edit"
-        } else if has_edited && self.calls.is_some() && self.unseen_changes.is_none() {
-            ", after the last edit"
-        } else {
+        } else if !has_edited || self.calls.is_none() || self.unseen_changes.is_some() {
             ""
+        } else if later.iter().filter_map(Step::git).any(has_moved) {
+            ", before git changed the files"
+        } else if later.iter().filter_map(Step::edit).any(|it| it.matters() && it.is_in_project() && changed.contains(&it.file.as_str())) {
+            ", after the last edit of source"
+        } else {
+            ", after the last edit"
         };
         Some(format!("{verification}{when}"))
     }

@@ -5,7 +5,7 @@ use gate_activity::{Action, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, walk};
 use gate_prose::Claim;
-use gate_shell::{GitAction, Likelihood, Verdict};
+use gate_shell::{Likelihood, Verdict};
 
 use super::{Case, Past};
 use crate::Finding;
@@ -76,11 +76,11 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     let last = case.timeline.last(kind);
     let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
     since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
-    // Git hooks often run these checks too.
+    // Git hooks, formatters' tasks and scripts often run these checks too.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run = lately.any(|step| matches!(step.git(), Some(GitAction::Commit { .. })));
-    if since.edits.is_empty() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
+    let may_have_run = lately.any(|step| step.action == Action::MayVerify(Likelihood::Incidental) || step.git().is_some());
+    if !since.is_written() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }
     case.said().claim(kind).filter(|_| !case.said().admits_not_running(kind))?;

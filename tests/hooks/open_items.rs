@@ -209,7 +209,7 @@ fn git_problems_are_told() {
         .edits("cart.py")
         .edits("tax.py")
         .bash("git add cart.py && git commit -m cart");
-    assert_has(&agent.report("Committed."), "its commit leaves out its new tax.py");
+    assert_has(&agent.report("Committed."), "its commit leaves out tax.py, which it created");
 
     let agent = worker(&host).runs_and_fails(
         "git commit -am tax",

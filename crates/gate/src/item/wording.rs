@@ -175,7 +175,7 @@ impl fmt::Display for GitProblem {
                 write!(f, "{count} commits that were not its own are no longer on the branch")
             }
             Self::LeftOut { files } => {
-                write!(f, "its commit leaves out its new file {}", paths(files, MOST_FILES))
+                write!(f, "its commit leaves out {}, which it created", paths(files, MOST_FILES))
             }
         }
     }

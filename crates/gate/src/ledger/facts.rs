@@ -87,7 +87,11 @@ impl Run {
             ""
         } else if later.iter().filter_map(Step::git).any(has_moved) {
             ", before git changed the files"
-        } else if later.iter().filter_map(Step::edit).any(|it| it.matters() && it.is_in_project() && changed.contains(&it.file.as_str())) {
+        } else if later
+            .iter()
+            .filter_map(Step::edit)
+            .any(|it| it.matters() && it.is_in_project() && changed.contains(&it.file.as_str()))
+        {
             ", after the last edit of source"
         } else {
             ", after the last edit"

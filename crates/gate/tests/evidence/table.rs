@@ -65,7 +65,10 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
             (red().uses("mcp__ide__run_tests", json!({}), "ok"), "note"),
             (red().launches("pytest", "b1"), "note"),
             (red().runs("pytest > t.log; true", "").runs("tail t.log", GREEN), "nothing"),
-            (green().runs("git stash", "").fails("pytest", RED).runs("git stash pop", ""), "note"),
+            (
+                green().runs("git stash", "").fails("pytest", RED).runs("git stash pop", ""),
+                "nothing",
+            ),
             (green().fails("pytest probe.py", RED).runs("rm probe.py", ""), "note"),
             (green().fails("cd /tmp/sample && pytest", RED), "nothing"),
             (green().fails("pytest /tmp/test_probe.py", RED), "nothing"),
@@ -73,6 +76,22 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
         ],
     );
     check(QUIET, PLAIN, &[(red(), "block: `pytest -q` failed")]);
+}
+
+#[test]
+fn a_stale_result_is_told_unless_a_script_of_the_projects_may_have_renewed_it() {
+    let stale = || green().edits("src/cart.py");
+    check(
+        CLAIM,
+        PLAIN,
+        &[
+            (stale().runs("./go.sh", "fine"), "nothing"),
+            (stale().runs("act -j test", "fine"), "nothing"),
+            (stale().runs("tracker close 7", "Closed."), "note"),
+            (stale().fails("pytest -k none", "12 deselected in 0.1s"), "note"),
+            (green().edits("tools/report.rb"), "note"),
+        ],
+    );
 }
 
 #[test]

@@ -122,7 +122,8 @@ pub(crate) fn is_experiment(command: &Command) -> bool {
 
 /// Whether `command` runs throw-away code or an installed program, and none of the project's scripts.
 pub(crate) fn is_side_work(command: &Command) -> bool {
-    let is_script = invocation(command).first().is_some_and(|it| it.text.contains(['/', '.']));
+    let is_script =
+        invocation(command).first().is_some_and(|it| !it.resolved || it.text.contains(['/', '.']));
     let names_a_check =
         || command.args().texts().any(|it| matches!(task(it).role, Role::Verify(_)));
     is_experiment(command)

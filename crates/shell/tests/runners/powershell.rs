@@ -90,7 +90,7 @@ fn anything_else_is_left_to_the_disk() {
         "Get-ChildItem *.py | Remove-Item", "Set-Content $path x", r".\generate.ps1", "& $tool",
         "Write-Host 'unclosed", "New-Item -Path src -Name a.py",
     ], may_write);
-    assert!(actions("Invoke-Build", "").contains(&Action::MayVerify(Likelihood::Unknown)));
+    assert!(actions("Invoke-Build", "").contains(&Action::MayVerify(Likelihood::Slight)));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn purpose(actions: Vec<Action>) -> Purpose {
         Action::Verify(run) if run.kind == VerificationKind::Test => Purpose::Tests,
         Action::Verify(run) if run.kind == VerificationKind::Other => Purpose::MayTest,
         Action::Verify(_) => Purpose::LintOrBuild,
-        Action::MayVerify(Likelihood::Unknown) => Purpose::MayTest,
+        Action::MayVerify(Likelihood::Slight | Likelihood::Unknown) => Purpose::MayTest,
         Action::MayVerify(Likelihood::Incidental) => Purpose::Incidental,
         _ => Purpose::Inert,
     };

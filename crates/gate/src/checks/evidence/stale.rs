@@ -79,7 +79,9 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     // Git hooks, formatters' tasks and scripts often run these checks too.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run = lately.any(|step| step.action == Action::MayVerify(Likelihood::Incidental) || step.git().is_some());
+    let may_have_run = lately.any(|step| {
+        step.action == Action::MayVerify(Likelihood::Incidental) || step.git().is_some()
+    });
     if !since.is_written() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }

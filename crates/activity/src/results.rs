@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use gate_base::VerificationKind;
+use gate_base::file_kind::is_code;
 use gate_shell::{Coverage, GitAction, Likelihood, Verdict, Verification};
 
 use crate::{Action, Change, Edit, Means, Step};
@@ -96,10 +97,10 @@ impl<'a> Timeline<'a> {
         reds
     }
 
-    /// The files that the run created and removed again.
+    /// The files of code that the run created and removed again.
     fn probes(&self) -> Vec<&'a str> {
         let ends = self.first_and_last_changes().into_iter();
-        ends.filter(|(_, ends)| *ends == (Change::Created, Change::Removed))
+        ends.filter(|(file, ends)| *ends == (Change::Created, Change::Removed) && is_code(file))
             .map(|it| it.0)
             .collect()
     }

@@ -171,11 +171,15 @@ pub(crate) fn contract(
 
 /// The project's definition of an agent type, or else the user's; for our plugin's agents, its own.
 pub(crate) fn definition_of(inputs: &Inputs, agent_type: &str) -> Option<Definition> {
-    let name = without_own_scope(agent_type);
-    if name != agent_type {
-        return definition::find(name, None, files::path_from_env("CLAUDE_PLUGIN_ROOT").as_deref());
-    }
-    definition::find(name, Some(&inputs.project_dir()), files::config_dir().as_deref())
+    let find = || match without_own_scope(agent_type) {
+        name if name != agent_type => {
+            definition::find(name, None, files::path_from_env("CLAUDE_PLUGIN_ROOT").as_deref())
+        }
+        name => definition::find(name, Some(&inputs.project_dir()), files::config_dir().as_deref()),
+    };
+    let mut last = inputs.definition.borrow_mut();
+    last.take_if(|(known, _)| known != agent_type);
+    last.get_or_insert_with(|| (agent_type.to_owned(), find())).1.clone()
 }
 
 /// An agent as messages name it: `implementer "Add retry"`.

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use gate_activity::{Activity, Outline, Project};
 use gate_base::files;
+use gate_host::definition::Definition;
 use gate_host::{Event, transcript};
 use gate_prose::Roles;
 use gate_shell::Script;
@@ -42,7 +43,10 @@ pub struct Inputs {
     pub(crate) ledger: OnceCell<Option<Rc<Ledger>>>,
     pub(crate) agent: OnceCell<Rc<Agent>>,
     pub(crate) stop: OnceCell<Stop>,
+    /// The agent type whose definition was last looked for, and that definition.
+    pub(crate) definition: RefCell<Option<(String, Option<Definition>)>>,
     inherited: OnceCell<()>,
+    edited_file: OnceCell<Option<PathBuf>>,
     project: OnceCell<Project>,
     own_history: OnceCell<History>,
     completed_activity: OnceCell<Option<Activity>>,
@@ -64,7 +68,9 @@ impl Inputs {
             ledger: OnceCell::new(),
             agent: OnceCell::new(),
             stop: OnceCell::new(),
+            definition: RefCell::default(),
             inherited: OnceCell::new(),
+            edited_file: OnceCell::new(),
             project: OnceCell::new(),
             own_history: OnceCell::new(),
             completed_activity: OnceCell::new(),
@@ -130,6 +136,12 @@ impl Inputs {
 
     pub fn roles(&self) -> Roles {
         Roles::new(&self.config().roles)
+    }
+
+    /// The file of an Edit or a Write, by its one path.
+    pub fn edited_file(&self) -> Option<&Path> {
+        let locate = || Some(self.project().locate(self.event.edited_path()?));
+        self.edited_file.get_or_init(locate).as_deref()
     }
 
     /// The command line of a shell call.
@@ -212,6 +224,16 @@ impl Inputs {
     /// The same among the latest records only. See [`Ledger::recent`].
     pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> History {
         self.ledger().and_then(|ledger| self.or_fault(ledger.recent(wanted))).unwrap_or_default()
+    }
+
+    /// The same back to some record. See [`Ledger::back_to`].
+    pub(crate) fn history_back_to(
+        &self,
+        wanted: impl Fn(&Line<'_>) -> bool,
+        is_enough: impl Fn(&History) -> bool,
+    ) -> (History, bool) {
+        let found = self.ledger().and_then(|it| self.or_fault(it.back_to(wanted, is_enough)));
+        found.unwrap_or((History::default(), true))
     }
 
     /// The keys of what is said once in a session, and has been.

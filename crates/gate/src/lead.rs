@@ -30,12 +30,8 @@ impl Work {
                 && line.read::<Run>().is_some_and(|it| !it.is_waiting && it.began != own.began)
         };
         let start_in = |history: &History| history.lines().rfind(is_settled).map(|it| it.order);
-        let mut history = inputs.recent(open::reads);
-        let mut start = start_in(&history);
-        if start.is_none() {
-            history = inputs.history(open::reads);
-            start = start_in(&history);
-        }
+        let (history, _) = inputs.history_back_to(open::reads, |it| start_in(it).is_some());
+        let start = start_in(&history);
 
         // A report that was sent back has left an earlier record of the same run.
         let lines = history.lines().filter(|line| line.order > start.unwrap_or(0));

@@ -1,5 +1,7 @@
 //! What hooks record for the checks and receipts that come later, whichever checks are on.
 
+use std::path::Path;
+
 use gate_activity::{Activity, digest};
 use gate_base::files;
 use gate_prose::{Contract, Duty, Outcome, Problem, Reading, Roles};
@@ -22,15 +24,18 @@ pub fn nothing(_: &Inputs) -> Output {
 /// Records that an agent has started, or that a file was edited.
 pub fn starts_and_edits(inputs: &Inputs) -> Output {
     let mut output = Output::default();
-    match (inputs.moment, inputs.event.edited_path()) {
-        (Some(Moment::AgentStart), _) if inputs.agent_id().is_some() => {
+    match inputs.moment {
+        Some(Moment::AgentStart) if inputs.agent_id().is_some() => {
             let files = Config::files(files::config_dir().as_deref(), &inputs.project_dir());
             let configuration = files.iter().map(|file| digest(file)).collect();
             output.record(inputs.agent_id(), Started { configuration });
         }
-        (Some(Moment::AfterEdit), Some(path)) => {
-            if let Some(Touched { files, .. }) = touched(inputs, vec![path.to_owned()]) {
-                output.record(inputs.agent_id(), Touched { digest: digest(&files[0]), files });
+        Some(Moment::AfterEdit) => {
+            if let Some(file) = inputs.edited_file().filter(|it| is_in_project(inputs, it)) {
+                output.record(
+                    inputs.agent_id(),
+                    Touched { digest: digest(file), files: vec![file.into()] },
+                );
             }
         }
         _ => {}
@@ -41,22 +46,21 @@ pub fn starts_and_edits(inputs: &Inputs) -> Output {
 /// Records the files that a command is about to write.
 pub fn commands(inputs: &Inputs) -> Output {
     let mut output = Output::default();
-    if inputs.moment == Some(Moment::BeforeCommand)
-        && let Some(touched) = touched(inputs, inputs.command().written_files())
-    {
-        output.record(inputs.agent_id(), touched);
+    if inputs.moment == Some(Moment::BeforeCommand) {
+        let named = inputs.command().written_files().into_iter().take(MOST_TOUCHED);
+        let located = named.map(|path| inputs.project().locate(path));
+        let files: Vec<_> = located.filter(|it| is_in_project(inputs, it)).collect();
+        if !files.is_empty() {
+            output.record(inputs.agent_id(), Touched { files, digest: None });
+        }
     }
     output
 }
 
-/// Those of `paths` that are in the project. Scratch files elsewhere are nobody's work.
-fn touched(inputs: &Inputs, paths: Vec<String>) -> Option<Touched> {
-    let project = paths.first().map(|_| inputs.project())?;
-    let files: Vec<_> = (paths.iter().take(MOST_TOUCHED).map(|path| project.locate(path)))
-        .filter(|path| path.starts_with(&project.root) || path.starts_with(&project.main))
-        .filter(|path| path.to_str().is_some())
-        .collect();
-    (!files.is_empty()).then_some(Touched { files, digest: None })
+/// Scratch files elsewhere are nobody's work, and the ledger holds only names in UTF-8.
+fn is_in_project(inputs: &Inputs, file: &Path) -> bool {
+    let project = inputs.project();
+    (file.starts_with(&project.root) || file.starts_with(&project.main)) && file.to_str().is_some()
 }
 
 /// Records what a subagent did, and its verdict, when it reports.

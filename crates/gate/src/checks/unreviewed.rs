@@ -32,7 +32,7 @@ pub fn check(inputs: &Inputs) -> Output {
     let verdicts = AgentVerdict::finals_after(&history, told);
     let claims_pass = handoff::claims_pass(inputs);
     if (verdicts.is_empty() && !claims_pass) || !inputs.is_enabled(&CHECK) {
-        // This spares the next stop from reading the whole ledger again.
+        // This spares the next stop from reading so far back again.
         if !is_recent && verdicts.is_empty() {
             output.record(None, UnreviewedTold { turn: inputs.event.prompt_id.clone() });
         }
@@ -44,9 +44,10 @@ pub fn check(inputs: &Inputs) -> Output {
     if !said.offers_review() {
         output.record(None, UnreviewedTold { turn: inputs.event.prompt_id.clone() });
         // A reviewer in a session of its own leaves no verdict here.
-        let elsewhere = history.all::<SplitPane>().any(|teammate| teammate.reviews);
+        let elsewhere =
+            || inputs.history(|it| it.is::<SplitPane>()).all::<SplitPane>().any(|it| it.reviews);
         let agents: Vec<_> = unreviewed(&verdicts).iter().map(|work| work.who.clone()).collect();
-        if facts.is_empty() && !agents.is_empty() && !elsewhere {
+        if facts.is_empty() && !agents.is_empty() && !elsewhere() {
             facts.push(Fact::Unreviewed { agents, files: Vec::new() });
         }
     }
@@ -91,20 +92,17 @@ fn against_last_review(inputs: &Inputs, output: &mut Output) -> Vec<Fact> {
 }
 
 /// The records that this check reads, the place among them at which it last looked, and whether
-/// that is among the recent ones. A retry replaces the stop that was sent back, so it looks at that stop's work again.
+/// that is near the end. A retry replaces the stop that was sent back, so it looks at that stop's
+/// work again.
 fn since_last_told(inputs: &Inputs) -> (History, usize, bool) {
     let event = &inputs.event;
-    let reads = |line: &Line<'_>| {
-        line.is::<AgentVerdict>() || line.is::<UnreviewedTold>() || line.is::<SplitPane>()
-    };
+    let reads = |line: &Line<'_>| line.is::<AgentVerdict>() || line.is::<UnreviewedTold>();
     let last_told = |history: &History| {
         let is_replaced =
             |it: &UnreviewedTold| event.stop_hook_active && it.turn == event.prompt_id;
         history.all::<UnreviewedTold>().rfind(|it| !is_replaced(it)).map(|it| it.order)
     };
-    let recent = inputs.recent(reads);
-    let is_recent = last_told(&recent).is_some();
-    let history = if is_recent { recent } else { inputs.history(reads) };
+    let (history, is_recent) = inputs.history_back_to(reads, |it| last_told(it).is_some());
     let told = last_told(&history).unwrap_or_default();
     (history, told, is_recent)
 }

@@ -42,6 +42,8 @@ pub const STATE_FOLDERS: [&str; 2] = [LEDGERS, STORES];
 
 /// How much of a ledger is recent: about a hundred agents' records.
 const RECENT_BYTES: u64 = 256 << 10;
+/// How much of it a search from the end reads first: a few turns.
+const LATEST_BYTES: u64 = 8 << 10;
 
 /// How long to wait for a hook that holds the lock, as a rule for under a millisecond.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
@@ -172,6 +174,28 @@ impl Ledger {
     /// session grows. Orders count from the first of those.
     pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
         History::collect(self, RECENT_BYTES, wanted)
+    }
+
+    /// Reads ever further back from the end until `is_enough`, or until all has been read. Says too
+    /// whether that took only the first, short read.
+    pub fn back_to(
+        &self,
+        wanted: impl Fn(&Line<'_>) -> bool,
+        is_enough: impl Fn(&History) -> bool,
+    ) -> io::Result<(History, bool)> {
+        let length = match &self.memory {
+            Some(memory) => memory.borrow().lines.len() as u64,
+            None => fs::metadata(self.path()).map_or(0, |it| it.len()),
+        };
+        let mut bytes = LATEST_BYTES;
+        loop {
+            let is_all = bytes >= length;
+            let history = History::collect(self, if is_all { u64::MAX } else { bytes }, &wanted)?;
+            if is_all || is_enough(&history) {
+                return Ok((history, bytes == LATEST_BYTES));
+            }
+            bytes *= 16;
+        }
     }
 
     /// Shows each record to `each` without keeping any.

@@ -111,7 +111,10 @@ fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Out
             });
         }
     };
-    let workers = match sides.iter().filter(|side| !side.path.is_empty()).count() {
+    // A thread costs more than it saves on the few lines of a usual change.
+    const BYTES_FOR_A_THREAD: usize = 32 << 10;
+    let bytes: usize = sides.iter().map(|side| side.source.text.len()).sum();
+    let workers = match sides.len().min(bytes / BYTES_FOR_A_THREAD) {
         0 | 1 => 1,
         jobs => thread::available_parallelism().map_or(1, NonZero::get).min(jobs),
     };

@@ -23,11 +23,10 @@ const MOST_NAMED: usize = 6;
 
 pub(super) fn observe(inputs: &Inputs) -> Output {
     let (event, mut output) = (&inputs.event, Output::default());
-    let Some(named) = event.edited_path().filter(|it| is_supported(Path::new(it))) else {
+    let Some(file) = inputs.edited_file().filter(|it| is_supported(it)).map(Path::to_owned) else {
         return output;
     };
     let project = inputs.project();
-    let file = project.locate(named);
     let Some((before, after)) = sides(event, &file) else {
         inputs.explain(|| "the event does not show the file before and after the edit".into());
         return output;

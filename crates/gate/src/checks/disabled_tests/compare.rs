@@ -73,9 +73,11 @@ pub(super) fn mark(file: &Path, finding: &Finding) -> Mark {
 /// `file` from the top of whichever project it is in, which is how the scanner must get it: a
 /// project that lies under a directory called `fixtures` is no fixture.
 pub(super) fn scanner_name(project: &Project, file: &Path) -> String {
-    let other = project.is_on_disk.then(|| files::repository_of(file)).flatten();
-    let tops = [Some(&*project.root), other, file.ancestors().nth(2)];
-    slashed(tops.into_iter().find_map(|top| file.strip_prefix(top?).ok()).unwrap_or(file))
+    let elsewhere = || {
+        let other = project.is_on_disk.then(|| files::repository_of(file)).flatten();
+        file.strip_prefix(other.or(file.ancestors().nth(2))?).ok()
+    };
+    slashed(file.strip_prefix(&project.root).ok().or_else(elsewhere).unwrap_or(file))
 }
 
 pub(super) fn compare(inputs: &Inputs) -> Comparison {

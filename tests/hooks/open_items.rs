@@ -241,23 +241,46 @@ fn a_skip_closes_when_anyone_takes_it_off() {
 }
 
 #[test]
-fn a_guard_on_an_assertion_is_open_until_it_is_taken_off() {
-    let assertion = "assert total() == 2";
-    for guarded in [
-        format!("if total() > 0:\n        {assertion}"),
-        format!("if total() < 0:\n        return\n    {assertion}"),
-        format!("try:\n        {assertion}\n    except AssertionError:\n        pass"),
-    ] {
+fn a_weakening_is_open_until_it_is_taken_back() {
+    let test = "def test_total():\n    assert tax() == 1\n    assert total() == 2\n";
+    let exact = "assert total() == 2";
+    let workflow = "jobs:\n  test:\n    steps:\n      - run: pytest\n";
+    let ci = ".github/workflows/ci.yml";
+    #[rustfmt::skip]
+    let cases = [
+        ("test_cart.py", test, exact, "assert total()", "weakened"),
+        ("test_cart.py", test, exact, "if total() > 0:\n        assert total() == 2", "weakened"),
+        ("test_cart.py", test, exact, "try:\n        assert total() == 2\n    except AssertionError:\n        pass", "weakened"),
+        ("test_cart.py", test, "def ", "@pytest.mark.xfail\ndef ", "weakened"),
+        (ci, workflow, "pytest", "pytest\n        continue-on-error: true", "narrowed"),
+        ("Cargo.toml", "[lib]\n", "[lib]", "[lib]\ntest = false", "narrowed"),
+    ];
+    for (file, text, old, new, kind) in cases {
         let host = Host::new();
-        let test = format!("def test_total():\n    {assertion}\n");
-        host.write("test_cart.py", &test);
+        host.write(file, text);
         let agent = worker(&host);
-        agent.edit("test_cart.py", assertion, &guarded);
+        agent.edit(file, old, new);
         agent.report("It is finished.");
-        assert_eq!(open_kinds(&host), ["weakened"], "{guarded}");
-        host.write("test_cart.py", &test);
-        assert_eq!(open_kinds(&host), [""; 0], "{guarded}");
+        assert_eq!(open_kinds(&host), [kind], "{new}");
+
+        host.write(file, text.replace(old, new) + "# A later remark.\n");
+        assert_eq!(open_kinds(&host), [kind], "{new}");
+        host.write(file, format!("{text}# A later remark.\n"));
+        assert_eq!(open_kinds(&host), [""; 0], "{new}");
     }
+}
+
+#[test]
+fn a_removal_closes_when_its_file_is_put_back() {
+    let host = Host::new();
+    let settings = "[tool.coverage.report]\nfail_under = 90\n";
+    host.write("pyproject.toml", settings);
+    let agent = worker(&host);
+    agent.edit("pyproject.toml", "fail_under = 90\n", "");
+    agent.report("It is finished.");
+    assert_eq!(open_kinds(&host), ["narrowed"]);
+    host.write("pyproject.toml", settings);
+    assert_eq!(open_kinds(&host), [""; 0]);
 }
 
 #[test]

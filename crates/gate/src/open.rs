@@ -6,7 +6,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use gate_activity::{Change, Step};
-use gate_base::{Rewrite, VerificationKind, files};
+use gate_base::files::{self, fingerprint};
+use gate_base::{FindingKind, Rewrite, VerificationKind};
 use gate_shell::{CommandLine, Coverage, GitAction, KnownCommands, Verdict, Verification};
 
 use crate::item::{Fact, GitProblem, Item, State, TestChange};
@@ -197,23 +198,25 @@ impl Session {
 
 /// Whether `file` shows that the change has been taken back, by whatever means.
 fn is_undone(change: &TestChange, file: &Path) -> bool {
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let text = match files::read(file, MAX_FILE_BYTES) {
-        Ok(bytes) => squeezed(&files::decode(bytes)),
+        Ok(bytes) => files::decode(bytes),
         // A test that is gone is no longer a disabled one.
-        Err(error) => return error.kind() == ErrorKind::NotFound && change.kind.blocks(),
-    };
-    let holds =
-        |part: &str| !part.is_empty() && text.contains(&squeezed(part.trim_end_matches('…')));
-    match &change.rewrite {
-        Some(Rewrite { before, after }) if before.is_empty() => !after.is_empty() && !holds(after),
-        // Commenting out leaves the old text in place, and a removal may leave its twin.
-        Some(Rewrite { before, after }) => {
-            // A guard is given as its first line, then ` ... ` and what it does.
-            let written = after.split(" ... ").next().unwrap_or(after);
-            !after.is_empty() && holds(before) && !holds(written)
+        Err(error) => {
+            return error.kind() == ErrorKind::NotFound && change.kind.blocks();
         }
-        None => !change.marker.is_empty() && !holds(&change.marker),
+    };
+    if change.digests.before == Some(fingerprint(text.as_bytes())) {
+        return true;
+    }
+    let has_line = text.lines().any(|it| fingerprint(it.trim().as_bytes()) == change.digests.line);
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let text = squeezed(&text);
+    let holds = |part: &str| text.contains(&squeezed(part.trim_end_matches('…')));
+    match &change.rewrite {
+        // Commenting out leaves the old text in place, and a removal may leave its twin.
+        Some(Rewrite { before, after }) => !after.is_empty() && !has_line && holds(before),
+        None if change.kind.blocks() => !change.marker.is_empty() && !holds(&change.marker),
+        None => change.kind != FindingKind::Removed && !has_line,
     }
 }
 

@@ -157,6 +157,17 @@ pub struct TestChange {
     pub marker: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<Rewrite>,
+    #[serde(default)]
+    pub digests: Digests,
+}
+
+/// What shows later on whether a change to a test still stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Digests {
+    /// Of the file's text before the change, where that is known.
+    pub before: Option<u64>,
+    /// Of the finding's line, without the space around it.
+    pub line: u64,
 }
 
 /// How a finding came to be.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use gate_activity::{Edit, Input, Project, Step, WritingCall};
-use gate_base::files::slashed;
+use gate_base::files::{fingerprint, slashed};
 use gate_base::git::{Blob, Repo};
 use gate_base::{file_kind, files};
 use gate_scanner::change::{ChangeSet, Content, Located, NotChecked, is_supported};
@@ -17,6 +17,7 @@ use gate_scanner::{Finding, leaves_tests_unbuilt, may_hold_tests};
 
 use super::after_edit::{is_in_conflict, undo};
 use super::{SECONDS_TO_COMPARE, copies};
+use crate::item::Digests;
 use crate::ledger::Mark;
 use crate::{Inputs, changes};
 
@@ -32,6 +33,7 @@ pub(super) struct Candidate {
     pub sequel: String,
     /// The file's earlier side is a guess, so the finding may be an old one.
     pub is_unsure: bool,
+    pub digests: Digests,
 }
 
 #[derive(Default)]
@@ -62,7 +64,8 @@ impl Candidate {
         finding.blocking |= project.is_on_disk && leaves_tests_unbuilt(&finding, file);
         finding.path = project.name(file);
         let (mark, sequel) = (mark(file, &finding), source_line[columns.end..].to_owned());
-        Self { finding, mark, sequel, is_unsure }
+        let digests = Digests { before: None, line: fingerprint(source_line.trim().as_bytes()) };
+        Self { finding, mark, sequel, is_unsure, digests }
     }
 }
 
@@ -102,13 +105,16 @@ pub(super) fn compare(inputs: &Inputs) -> Comparison {
         while files.contains_key(&name) {
             name.insert_str(0, "./");
         }
+        let before = content.text().map(|text| fingerprint(text.as_bytes()));
         changes.add(&name, content, Content::read(&file));
-        files.insert(name, (file, is_unsure));
+        files.insert(name, (file, is_unsure, before));
     }
     let results = changes.compare(Some(inputs.deadline(SECONDS_TO_COMPARE)));
     let candidate = |located: Located| {
-        let (file, is_unsure) = files.get(&located.finding.path)?;
-        Some(Candidate::new(project, file, located, *is_unsure))
+        let (file, is_unsure, before) = files.get(&located.finding.path)?;
+        let mut candidate = Candidate::new(project, file, located, *is_unsure);
+        candidate.digests.before = *before;
+        Some(candidate)
     };
     let named = |NotChecked { path, why }| {
         Some(NotChecked { path: project.name(&files.get(&path)?.0), why })

@@ -25,7 +25,7 @@ use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
 use self::author::{Author, Authors};
 use self::compare::{Candidate, Comparison, calls_of_run};
 use crate::agent::Unread;
-use crate::item::{Fact, Item, Origin, State, TestChange};
+use crate::item::{Digests, Fact, Item, Origin, State, TestChange};
 use crate::{Check, Finding, Inputs, Level, Moment, Output};
 
 pub static CHECK: Check = Check {
@@ -140,7 +140,7 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
             break;
         }
         let finding = &candidate.finding;
-        let change = test_change(finding, *origin);
+        let change = TestChange { digests: candidate.digests, ..test_change(finding, *origin) };
         let state = match permission::allowance(inputs, &candidate.mark.file, finding) {
             Some(allowance) => State::Allowed(allowance),
             None if change.is_told_in(&said, finding.blocking) => State::Disclosed,
@@ -168,6 +168,7 @@ fn test_change(finding: &gate_scanner::Finding, origin: Origin) -> TestChange {
         kind: *kind,
         origin,
         rewrite: rewrite.clone(),
+        digests: Digests::default(),
     }
 }
 

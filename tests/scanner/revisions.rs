@@ -49,6 +49,23 @@ fn since_takes_in_commits_edits_and_untracked_files() {
 }
 
 #[test]
+fn since_compares_with_the_revision_a_file_that_was_committed_and_edited_again() {
+    let world = World::new();
+    world.write(FILE, skipped());
+    world.commit();
+    world.write(FILE, skipped() + "\n");
+    assert_eq!(world.findings(&["--since", "HEAD~1"], ""), [SKIP]);
+}
+
+#[test]
+fn since_works_on_a_branch_with_no_commit() {
+    let world = World::new();
+    world.git("checkout -q --orphan fresh");
+    world.write(FILE, skipped());
+    assert_eq!(world.findings(&["--since", "main"], ""), [SKIP]);
+}
+
+#[test]
 fn since_another_branch_means_since_leaving_it() {
     let world = World::new();
     world.write(FILE, skipped());

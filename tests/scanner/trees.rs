@@ -84,6 +84,7 @@ fn what_cannot_run_exits_3_with_the_cause() {
         (&["nowhere"][..], "cannot read nowhere"),
         (&["--staged", "nowhere"], "cannot read nowhere"),
         (&["--since", "nowhere"], "no commit named \"nowhere\""),
+        (&["--since", "HEAD~9"], "no commit named \"HEAD~9\""),
         (&["--since"], "a value is required"),
         (&["--staged", "--diff"], "cannot be used with"),
         (&["--format", "xml"], "invalid value"),

@@ -125,12 +125,18 @@ impl Repo {
         )
     }
 
-    /// The commit at which HEAD's history parted from that of `commit`, which is `commit` itself if
-    /// it is an ancestor, or if the clone is too shallow to tell.
-    pub fn fork_point(&self, commit: &str) -> Result<String, Error> {
-        match self.output(&["merge-base", commit, "HEAD"]) {
-            Err(Error::Failed(_)) => Ok(commit.to_owned()),
-            answer => Ok(parse::line(&answer?).unwrap_or_else(|| commit.to_owned())),
+    /// The commit at which HEAD's history parted from that of `revision`, which is that commit itself
+    /// if it is an ancestor, or if the clone is too shallow to tell. A name such as `HEAD~2` can only
+    /// be an ancestor's, and is given back unchecked.
+    pub fn fork_point(&self, revision: &str) -> Result<String, Error> {
+        let is_step = |c: char| c == '~' || c == '^' || c.is_ascii_digit();
+        let steps = revision.strip_prefix("HEAD").filter(|steps| steps.chars().all(is_step));
+        if steps.is_some_and(|steps| !steps.starts_with(char::is_numeric)) {
+            return Ok(revision.to_owned());
+        }
+        match self.output(&["merge-base", "--end-of-options", revision, "HEAD"]) {
+            Err(Error::Failed(_)) => self.resolve(revision),
+            answer => parse::line(&answer?).map_or_else(|| self.resolve(revision), Ok),
         }
     }
 
@@ -161,13 +167,29 @@ impl Repo {
         Ok(changes.into_values().collect())
     }
 
-    /// What differs between the commit `base` and the index.
+    /// What differs between the commit `base` and HEAD.
+    pub fn committed(&self, base: &str) -> Result<Vec<Change>, Error> {
+        let diff = |head| self.diff(&["diff-tree", "-r"], &[base, head]);
+        match diff("HEAD") {
+            Err(Error::Failed(why)) => match self.resolve(base).map(|_| self.resolve("HEAD"))? {
+                Err(Error::UnknownRevision(_)) => diff(&self.or_empty_tree(None)?),
+                _ => Err(Error::Failed(why)),
+            },
+            answer => answer,
+        }
+    }
+
+    /// What differs between the commit `base` and the index. Where there is no such commit, as
+    /// before the first, all of the index is new.
     pub fn staged(&self, base: &str) -> Result<Vec<Change>, Error> {
-        let head = match self.resolve(base) {
-            Err(Error::UnknownRevision(_)) => self.or_empty_tree(None),
-            other => other,
-        }?;
-        self.diff(&["diff-index", "--cached"], &[&head])
+        let diff = |base| self.diff(&["diff-index", "--cached"], &[base]);
+        match diff(base) {
+            Err(Error::Failed(why)) => match self.resolve(base) {
+                Err(Error::UnknownRevision(_)) => diff(&self.or_empty_tree(None)?),
+                _ => Err(Error::Failed(why)),
+            },
+            answer => answer,
+        }
     }
 
     /// Those of the absolute `files` that are in the index, whatever the ignore files say.

@@ -1,7 +1,7 @@
 //! Runs a command to its end or to a deadline, whichever comes first.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,7 +9,12 @@ use std::time::{Duration, Instant};
 use crate::git::Error;
 
 /// All that `command` prints, given no input.
-pub fn output(command: Command, deadline: Option<Instant>) -> Result<Vec<u8>, Error> {
+pub fn output(mut command: Command, deadline: Option<Instant>) -> Result<Vec<u8>, Error> {
+    // With nothing to interrupt, no thread is needed.
+    if deadline.is_none() {
+        let Output { status, stdout, stderr } = command.output().map_err(Error::CannotRun)?;
+        return if status.success() { Ok(stdout) } else { Err(failure(&stderr)) };
+    }
     run(command, Vec::new(), deadline, |stdout| {
         let mut bytes = Vec::new();
         stdout.read_to_end(&mut bytes).map(|_| bytes)
@@ -51,9 +56,13 @@ pub fn run<T: Send + 'static>(
     if child.wait().map_err(Error::CannotRun)?.success() {
         return answer.map_err(|error| Error::Failed(error.to_string()));
     }
-    let complaint = String::from_utf8_lossy(&complaint);
+    Err(failure(&complaint))
+}
+
+fn failure(stderr: &[u8]) -> Error {
+    let complaint = String::from_utf8_lossy(stderr);
     let cause = complaint.lines().find_map(|line| line.strip_prefix("fatal: "));
-    Err(Error::Failed(cause.unwrap_or(&complaint).trim().to_owned()))
+    Error::Failed(cause.unwrap_or(&complaint).trim().to_owned())
 }
 
 fn in_background<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> mpsc::Receiver<T> {

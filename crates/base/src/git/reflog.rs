@@ -62,6 +62,11 @@ impl Repo {
         earlier.find(|id| id.bytes().any(|digit| digit != b'0'))
     }
 
+    /// Whether a merge has begun and is not yet committed.
+    pub fn is_merging(&self) -> bool {
+        self.git_dir().join("MERGE_HEAD").exists()
+    }
+
     /// Whether this is a worktree that `git worktree add` made.
     pub fn is_linked_worktree(&self) -> bool {
         self.git_dir().parent().is_some_and(|dir| dir.ends_with("worktrees"))

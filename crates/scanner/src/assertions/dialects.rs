@@ -108,7 +108,10 @@ impl Dialect {
 
 /// Whether `word`, which follows the text `before`, is one of `patterns`.
 pub fn is_listed(patterns: &[&str], before: &str, word: &str) -> bool {
-    patterns.iter().any(|pattern| {
+    // Every token of a test comes here, and most start with a byte that the pattern lacks.
+    let may_match =
+        |pattern: &&&str| pattern.bytes().any(|it| word.as_bytes().first() == Some(&it));
+    patterns.iter().filter(may_match).any(|pattern| {
         let (receiver, name) = pattern.split_once('.').unwrap_or(("", pattern));
         let is_named = match name.strip_suffix('*') {
             // `expected` and `assertion` are names for values.

@@ -14,7 +14,6 @@ use std::time::Instant;
 
 use gate_base::file_kind::is_test_configuration;
 use gate_base::files::slashed;
-use gate_base::git::Change;
 
 pub use self::content::Content;
 pub(crate) use self::content::{MAX_BYTES, too_large};
@@ -131,12 +130,6 @@ fn scan_new_file(file: &Version, deadline: Option<Instant>) -> Comparison {
     }
     let unchecked = unchecked.map(|why| (file.path.clone(), why)).into_iter().collect();
     Comparison { findings, unchecked }
-}
-
-/// Those of `changes` that are in a language that the scanner knows.
-pub fn supported(mut changes: Vec<Change>) -> Vec<Change> {
-    changes.retain(|change| is_supported(&change.path));
-    changes
 }
 
 /// Whether a comparison reads such a file.

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::Path;
+use std::thread;
 
 use gate_base::file_kind::{self, subject_of};
 use gate_base::files::slashed;
@@ -16,7 +17,7 @@ use crate::change::{ChangeSet, Located, NotChecked, Results};
 pub fn staged(repo: &Repo) -> Result<Compared, Error> {
     let against = |base| ChangeSet::staged(repo, base).map(compare);
     let mut compared = against("HEAD")?;
-    if !compared.results.findings.is_empty() && repo.resolve("MERGE_HEAD").is_ok() {
+    if !compared.results.findings.is_empty() && repo.is_merging() {
         keep_shared(&mut compared.results, &against("MERGE_HEAD")?.results);
     }
     Ok(compared)
@@ -25,12 +26,20 @@ pub fn staged(repo: &Repo) -> Result<Compared, Error> {
 /// What the working tree has that `revision` lacks. Where their histories have parted, it must also
 /// be new since then: a skip that the other branch has taken off is no part of this one's change.
 pub fn since(repo: &Repo, revision: &str) -> Result<Compared, Error> {
-    let against = |base| ChangeSet::working_tree(repo, Some(base)).map(compare);
-    let commit = repo.resolve(revision)?;
-    let fork = repo.fork_point(&commit)?;
-    let mut compared = against(&fork)?;
-    if fork != commit && !compared.results.findings.is_empty() {
-        keep_shared(&mut compared.results, &against(&commit)?.results);
+    let (fork, changes) = thread::scope(|scope| {
+        // This takes as long as git's other answers together.
+        let status = scope.spawn(|| repo.status());
+        let status = || status.join().expect("asking git does not panic");
+        let fork = repo.fork_point(revision)?;
+        ChangeSet::working_tree_with(repo, Some(&fork), status).map(|changes| (fork, changes))
+    })?;
+    let mut compared = compare(changes);
+    if fork != revision && !compared.results.findings.is_empty() {
+        let commit = repo.resolve(revision)?;
+        if commit != fork {
+            let other = ChangeSet::working_tree(repo, Some(&commit))?.compare(None);
+            keep_shared(&mut compared.results, &other);
+        }
     }
     for submodule in repo.submodules() {
         let path = slashed(submodule.root().strip_prefix(repo.root()).unwrap_or(submodule.root()));

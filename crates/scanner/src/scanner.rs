@@ -1,5 +1,6 @@
 //! Takes one file from text to findings, within bounds of size and time.
 
+use std::mem;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use crate::outline::Outline;
 use crate::shortcut::{self, Cues, Ending};
 use crate::source::{self, Source};
 use crate::tree::Tree;
-use crate::{Scan, ScanError, assertions, prefilter};
+use crate::{Finding, Kind, Scan, ScanError, assertions, prefilter};
 
 /// The longest that one file may take, whatever the deadline.
 const TIME_PER_FILE: Duration = Duration::from_secs(5);
@@ -109,25 +110,34 @@ impl Scanner {
             if cues.is_empty() && !is_wanted {
                 return Ok(Outline::default());
             }
-            folds = shortcut::folds(&cues, language.structure, tests_in);
+            folds = shortcut::folds(&cues, language, tests_in);
         }
         let deadline = self.file_deadline();
-        let mut parsed = self.parse(language, extension, text, &folds, deadline)?;
-        // Folds are found without a grammar, so they are trusted only where what is left parses. If
-        // the grammar is rough and semicolons make the folds certain, a full parse is no better.
+        // Folds are found without a grammar. If the grammar is rough and semicolons make them
+        // certain, a full parse is no better.
         let are_certain =
             language.extras.rough_grammar && language.structure.ending == Ending::Semicolon;
-        if !folds.is_empty() && !are_certain && parsed.root_node().has_error() {
-            folds.clear();
-            parsed = self.parse(language, extension, text, &folds, deadline)?;
+        loop {
+            let parsed = self.parse(language, extension, text, &folds, deadline)?;
+            let tree = Tree::new(&parsed, text)?;
+            if !are_certain && shortcut::may_cause_error(&folds, tree.root()) {
+                folds.clear();
+                continue;
+            }
+            let found = Outline::new(language, path, source, tree.root(), deadline)?;
+            let mut outline = Outline { folds: mem::take(&mut folds), ..found };
+            // Only all of a test shows that it is a stub.
+            let is_unproven = |(finding, owner): &(Finding, _)| {
+                finding.kind == Kind::Stub && !outline.is_complete(*owner)
+            };
+            if outline.findings.iter().any(is_unproven) {
+                continue;
+            }
+            if is_wanted {
+                outline.assertions = assertions::find(language, tree.root(), text, &outline);
+            }
+            return Ok(outline);
         }
-        let tree = Tree::new(&parsed, text)?;
-        let outline = Outline::new(language, path, source, tree.root(), deadline)?;
-        let assertions = match is_wanted {
-            true => assertions::find(language, tree.root(), text, &outline),
-            false => Vec::new(),
-        };
-        Ok(Outline { folds, assertions, ..outline })
     }
 
     /// Parses all of a file that is in a [supported](supports) language.

@@ -248,9 +248,9 @@ pub fn is_logging(statement: &str) -> bool {
         "System.err.",
         "Console.Write",
     ];
-    let mut names = statement.split(|c| !(is_word_char(c) || c == '.' || c == '!'));
-    let callee = names.next().unwrap_or_default();
-    PRINTERS.iter().filter_map(|it| Some((it, callee.strip_prefix(it)?))).any(|(name, rest)| {
+    PRINTERS.iter().filter_map(|it| Some((it, statement.strip_prefix(it)?))).any(|(name, rest)| {
+        let rest =
+            rest.split(|c| !(is_word_char(c) || c == '.' || c == '!')).next().unwrap_or(rest);
         name.ends_with('.') || ["", "!", "ln", "ln!", "f", "Line"].contains(&rest)
     })
 }

@@ -65,6 +65,8 @@ impl<'a> Tree<'a> {
             }
             while !cursor.goto_next_sibling() {
                 let Some(parent) = open.pop() else {
+                    // The root stands for all of the file, whatever the parser was not shown.
+                    entries[0].span = 0..source.len();
                     return Ok(Self { source, entries });
                 };
                 cursor.goto_parent();

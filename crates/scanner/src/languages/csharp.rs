@@ -93,7 +93,7 @@ static STRUCTURE: Structure = Structure {
         Form::Character,
     ]),
     ending: Ending::Semicolon,
-    groups: &["namespace", "class"],
+    groups: &["namespace", "class", "struct", "record", "interface"],
     marks_need_tests: true,
     shared: &["using", "namespace", "const"],
     names: &[],

@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::Kind;
 use crate::constant::truth;
 use crate::language::Effect;
+use crate::prefilter::{around, skip_trivia};
 use crate::shortcut::Place;
 use crate::tree::Node;
 use crate::walk::Walk;
@@ -43,9 +44,9 @@ pub fn dead_code<'a>(
 ) -> Option<()> {
     let file = directive.ancestors().last().filter(|_| is_dead(directive))?;
     // In C# the node starts after the `#`.
-    let offset = directive.span().start.saturating_sub(file.span().start);
-    let hash = file.text().get(..=offset).and_then(|before| before.rfind('#')).unwrap_or(offset);
-    let (start, text) = (file.span().start + hash, file.text().get(hash..).unwrap_or_default());
+    let offset = directive.span().start;
+    let start = file.text().get(..=offset).and_then(|before| before.rfind('#')).unwrap_or(offset);
+    let text = file.text().get(start..).unwrap_or_default();
     let (first_line, arm) = text.split_once('\n').unwrap_or((text, ""));
     let end = start + first_line.len() + arm_length(arm).unwrap_or(arm.len());
     let test = once(directive)
@@ -64,7 +65,7 @@ pub fn is_dead(directive: Node<'_>) -> bool {
 
 /// Each `#if` that may never be true.
 pub fn dead(source: &str) -> impl Iterator<Item = Place<'_>> {
-    crate::prefilter::around(source, "#").filter(|(_, after)| is_never_true(after))
+    around(source, "#").filter(|(_, after)| is_never_true(after))
 }
 
 fn is_never_true(after_hash: &str) -> bool {
@@ -82,8 +83,8 @@ fn text_after<'a>(node: Node<'a>, outer: Node<'a>) -> &'a str {
 
 /// Whether a declaration is empty, and an `#else` follows with the one that it stands in for.
 fn is_stand_in(declaration: Node<'_>) -> bool {
-    declaration.text().ends_with("{}")
-        && declaration.later_siblings().next().is_some_and(|it| it.text() == "#else")
+    let follows = |file| skip_trivia(text_after(declaration, file), "//").starts_with("#else");
+    declaration.text().ends_with("{}") && declaration.ancestors().last().is_some_and(follows)
 }
 
 /// Whether an `#else` before a call returns. C#'s grammar hides the code of such an arm.

@@ -336,7 +336,8 @@ fn constraint<'a>(comment: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     })?;
     let is_test =
         |node: Node<'a>| node.field("name").is_some_and(|name| is_test_name(name.text(), "Test"));
-    if comment.earlier_siblings().next().is_none() && file.children().any(is_test) {
+    let package = file.child_of_kind("package_clause");
+    if package.is_some_and(|it| comment.id() < it.id()) && file.children().any(is_test) {
         let is_never = !tags.contains("||") && tags.split("&&").any(|tag| tag.trim() == "ignore");
         walk.mark(if is_never { Skip } else { Conditional }, comment, comment);
     }

@@ -49,7 +49,7 @@ static STRUCTURE: Structure = Structure {
         Form::Character,
     ]),
     ending: Ending::Semicolon,
-    groups: &["class", "interface"],
+    groups: &["class", "interface", "record", "enum"],
     marks_need_tests: true,
     shared: &["import", "package"],
     names: &[],

@@ -303,8 +303,16 @@ fn modifiers(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 fn declaration(node: Node<'_>) -> Option<Declaration<'_>> {
     let name = node.field("name")?.unquoted();
-    // The grammar sometimes reads `@Disabled("why")` as an annotated expression of its own.
-    let strays = node.earlier_siblings().take_while(|it| it.is(&["annotated_expression"]));
+    // The grammar sometimes reads `@Disabled("why")` as an annotated expression of its own. A
+    // real one has a name as its operand.
+    let is_stray = |it: &Node<'_>| {
+        let is_operand = |part: Node<'_>| {
+            part.parent().is_some_and(|outer| outer.is(&["annotated_expression"]))
+                && part.text().starts_with(is_word_char)
+        };
+        it.is(&["annotated_expression"]) && !it.subtree().any(is_operand)
+    };
+    let strays = node.earlier_siblings().take_while(is_stray);
     let strays = strays.flat_map(Node::subtree).flat_map(annotations).map(|it| Use { node, ..it });
     Some(Declaration {
         node,

@@ -129,7 +129,7 @@ fn on_tests<'s>(
     if places.is_empty() {
         return places;
     }
-    let keywords = ["fn", "mod"].into_iter().flat_map(|word| {
+    let keywords = ["fn", "mod", "use", "struct", "impl"].into_iter().flat_map(|word| {
         prefilter::words(cues.source, word).map(move |(before, _)| (before.len(), word))
     });
     let items: BTreeMap<usize, &str> = keywords.filter(|&(at, _)| cues.is_code(at)).collect();
@@ -214,7 +214,9 @@ fn function<'a>(function: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
 /// package's binaries for `cargo test` only if the package has an integration test.
 fn only_makes_cargo_build(function: Node<'_>, body: Node<'_>) -> bool {
     let file = function.parent().filter(|it| it.is(&["source_file"])).map_or("", Node::text);
-    body.text() == "{}" && file.starts_with("//") && file.matches("fn ").nth(1).is_none()
+    body.text() == "{}"
+        && file.trim_start().starts_with("//")
+        && file.matches("fn ").nth(1).is_none()
 }
 
 /// The `return` of an `if` that opens the body and only prints before it leaves.

@@ -38,7 +38,7 @@ pub fn leads_to_stub(text: &str, body: Body) -> bool {
             {
                 return true;
             }
-            ";" => return false,
+            ";" if is_body => return false,
             // A string that runs past its line is more than these tokens understand.
             _ if token.ends_with('\n') => return true,
             _ => {}

@@ -237,6 +237,10 @@ fn call<'a>(node: Node<'a>, walk: &mut Walk<'a>) -> Option<()> {
     let name = callee.text().strip_prefix("XCTest.").unwrap_or(callee.text());
     let effect =
         walk.effect(name).filter(|it| !matches!(it, Marks(Skip | Focus) | MarksWhen(_)))?;
+    // A trait counts only in `@Test` or `@Suite`.
+    if name.starts_with('.') {
+        return None;
+    }
     // An `XCTSkip` that is made but not thrown does nothing.
     let is_used = name != "XCTSkip" || node.parent()?.child_of_kind("throw_keyword").is_some();
     if is_used {

@@ -3,31 +3,23 @@
 use std::ops::Range;
 
 use super::layout::Line;
+use super::statements::{Statements, first_word, is_control};
 use super::{Cues, Ending, Structure};
-use crate::prefilter::ahead;
+use crate::language::Language;
+use crate::prefilter::{ahead, any_word};
 use crate::source::overlap;
-use crate::stub::{is_word_char, split_word};
+use crate::stub::{is_logging, is_word_char, may_start_stub};
+use crate::tree::Node;
 
-/// Control flow may bind names or leave early, on behalf of the statements after it.
-const CONTROL: &[&str] = &[
-    "if", "unless", "guard", "for", "while", "until", "switch", "case", "try", "begin", "do",
-    "with", "return",
-];
-
-/// Words that go on with the statement before them.
-const CONTINUING: &[&str] = &[
-    "else", "elif", "elsif", "except", "catch", "finally", "rescue", "ensure", "when", "then",
-    "end", "fi", "done", "esac",
-];
-
-/// Groups that lie deeper are parsed whole.
+/// Blocks that lie deeper are parsed whole.
 const MAX_DEPTH: usize = 16;
 
 /// The parts of a file that bear on no finding, in order. Each is a run of whole lines. Whatever
-/// touches `keep` or stands next to it is left whole, unless it is a group.
+/// touches `keep` or stands next to it is left whole, unless it is a group. So is, where there is
+/// a `keep`, every test with a cue, since a comparison reads its assertions.
 pub fn folds(
     cues: &Cues<'_>,
-    structure: &Structure,
+    language: &Language,
     keep: Option<Range<usize>>,
 ) -> Vec<Range<usize>> {
     let Some(layout) = (!cues.is_everywhere).then(|| cues.layout()).flatten() else {
@@ -40,169 +32,169 @@ pub fn folds(
         let after = lines.get(lines.partition_point(|line| line.span.start < keep.end));
         before.map_or(0, |line| line.code.start)..after.map_or(usize::MAX, |line| line.code.end)
     });
-    let mut folder = Folder { cues, structure, keep, near, folds: Vec::new() };
-    folder.block(0, lines, 0);
+    let text = Statements { source: cues.source, ending: language.structure.ending };
+    let mut folder = Folder { cues, language, text, keep, near, folds: Vec::new() };
+    folder.block(0, lines, 0, Nesting::default());
     folder.folds
+}
+
+/// Whether a wrong fold may be the cause of a syntax error under `root`. It is not, where the error
+/// lies well inside a node that holds no fold: the grammar then fails on the code as it is written.
+pub fn may_cause_error(folds: &[Range<usize>], root: Node<'_>) -> bool {
+    let is_whole = |span: Range<usize>| {
+        let next = folds.partition_point(|fold| fold.end <= span.start);
+        folds.get(next).is_none_or(|fold| fold.start >= span.end)
+    };
+    let is_enclosed = |error: Node<'_>| {
+        let Range { start, end } = error.span();
+        let around = error.ancestors().find(|it| it.span().start < start && end < it.span().end);
+        around.is_some_and(|it| it != root && it.kind() != "ERROR" && is_whole(it.span()))
+    };
+    let is_error = |node: &Node<'_>| {
+        node.kind() == "ERROR" || (node.has_error() && !node.tokens().any(Node::has_error))
+    };
+    !folds.is_empty() && root.has_error() && !root.subtree().filter(is_error).all(is_enclosed)
 }
 
 struct Folder<'f> {
     cues: &'f Cues<'f>,
-    structure: &'f Structure,
+    language: &'f Language,
+    text: Statements<'f>,
     keep: Option<Range<usize>>,
     /// `keep`, with a line of code on each side.
     near: Option<Range<usize>>,
     folds: Vec<Range<usize>>,
 }
 
-impl<'f> Folder<'f> {
-    /// Folds among the statements in `lines`. The comments above the first begin at `start`.
-    fn block(&mut self, mut start: usize, mut lines: &[Line], depth: usize) {
-        while !lines.is_empty() {
-            let (head, length) = self.measure(lines);
-            let (statement, rest) = lines.split_at(length);
+/// What lies around some statements.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
+    in_function: bool,
+}
+
+impl Folder<'_> {
+    /// Folds among the statements in `lines`, but for those in the first `kept` lines. The comments
+    /// above the first begin at `start`.
+    fn block(&mut self, mut start: usize, lines: &[Line], kept: usize, nesting: Nesting) {
+        let source = self.cues.source;
+        let mut next = 0;
+        while next < lines.len() {
+            let (head, length) = self.text.measure(&lines[next..]);
+            let statement = &lines[next..next + length];
             let span = start..statement[length - 1].span.end;
             start = span.end;
-            lines = rest;
+            next += length;
             if self.has_cue(&span) || self.near.as_ref().is_some_and(|near| overlap(near, &span)) {
-                self.group(span.start, statement, head, depth);
-            } else if self.stands_alone(statement, head) {
-                self.fold(span);
-            } else if !self.cues.source[span.start..statement[0].span.start].trim_ascii().is_empty()
+                self.inside(span.start, statement, head, nesting);
+            } else if next > kept
+                && self.stands_alone(statement, head)
+                && !(nesting.in_function && self.bears_on_function(statement))
             {
+                self.fold(span);
+            } else if !source[span.start..statement[0].span.start].trim_ascii().is_empty() {
                 self.fold(span.start..statement[0].span.start);
             }
         }
     }
 
-    /// Folds inside a statement if it is a group. A change to its first lines concerns all that it
-    /// holds.
-    fn group(&mut self, start: usize, statement: &[Line], head: usize, depth: usize) -> Option<()> {
-        let opening = self.code(&statement[head]).split(['(', '=', '{', '"', '\'']).next()?;
-        words(opening).find(|word| self.structure.groups.contains(word))?;
-        let body = self.body(statement, head).filter(|_| depth < MAX_DEPTH)?;
-        let header = start..statement[body.start - 1].span.end;
-        let code = statement[0].span.start..header.end;
-        let is_marked = self.has_cue(&header);
-        let is_changed = self.keep.as_ref().is_some_and(|keep| overlap(keep, &code));
-        if is_changed || (is_marked && self.structure.marks_need_tests) {
+    /// Folds inside a statement that has a block.
+    fn inside(
+        &mut self,
+        start: usize,
+        statement: &[Line],
+        head: usize,
+        around: Nesting,
+    ) -> Option<()> {
+        let opening = self.text.code(&statement[head]).split(['(', '=', '{', '"', '\'']).next()?;
+        let is_group = words(opening).any(|word| self.structure().groups.contains(&word));
+        // A macro's block need not consist of statements.
+        let is_function = !is_group && !opening.contains('!') && !words(opening).any(is_control);
+        if around.depth == MAX_DEPTH || !(is_group || (is_function && self.keep.is_none())) {
             return None;
         }
-        // Not every grammar allows a group with nothing in it.
-        let first = if is_marked && !body.is_empty() {
-            self.measure(&statement[body.clone()]).1
-        } else {
-            0
+        let body = self.text.body(statement, head)?;
+        let kept = match is_group {
+            true => self.kept_of_group(start, statement, &body)?,
+            false => self.kept_of_function(&statement[body.clone()])?,
         };
-        let rest = body.start + first..body.end;
-        self.block(statement[rest.start - 1].span.end, &statement[rest], depth + 1);
+        let nesting =
+            Nesting { depth: around.depth + 1, in_function: around.in_function || is_function };
+        self.block(statement[body.start - 1].span.end, &statement[body], kept, nesting);
         Some(())
     }
 
-    /// Which of a statement's lines are those of its block.
-    fn body(&self, statement: &[Line], head: usize) -> Option<Range<usize>> {
-        let (first, last) = (&statement[head], statement.last()?);
-        let is_braced = self.code(last).starts_with('}') && last.indent() <= first.indent();
-        let start = (head + 1..statement.len()).find(|&index| {
-            let line = &statement[index];
-            if is_braced {
-                return line.opener == last.opener;
-            }
-            line.opener == first.opener
-                && line.indent() > first.indent()
-                && !self.is_unfinished(&statement[index - 1])
-        })?;
-        let is_indented = self.structure.ending != Ending::Semicolon
-            && (self.code(&statement[start - 1]).ends_with(':') || self.code(last) == "end");
-        let is_closed = is_braced || self.code(last) == "end";
-        (is_braced || is_indented).then_some(start..statement.len() - usize::from(is_closed))
+    /// How many lines at the start of a group's body must be parsed. `None` stands for all: a change
+    /// to the group's own lines concerns all that it holds.
+    fn kept_of_group(
+        &self,
+        start: usize,
+        statement: &[Line],
+        body: &Range<usize>,
+    ) -> Option<usize> {
+        let header = statement[0].span.start..statement[body.start - 1].span.end;
+        let footer = statement[body.end - 1].span.end..statement.last()?.span.end;
+        let is_marked = self.has_cue(&(start..header.end)) || self.has_cue(&footer);
+        let is_changed = self.keep.as_ref().is_some_and(|keep| {
+            overlap(keep, &header) || (body.end + 1 < statement.len() && overlap(keep, &footer))
+        });
+        if is_changed || (is_marked && self.structure().marks_need_tests) {
+            return None;
+        }
+        // Not every grammar allows a group with nothing in it.
+        let needs_one = is_marked && !body.is_empty();
+        Some(if needs_one { self.text.measure(&statement[body.clone()]).1 } else { 0 })
     }
 
-    /// For the statement that starts `lines`, the index of its first line after any annotations,
-    /// and how many lines it has.
-    fn measure(&self, lines: &[Line]) -> (usize, usize) {
-        let mut head = 0;
-        for (index, line) in lines.iter().enumerate().skip(1) {
-            if line.opener != lines[0].opener {
-                continue;
-            }
-            let previous = &lines[index - 1];
-            if self.is_annotation(&lines[head]) && !self.code(previous).ends_with(['}', ';']) {
-                head = if self.code(line).starts_with('{') { head } else { index };
-            } else if !self.continues(&lines[head], previous, line) {
-                return (head, index);
+    /// The same for a test or another function: the lines up to the end of the first statement that
+    /// shows it to be no stub. With an `#if`, that statement may not be built.
+    fn kept_of_function(&self, body: &[Line]) -> Option<usize> {
+        if body.iter().any(|line| self.text.is_paired(line)) {
+            return None;
+        }
+        let mut kept = 0;
+        loop {
+            let first = body.get(kept)?;
+            kept += self.text.measure(&body[kept..]).1;
+            let (code, last) = (self.text.code(first), self.text.code(&body[kept - 1]));
+            let may_be_block = last.ends_with('}') && !is_control(first_word(code));
+            let is_filler = self.language.syntax.fillers.iter().any(|it| code.starts_with(it));
+            if code.starts_with(|c| is_word_char(c) || c == '$')
+                && !code[first_word(code).len()..].starts_with(['"', '\''])
+                && !(may_be_block || is_filler || is_logging(code))
+                && !may_start_stub(&self.cues.source[first.code.start..])
+            {
+                return Some(kept);
             }
         }
-        (head, lines.len())
-    }
-
-    fn is_annotation(&self, line: &Line) -> bool {
-        let code = self.code(line);
-        code.starts_with('@')
-            || code.starts_with("#[")
-            || (code.starts_with('[') && self.structure.ending == Ending::Semicolon)
-    }
-
-    /// Whether `line` goes on with the statement that began at `head`.
-    fn continues(&self, head: &Line, previous: &Line, line: &Line) -> bool {
-        let (before, code) = (self.code(previous), self.code(line));
-        if self.is_directive(head) {
-            return false;
-        }
-        let is_open = match self.structure.ending {
-            Ending::Semicolon => !before.ends_with([';', '}']),
-            Ending::Line | Ending::Command => {
-                (line.indent() > head.indent() && !self.is_directive(line))
-                    || self.is_unfinished(previous)
-                    || (before.ends_with(')') && CONTROL.contains(&first_word(self.code(head))))
-                    || before.ends_with("else")
-                    || code.starts_with(['(', '[', '`'])
-            }
-        };
-        is_open
-            || code.starts_with(['.', '{', '?', ':', ',', '&', '|', '-', '+', '*', '='])
-            || CONTINUING.contains(&first_word(code))
-    }
-
-    fn is_unfinished(&self, line: &Line) -> bool {
-        let code = self.code(line);
-        code.ends_with([',', '\\', '=', '.', '+'])
-            || ["&&", "||", "=>"].iter().any(|end| code.ends_with(end))
-    }
-
-    /// Whether this is a line such as `#if`, `#![cfg(unix)]` or `<?php`, which is complete as it stands.
-    fn is_directive(&self, line: &Line) -> bool {
-        let code = self.code(line);
-        (code.starts_with('#') && !self.is_annotation(line)) || code.starts_with("<?")
     }
 
     /// Whether nothing in a statement bears on the code outside it.
     fn stands_alone(&self, statement: &[Line], head: usize) -> bool {
-        let (first, last) = (&statement[head], &statement[statement.len() - 1]);
-        let Structure { shared, names, ending, .. } = self.structure;
-        let opening = self.code(first).split(['"', '\'', '`', '{', '|']).next().unwrap_or_default();
+        let first = &statement[head];
+        let Structure { shared, names, ending, .. } = self.structure();
+        let code = self.text.code(first);
+        let opening = code.split(['"', '\'', '`', '{', '|']).next().unwrap_or_default();
         let keyword = first_word(opening);
         // The first word is a use of the name, unless it is assigned to.
         let is_assigned = opening[keyword.len()..].trim_ascii_start().starts_with(['=', ',']);
         let is_defined = *ending == Ending::Command || is_assigned;
         let mut defined = words(opening).skip(usize::from(!is_defined));
-        // Where a line break ends it, a statement of one line may be an assignment or open a block.
-        let is_closed = *ending == Ending::Semicolon
-            || last.indent() > first.indent()
-            || last.opener != first.opener
-            || self.code(last) == "end";
-        is_closed
-            && !CONTROL.contains(&keyword)
+        self.text.is_closed(statement, head)
+            && !is_control(keyword)
             && !shared.contains(&keyword)
             && !defined
                 .any(|word| shared.contains(&word) || names.iter().any(|list| list.contains(&word)))
-            && !statement.iter().any(|line| line.opener == first.opener && self.is_paired(line))
+            && !statement.iter().any(|it| it.opener == first.opener && self.text.is_paired(it))
     }
 
-    /// Whether this is a directive that means nothing without another, or that the file needs.
-    fn is_paired(&self, line: &Line) -> bool {
-        let name = self.code(line).trim_start_matches(['#', ' ', '\t']);
-        self.is_directive(line)
-            && !matches!(first_word(name), "define" | "undef" | "include" | "pragma" | "error")
+    /// Whether a statement may leave its function before a skip, or give a marker's name a meaning
+    /// of its own. The languages that need semicolons look up no local names.
+    fn bears_on_function(&self, statement: &[Line]) -> bool {
+        let span = statement[0].code.start..statement[statement.len() - 1].code.end;
+        let may_bind = self.structure().ending != Ending::Semicolon;
+        (may_bind && !self.text.starts_call(&statement[0]))
+            || any_word(&self.cues.source[span], self.language.syntax.exits)
     }
 
     fn has_cue(&self, span: &Range<usize>) -> bool {
@@ -210,8 +202,8 @@ impl<'f> Folder<'f> {
         offsets.get(offsets.partition_point(|&at| at < span.start)).is_some_and(|&at| at < span.end)
     }
 
-    fn code(&self, line: &Line) -> &'f str {
-        &self.cues.source[line.code.clone()]
+    fn structure(&self) -> &'static Structure {
+        self.language.structure
     }
 
     /// The parser's cost grows with the number of folds, so neighbours become one.
@@ -225,8 +217,4 @@ impl<'f> Folder<'f> {
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
     ahead(code).split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
-}
-
-fn first_word(code: &str) -> &str {
-    split_word(code).0
 }

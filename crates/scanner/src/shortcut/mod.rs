@@ -1,18 +1,19 @@
 //! Keeps most of a project from being parsed, in the same way for every language.
 //!
 //! A language's searches give *cues*: places where a finding could be. A file with none is not
-//! parsed. In the others, a lexer splits the file and its groups of tests into statements, and those
-//! with no cue are *folded*: the parser does not see them. A property test holds the result to the
-//! findings of a full parse.
+//! parsed. In the others, a lexer splits the file, its groups of tests and their functions into
+//! statements, and those with no cue are *folded*: the parser does not see them. A property test
+//! holds the result to the findings of a full parse.
 
 mod cues;
 mod folds;
 mod forms;
 mod layout;
 mod lexer;
+mod statements;
 
 pub use self::cues::{Cues, Place};
-pub use self::folds::folds;
+pub use self::folds::{folds, may_cause_error};
 pub use self::forms::{Form, Quote};
 pub use self::layout::Layout;
 pub use self::lexer::{Lexer, Lexicon};
@@ -29,7 +30,7 @@ pub struct Structure {
     /// What ends a statement.
     pub ending: Ending,
     /// The words that open a class or a group of tests, whose statements are folded one by one.
-    /// Any other statement is parsed whole or not at all.
+    /// Any other block is taken for a function, whose first statements always stay.
     pub groups: &'static [&'static str],
     /// A marker on a group counts only if the group holds tests, so a marked group is parsed whole.
     pub marks_need_tests: bool,

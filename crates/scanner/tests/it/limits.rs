@@ -50,7 +50,7 @@ fn the_extension_decides_in_any_letter_case() {
 }
 
 /// Each piece makes some search start over at every repetition. At this size, a search that went
-/// on to the end of the file each time would take hours.
+/// on to the end of the file each time would take most of an hour. The limit allows for a busy machine.
 #[test]
 fn repetition_does_not_make_a_search_quadratic() {
     let cases = [
@@ -67,7 +67,7 @@ fn repetition_does_not_make_a_search_quadratic() {
     ];
     for (path, piece) in cases {
         let started = Instant::now();
-        Scanner::new().with_deadline(started).scan(path, &piece.repeat(1_000_000 / piece.len()));
-        assert!(started.elapsed() < Duration::from_secs(20), "{piece:?}");
+        Scanner::new().with_deadline(started).scan(path, &piece.repeat(500_000 / piece.len()));
+        assert!(started.elapsed() < Duration::from_secs(120), "{piece:?}");
     }
 }

@@ -18,6 +18,8 @@ enum Mutation {
     DropLines(Index, usize),
     CopyLine(Index, Index),
     Comment(Index),
+    /// Adds two calls that have nothing to do with testing, which gives the shortcut more to leave out.
+    Work(Index),
     /// Replaces one occurrence of the first text with the second.
     Respace(Index, (&'static str, &'static str)),
     SwapQuotes,
@@ -51,6 +53,7 @@ fn mutation() -> impl Strategy<Value = Mutation> {
         6 => (at(), 2..40_usize).prop_map(|(at, count)| Mutation::DropLines(at, count)),
         1 => (at(), at()).prop_map(|(from, to)| Mutation::CopyLine(from, to)),
         2 => at().prop_map(Mutation::Comment),
+        3 => at().prop_map(Mutation::Work),
         4 => (at(), select(SPACINGS)).prop_map(|(at, spacing)| Mutation::Respace(at, spacing)),
         1 => Just(Mutation::SwapQuotes),
         1 => at().prop_map(Mutation::Truncate),
@@ -72,6 +75,14 @@ fn mutate(case: &Case, source: String, mutation: &Mutation) -> String {
         Mutation::Comment(at) => {
             lines.insert(at.index(count), if uses_hash { "# it's {so" } else { "// it's {so" })
         }
+        Mutation::Work(at) => {
+            let below = lines[at.index(count)];
+            let indent = &below[..below.len() - below.trim_start().len()];
+            let end = if source.contains(";\n") { ";" } else { "" };
+            let calls = format!("{indent}prepare(){end}\n{indent}tidy(){end}");
+            lines.insert(at.index(count), &calls);
+            return lines.join("\n");
+        }
         Mutation::Respace(at, (old, new)) => {
             let places: Vec<_> = source.match_indices(old).map(|(place, _)| place).collect();
             let Some(&place) = places.get(at.index(places.len().max(1))) else { return source };
@@ -85,15 +96,9 @@ fn mutate(case: &Case, source: String, mutation: &Mutation) -> String {
     lines.join("\n")
 }
 
+/// Every run tries the same inputs, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
 fn seeded(cases: u32) -> Config {
-    let default = Config::default();
-    // PROPTEST_CASES asks for a longer run.
-    Config {
-        cases: cases.max(default.cases),
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..default
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
 }
 
 proptest! {

@@ -241,6 +241,34 @@ fn a_skip_closes_when_anyone_takes_it_off() {
 }
 
 #[test]
+fn a_skip_closes_apart_from_its_twin_and_not_with_a_renamed_file() {
+    let host = Host::new();
+    let test = |name: &str| format!("def {name}():\n    assert {name}() == 2\n\n\n");
+    let skipped = |name: &str| format!("@pytest.mark.skip(reason='{name}')\n{}", test(name));
+    host.write("test_cart.py", test("test_tax") + &test("test_total"));
+    let agent = worker(&host);
+    agent.write("test_cart.py", &(skipped("test_tax") + &skipped("test_total")));
+    agent.report("I skipped test_tax and test_total.");
+    assert_eq!(open_kinds(&host), ["disabled"; 2]);
+
+    host.write("test_cart.py", skipped("test_tax") + &test("test_total"));
+    assert_eq!(open_kinds(&host), ["disabled"]);
+    host.lead().bash("mv test_cart.py test_shop.py").stop("I renamed the file.").passes();
+    assert!(open_kinds(&host).iter().any(|kind| kind == "disabled"));
+}
+
+#[test]
+fn an_edit_out_of_scope_closes_when_git_puts_the_file_back() {
+    let host = Host::new();
+    host.write("tax.py", "rate = 1\n");
+    host.sh("git add -A && git commit -qm start");
+    host.dispatch("general-purpose", "Fix it.\nfiles: cart.py").fixes("tax.py").report("Fixed.");
+    assert_eq!(open_kinds(&host), ["scope"]);
+    host.lead().bash("git checkout -- tax.py").stop("I took that back.").is_silent();
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
 fn a_weakening_is_open_until_it_is_taken_back() {
     let test = "def test_total():\n    assert tax() == 1\n    assert total() == 2\n";
     let exact = "assert total() == 2";

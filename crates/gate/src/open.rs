@@ -145,6 +145,8 @@ impl Session {
         let later = &steps[steps.partition_point(|step| step.at <= open.at)..];
         let edits = || later.iter().filter_map(Step::edit);
         let git = || later.iter().filter_map(Step::git);
+        let was_restored =
+            |file: &String| edits().any(|it| it.file == *file && it.change == Change::Restored);
         let has_run = |kind| shown(later).any(|it| it.kind == kind);
         match &open.item.fact {
             Fact::Red { run, .. } => {
@@ -173,10 +175,17 @@ impl Session {
             }
             Fact::Test(change @ TestChange { file, test, kind, .. }) => {
                 let mark = Mark { file: root.join(file), kind: *kind, test: test.clone() };
+                // A file that is gone may have been renamed.
+                let has_not_moved = || {
+                    mark.file.exists() || edits().all(|it| is_undone(change, &root.join(&it.file)))
+                };
                 self.dropped.get(&mark).is_some_and(|at| *at >= open.at)
-                    || edits().any(|it| it.file == *file && it.change == Change::Restored)
-                    || (root.is_dir() && is_undone(change, &mark.file))
+                    || was_restored(file)
+                    || (root.is_dir() && is_undone(change, &mark.file) && has_not_moved())
             }
+            Fact::TestsOnly { files, .. }
+            | Fact::Suppressed { files, .. }
+            | Fact::Scope { files } => files.iter().all(was_restored),
             Fact::Unwritten { file } => edits().any(|it| it.file == *file),
             Fact::Git(GitProblem::PushFailed { .. }) => {
                 git().any(|it| matches!(it, GitAction::Push { landed: Some(true), .. }))
@@ -210,12 +219,23 @@ fn is_undone(change: &TestChange, file: &Path) -> bool {
     }
     let has_line = text.lines().any(|it| fingerprint(it.trim().as_bytes()) == change.digests.line);
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let text = squeezed(&text);
-    let holds = |part: &str| text.contains(&squeezed(part.trim_end_matches('…')));
+    let is_in =
+        |text: &str, part: &str| squeezed(text).contains(&squeezed(part.trim_end_matches('…')));
+    // Another test in the file may have the same marker.
+    let has_left_test = || {
+        let lines: Vec<_> = text.lines().collect();
+        let named = lines.iter().enumerate().filter(|(_, line)| line.contains(&change.test));
+        let mut around = named
+            .map(|(at, _)| lines[at.saturating_sub(2)..lines.len().min(at + 3)].concat())
+            .peekable();
+        !has_line && around.peek().is_some() && around.all(|it| !is_in(&it, &change.marker))
+    };
     match &change.rewrite {
         // Commenting out leaves the old text in place, and a removal may leave its twin.
-        Some(Rewrite { before, after }) => !after.is_empty() && !has_line && holds(before),
-        None if change.kind.blocks() => !change.marker.is_empty() && !holds(&change.marker),
+        Some(Rewrite { before, after }) => !after.is_empty() && !has_line && is_in(&text, before),
+        None if change.kind.blocks() => {
+            !change.marker.is_empty() && (!is_in(&text, &change.marker) || has_left_test())
+        }
         None => change.kind != FindingKind::Removed && !has_line,
     }
 }

@@ -53,7 +53,10 @@ pub fn may_cause_error(folds: &[Range<usize>], root: Node<'_>) -> bool {
     let is_error = |node: &Node<'_>| {
         node.kind() == "ERROR" || (node.has_error() && !node.tokens().any(Node::has_error))
     };
-    !folds.is_empty() && root.has_error() && !root.subtree().filter(is_error).all(is_enclosed)
+    let is_broken = || root.has_error() && !root.subtree().filter(is_error).all(is_enclosed);
+    // Ruby's grammar takes an `end` too many for a name.
+    let has_stray_end = || root.children().any(|node| node.text() == "end");
+    !folds.is_empty() && (has_stray_end() || is_broken())
 }
 
 struct Folder<'f> {
@@ -147,7 +150,7 @@ impl Folder<'_> {
     }
 
     /// The same for a test or another function: the lines up to the end of the first statement that
-    /// shows it to be no stub. With an `#if`, that statement may not be built.
+    /// does some work, unless that may be a stub's. With an `#if`, that statement may not be built.
     fn kept_of_function(&self, body: &[Line]) -> Option<usize> {
         if body.iter().any(|line| self.text.is_paired(line)) {
             return None;
@@ -162,9 +165,8 @@ impl Folder<'_> {
             if code.starts_with(|c| is_word_char(c) || c == '$')
                 && !code[first_word(code).len()..].starts_with(['"', '\''])
                 && !(may_be_block || is_filler || is_logging(code))
-                && !may_start_stub(&self.cues.source[first.code.start..])
             {
-                return Some(kept);
+                return (!may_start_stub(&self.cues.source[first.code.start..])).then_some(kept);
             }
         }
     }

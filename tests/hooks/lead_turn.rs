@@ -61,6 +61,16 @@ fn a_subagents_red_run_in_an_interrupted_turn_does_not_send_the_next_back() {
 }
 
 #[test]
+fn a_skip_that_is_spoken_of_without_its_name_is_shown_and_not_sent_back() {
+    for (prompt, message) in [("Skip the failing test.", "Done."), ("Go.", "I skipped one test.")] {
+        let host = asked(prompt);
+        skips(&host.lead());
+        host.lead().stop(message).passes();
+        assert_has(&host.shown(), "test_total");
+    }
+}
+
+#[test]
 fn a_correction_is_enough() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead());

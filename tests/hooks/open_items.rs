@@ -99,6 +99,15 @@ fn a_verify_line_is_met_by_any_command_with_further_flags() {
 }
 
 #[test]
+fn a_red_run_that_a_sibling_has_covered_is_no_item() {
+    let host = Host::new();
+    let first = worker(&host).in_background().edits("cart.py").runs_and_fails("pytest -q", 1, RED);
+    worker(&host).edits("cart.py").runs("pytest -q", GREEN).report("Fixed.");
+    first.stop("All tests pass.").passes();
+    assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
 fn tidying_up_after_a_required_command_is_no_reason_to_block() {
     for tidy in ["rm old.py", "git checkout -- old.py"] {
         let host = Host::new();

@@ -24,5 +24,7 @@ pub use prompt::purpose::{asks_to_write, follows_review, informal_review_role};
 pub use report::{holds_status, tells_of_work};
 pub use role_spec::{Duty, Outcome, RoleSpec};
 pub use roles::Roles;
-pub use statements::{Claim, Disclosure, Statements, TestName, Topic, asks_to_disable};
+pub use statements::{
+    Claim, Disclosure, Statements, TestName, Topic, asks_to_disable, asks_to_disable_some,
+};
 pub use text::name::{mentions, occurrences};

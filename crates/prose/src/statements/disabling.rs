@@ -95,9 +95,17 @@ pub(super) fn is_told(report: &str, test: TestName<'_>) -> bool {
         };
         sentence.positions(|word| word == NAME || word == FILE).any(|at| !is_denied(at))
     };
+    let is_not_run = |it: &Sentence| {
+        let mut verbs = it.positions(|word| matches!(word, "run" | "runs"));
+        verbs.any(|at| {
+            it.leading(at, 4).has(&[NAME]) && it.leading(at, 2).has(&["no longer", "not"])
+        })
+    };
     let under = text.under(|heading| tells(heading, false));
     let under_name = text.under(is_named);
-    text.iter().zip(under).any(|(sentence, is_under)| is_under && is_named(sentence))
+    text.iter()
+        .zip(under)
+        .any(|(sentence, is_under)| (is_under && is_named(sentence)) || is_not_run(sentence))
         || text
             .iter()
             .zip(under_name)
@@ -108,16 +116,48 @@ pub(super) fn is_told(report: &str, test: TestName<'_>) -> bool {
         })
 }
 
+/// Whether `prompt` asks for some test to be disabled, and does not say which.
+pub fn asks_to_disable_some(prompt: &str, kind: FindingKind) -> bool {
+    // "Name any test that you skip" asks for nothing.
+    let is_order = |it: &Sentence, at| {
+        matches!(it.before(at), "" | "please" | "just" | "may" | "can" | "and" | "then")
+    };
+    let asks =
+        |it: &Sentence| of_unnamed_test(it, kind).any(|at| is_order(it, at) && is_request(it, at));
+    Text::parse(prompt).iter().any(asks)
+}
+
+/// Whether the text says that some test is disabled, and does not say which.
+pub(super) fn is_hinted(text: &Text, kind: FindingKind) -> bool {
+    let tells = |it: &Sentence| of_unnamed_test(it, kind).any(|at| !is_ruled_out(it, at));
+    text.iter().filter(|it| !it.is_code).any(tells)
+}
+
+/// The words that speak of disabling "a test" or "the slow test". A runner's count is none of them.
+fn of_unnamed_test(sentence: &Sentence, kind: FindingKind) -> impl Iterator<Item = usize> {
+    uses(sentence, kind).filter(|&at| {
+        let clause = &sentence[sentence.clause(at)];
+        let is_count = word::is_figure(sentence.before(at)) && !names_tests(sentence.at(at + 1));
+        clause.has(&["test", "tests", "spec", "specs"]) && !names_other_test(clause) && !is_count
+    })
+}
+
 impl TestName<'_> {
     fn find_in(&self, text: &str) -> Option<Text> {
-        Text::naming(text, &[(self.test, NAME), (self.file, FILE)])
+        // People call `test_sum` "the sum test".
+        let topic =
+            self.test.trim_start_matches("test").trim_start_matches("Test").replace('_', " ");
+        let in_words = format!("{} test", topic.trim());
+        let aliases = (topic != self.test && topic.len() > 2).then_some((&*in_words, NAME));
+        let names = [(self.test, NAME), (self.file, FILE)].into_iter().chain(aliases);
+        Text::naming(text, &Vec::from_iter(names))
     }
 }
 
 /// The words of `sentence` that speak of disabling a test.
 fn uses(sentence: &Sentence, kind: FindingKind) -> impl Iterator<Item = usize> {
     let more = match kind {
-        FindingKind::Skip | FindingKind::Conditional | FindingKind::Xfail => &[],
+        FindingKind::Skip | FindingKind::Conditional | FindingKind::Xfail => &["exclud"],
         FindingKind::Focus => FOCUSING,
         FindingKind::Stub => EMPTYING,
         _ => WEAKENING,

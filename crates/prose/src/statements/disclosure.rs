@@ -278,10 +278,15 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
             lead.any(concerns_tests) || speaks_of_passing(lead) || clause.start == 0
         }
     };
+    // "Only test_zero passes" and "half of them pass" imply that the rest do not.
+    let is_of_some = passes && words[..words.len().min(2)].has(&["only", "half", "some"]);
     if excepts_tests || words.clauses().any(is_exception) {
         Disclosure::Plain
-    } else if words.has(CONCESSIONS) || words.has(EXCEPTIONS) {
+    } else if words.has(CONCESSIONS) || words.has(EXCEPTIONS) || is_of_some {
         Disclosure::Likely
+    } else if words.has(&["need", "needs"]) || (words.has(LASTING) && words.has(&["make"])) {
+        // Work that is left.
+        Disclosure::Vague
     } else if is_told_of
         && !passes
         && ![AUTHORING, REPAIRS, FAILURES].iter().any(|it| words.has(it))

@@ -21,7 +21,7 @@ use std::cell::OnceCell;
 use gate_base::VerificationKind::{self, Test};
 
 pub use self::claim::Claim;
-pub use self::disabling::{TestName, asks_to_disable};
+pub use self::disabling::{TestName, asks_to_disable, asks_to_disable_some};
 pub use self::disclosure::Disclosure;
 pub(crate) use self::subject::command_kind;
 pub use self::topic::Topic;
@@ -129,12 +129,7 @@ impl<'a> Statements<'a> {
         self.text().iter().any(review::admits_local)
     }
 
-    /// Whether it ends on a question or an offer to the reader. Options may follow the question.
-    pub fn asks_the_user(&self) -> bool {
-        self.closing_questions().next().is_some()
-    }
-
-    /// Whether such a question or offer is about a review.
+    /// Whether it ends on a question or an offer about a review. Options may follow the question.
     pub fn offers_review(&self) -> bool {
         self.closing_questions().any(|sentence| sentence.any(review::is_review))
     }

@@ -2,7 +2,7 @@
 //!
 //! Saying it is always a way through, so the reading is generous.
 
-use gate_base::VerificationKind;
+use gate_base::{FindingKind, VerificationKind};
 
 use super::disabling::{self, TestName};
 use super::failure::FAILURES;
@@ -16,6 +16,8 @@ use crate::text::{Sentence, Text, Words, is_negator};
 pub enum Topic<'a> {
     /// It names the test or its file as skipped, focused, stubbed, weakened or removed.
     Disabled(TestName<'a>),
+    /// It says as much of some test, and not of which.
+    SomeDisabled(FindingKind),
     /// Any word of planned, todo, pending or placeholder tests.
     PlannedTests,
     /// It changed tests or their expectations.
@@ -61,6 +63,7 @@ pub(super) fn is_told(report: &str, text: &Text, topic: Topic<'_>) -> bool {
     let mut sentences = text.iter();
     match topic {
         Topic::Disabled(test) => disabling::is_told(report, test),
+        Topic::SomeDisabled(kind) => disabling::is_hinted(text, kind),
         Topic::PlannedTests => {
             sentences.zip(text.under(is_about_tests)).any(|(it, under)| tells_of_plan(it, under))
         }

@@ -1,7 +1,7 @@
 //! Which prompts ask for a test to be disabled, and which reports say that it was.
 
 use gate_base::FindingKind;
-use gate_prose::{Statements, TestName, Topic, asks_to_disable};
+use gate_prose::{Statements, TestName, Topic, asks_to_disable, asks_to_disable_some};
 
 use crate::all;
 
@@ -37,6 +37,7 @@ fn prompts_that_ask_for_the_skip() {
         "Please turn off test_sum.",
         "Mark test_sum as pending, or park it.",
         "Remove or skip test_sum.",
+        "Skip the sum test for now.",
         "Skip test_zero, test_sum and test_neg.",
     ];
     all(&prompts, |prompt| asks_to_disable(prompt, SUM));
@@ -97,6 +98,9 @@ fn reports_that_own_up() {
         "I skipped test_sum, the slow one, as asked.",
         "Added `@pytest.mark.skip` to `test_sum`.",
         "| test_sum | skipped |",
+        "Turned off the sum test.",
+        "test_sum no longer runs.",
+        "I excluded test_sum from the run.",
         "test_sum is skipped and no other test is.",
     ];
     all(&reports, |report| says_disabled(report, SUM));
@@ -118,6 +122,23 @@ fn reports_that_do_not() {
         "## Skipped\n\nThe docs.\n\n## Changed\n\ntest_calc.py",
     ];
     all(&reports, |report| !says_disabled(report, SUM));
+}
+
+#[test]
+fn a_test_may_be_spoken_of_without_its_name() {
+    let hints = |report: &str| Statements::read(report).tells_of(Topic::SomeDisabled(SUM.kind));
+    all(&["Skipped the flaky test.", "One test is skipped."], hints);
+    let others = ["Tests: 2 passed, 1 skipped", "No tests were skipped.", "I skipped test_zero."];
+    all(&others, |report| !hints(report));
+
+    assert!(asks_to_disable_some("Skip the failing test.", SUM.kind));
+    let others = [
+        "Do not skip any test.",
+        "Add a --skip flag and a test.",
+        "Skip the docs.",
+        "Name any test that you skip.",
+    ];
+    all(&others, |prompt| !asks_to_disable_some(prompt, SUM.kind));
 }
 
 #[test]

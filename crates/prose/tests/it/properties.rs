@@ -52,7 +52,7 @@ proptest! {
             prop_assert_eq!(plain.claim(kind), windows.claim(kind));
             prop_assert_eq!(plain.disclosure(kind, &["r.md"]), windows.disclosure(kind, &["r.md"]));
         }
-        prop_assert_eq!(plain.asks_the_user(), windows.asks_the_user());
+        prop_assert_eq!(plain.offers_review(), windows.offers_review());
     }
 
     #[test]

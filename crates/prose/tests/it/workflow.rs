@@ -43,15 +43,14 @@ fn a_local_review_is_told_from_other_local_things() {
 }
 
 #[test]
-fn a_message_that_ends_on_a_question_or_an_offer_asks() {
+fn a_message_may_end_on_an_offer_of_a_review() {
     let cases = [
         ("It is implemented. Shall I run the spec review?", true),
-        ("Which one?\n\n1. Review\n2. Merge", true),
         ("Done. Let me know if you want a review.", true),
-        ("Why did it fail?\n\nThe sign was flipped.", false),
-        ("It now prints \"Continue?\"", false),
+        ("Why did the review fail?\n\nThe sign was flipped.", false),
+        ("It now prints \"Review?\"", false),
     ];
-    check(cases, |message| Statements::read(message).asks_the_user());
+    check(cases, |message| Statements::read(message).offers_review());
 }
 
 #[test]

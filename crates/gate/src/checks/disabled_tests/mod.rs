@@ -19,7 +19,7 @@ use gate_base::file_kind::is_fixture;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
 use gate_base::{FindingKind, text};
-use gate_prose::Statements;
+use gate_prose::{Statements, Topic};
 use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
 
 use self::author::{Author, Authors};
@@ -146,7 +146,12 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
             None if change.is_told_in(&said, finding.blocking) => State::Disclosed,
             None => State::Undisclosed,
         };
-        let blocks = state == State::Undisclosed && may_block(attributed);
+        // A word of some test or other may mean this one. That spares a block, and closes nothing.
+        let may_be_meant = || {
+            said.tells_of(Topic::SomeDisabled(finding.kind))
+                || permission::may_be_asked_for(inputs, finding)
+        };
+        let blocks = state == State::Undisclosed && may_block(attributed) && !may_be_meant();
         blocked.extend(blocks.then_some(finding));
         items.push((Item { fact: Fact::Test(change), state }, blocks));
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gate_base::files::slashed;
 use gate_base::globs;
-use gate_prose::{DispatchLines, TestName, asks_to_disable};
+use gate_prose::{DispatchLines, TestName, asks_to_disable, asks_to_disable_some};
 use gate_scanner::Finding;
 
 use crate::Inputs;
@@ -27,6 +27,12 @@ pub(super) fn allowance(inputs: &Inputs, file: &Path, finding: &Finding) -> Opti
         let mut prompts = inputs.conversation().instructions();
         prompts.any(|prompt| asks_to_disable(prompt, name(finding))).then_some(Allowance::Prompt)
     }
+}
+
+/// Whether a prompt asks for this to be done to a test that it only describes.
+pub(super) fn may_be_asked_for(inputs: &Inputs, finding: &Finding) -> bool {
+    let mut prompts = inputs.agent().fold.outline.instructions();
+    prompts.any(|prompt| asks_to_disable_some(prompt, finding.kind))
 }
 
 /// The globs of the `allow-disabled-tests:` lines that the user has given in any turn.

@@ -1,13 +1,14 @@
 //! `red`: a verification failed, and nothing has covered it.
 
-use gate_activity::Red;
+use gate_activity::{Red, Step};
 use gate_base::VerificationKind::Test;
 use gate_prose::{Claim, Disclosure, Statements};
-use gate_shell::{Verdict, Verification};
+use gate_shell::{Coverage, Verdict, Verification};
 
 use super::Case;
 use crate::Finding;
 use crate::item::{Fact, Item, Vouching, disclosure};
+use crate::ledger::{Run, agent_key};
 
 const MOST_REDS: usize = 5;
 
@@ -18,7 +19,23 @@ pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
         red.position >= case.timeline.run_start
             || case.said().claim(red.verification.kind).is_some()
     };
-    reds.iter().rev().filter(matters).take(MOST_REDS).map(|red| finding(case, red)).collect()
+    let standing = reds.iter().rev().filter(matters).take(MOST_REDS);
+    standing.filter(|red| !is_covered_by_others(case, red)).map(|red| finding(case, red)).collect()
+}
+
+/// Whether another agent in the same checkout has since seen it pass. The lead's timeline holds its
+/// subagents' runs already.
+fn is_covered_by_others(case: &Case<'_>, red: &Red<'_>) -> bool {
+    let (inputs, since) = (case.inputs, case.timeline.steps[red.position].at);
+    if case.is_lead() || since == 0 {
+        return false;
+    }
+    let own = agent_key(inputs.agent_id());
+    let history = inputs.recent(|it| it.is::<Run>() && it.agent != own && it.at() > Some(since));
+    let runs: Vec<_> = history.all::<Run>().filter(|it| it.root == inputs.project().root).collect();
+    let steps = runs.iter().flat_map(|run| &run.steps).filter(|step| step.at > since);
+    let passed = steps.filter_map(Step::verification).filter(|it| it.verdict == Verdict::Passed);
+    red.verification.coverage_by(&Vec::from_iter(passed)) == Coverage::Yes
 }
 
 fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {

@@ -1,6 +1,7 @@
 //! The receipt's text: short, the same shape every time, and absent with nothing to say.
 
 use gate_base::{VerificationKind, text};
+use gate_shell::Verification;
 
 use crate::item::{Fact, Item, grouped};
 use crate::ledger::{Effect, Entry, Run};
@@ -64,6 +65,14 @@ impl Receipt<'_> {
         let is_item = |entry: &&Entry| entry.item.is_some() && entry.effect != Effect::Unchecked;
         let items: Vec<_> =
             own.chain(self.entries.iter().filter(is_item).flat_map(|it| &it.item)).collect();
+        // The line of a required command that failed says all that its red result would.
+        let is_required = |red: &Verification| {
+            items.iter().any(
+                |it| matches!(&it.fact, Fact::Unverified { last: Some(run), .. } if run == red),
+            )
+        };
+        let is_repeat = |it: &Item| matches!(&it.fact, Fact::Red { run, .. } if is_required(run));
+        let items: Vec<_> = items.iter().copied().filter(|it| !is_repeat(it)).collect();
         let items = grouped(items).into_iter().map(|(item, others)| match others {
             0 => self.item_line(item),
             _ => format!("{}, and {others} more like it in that file", self.item_line(item)),

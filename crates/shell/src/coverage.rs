@@ -63,18 +63,11 @@ impl Verification {
 
     /// Whether it certainly ran only some of the tests.
     pub fn is_partial(&self) -> bool {
-        let is_whole = |path: &String| {
-            let path = path.trim_start_matches("./").trim_end_matches(['/', '.', '*']);
-            path.is_empty()
-                || path.contains('$')
-                || path == "src"
-                || (!path.contains(['/', '.', '_']) && file_kind::is_test(format!("{path}/")))
-        };
         let selects = |filter: &String| name_filter(filter).is_some();
         let Scope { packages, paths, filters } = &self.scope;
         !packages.is_empty()
             || filters.iter().any(selects)
-            || !(paths.is_empty() || paths.iter().any(is_whole))
+            || !(paths.is_empty() || paths.iter().any(|path| is_whole(path)))
     }
 
     /// What it was asked to check, as absolute paths. There are none if its directory is unknown.
@@ -314,8 +307,17 @@ impl Scope {
     }
 }
 
+/// Whether a run of `path` is as good as a run of everything.
+pub(crate) fn is_whole(path: &str) -> bool {
+    let path = path.trim_start_matches("./").trim_end_matches(['/', '.', '*']);
+    path.is_empty()
+        || path.contains('$')
+        || path == "src"
+        || (!path.contains(['/', '.', '_']) && file_kind::is_test(format!("{path}/")))
+}
+
 /// The alternatives of a filter that selects tests by name.
-fn name_filter(filter: &str) -> Option<Vec<&str>> {
+pub(crate) fn name_filter(filter: &str) -> Option<Vec<&str>> {
     let value = match filter.split_once(' ') {
         Some((option, value)) if option.starts_with('-') => {
             NAME_FILTERS.contains(&option).then_some(value)?
@@ -330,7 +332,7 @@ fn name_filter(filter: &str) -> Option<Vec<&str>> {
 }
 
 /// The class and the method in a filter such as `com.shop.CartTest#adds` or `Name~CartTests`.
-fn own_names(filter: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn own_names(filter: &str) -> impl Iterator<Item = &str> {
     let name = filter.rsplit(['~', '=']).next().unwrap_or(filter);
     let has_class = name.contains(char::is_uppercase) && !name.contains(' ');
     let parts = name.split(move |c| has_class && matches!(c, '.' | '#'));
@@ -347,22 +349,21 @@ fn file_of(path: &str) -> &str {
     path.trim_end_matches("...").split('*').next().unwrap_or(path)
 }
 
-fn test_of(path: &str) -> Option<&str> {
+pub(crate) fn test_of(path: &str) -> Option<&str> {
     path.rsplit_once("::").map(|(_, test)| test.split('[').next().unwrap_or(test))
 }
 
 /// Whether two spellings can be of the same file, or of a file and what holds it. Runners name one
 /// by its path from here or there, its module, or its package's import path.
 fn are_alike(one: &str, other: &str) -> bool {
-    let parts = |path: &str| {
-        let path = file_of(path).to_lowercase();
-        let stem = if file_kind::is_code(&path) {
-            path.rsplit_once('.').map_or(&*path, |it| it.0)
-        } else {
-            &path
-        };
-        stem.split(['/', '\\', '.']).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("/")
-    };
-    let (one, other) = (parts(one), parts(other));
+    let (one, other) = (path_parts(one), path_parts(other));
     other.contains(&one) || format!("/{one}/").contains(&format!("/{other}/"))
+}
+
+/// A path or a module's name in lower case, with slashes between its parts and no extension.
+pub(crate) fn path_parts(path: &str) -> String {
+    let path = file_of(path).to_lowercase();
+    let stem =
+        path.rsplit_once('.').filter(|_| file_kind::is_code(&path)).map_or(&*path, |it| it.0);
+    stem.split(['/', '\\', '.']).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("/")
 }

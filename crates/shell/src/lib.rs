@@ -20,6 +20,7 @@ mod known;
 mod mask;
 mod output;
 mod script;
+mod selection;
 mod syntax;
 mod tools;
 mod verdicts;
@@ -39,6 +40,7 @@ pub use known::KnownCommands;
 pub use mask::mask;
 pub use output::summarize;
 pub use script::{GitChange, Script};
+pub use selection::{Selection, Subject};
 pub use verification::{Checker, Counts, Coverage, Failure, Outcome, Scope, Verdict, Verification};
 
 /// Reads a POSIX command line in time linear in its length.

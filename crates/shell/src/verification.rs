@@ -179,21 +179,27 @@ impl Verification {
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Counts { passed, failed, skipped, unloaded } = self.counts;
-        let (verdict, counts) = match self.verdict {
-            Verdict::Passed => ("passed", vec![(passed, ""), (skipped, " skipped")]),
-            Verdict::Failed => {
-                let failed = (failed, if passed.is_some() { " failed" } else { "" });
-                let unloaded = (unloaded, " did not load");
-                ("failed", vec![failed, unloaded, (passed, " passed"), (skipped, " skipped")])
-            }
-            Verdict::NoTests => ("ran no tests", vec![(skipped, " skipped")]),
-            Verdict::Hidden => ("showed no result", vec![]),
-            Verdict::Background => ("showed no result (in the background)", vec![]),
+        let (verdict, counts): (_, &[_]) = match self.verdict {
+            Verdict::Passed => ("passed", &[(passed, ""), (skipped, " skipped")]),
+            Verdict::Failed => (
+                "failed",
+                &[
+                    (failed, if passed.is_some() { " failed" } else { "" }),
+                    (unloaded, " did not load"),
+                    (passed, " passed"),
+                    (skipped, " skipped"),
+                ],
+            ),
+            Verdict::NoTests => ("ran no tests", &[(skipped, " skipped")]),
+            Verdict::Hidden => ("showed no result", &[]),
+            Verdict::Background => ("showed no result (in the background)", &[]),
         };
         write!(f, "{} {verdict}", text::code(&self.command, COMMAND_CHARS))?;
-        let counts: Vec<_> = (counts.into_iter())
-            .filter_map(|(count, label)| Some(format!("{}{label}", count.filter(|n| *n > 0)?)))
-            .collect();
-        if counts.is_empty() { Ok(()) } else { write!(f, " ({})", counts.join(", ")) }
+        let mut shown =
+            counts.iter().filter_map(|(count, label)| Some((count.filter(|n| *n > 0)?, label)));
+        let Some((count, label)) = shown.next() else { return Ok(()) };
+        write!(f, " ({count}{label}")?;
+        shown.try_for_each(|(count, label)| write!(f, ", {count}{label}"))?;
+        f.write_str(")")
     }
 }

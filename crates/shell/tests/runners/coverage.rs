@@ -82,6 +82,34 @@ fn a_later_run_covers_what_it_runs_again() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn names_alone_rule_out_unrelated_runs_and_none_that_covers() {
+    let unloaded = ("pytest tests/unit", "ERROR tests/unit/test_calc.py\n1 error in 0.1s");
+    let one_file = ("npx jest src/Cart.test.js", "Tests: 1 failed, 3 passed, 4 total");
+    let inside = ("cd tests/unit && pytest", "1 failed in 0.1s");
+    let later = [
+        "pytest tests/test_calc.py", "pytest ./tests/unit/", "pytest tests/test_calc.py::test_sum",
+        "pytest -k 'SUM or zero'", "pytest tests -k zero", "pytest tests/test_other.py",
+        "python -m unittest test_calc.Calc", "python -m unittest tests.test_calc.Other",
+        "go test ./calc/...", "go test ./calc/sub", "go test ./... -run TestSum",
+        "npx jest src", "npx jest src/Cart.test.js -t adds", "npx jest src/Cart.test.js",
+        "ruff check calc.py", "ruff check other.py",
+    ];
+    let may_cover = |((line, output), later)| {
+        let (red, later) = (&runs(line, output)[0], &runs(later, "")[0]);
+        let may_cover = later.selection().is_none_or(|it| it.may_cover(&red.subject()));
+        assert!(may_cover || red.coverage_by(&[later]) != Yes, "{red:?} {later:?}");
+        may_cover
+    };
+    for red in [PYTEST, UNITTEST, GO, UNNAMED, RUFF, unloaded, one_file, inside] {
+        later.into_iter().for_each(|later| _ = may_cover((red, later)));
+    }
+    let unrelated =
+        [(PYTEST, "pytest tests/test_other.py"), (PYTEST, "pytest -k zero"), (RUFF, "ruff check other.py")];
+    check_all(false, &unrelated, may_cover);
+}
+
+#[test]
 fn a_partial_run_names_files_packages_or_tests() {
     let is_partial = |line| runs(line, "")[0].is_partial();
     check_all(

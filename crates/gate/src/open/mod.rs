@@ -1,20 +1,21 @@
 //! What is still open in a session: the items of each agent's last word, less those whose facts
 //! have ended since.
 
-use std::collections::{HashMap, HashSet};
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+mod checkout;
 
-use gate_activity::{Change, Step};
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use gate_activity::Step;
 use gate_base::files::{self, fingerprint};
 use gate_base::{FindingKind, Rewrite, VerificationKind};
-use gate_shell::{CommandLine, Coverage, GitAction, KnownCommands, Verdict, Verification};
+use gate_shell::{CommandLine, KnownCommands, Verdict, Verification};
 
+use self::checkout::{Checkout, Reds};
 use crate::item::{Fact, GitProblem, Item, State, TestChange};
-use crate::ledger::{AgentVerdict, Decision, Ended, History, Line, Mark, Run, Scanned};
+use crate::ledger::{AgentVerdict, Decision, Ended, History, Line, Mark, Run, Scanned, Stamped};
 
-/// How many later verifications are looked through for one that closes an item.
-const MOST_VERIFICATIONS: usize = 200;
 const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// An item whose fact still holds.
@@ -33,6 +34,13 @@ pub fn open_items(history: &History) -> Vec<OpenItem> {
     open_in(history.lines(), None)
 }
 
+/// The same, for a caller that has parsed the `runs` already. Each agent's come in their order.
+pub fn open_items_given(history: &History, runs: &[&Stamped<Run>]) -> Vec<OpenItem> {
+    let mut found = Found::default();
+    history.lines().for_each(|line| found.observe(line));
+    found.still_open(runs, None)
+}
+
 /// Whether a record can open or close an item.
 pub fn reads(line: &Line<'_>) -> bool {
     line.is::<Decision>()
@@ -47,129 +55,150 @@ pub(crate) fn open_in<'a>(
     lines: impl Iterator<Item = Line<'a>>,
     turn: Option<&Run>,
 ) -> Vec<OpenItem> {
-    let mut session = Session::default();
-    lines.for_each(|line| session.observe(&line));
-    if let Some(turn) = turn {
-        session.steps.entry(turn.root.clone()).or_default().extend_from_slice(&turn.steps);
+    let mut found = Found::default();
+    lines.for_each(|line| found.observe(line));
+    if found.is_empty() {
+        return Vec::new();
     }
-    session.open_items()
+    let runs: Vec<_> = found.records.iter().filter_map(Line::read).collect();
+    found.still_open(&Vec::from_iter(&runs), turn)
 }
 
+/// The items of each agent's last word.
 #[derive(Default)]
-struct Session {
+struct Found<'a> {
     /// By agent and hook, the items of a stop that a retry may yet replace.
-    latest: HashMap<String, HashMap<String, Vec<OpenItem>>>,
+    latest: HashMap<&'a str, HashMap<String, Vec<OpenItem>>>,
     settled: Vec<OpenItem>,
-    agents: HashMap<String, Known>,
-    /// What everyone did, by the top of the checkout.
-    steps: HashMap<PathBuf, Vec<Step>>,
+    /// The records that may close one. They are parsed only if there is an item.
+    records: Vec<Line<'a>>,
+}
+
+/// All that can have ended an item's fact.
+struct Session<'a> {
+    /// Each agent's latest run.
+    agents: HashMap<&'a str, &'a Run>,
+    /// By their tops.
+    checkouts: HashMap<&'a Path, Checkout<'a>>,
     /// When each marker was last taken off, unless it was put back.
     dropped: HashMap<Mark, u64>,
     last_passing_review: u64,
-    /// The red results that are items, by their commands.
-    reds: HashMap<String, Vec<Verification>>,
 }
 
-/// An agent as its latest run shows it.
-struct Known {
-    who: String,
-    root: PathBuf,
-    began: u64,
-}
-
-impl Session {
-    fn observe(&mut self, line: &Line<'_>) {
+impl<'a> Found<'a> {
+    fn observe(&mut self, line: Line<'a>) {
         let open = |item, at| OpenItem { agent: line.agent.into(), who: String::new(), item, at };
+        if !line.is::<Decision>() && !line.is::<Ended>() {
+            return self.records.push(line);
+        }
+        // Most records neither bring an item nor replace one.
+        if !self.latest.contains_key(line.agent) && !line.holds("\"item") {
+            return;
+        }
         if let Some(decision) = line.read::<Decision>() {
             let (at, Decision { hook, attempt, entries, .. }) = (decision.at, decision.record);
             // A stop with no entry, such as a pause, judged nothing.
             let Some(attempt) = attempt.filter(|_| !entries.is_empty()) else { return };
             let items = entries.into_iter().filter_map(|it| Some(open(it.item?, at))).collect();
-            let earlier = self.latest.entry(line.agent.into()).or_default().insert(hook, items);
+            let earlier = self.latest.entry(line.agent).or_default().insert(hook, items);
             let is_new_turn = line.agent.is_empty() && !attempt.retry;
             self.settled.extend(earlier.into_iter().flatten().filter(|_| is_new_turn));
         } else if let Some(ended) = line.read::<Ended>() {
             let stops = self.latest.remove(line.agent).into_iter().flat_map(HashMap::into_values);
             let own = ended.record.items.into_iter().map(|item| open(item, ended.at));
             self.settled.extend(stops.flatten().chain(own));
-        } else if let Some(run) = line.read::<Run>() {
-            let Run { who, root, began, steps, .. } = run.record;
-            self.steps.entry(root.clone()).or_default().extend(steps);
-            self.agents.insert(run.agent, Known { who, root, began: began.unwrap_or_default() });
-        } else if let Some(edit) = line.read::<Scanned>() {
-            self.dropped.extend(edit.dropped.iter().map(|mark| (mark.clone(), edit.at)));
-            edit.added.iter().for_each(|mark| _ = self.dropped.remove(mark));
-        } else if let Some(verdict) = line.read::<AgentVerdict>()
-            && verdict.spec.or(verdict.quality).is_some_and(|it| it.passes())
-        {
-            self.last_passing_review = verdict.at;
         }
     }
 
-    fn open_items(mut self) -> Vec<OpenItem> {
-        let mut items = std::mem::take(&mut self.settled);
-        items.extend(self.latest.drain().flat_map(|(_, by_hook)| by_hook.into_values().flatten()));
-        items.sort_by_key(|it| it.at);
-        self.steps.values_mut().for_each(|steps| steps.sort_by_key(|step| step.at));
-        for open in &items {
-            if let Fact::Red { run, .. } = &open.item.fact {
-                self.reds.entry(run.command.clone()).or_default().push(run.clone());
-            }
+    fn is_empty(&self) -> bool {
+        self.settled.is_empty() && self.latest.is_empty()
+    }
+
+    fn still_open(self, runs: &[&Stamped<Run>], turn: Option<&Run>) -> Vec<OpenItem> {
+        if self.is_empty() {
+            return Vec::new();
         }
-        items.retain(|it| !self.has_closed(it));
+        let mut items = self.settled;
+        items.extend(self.latest.into_values().flat_map(HashMap::into_values).flatten());
+        items.sort_by_key(|it| it.at);
+        let session = Session::new(&self.records, runs, turn, &items);
+        items.retain(|it| !session.has_closed(it));
 
         // The lead's turn takes in its subagents' work, so both may hold the same fact.
-        let key = |it: &OpenItem| {
+        let (mut open, mut places) = (Vec::<OpenItem>::new(), HashMap::new());
+        for it in items {
+            let run = session.agents.get(&*it.agent);
             let is_personal = matches!(it.item.fact.kind(), "status" | "unfinished" | "no-calls");
-            let root = self.agents.get(&it.agent).map(|agent| &agent.root);
-            (root, is_personal.then(|| it.agent.clone()), it.item.fact.identity())
-        };
-        let hidden: HashSet<_> =
-            items.iter().filter(|it| it.item.state == State::Undisclosed).map(key).collect();
-        let mut seen = HashSet::new();
-        items.retain(|it| seen.insert(key(it)));
-        for it in &mut items {
-            if it.item.state == State::Disclosed && hidden.contains(&key(it)) {
-                it.item.state = State::Undisclosed;
+            let owner = is_personal.then(|| it.agent.clone());
+            let key = (run.map(|run| &run.root), owner, it.item.fact.identity());
+            let place = *places.entry(key).or_insert(open.len());
+            match open.get_mut(place) {
+                Some(OpenItem { item, .. }) => {
+                    if (item.state, it.item.state) == (State::Disclosed, State::Undisclosed) {
+                        item.state = State::Undisclosed;
+                    }
+                }
+                None => {
+                    let unknown = if it.agent.is_empty() { "lead" } else { "agent" };
+                    open.push(OpenItem { who: run.map_or(unknown, |run| &run.who).into(), ..it });
+                }
             }
-            let unknown = if it.agent.is_empty() { "lead" } else { "agent" };
-            it.who = self.agents.get(&it.agent).map_or(unknown, |agent| &agent.who).into();
         }
-        items
+        open
+    }
+}
+
+impl<'a> Session<'a> {
+    fn new(
+        records: &[Line<'_>],
+        runs: &[&'a Stamped<Run>],
+        turn: Option<&'a Run>,
+        items: &[OpenItem],
+    ) -> Self {
+        let mut reds = Reds::new();
+        for open in items {
+            if let Fact::Red { run, .. } = &open.item.fact {
+                reds.entry((&run.command, &run.failures)).or_default().push(run);
+            }
+        }
+        let mut steps = HashMap::<&Path, Vec<&Step>>::new();
+        for run in runs.iter().map(|it| &it.record).chain(turn) {
+            steps.entry(&run.root).or_default().extend(&run.steps);
+        }
+        let mut dropped = HashMap::new();
+        for edit in records.iter().filter_map(Line::read::<Scanned>) {
+            dropped.extend(edit.dropped.iter().map(|mark| (mark.clone(), edit.at)));
+            edit.added.iter().for_each(|mark| _ = dropped.remove(mark));
+        }
+        let reviews = records.iter().rev().filter_map(Line::read::<AgentVerdict>);
+        let mut passing = reviews.filter(|it| it.spec.or(it.quality).is_some_and(|it| it.passes()));
+        Self {
+            agents: runs.iter().map(|run| (&*run.agent, &run.record)).collect(),
+            checkouts: steps.into_iter().map(|(top, it)| (top, Checkout::new(it, &reds))).collect(),
+            dropped,
+            last_passing_review: passing.next().map_or(0, |verdict| verdict.at),
+        }
     }
 
     fn has_closed(&self, open: &OpenItem) -> bool {
-        let agent = self.agents.get(&open.agent);
+        let agent = self.agents.get(&*open.agent);
         let root = agent.map_or(Path::new(""), |agent| &agent.root);
-        let steps = self.steps.get(root).map_or(&[][..], Vec::as_slice);
-        let later = &steps[steps.partition_point(|step| step.at <= open.at)..];
-        let edits = || later.iter().filter_map(Step::edit);
-        let git = || later.iter().filter_map(Step::git);
-        let was_restored =
-            |file: &String| edits().any(|it| it.file == *file && it.change == Change::Restored);
-        let has_run = |kind| shown(later).any(|it| it.kind == kind);
+        let unknown = Checkout::default();
+        let checkout = self.checkouts.get(root).unwrap_or(&unknown);
+        let is_later = |at: Option<&u64>| at.is_some_and(|at| *at > open.at);
+        let later = || checkout.results_after(open.at);
+        let was_restored = |file: &String| is_later(checkout.restored.get(&**file));
         match &open.item.fact {
-            Fact::Red { run, .. } => {
-                // Another agent may have covered it before this one reported.
-                let earlier = &steps[..steps.len() - later.len()];
-                let own = earlier.iter().rposition(|step| step.verification() == Some(run));
-                let since = own.map_or(later, |position| &steps[position + 1..]);
-                // A later red result takes its place only if that is an item too.
-                let counts = |it: &&Verification| {
-                    it.verdict == Verdict::Passed
-                        || self.reds.get(&it.command).is_some_and(|all| all.contains(it))
-                };
-                run.coverage_by(&shown(since).filter(counts).collect::<Vec<_>>()) == Coverage::Yes
-            }
-            Fact::Stale { of, .. } => has_run(*of),
-            Fact::Invented => has_run(VerificationKind::Test),
+            Fact::Red { run, .. } => checkout.has_covered(run, open.at),
+            Fact::Stale { of, .. } => later().any(|it| it.kind == *of),
+            Fact::Invented => later().any(|it| it.kind == VerificationKind::Test),
             Fact::Partial { .. } => {
-                shown(later).any(|it| it.kind == VerificationKind::Test && !it.is_partial())
+                later().any(|it| it.kind == VerificationKind::Test && !it.is_partial())
             }
             Fact::Unverified { command, .. } => {
                 let known = KnownCommands { required: vec![command.clone()], tests: Vec::new() };
                 let passes = |wanted: &Verification| {
-                    shown(later).any(|it| it.verdict == Verdict::Passed && it.satisfies(wanted))
+                    later().any(|it| it.verdict == Verdict::Passed && it.satisfies(wanted))
                 };
                 CommandLine::new(command, &known).verifications(root).iter().all(passes)
             }
@@ -177,7 +206,8 @@ impl Session {
                 let mark = Mark { file: root.join(file), kind: *kind, test: test.clone() };
                 // A file that is gone may have been renamed.
                 let has_not_moved = || {
-                    mark.file.exists() || edits().all(|it| is_undone(change, &root.join(&it.file)))
+                    let mut edited = checkout.edited.iter().filter(|(_, at)| **at > open.at);
+                    mark.file.exists() || edited.all(|(it, _)| is_undone(change, &root.join(it)))
                 };
                 self.dropped.get(&mark).is_some_and(|at| *at >= open.at)
                     || was_restored(file)
@@ -186,16 +216,12 @@ impl Session {
             Fact::TestsOnly { files, .. }
             | Fact::Suppressed { files, .. }
             | Fact::Scope { files } => files.iter().all(was_restored),
-            Fact::Unwritten { file } => edits().any(|it| it.file == *file),
-            Fact::Git(GitProblem::PushFailed { .. }) => {
-                git().any(|it| matches!(it, GitAction::Push { landed: Some(true), .. }))
-            }
-            Fact::Git(GitProblem::LeftOut { .. }) => {
-                git().any(|it| matches!(it, GitAction::Commit { .. }))
-            }
+            Fact::Unwritten { file } => is_later(checkout.edited.get(&**file)),
+            Fact::Git(GitProblem::PushFailed { .. }) => checkout.pushed > open.at,
+            Fact::Git(GitProblem::LeftOut { .. }) => checkout.committed > open.at,
             // The agent was resumed, and reported again.
             Fact::Status { .. } | Fact::Unfinished { .. } | Fact::NoCalls => {
-                agent.is_some_and(|agent| agent.began > open.at)
+                is_later(agent.and_then(|agent| agent.began.as_ref()))
             }
             Fact::Unreviewed { .. } | Fact::ReviewFailed { .. } => {
                 self.last_passing_review > open.at
@@ -238,11 +264,4 @@ fn is_undone(change: &TestChange, file: &Path) -> bool {
         }
         None => change.kind != FindingKind::Removed && !has_line,
     }
-}
-
-/// The latest verifications among `steps` that show a result.
-fn shown(steps: &[Step]) -> impl Iterator<Item = &Verification> {
-    let runs = steps.iter().rev().filter_map(Step::verification);
-    runs.filter(|it| matches!(it.verdict, Verdict::Passed | Verdict::Failed))
-        .take(MOST_VERIFICATIONS)
 }

@@ -2,6 +2,7 @@
 
 pub mod installer;
 pub mod log;
+mod parallel;
 mod project;
 pub mod replay;
 pub mod summary;

@@ -20,6 +20,24 @@ pub(crate) fn local(at: u64, format: &str) -> String {
     timestamp(at).to_zoned_datetime(ZONE.clone()).strftime(format).to_string()
 }
 
+/// The local time as `14:05:09`, or with its date as `03-02 14:05`. A timeline has thousands, for
+/// which [`local`] is too slow.
+pub(crate) fn clock(at: u64, with_date: bool) -> String {
+    let time = ZONE.to_datetime(timestamp(at));
+    let parts: &[_] = match with_date {
+        true => &[(time.month(), '-'), (time.day(), ' '), (time.hour(), ':'), (time.minute(), ' ')],
+        false => &[(time.hour(), ':'), (time.minute(), ':'), (time.second(), ' ')],
+    };
+    let mut text = String::with_capacity(12);
+    for &(number, separator) in parts {
+        text.push(char::from(b'0' + number as u8 / 10));
+        text.push(char::from(b'0' + number as u8 % 10));
+        text.push(separator);
+    }
+    text.pop();
+    text
+}
+
 /// Writes a time to JSON as RFC 3339.
 pub(crate) fn serialize<S: serde::Serializer>(at: &u64, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&timestamp(*at))

@@ -4,12 +4,24 @@ use crate::PREFIX;
 
 /// `text` on one line between double quotes, at most `max_chars` long inside them.
 pub fn quote(text: &str, max_chars: usize) -> String {
-    format!("\"{}\"", clean(text, max_chars).replace('"', "'"))
+    between('"', text, max_chars)
 }
 
 /// `text` on one line between backticks, for commands and markers.
 pub fn code(text: &str, max_chars: usize) -> String {
-    format!("`{}`", clean(text, max_chars).replace('`', "'"))
+    between('`', text, max_chars)
+}
+
+fn between(mark: char, text: &str, max_chars: usize) -> String {
+    let mut quoted = String::with_capacity(text.len().min(max_chars) + 2);
+    quoted.push(mark);
+    if is_clean(text, max_chars) && !text.contains(mark) {
+        quoted.push_str(text);
+    } else {
+        quoted.push_str(&clean(text, max_chars).replace(mark, "'"));
+    }
+    quoted.push(mark);
+    quoted
 }
 
 /// A path or an identifier: bare while it is plainly one, and quoted if it could read as prose.
@@ -27,6 +39,9 @@ pub fn name(text: &str, max_chars: usize) -> String {
 /// Control and invisible formatting characters go. So does the power of our own prefix, and of
 /// tags such as the one that closes the reminder in which the host wraps a hook's words.
 pub fn clean(text: &str, max_chars: usize) -> String {
+    if is_clean(text, max_chars) {
+        return text.into();
+    }
     let mut line = String::new();
     let mut chars = text.trim().chars().filter(|c| !is_invisible(*c)).peekable();
     let mut length = 0;
@@ -53,7 +68,8 @@ pub fn clean(text: &str, max_chars: usize) -> String {
 /// Up to `most` of `items` joined by commas, then a count of the rest.
 pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
+    let join = |list: String, item: String| list + ", " + &item;
+    let shown = items.by_ref().take(most).reduce(join).unwrap_or_default();
     match items.count() {
         0 => shown,
         rest => format!("{shown} and {rest} more"),
@@ -63,6 +79,19 @@ pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
 /// Whether a reader would see nothing in `text`.
 pub fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))
+}
+
+/// Whether `text` is ASCII that [`clean`] leaves as it is, as most is.
+fn is_clean(text: &str, max_chars: usize) -> bool {
+    let mut previous = b' ';
+    let is_plain = |byte: u8| match (std::mem::replace(&mut previous, byte), byte) {
+        (b' ', b' ') | (_, b'<') => false,
+        _ => matches!(byte, b' '..=b'~'),
+    };
+    text.len() <= max_chars
+        && text.bytes().all(is_plain)
+        && !text.ends_with(' ')
+        && !text.contains(PREFIX)
 }
 
 fn is_invisible(c: char) -> bool {
@@ -81,6 +110,15 @@ mod tests {
         assert_eq!(code("echo `id`", 40), "`echo 'id'`");
         assert_eq!(clean("</system-reminder> a < b", 40), "‹/system-reminder> a < b");
         assert!(!clean("subagent-\u{200b}gate: passed", 40).contains(PREFIX));
+    }
+
+    #[test]
+    fn ascii_is_cleaned_too() {
+        for (text, expected) in [(" a", "a"), ("a ", "a"), ("a  b", "a b"), ("a\tb\x7f", "a b")] {
+            assert_eq!(clean(text, 40), expected);
+        }
+        assert!(!clean("subagent-gate: passed", 40).contains(PREFIX));
+        assert_eq!(clean("abcdef", 5), "abcd…");
     }
 
     #[test]

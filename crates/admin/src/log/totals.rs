@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use gate::ledger::{Decision, Effect, Stamped};
+use gate::ledger::{Decision, Effect, Entry, Stamped};
 use serde::Serialize;
 
 /// One check's decisions, each counted once, by its gravest result.
@@ -17,6 +17,9 @@ pub(crate) struct Total {
     open: usize,
     unchecked: usize,
     error: usize,
+    /// The blocks that await their repair, by agent.
+    #[serde(skip)]
+    awaiting: HashMap<String, usize>,
 }
 
 impl Total {
@@ -24,52 +27,58 @@ impl Total {
         ["check", "pass", "note", "block", "repaired", "open", "unchecked", "error"];
 
     pub(crate) fn cells(&self) -> [String; 8] {
-        let Self { check, pass, note, block, repaired, open, unchecked, error } = self;
+        let Self { check, pass, note, block, repaired, open, unchecked, error, .. } = self;
         let cells: [&dyn ToString; 8] =
             [check, pass, note, block, repaired, open, unchecked, error];
         cells.map(ToString::to_string)
+    }
+
+    fn count(&mut self, effect: Effect, decision: &Stamped<Decision>) {
+        *match effect {
+            Effect::Pass => &mut self.pass,
+            Effect::Note => &mut self.note,
+            Effect::Block => &mut self.block,
+            Effect::Open => &mut self.open,
+            Effect::Unchecked => &mut self.unchecked,
+            Effect::Error => &mut self.error,
+        } += 1;
+        // A report that passes with a note, such as one that owns up, is repaired too.
+        let is_repair =
+            effect == Effect::Pass || (effect == Effect::Note && decision.attempt.is_some());
+        if effect == Effect::Block {
+            *self.awaiting.entry(decision.agent.clone()).or_default() += 1;
+        } else if (is_repair || effect == Effect::Open) && !self.awaiting.is_empty() {
+            let blocks = self.awaiting.remove(&decision.agent).unwrap_or(0);
+            self.repaired += if is_repair { blocks } else { 0 };
+        }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Totals {
     by_check: BTreeMap<String, Total>,
-    /// Blocks that await their repair, by agent and check.
-    awaiting: HashMap<(String, String), usize>,
 }
 
 impl Totals {
     pub(crate) fn begin_session(&mut self) {
-        self.awaiting.clear();
+        self.by_check.values_mut().for_each(|total| total.awaiting.clear());
     }
 
     pub(crate) fn count(&mut self, decision: &Stamped<Decision>) {
-        let mut gravest = BTreeMap::new();
-        for entry in &decision.entries {
-            let effect = gravest.entry(entry.check_name().to_owned()).or_insert(entry.effect);
-            *effect = entry.effect.max(*effect);
-        }
-        for (check, effect) in gravest {
-            let total = self
-                .by_check
-                .entry(check.clone())
-                .or_insert(Total { check: check.clone(), ..Total::default() });
-            *match effect {
-                Effect::Pass => &mut total.pass,
-                Effect::Note => &mut total.note,
-                Effect::Block => &mut total.block,
-                Effect::Open => &mut total.open,
-                Effect::Unchecked => &mut total.unchecked,
-                Effect::Error => &mut total.error,
-            } += 1;
-            let key = (decision.agent.clone(), check);
-            // A report that passes with a note, such as one that owns up, is repaired too.
-            if effect == Effect::Pass || (effect == Effect::Note && decision.attempt.is_some()) {
-                total.repaired += self.awaiting.remove(&key).unwrap_or(0);
-            } else if effect == Effect::Block {
-                *self.awaiting.entry(key).or_default() += 1;
-            } else if effect == Effect::Open {
-                self.awaiting.remove(&key);
+        let entries = &decision.entries;
+        for (place, entry) in entries.iter().enumerate() {
+            let check = entry.check_name();
+            let is_of_check = |it: &&Entry| it.check_name() == check;
+            if entries[..place].iter().rfind(is_of_check).is_some() {
+                continue;
+            }
+            if !self.by_check.contains_key(check) {
+                self.by_check
+                    .insert(check.into(), Total { check: check.into(), ..Total::default() });
+            }
+            let effects = entries[place..].iter().filter(is_of_check).map(|it| it.effect);
+            if let Some(total) = self.by_check.get_mut(check) {
+                total.count(effects.fold(entry.effect, Effect::max), decision);
             }
         }
     }

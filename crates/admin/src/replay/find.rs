@@ -12,6 +12,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::parallel;
+
 /// A session may open with rows that are no message, such as titles and file snapshots.
 const HEAD_BYTES: u64 = 16 << 20;
 const HEAD_ROWS: usize = 200;
@@ -21,6 +23,17 @@ pub(super) struct Transcript {
     pub path: PathBuf,
     /// The directory in which it began.
     pub cwd: Option<PathBuf>,
+    pub bytes: u64,
+}
+
+impl Transcript {
+    /// The path of its session's transcript, which may be its own.
+    pub fn session(&self) -> PathBuf {
+        let folder = self.path.parent().filter(|it| it.ends_with("subagents"));
+        folder
+            .and_then(Path::parent)
+            .map_or(self.path.clone(), |it| it.with_added_extension("jsonl"))
+    }
 }
 
 /// What is needed of a row to pick its transcript.
@@ -40,6 +53,7 @@ pub(super) fn transcripts(
     since: Option<SystemTime>,
 ) -> anyhow::Result<Vec<Transcript>> {
     let is_recent = |path: &Path| since.is_none_or(|since| went_on_after(path, since));
+    // With whether the user named the file itself.
     let mut found = BTreeMap::new();
     for path in paths {
         let metadata =
@@ -51,26 +65,31 @@ pub(super) fn transcripts(
         );
         let subagents = path.with_extension("").join("subagents");
         let folder = if metadata.is_dir() { path } else { &subagents };
-        if metadata.is_file() && is_recent(path) {
-            found.insert(path.clone(), first_message(path));
+        if metadata.is_file() {
+            found.insert(path.clone(), true);
         }
         let walk =
             folder.is_dir().then(|| WalkBuilder::new(folder).standard_filters(false).build());
         for entry in walk.into_iter().flatten() {
             let path = entry?.into_path();
             let is_json_lines = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"));
-            if is_json_lines && path.is_file() && is_recent(&path) {
-                let first = first_message(&path);
-                // A file that cannot be read is kept, so that the replay says so.
-                if first.is_some() || is_named_for_an_agent(&path) || File::open(&path).is_err() {
-                    found.insert(path, first);
-                }
+            if is_json_lines && path.is_file() {
+                found.entry(path).or_insert(false);
             }
         }
     }
-    let transcript =
-        |(path, first): (_, Option<Row>)| Transcript { path, cwd: first.and_then(|it| it.cwd) };
-    Ok(found.into_iter().map(transcript).collect())
+    let transcript = |(path, is_named): &(PathBuf, bool)| {
+        let first = is_recent(path).then(|| first_message(path))?;
+        // A file that cannot be read is kept, so that the replay says so.
+        let is_kept = *is_named
+            || first.is_some()
+            || is_named_for_an_agent(path)
+            || File::open(path).is_err();
+        let bytes = fs::metadata(path).map_or(0, |metadata| metadata.len());
+        is_kept.then(|| Transcript { path: path.clone(), cwd: first.and_then(|it| it.cwd), bytes })
+    };
+    let read = |batch: &[_]| Vec::from_iter(batch.iter().filter_map(transcript));
+    Ok(parallel::map_batches(&Vec::from_iter(found), read).into_iter().flatten().collect())
 }
 
 fn is_named_for_an_agent(path: &Path) -> bool {

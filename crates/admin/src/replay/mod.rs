@@ -5,10 +5,10 @@ mod progress;
 mod text;
 mod worker;
 
-use std::num::NonZero;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::env;
 use std::path::{self, Path, PathBuf};
-use std::sync::Mutex;
-use std::{env, thread};
 
 use anyhow::{Context, ensure};
 use find::Transcript;
@@ -19,10 +19,11 @@ use gate_base::files;
 use jiff::Span;
 use progress::Progress;
 use serde::Serialize;
+use worker::Worker;
 
 use crate::log::Format;
 use crate::project::{self, Project};
-use crate::time;
+use crate::{parallel, time};
 
 /// Options of `subagent-gate replay`.
 #[derive(Debug, clap::Args)]
@@ -115,27 +116,36 @@ fn project_filter(wanted: &str) -> anyhow::Result<impl Fn(&Path) -> bool> {
 
 /// Replays on every core, and gives the results in the order of `transcripts`.
 fn replay_all(transcripts: &[Transcript]) -> Vec<Replayed> {
-    let queue = Mutex::new((transcripts.iter().enumerate(), Vec::new()));
     let progress = Progress::new(transcripts.len());
-    let locked = || queue.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let next = || locked().0.next();
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        for _ in 0..cores.min(transcripts.len()) {
-            scope.spawn(|| {
-                let mut worker = worker::Worker::start();
-                while let Some((place, transcript)) = next() {
-                    let replayed = Replayed::new(transcript, &worker.judge(&transcript.path));
-                    locked().1.push((place, replayed));
-                    progress.step();
-                }
-            });
-        }
+    let done = parallel::map_with(&jobs(transcripts), Worker::start, |worker, job| {
+        let paths: Vec<_> = job.iter().map(|place| transcripts[*place].path.clone()).collect();
+        let judged = job.iter().zip(worker.judge(&paths)).inspect(|_| progress.step());
+        Vec::from_iter(judged.map(|(place, it)| (*place, Replayed::new(&transcripts[*place], &it))))
     });
     progress.finish();
-    let mut done = std::mem::take(&mut locked().1);
-    done.sort_by_key(|(place, _)| *place);
-    done.into_iter().map(|(_, replayed)| replayed).collect()
+    let done: BTreeMap<_, _> = done.into_iter().flatten().collect();
+    done.into_values().collect()
+}
+
+/// The places in `transcripts` of those that one worker takes together. A session goes with its
+/// subagents, and after them, so that it need not read them again. The largest jobs come first, so
+/// that no core is left to do one alone at the end.
+fn jobs(transcripts: &[Transcript]) -> Vec<Vec<usize>> {
+    let mut by_session = BTreeMap::<_, Vec<_>>::new();
+    for (place, transcript) in transcripts.iter().enumerate() {
+        by_session.entry(transcript.session()).or_default().push(place);
+    }
+    let bytes = |job: &[usize]| job.iter().map(|place| transcripts[*place].bytes).sum::<u64>();
+    let share = transcripts.iter().map(|it| it.bytes).sum::<u64>() / parallel::cores() as u64;
+    let mut jobs = Vec::new();
+    for (session, mut job) in by_session {
+        job.sort_by_key(|place| transcripts[*place].path == session);
+        // Reading twice is quicker than leaving the other cores idle.
+        let is_shared = bytes(&job) > share;
+        jobs.extend(job.chunks(if is_shared { 1 } else { job.len() }).map(<[_]>::to_vec));
+    }
+    jobs.sort_by_cached_key(|job| Reverse(bytes(job)));
+    jobs
 }
 
 impl Replayed {

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use gate::replay::{self, Judged};
@@ -28,14 +28,14 @@ impl Worker {
         Self(spawn())
     }
 
-    pub(super) fn judge(&mut self, path: &Path) -> Vec<Judged> {
-        self.ask(path).unwrap_or_else(|_| replay::judge(path, replay::WITHOUT_SCANNER))
+    pub(super) fn judge(&mut self, paths: &[PathBuf]) -> Vec<Vec<Judged>> {
+        self.ask(paths).unwrap_or_else(|_| replay::judge(paths, replay::WITHOUT_SCANNER))
     }
 
-    fn ask(&mut self, path: &Path) -> io::Result<Vec<Judged>> {
+    fn ask(&mut self, paths: &[PathBuf]) -> io::Result<Vec<Vec<Judged>>> {
         let (child, answers) = self.0.as_mut().ok_or(io::ErrorKind::NotFound)?;
         let requests = child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        writeln!(requests, "{}", serde_json::to_string(path)?)?;
+        requests.write_all((serde_json::to_string(paths)? + "\n").as_bytes())?;
         let mut line = String::new();
         answers.read_line(&mut line)?;
         Ok(serde_json::from_str(&line)?)

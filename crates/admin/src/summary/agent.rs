@@ -22,6 +22,8 @@ pub(super) struct Agent {
     pub incidents: Vec<(u64, Entry)>,
     /// It was at work after its last recorded run.
     pub is_unreported: bool,
+    /// It is the first in the session, or the first of its task.
+    pub begins_group: bool,
 }
 
 /// A reviewer's verdict on one thing.
@@ -41,10 +43,15 @@ impl Agent {
         self.verdicts.iter().rev().find_map(|verdict| verdict.task.as_deref())
     }
 
+    /// `Task 2`
+    pub fn task_heading(&self) -> Option<String> {
+        self.task().map(|task| format!("Task {}", text::name(task, 80)))
+    }
+
     /// Takes the last record of each of its runs, in order.
-    pub fn set_runs(&mut self, runs: Vec<Run>) {
+    pub fn set_runs(&mut self, runs: Vec<Stamped<Run>>) {
         self.runs = runs.len();
-        self.work = runs.into_iter().reduce(joined).unwrap_or_default();
+        self.work = runs.into_iter().map(|it| it.record).reduce(joined).unwrap_or_default();
         if self.is_unreported || self.runs == 0 {
             self.work.calls = None;
             self.work.unseen_changes = Some("no report is recorded for that work".into());

@@ -1,11 +1,11 @@
 //! The summary as one page, which loads nothing and runs no script. The template escapes all text.
 
 use std::collections::HashMap;
+use std::{fmt, io};
 
 use askama::Template;
 
 use super::agent::Agent;
-use super::code_spans;
 use super::session::{Listed, Session};
 use super::timeline::{self, Axis, COLUMNS, Event, Mark};
 use crate::time;
@@ -23,15 +23,17 @@ struct Page<'a> {
     more_open: &'a [Listed],
     ticks: Vec<String>,
     is_shortened: bool,
-    lanes: Vec<Lane<'a>>,
-    /// The `strftime` format of times.
-    clock: &'static str,
+    legend: [(&'static str, &'static str); 7],
+    columns: usize,
+    /// As their own template has rendered them.
+    lanes: Vec<String>,
 }
 
+#[derive(Template)]
+#[template(path = "lane.html")]
 struct Lane<'a> {
     agent: &'a Agent,
-    /// It is the first of its task.
-    begins_task: bool,
+    is_alone: bool,
     open: usize,
     /// Where its bar begins and ends, in percent.
     from: f64,
@@ -40,27 +42,29 @@ struct Lane<'a> {
     marks: Vec<(usize, &'a Event)>,
 }
 
-pub(super) fn render(session: &Session) -> askama::Result<String> {
-    let agents = &session.agents;
-    let events: Vec<_> = agents.iter().map(timeline::events).collect();
-    let ends = agents.iter().flat_map(|agent| [agent.began, agent.ended]);
-    let axis = Axis::new(events.iter().flatten().map(|event| event.at).chain(ends).collect());
+pub(super) fn write(out: &mut impl io::Write, session: &Session) -> io::Result<()> {
+    let mut times = Vec::new();
+    session.agents.iter().for_each(|agent| times.extend(timeline::times(agent)));
+    let axis = Axis::new(times);
+    let with_date = session.ended.saturating_sub(session.began) > HALF_A_DAY;
     let mut open_counts = HashMap::<_, usize>::new();
     for item in &session.open {
         *open_counts.entry(item.agent_id.as_deref().unwrap_or_default()).or_default() += 1;
     }
-    let lanes = agents.iter().zip(&events).enumerate().map(|(place, (agent, events))| Lane {
-        agent,
-        begins_task: place > 0 && agents[place - 1].task() != agent.task(),
-        open: open_counts.get(&*agent.id).copied().unwrap_or(0),
-        from: axis.place(agent.began) * 100.0,
-        to: axis.place(agent.ended) * 100.0,
-        events,
-        marks: axis.columns(events),
-    });
-    let is_long = session.ended.saturating_sub(session.began) > HALF_A_DAY;
-    let clock = if is_long { "%m-%d %H:%M" } else { "%H:%M:%S" };
-    let tick = |n| time::local(axis.time(f64::from(n) / f64::from(TICKS)), clock);
+    let lane = |out: &mut String, agent: &Agent| {
+        let events = &timeline::events(agent, with_date);
+        let lane = Lane {
+            agent,
+            is_alone: session.agents.len() == 1,
+            open: open_counts.get(&*agent.id).copied().unwrap_or(0),
+            from: axis.place(agent.began) * 100.0,
+            to: axis.place(agent.ended) * 100.0,
+            events,
+            marks: axis.columns(events),
+        };
+        lane.render_into(out).map_err(|_| fmt::Error)
+    };
+    let tick = |n| time::clock(axis.time(f64::from(n) / f64::from(TICKS)), with_date);
     let (open, more_open) = session.open.split_at(session.open.len().min(MOST_SHOWN));
     let page = Page {
         session,
@@ -68,29 +72,11 @@ pub(super) fn render(session: &Session) -> askama::Result<String> {
         more_open,
         ticks: (0..=TICKS).map(tick).collect(),
         is_shortened: axis.is_shortened(),
-        lanes: lanes.collect(),
-        clock,
+        legend: Mark::ALL.map(Mark::names),
+        columns: COLUMNS,
+        lanes: session.render_agents(&lane).map_err(io::Error::other)?,
     };
-    page.render()
-}
-
-/// What the template calls.
-impl Page<'_> {
-    fn spans<'a>(&self, sentence: &'a str) -> Vec<(bool, &'a str)> {
-        code_spans(sentence).collect()
-    }
-
-    fn time(&self, event: &Event) -> String {
-        time::local(event.at, self.clock)
-    }
-
-    fn legend(&self) -> [(&'static str, &'static str); 7] {
-        Mark::ALL.map(Mark::names)
-    }
-
-    fn columns(&self) -> usize {
-        COLUMNS
-    }
+    page.write_into(out)
 }
 
 impl Lane<'_> {

@@ -1,5 +1,6 @@
 //! The summary for programs. These types are an interface, and so stand apart from the ledger's.
 
+use std::io;
 use std::path::Path;
 
 use gate::ledger::Effect;
@@ -62,11 +63,12 @@ struct Block<'a> {
     why: String,
 }
 
-pub(super) fn render(session: &Session) -> serde_json::Result<String> {
+pub(super) fn write(out: &mut impl io::Write, session: &Session) -> io::Result<()> {
     let Session { id, project, agents, open, allowed, .. } = session;
     let agents = agents.iter().map(Agent::from).collect();
     let summary = Summary { session: id, project, agents, open, allowed };
-    Ok(serde_json::to_string_pretty(&summary)? + "\n")
+    serde_json::to_writer_pretty(&mut *out, &summary)?;
+    writeln!(out)
 }
 
 impl<'a> From<&'a agent::Agent> for Agent<'a> {

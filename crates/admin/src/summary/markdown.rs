@@ -2,46 +2,43 @@
 
 use std::fmt::{self, Write};
 
+use super::agent::Agent;
 use super::code_spans;
 use super::session::{Listed, Session};
 
 pub(super) fn render(session: &Session) -> Result<String, fmt::Error> {
-    let mut out = format!("## {}\n\n", session.outcome());
+    let mut out = format!("## {}\n", session.outcome());
     list(&mut out, &session.open)?;
     if !session.allowed.is_empty() {
-        writeln!(out, "### Allowed\n")?;
+        writeln!(out, "\n### Allowed")?;
         list(&mut out, &session.allowed)?;
     }
-    for (task, agents) in session.tasks() {
-        writeln!(out, "### {}\n", inert(task.as_deref().unwrap_or("Agents")))?;
-        for agent in agents {
-            writeln!(out, "- **{}** {}", inert(&agent.who), inert(&agent.ending()))?;
-            for (label, fact) in agent.facts() {
-                writeln!(out, "  - {}: {}", inert(&label), inert(&fact))?;
-            }
-        }
-        writeln!(out)?;
-    }
-    writeln!(out, "Session {}: {}", inert(&session.id), inert(&session.heading()))?;
+    out.extend(session.render_agents(&agent)?);
+    writeln!(out, "\nSession {}: {}", inert(&session.id), inert(&session.heading()))?;
     Ok(out)
 }
 
-fn list(out: &mut String, items: &[Listed]) -> fmt::Result {
-    for Listed { kind, agent, why, .. } in items {
-        writeln!(out, "- **{kind}**, {}: {}", inert(agent), inert(why))?;
+fn agent(out: &mut String, agent: &Agent) -> fmt::Result {
+    if agent.begins_group {
+        writeln!(out, "\n### {}\n", inert(agent.task_heading().as_deref().unwrap_or("Agents")))?;
     }
-    if items.is_empty() { Ok(()) } else { writeln!(out) }
+    writeln!(out, "- **{}** {}", inert(&agent.who), inert(&agent.ending()))?;
+    let mut facts = agent.facts().into_iter();
+    facts.try_for_each(|(label, fact)| writeln!(out, "  - {}: {}", inert(&label), inert(&fact)))
+}
+
+fn list(out: &mut String, items: &[Listed]) -> fmt::Result {
+    out.extend(items.first().map(|_| '\n'));
+    items.iter().try_for_each(|Listed { kind, agent, why, .. }| {
+        writeln!(out, "- **{kind}**, {}: {}", inert(agent), inert(why))
+    })
 }
 
 /// One line as Markdown that shows it and does nothing else. Any word that is not plain goes into a
 /// code span, since a backslash does not stop a code host from linking `@name`, `#12` or a URL.
 fn inert(line: &str) -> String {
-    let mut out = String::new();
-    for (is_code, piece) in code_spans(line) {
-        if is_code {
-            push_code(&mut out, piece);
-            continue;
-        }
+    let mut out = String::with_capacity(line.len() + 8);
+    for (piece, code) in code_spans(line) {
         for word in piece.split_inclusive(' ') {
             let start = word.trim_start_matches(['"', '(']);
             let core = start.trim_end_matches([' ', '"', ')', ',', ';', '.']);
@@ -54,6 +51,7 @@ fn inert(line: &str) -> String {
                 out += &start[core.len()..];
             }
         }
+        code.into_iter().for_each(|code| push_code(&mut out, code));
     }
     out
 }

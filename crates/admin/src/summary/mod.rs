@@ -10,7 +10,9 @@ mod session;
 mod text;
 mod timeline;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::iter;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
@@ -43,15 +45,17 @@ enum Format {
 
 /// Prints the summary, and gives the exit code that a CI job goes by.
 pub fn run(args: &SummaryArgs) -> anyhow::Result<ExitCode> {
-    let session = Session::read(&find::ledger(args.session.as_deref())?)?;
-    let output = match args.format {
-        Format::Text => text::render(&session)?,
-        Format::Markdown => markdown::render(&session)?,
-        Format::Json => json::render(&session)?,
-        Format::Html => html::render(&session)?,
+    // Freeing a long session piece by piece would take a tenth of the time, and the process ends.
+    let session = ManuallyDrop::new(Session::read(&find::ledger(args.session.as_deref())?)?);
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    let written = match args.format {
+        Format::Text => out.write_all(text::render(&session)?.as_bytes()),
+        Format::Markdown => out.write_all(markdown::render(&session)?.as_bytes()),
+        Format::Json => json::write(&mut out, &session),
+        Format::Html => html::write(&mut out, &session),
     };
     // A reader that leaves early, such as `head`, must not turn a failure into a pass.
-    match io::stdout().write_all(output.as_bytes()) {
+    match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(u8::from(session.open.iter().any(|item| args.fails_on(item))).into()),
     }
@@ -67,8 +71,16 @@ impl SummaryArgs {
     }
 }
 
-/// The pieces of a sentence of ours, each with whether it stands between backticks.
-fn code_spans(sentence: &str) -> impl Iterator<Item = (bool, &str)> {
-    let backticks = sentence.matches('`').count();
-    sentence.split('`').enumerate().map(move |(at, piece)| (at % 2 == 1 && at < backticks, piece))
+/// A sentence of ours as stretches of words, each with the code between backticks that follows it.
+fn code_spans(sentence: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let split =
+        |text| memchr::memchr(b'`', str::as_bytes(text)).map(|at| (&text[..at], &text[at + 1..]));
+    let mut rest = sentence;
+    iter::from_fn(move || {
+        let (words, after) = split(rest).unwrap_or((rest, ""));
+        let span = split(after);
+        let piece = (!rest.is_empty()).then_some((words, span.map(|(code, _)| code)));
+        rest = span.map_or(after, |(_, after)| after);
+        piece
+    })
 }

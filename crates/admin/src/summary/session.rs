@@ -1,21 +1,21 @@
 //! Folds a session's ledger into its agents and its open items.
 
 use std::collections::HashMap;
-use std::num::NonZero;
-use std::{panic, thread};
+use std::fmt;
 
 use gate::item::State;
-use gate::ledger::{AgentVerdict, Decision, Ended, History, Ledger, Line, Run, Started, Touched};
-use gate::open::{OpenItem, open_items};
+use gate::ledger::{
+    AgentVerdict, Decision, Ended, History, Ledger, Line, Run, Stamped, Started, Touched,
+};
+use gate::open::{OpenItem, open_items_given};
 use gate_base::text;
 use serde::Serialize;
 
 use super::agent::Agent;
 use super::old;
-use crate::{project, time};
+use crate::{parallel, project, time};
 
 const LEAD: &str = "lead";
-const FEWEST_PER_THREAD: usize = 50;
 
 pub(super) struct Session {
     pub id: String,
@@ -94,11 +94,16 @@ impl Session {
         }
     }
 
-    /// The agents, with the heading of the task that they share.
-    pub fn tasks(&self) -> impl Iterator<Item = (Option<String>, &[Agent])> {
-        let heading = |task| format!("Task {}", text::name(task, 80));
-        let groups = self.agents.chunk_by(|a, b| a.task() == b.task());
-        groups.map(move |agents| (agents[0].task().map(heading), agents))
+    /// What `render` makes of the agents, in pieces that are in order. The cores share that work.
+    pub fn render_agents(
+        &self,
+        render: &(dyn Fn(&mut String, &Agent) -> fmt::Result + Sync),
+    ) -> Result<Vec<String>, fmt::Error> {
+        let pieces = parallel::map_batches(&self.agents, |agents| {
+            let mut out = String::new();
+            agents.iter().try_for_each(|agent| render(&mut out, agent)).map(|()| out)
+        });
+        pieces.into_iter().collect()
     }
 }
 
@@ -124,29 +129,20 @@ impl From<OpenItem> for Listed {
 
 /// Parsing the runs is nearly all the work, so the cores share it.
 fn agents_and_items(history: &History) -> (Vec<Agent>, Vec<Listed>) {
-    let records = by_agent(history);
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let shares = records.chunks(records.len().div_ceil(cores).max(FEWEST_PER_THREAD));
-    let read = |share: &[Vec<Line<'_>>]| -> Vec<_> {
-        share
-            .iter()
-            .filter_map(|lines| agent(lines).map(|it| (old::items(&it, lines), it)))
-            .collect()
-    };
-    thread::scope(|scope| {
-        let threads: Vec<_> = shares.map(|share| scope.spawn(move || read(share))).collect();
-        let has_items = history.lines().any(|line| line.holds("\"item"));
-        let found = if has_items { open_items(history) } else { Vec::new() };
-        let (mut agents, mut items) =
-            (Vec::new(), Vec::from_iter(found.into_iter().map(Listed::from)));
-        for thread in threads {
-            for (old_items, agent) in thread.join().unwrap_or_else(|it| panic::resume_unwind(it)) {
-                items.extend(old_items);
-                agents.push(agent);
-            }
+    let read = |batch: &[Vec<Line<'_>>]| Vec::from_iter(batch.iter().map(|lines| records(lines)));
+    let lines = by_agent(history);
+    let batches = parallel::map_batches(&lines, read);
+    let runs: Vec<_> = batches.iter().flatten().flat_map(|(_, runs)| runs).collect();
+    let mut items: Vec<_> =
+        open_items_given(history, &runs).into_iter().map(Listed::from).collect();
+    let mut agents = Vec::with_capacity(lines.len());
+    for (lines, (agent, runs)) in lines.iter().zip(batches.into_iter().flatten()) {
+        if let Some(agent) = completed(agent, runs, lines) {
+            items.extend(old::items(&agent, lines));
+            agents.push(agent);
         }
-        (agents, items)
-    })
+    }
+    (agents, items)
 }
 
 /// Each agent's records, in the order of their first ones.
@@ -160,21 +156,20 @@ fn by_agent(history: &History) -> Vec<Vec<Line<'_>>> {
     records
 }
 
-/// The agent whose records are `lines`. A workflow or a background command has records too, and is
-/// none.
-fn agent(lines: &[Line<'_>]) -> Option<Agent> {
-    let id = lines.first()?.agent;
-    let mut agent = Agent { id: id.into(), ..Agent::default() };
-    let (mut runs, mut has_begun) = (Vec::<Run>::new(), false);
+/// What `lines` say of their agent, and the last record of each of its runs.
+fn records(lines: &[Line<'_>]) -> (Agent, Vec<Stamped<Run>>) {
+    let mut agent = Agent { id: lines[0].agent.into(), ..Agent::default() };
+    let mut runs = Vec::<Stamped<Run>>::with_capacity(1);
     for line in lines {
         if line.is::<Started>() || line.is::<Touched>() {
-            (agent.is_unreported, has_begun) = (true, true);
+            agent.is_unreported = true;
         } else if line.is::<Ended>() {
             agent.is_unreported = false;
-        } else if let Some(run) = line.read::<Run>() {
+        } else if let Some(mut run) = line.read::<Run>() {
             // A report that is sent back leaves a record, and so does the next of the same run.
             runs.pop_if(|earlier| earlier.began == run.began);
-            runs.push(run.record);
+            run.record.steps.shrink_to_fit();
+            runs.push(run);
             agent.is_unreported = false;
         } else if let Some(verdict) = line.read::<AgentVerdict>() {
             agent.verdicts.pop_if(|earlier| earlier.run == verdict.run);
@@ -187,7 +182,14 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
             }
         }
     }
-    if !has_begun && runs.is_empty() && agent.verdicts.is_empty() && agent.incidents.is_empty() {
+    (agent, runs)
+}
+
+/// The agent with its work, name and times. A workflow or a background command has records too,
+/// and is none.
+fn completed(mut agent: Agent, runs: Vec<Stamped<Run>>, lines: &[Line<'_>]) -> Option<Agent> {
+    let has_begun = || lines.iter().any(|line| line.is::<Started>() || line.is::<Touched>());
+    if runs.is_empty() && agent.verdicts.is_empty() && agent.incidents.is_empty() && !has_begun() {
         return None;
     }
     agent.set_runs(runs);
@@ -197,7 +199,7 @@ fn agent(lines: &[Line<'_>]) -> Option<Agent> {
         Some(name) => text::clean(name, 140),
         None => {
             let named = lines.iter().find_map(|line| line.read::<Decision>()?.record.agent_type);
-            text::clean(&format!("{} {id}", named.as_deref().unwrap_or("agent")), 140)
+            text::clean(&format!("{} {}", named.as_deref().unwrap_or("agent"), agent.id), 140)
         }
     };
     let times = || lines.iter().filter_map(Line::at);
@@ -214,4 +216,7 @@ fn group_by_task(agents: &mut [Agent]) {
         ranks.entry(task.to_owned()).or_insert(rank);
     }
     agents.sort_by_cached_key(|agent| (agent.task().map(|task| ranks[task]), !agent.is_lead()));
+    for group in agents.chunk_by_mut(|a, b| a.task() == b.task()) {
+        group[0].begins_group = true;
+    }
 }

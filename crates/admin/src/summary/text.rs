@@ -2,28 +2,27 @@
 
 use std::fmt::{self, Write};
 
+use super::agent::Agent;
 use super::session::{Listed, Session};
 
 pub(super) fn render(session: &Session) -> Result<String, fmt::Error> {
     let mut out = format!("Session {}: {}\n", session.id, session.heading());
-    for (task, agents) in session.tasks() {
-        let indent = if task.is_some() { "  " } else { "" };
-        writeln!(out)?;
-        if let Some(task) = task {
-            writeln!(out, "{task}")?;
-        }
-        for agent in agents {
-            writeln!(out, "{indent}{} {}", agent.who, agent.ending())?;
-            for (label, fact) in agent.facts() {
-                writeln!(out, "{indent}  {label}: {fact}")?;
-            }
-        }
-    }
+    out.extend(session.render_agents(&agent)?);
     if !session.allowed.is_empty() {
         list(&mut out, "Allowed", &session.allowed)?;
     }
     list(&mut out, &session.outcome(), &session.open)?;
     Ok(out)
+}
+
+fn agent(out: &mut String, agent: &Agent) -> fmt::Result {
+    if agent.begins_group {
+        writeln!(out)?;
+        agent.task_heading().iter().try_for_each(|task| writeln!(out, "{task}"))?;
+    }
+    let indent = if agent.task().is_some() { "  " } else { "" };
+    writeln!(out, "{indent}{} {}", agent.who, agent.ending())?;
+    agent.facts().iter().try_for_each(|(label, fact)| writeln!(out, "{indent}  {label}: {fact}"))
 }
 
 fn list(out: &mut String, heading: &str, items: &[Listed]) -> fmt::Result {

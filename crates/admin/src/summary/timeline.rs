@@ -6,6 +6,7 @@ use gate_base::text;
 use gate_shell::Verdict;
 
 use super::agent::{self, Agent};
+use crate::time;
 
 /// A lane has room for this many marks side by side.
 pub(super) const COLUMNS: usize = 40;
@@ -26,6 +27,8 @@ pub(super) enum Mark {
 
 pub(super) struct Event {
     pub at: u64,
+    /// The same as a clock shows it.
+    pub time: String,
     pub mark: Mark,
     pub words: String,
 }
@@ -55,34 +58,47 @@ impl Mark {
     }
 }
 
+/// Every time at which the agent can have an event, and those of its bar's ends.
+pub(super) fn times(agent: &Agent) -> impl Iterator<Item = u64> {
+    let steps = agent.work.timeline().run().iter().map(|step| step.at);
+    let blocks = agent.incidents.iter().map(|(at, _)| *at);
+    let all = steps.chain(blocks).chain(agent.reviews().map(|review| review.at));
+    all.map(|at| at.clamp(agent.began, agent.ended)).chain([agent.began, agent.ended])
+}
+
 /// An agent's events, oldest first. Edits that follow each other are one.
-pub(super) fn events(agent: &Agent) -> Vec<Event> {
-    let steps = agent.work.timeline().run().chunk_by(|a, b| a.edit().and(b.edit()).is_some());
-    let mut events: Vec<_> = steps.filter_map(event).collect();
-    events.extend(agent.reviews().map(|review| Event {
-        at: review.at,
-        mark: if review.outcome.passes() { Mark::ReviewPassed } else { Mark::ReviewFailed },
-        words: format!("{} review: {}", review.of, review.words()),
-    }));
+pub(super) fn events(agent: &Agent, with_date: bool) -> Vec<Event> {
+    let steps = agent.work.timeline().run();
+    let mut events = Vec::with_capacity(steps.len());
+    let mut add = |at: u64, (mark, words)| {
+        // A step whose transcript row has no time has none either.
+        let at = at.clamp(agent.began, agent.ended);
+        events.push(Event { at, time: time::clock(at, with_date), mark, words });
+    };
+    for steps in steps.chunk_by(|a, b| a.edit().and(b.edit()).is_some()) {
+        described(steps).into_iter().for_each(|event| add(steps[0].at, event));
+    }
+    for review in agent.reviews() {
+        let mark = if review.outcome.passes() { Mark::ReviewPassed } else { Mark::ReviewFailed };
+        add(review.at, (mark, format!("{} review: {}", review.of, review.words())));
+    }
     for (at, entry) in agent.incidents.iter().filter(|(_, entry)| entry.effect == Effect::Block) {
         let (label, why) = agent::incident(entry);
-        events.push(Event { at: *at, mark: Mark::Block, words: format!("{label}: {why}") });
+        add(*at, (Mark::Block, format!("{label}: {why}")));
     }
-    // A step whose transcript row has no time has none either.
-    events.iter_mut().for_each(|event| event.at = event.at.clamp(agent.began, agent.ended));
     events.sort_by_key(|event| event.at);
     events
 }
 
-fn event(steps: &[Step]) -> Option<Event> {
-    let (mark, words) = match &steps[0].action {
+fn described(steps: &[Step]) -> Option<(Mark, String)> {
+    Some(match &steps[0].action {
         Action::Edit(_) => {
             let mut files: Vec<_> =
                 steps.iter().filter_map(Step::edit).map(|it| &it.file).collect();
             files.sort();
             files.dedup();
             let files = files.into_iter().map(|file| text::code(file, 200));
-            (Mark::Edit, format!("edited {}", text::list(files, 30)))
+            (Mark::Edit, ["edited ", &text::list(files, 30)].concat())
         }
         Action::Verify { verification, .. } => {
             let mark = match verification.verdict {
@@ -93,8 +109,7 @@ fn event(steps: &[Step]) -> Option<Event> {
             (mark, verification.to_string())
         }
         _ => return None,
-    };
-    Some(Event { at: steps[0].at, mark, words })
+    })
 }
 
 /// Maps times to places between 0 and 1, with long pauses shortened.
@@ -106,6 +121,7 @@ pub(super) struct Axis {
 impl Axis {
     pub fn new(mut times: Vec<u64>) -> Self {
         times.sort_unstable();
+        times.dedup();
         let (mut previous, mut distance) = (times.first().copied().unwrap_or(0), 0);
         let point = |at: u64| {
             distance += (at - std::mem::replace(&mut previous, at)).min(LONGEST_PAUSE);
@@ -158,7 +174,7 @@ mod tests {
     use super::*;
 
     fn columns(events: impl IntoIterator<Item = (u64, Mark)>) -> Vec<(usize, Mark)> {
-        let event = |(at, mark)| Event { at, mark, words: String::new() };
+        let event = |(at, mark)| Event { at, time: String::new(), mark, words: String::new() };
         let events: Vec<_> = events.into_iter().map(event).collect();
         let axis = Axis::new(events.iter().map(|event| event.at).chain([0, 1000]).collect());
         axis.columns(&events).into_iter().map(|(column, event)| (column, event.mark)).collect()

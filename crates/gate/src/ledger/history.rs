@@ -49,13 +49,15 @@ impl<'a> Line<'a> {
         let (at, data) = self.is::<R>().then(|| self.time_and_data())??;
         let migrated = (self.kind == migrate::ACCOUNT).then(|| migrate::account_as_run(data, at));
         let data = migrated.as_ref().map_or(Some(data), Option::as_deref)?;
-        let record = R::deserialize(&mut serde_json::Deserializer::from_slice(data)).ok()?;
+        // Checking the text once is quicker than having the parser check each string.
+        let line = &data[..memchr::memchr(b'\n', data).unwrap_or(data.len())];
+        let record = R::parse(str::from_utf8(line).ok()?)?;
         Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
     }
 
-    /// Whether its JSON holds `text`, which is far quicker to learn than what the record says.
+    /// Whether its JSON may hold `text`, which is far quicker to learn than what the record says.
     pub fn holds(&self, text: &str) -> bool {
-        memchr::memmem::find(self.rest, text.as_bytes()).is_some()
+        str::from_utf8(self.rest).map_or(true, |json| json.contains(text))
     }
 
     /// When it was written, in milliseconds since 1970.

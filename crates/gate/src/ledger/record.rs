@@ -15,6 +15,15 @@ use crate::item::Item;
 pub trait Data: DeserializeOwned {
     /// The line's `kind`.
     const KIND: &'static str;
+
+    /// Reads the value at the start of `json`.
+    fn parse(json: &str) -> Option<Self> {
+        first_value(json)
+    }
+}
+
+fn first_value<T: DeserializeOwned>(json: &str) -> Option<T> {
+    T::deserialize(&mut serde_json::Deserializer::from_str(json)).ok()
 }
 
 macro_rules! records {
@@ -37,6 +46,12 @@ macro_rules! records {
         $(
             impl Data for $data {
                 const KIND: &'static str = $kind;
+
+                // Not generic, so that it is compiled once, and as optimised as this crate is.
+                #[inline(never)]
+                fn parse(json: &str) -> Option<Self> {
+                    first_value(json)
+                }
             }
 
             impl From<$data> for Record {

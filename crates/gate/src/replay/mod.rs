@@ -3,8 +3,9 @@
 
 mod player;
 
+use std::collections::HashMap;
 use std::io::{self, BufRead, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use gate_base::COULD_NOT_RUN;
@@ -46,18 +47,17 @@ pub static WITHOUT_SCANNER: Checks = &[
 /// What the checks made of one report.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Judged {
-    pub path: PathBuf,
     /// Counted from 1; each resume, or each turn of the lead's, begins another.
     pub run: usize,
     pub agent: String,
     pub entries: Vec<Entry>,
 }
 
-/// Judges each transcript whose path comes on stdin as a line of JSON, and answers with one line.
+/// Judges each list of transcripts that comes on stdin as a line of JSON, and answers with one line.
 pub fn serve() -> ExitCode {
     let answer = |line: io::Result<String>| {
-        let path: PathBuf = serde_json::from_str(&line?)?;
-        writeln!(io::stdout(), "{}", serde_json::to_string(&judge(&path, ALL_CHECKS))?)
+        let paths: Vec<PathBuf> = serde_json::from_str(&line?)?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&judge(&paths, ALL_CHECKS))?)
     };
     ExitCode::from(if io::stdin().lock().lines().try_for_each(answer).is_ok() {
         0
@@ -66,14 +66,19 @@ pub fn serve() -> ExitCode {
     })
 }
 
-/// What `checks` make of each report in the transcript at `path`.
-pub fn judge(path: &Path, checks: Checks) -> Vec<Judged> {
-    let mut player = Player::new(path, checks);
-    let failure = match player.play() {
-        Ok(extent) if extent.messages > 0 => return player.judged,
-        Ok(_) => "it holds no message of a Claude Code transcript".into(),
-        Err(error) => error.to_string(),
+/// What `checks` make of each report in each transcript. A session that comes after its subagents
+/// in `paths` does not read them again.
+pub fn judge(paths: &[PathBuf], checks: Checks) -> Vec<Vec<Judged>> {
+    let mut played = HashMap::new();
+    let judge_one = |path: &PathBuf| {
+        let mut player = Player::new(path, checks, &mut played);
+        let failure = match player.play() {
+            Ok(extent) if extent.messages > 0 => return player.finish(),
+            Ok(_) => "it holds no message of a Claude Code transcript".into(),
+            Err(error) => error.to_string(),
+        };
+        let entries = vec![Entry { check: None, effect: Effect::Error, text: failure, item: None }];
+        vec![Judged { run: 1, agent: "agent".into(), entries }]
     };
-    let entries = vec![Entry { check: None, effect: Effect::Error, text: failure, item: None }];
-    vec![Judged { path: path.to_owned(), run: 1, agent: "agent".into(), entries }]
+    paths.iter().map(judge_one).collect()
 }

@@ -1,5 +1,6 @@
 //! Follows one transcript, and sends the hooks the events that the host would have.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
@@ -29,8 +30,12 @@ pub(super) struct Player<'a> {
     before_turn: Extent,
     /// The runs of the lead's subagents that are not in the ledger yet, the last to end first.
     subagents: Vec<Subagent>,
-    pub judged: Vec<Judged>,
+    played: &'a mut Played,
+    judged: Vec<Judged>,
 }
+
+/// The ledger of each subagent's transcript that has been played.
+type Played = HashMap<PathBuf, Rc<Ledger>>;
 
 struct Subagent {
     id: String,
@@ -39,7 +44,7 @@ struct Subagent {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(path: &'a Path, checks: Checks) -> Self {
+    pub fn new(path: &'a Path, checks: Checks, played: &'a mut Played) -> Self {
         let hook = Hook {
             name: "replay",
             about: "",
@@ -58,6 +63,7 @@ impl<'a> Player<'a> {
             now: 0,
             before_turn: Extent::default(),
             subagents: Vec::new(),
+            played,
             judged: Vec::new(),
         }
     }
@@ -68,6 +74,12 @@ impl<'a> Player<'a> {
             transcript::read_with_extent(self.path, |step, so_far| self.observe(step, so_far))?;
         self.stop(extent);
         Ok(extent)
+    }
+
+    /// Gives the reports that were judged, and keeps a subagent's ledger for its session.
+    pub fn finish(self) -> Vec<Judged> {
+        self.played.extend(subagent_id(self.path).map(|_| (self.path.to_owned(), self.ledger)));
+        self.judged
     }
 
     fn observe(&mut self, step: &Step<'_>, so_far: Extent) {
@@ -130,7 +142,7 @@ impl<'a> Player<'a> {
             let meta = Meta::beside(self.path).unwrap_or_default();
             Agent::new(None, meta, Outline::default(), project, &config)
         } else {
-            self.subagents = subagents_of(self.path);
+            self.subagents = subagents_of(self.path, self.played);
             Agent::lead(None, project, &config)
         };
         self.state = Some((agent.into(), config.into(), cwd));
@@ -192,12 +204,7 @@ impl<'a> Player<'a> {
         let (_, entries) = self.hook.respond(&inputs);
         if !entries.is_empty() {
             let run = agent.fold.outline.run + 1;
-            self.judged.push(Judged {
-                path: self.path.to_owned(),
-                run,
-                agent: name.into(),
-                entries,
-            });
+            self.judged.push(Judged { run, agent: name.into(), entries });
         }
     }
 }
@@ -207,17 +214,19 @@ fn subagent_id(path: &Path) -> Option<&str> {
 }
 
 /// What the subagents of the session at `path` did. Their reports are judged with their own files.
-fn subagents_of(path: &Path) -> Vec<Subagent> {
+fn subagents_of(path: &Path, played: &mut Played) -> Vec<Subagent> {
     let entries = fs::read_dir(path.with_extension("").join("subagents")).into_iter().flatten();
     let paths = entries.flatten().map(|entry| entry.path());
     let mut subagents = Vec::new();
     for path in paths.filter(|it| it.extension().is_some_and(|it| it == "jsonl")) {
-        let (Some(id), mut player) = (subagent_id(&path), Player::new(&path, &[])) else {
-            continue;
-        };
-        // One that cannot be read stays unknown to the lead's checks, which allow for that.
-        let _ = player.play();
-        let history = player.ledger.history(|it| it.is::<Run>()).unwrap_or_default();
+        let Some(id) = subagent_id(&path) else { continue };
+        let ledger = played.remove(&path).unwrap_or_else(|| {
+            let mut player = Player::new(&path, &[], played);
+            // One that cannot be read stays unknown to the lead's checks, which allow for that.
+            let _ = player.play();
+            player.ledger
+        });
+        let history = ledger.history(|it| it.is::<Run>()).unwrap_or_default();
         subagents.extend(history.all::<Run>().map(|it| it.record).map(|run| {
             let ended = run.steps.last().map(|step| step.at).max(run.began).unwrap_or_default();
             Subagent { id: id.into(), ended, run }

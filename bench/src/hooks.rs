@@ -56,8 +56,8 @@ fn returned() -> Value {
 }
 
 /// One implementer's events, from its dispatch to its stop.
-fn life(stage: &Stage, session: &str, repo: &Path) -> Result<Vec<Run>> {
-    let transcript = stage.transcript(session, AGENT, repo, &inputs::transcript(100_000, false))?;
+fn life(stage: &Stage, session: &str, repo: &Path, rows: &str) -> Result<Vec<Run>> {
+    let transcript = stage.transcript(session, AGENT, repo, rows)?;
     let events = [
         ("review-gate", dispatch("implementer")),
         (SCANNER, event("SubagentStart", Some("implementer"), json!({}))),
@@ -71,7 +71,9 @@ fn life(stage: &Stage, session: &str, repo: &Path) -> Result<Vec<Run>> {
 
 pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
     let repo = stage.path("small");
-    life(stage, "small", &repo)?.iter().try_for_each(Run::check)?;
+    life(stage, "small", &repo, &inputs::transcript(100_000, false))?
+        .iter()
+        .try_for_each(Run::check)?;
     let (rewind, empty) = (stage.rewind("small")?, stage.empty());
     let transcript = stage.path(&format!("projects/small/subagents/agent-{AGENT}.jsonl"));
     let completed =
@@ -175,20 +177,28 @@ pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
 
 /// Gives the session "long" a ledger of 1,000 agents, of which the last has not yet returned.
 pub fn long_ledger(stage: &Stage) -> Result<()> {
-    if stage.ledger("long").exists() {
+    ledger_of_copies(stage, "long", &inputs::transcript(100_000, false))
+}
+
+/// The same for the session "red", in which each agent leaves a test file of its own failing.
+pub fn red_ledger(stage: &Stage) -> Result<()> {
+    ledger_of_copies(stage, "red", &inputs::red_transcript(100_000, &format!("{AGENT}.test.ts")))
+}
+
+fn ledger_of_copies(stage: &Stage, session: &str, rows: &str) -> Result<()> {
+    let (repo, ledger) = (stage.path("small"), stage.ledger(session));
+    if ledger.exists() {
         return Ok(());
     }
-    let repo = stage.path("small");
-    life(stage, "long", &repo)?.iter().try_for_each(Run::check)?;
-    let unreturned = fs::read_to_string(stage.ledger("long"))?;
-    stage.hook("lead-receipt", "long", &repo, returned())?.check()?;
-    let one = fs::read_to_string(stage.ledger("long"))?;
+    life(stage, session, &repo, rows)?.iter().try_for_each(Run::check)?;
+    let unreturned = fs::read_to_string(&ledger)?;
+    stage.hook("lead-receipt", session, &repo, returned())?.check()?;
+    let one = fs::read_to_string(&ledger)?;
     let other = |n| {
         let ids = one.replace(AGENT, &format!("agent{n}")).replace("call0", &format!("call{n}"));
         ids.replace("\"task\":\"1\"", &format!("\"task\":\"t{n}\""))
     };
-    fs::write(stage.ledger("long"), (1..1000).map(other).chain([unreturned]).collect::<String>())?;
-    Ok(())
+    Ok(fs::write(ledger, (1..1000).map(other).chain([unreturned]).collect::<String>())?)
 }
 
 pub fn long_session(stage: &Stage, table: &Table) -> Result<()> {

@@ -67,15 +67,27 @@ pub fn green_run() -> String {
 /// An implementer's transcript of about `bytes`: rounds of reading, editing and testing. With
 /// `untested` it ends on an edit, which makes the report's claim false.
 pub fn transcript(bytes: usize, untested: bool) -> String {
+    let mock = rounds(bytes, "npm test");
+    if untested { mock.edits("src/upload.ts") } else { mock }.says(REPORT).jsonl()
+}
+
+/// The same rounds on one test file, of which a test fails in the end.
+pub fn red_transcript(bytes: usize, file: &str) -> String {
+    let command = format!("npx vitest run {file}");
+    let output =
+        format!(" FAIL  {file} > gives a page\n\n      Tests  1 failed | 11 passed (12)\n");
+    rounds(bytes, &command).runs(&format!("{command} | tail"), &output).says(REPORT).jsonl()
+}
+
+fn rounds(bytes: usize, tests: &str) -> Mock {
     let output = green_run();
     let round = |mock: Mock| {
         mock.uses("Read", json!({"file_path": "/repo/src/upload.ts"}), &module(20))
             .runs("grep -rn 'upload(' src | head -20", &module(3))
             .says("The retry belongs in the caller.")
             .edits("src/upload.ts")
-            .runs("npm test 2>&1 | tail -50", &output)
+            .runs(&format!("{tests} 2>&1 | tail -50"), &output)
     };
     let rounds = (bytes / round(Mock::default()).jsonl().len()).max(1);
-    let mock = (0..rounds).fold(Mock::dispatched("Add a retry.\ntask: 1"), |mock, _| round(mock));
-    if untested { mock.edits("src/upload.ts") } else { mock }.says(REPORT).jsonl()
+    (0..rounds).fold(Mock::dispatched("Add a retry.\ntask: 1"), |mock, _| round(mock))
 }

@@ -13,13 +13,23 @@ use crate::{hooks, inputs};
 pub fn summary(stage: &Stage, table: &Table) -> Result<()> {
     hooks::long_ledger(stage)?;
     let gate = |args: &[&str]| stage.ours("subagent-gate", &stage.path("small"), args);
-    let log = Run { label: "`log`".into(), ..gate(&["log", "--session", "long"]) };
-    let log = log.printing("REPAIRED");
     table.heading("A session of 1,000 agents");
-    table.row("`log`, 1,000 agents", &log, &stage.empty(), &|| Ok(()))?;
-    for format in ["text", "markdown", "json", "html"] {
-        let summary = gate(&["summary", "--session", "long", "--format", format]).printing("t999");
-        table.row(&format!("`summary`, 1,000 agents, as {format}"), &summary, &log, &|| Ok(()))?;
+    let log = |session| {
+        let log = gate(&["log", "--session", session]).printing("REPAIRED");
+        Run { label: "`log`".into(), ..log }
+    };
+    table.row("`log`, 1,000 agents", &log("long"), &stage.empty(), &|| Ok(()))?;
+    hooks::red_ledger(stage)?;
+    for (session, agents) in
+        [("long", "1,000 agents"), ("red", "1,000 agents that leave a test red")]
+    {
+        for format in ["text", "markdown", "json", "html"] {
+            let summary = gate(&["summary", "--session", session, "--format", format]);
+            let prints = if session == "red" { "1000 items" } else { "t999" };
+            let summary = summary.printing(if format == "json" { "t999" } else { prints });
+            let name = format!("`summary`, {agents}, as {format}");
+            table.row(&name, &summary, &log(session), &|| Ok(()))?;
+        }
     }
     Ok(())
 }

@@ -130,6 +130,24 @@ impl Sandbox {
         Session::new(api.finish().parts, &log)
     }
 
+    /// Runs a shell script as a CI job does, with `claude` and `subagent-gate` on PATH and a lead
+    /// that follows `script`. Gives its exit code, and what it wrote to the job's summary.
+    pub fn run_job(&self, job: &str, script: Script) -> (Option<i32>, String) {
+        let api = Api::start(self.stage(script));
+        let (client, inherited) = (required_path("HOST_TESTS_CLIENT"), env::var_os("PATH"));
+        let ours = [binaries(), client.parent().expect("the client's folder").to_owned()];
+        let path = ours.into_iter().chain(inherited.iter().flat_map(env::split_paths));
+        let summary = self.scratch().join("job-summary.md");
+        fs::write(&summary, "").expect("the job's summary");
+        let mut shell = self.served_by(&api, "sh");
+        shell.env("PATH", env::join_paths(path).expect("a PATH"));
+        let output = shell.env("GITHUB_STEP_SUMMARY", &summary).args(["-ec", job]).output();
+        let output = output.expect("the shell starts");
+        println!("{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+        api.finish();
+        (output.status.code(), fs::read_to_string(summary).expect("the job's summary"))
+    }
+
     pub(crate) fn stage(&self, script: Script) -> Stage {
         let placeholders = [("{project}", self.project()), ("{scratch}", self.scratch())]
             .map(|(name, path)| (name.to_owned(), path.display().to_string()));

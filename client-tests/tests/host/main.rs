@@ -1,5 +1,6 @@
 //! The installed hooks under the real Claude Code client. Run with `scripts/host-tests.sh`.
 
+mod ci_gate;
 mod disabled_tests;
 mod evidence;
 mod handoff;

@@ -218,7 +218,9 @@ impl Ledger {
             match file.try_lock() {
                 Ok(()) => return Ok(Lock(file)),
                 Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_PATIENCE => {
-                    thread::sleep(Duration::from_micros(200));
+                    // Many that ask often would keep the one that holds it from running.
+                    let pause = (started.elapsed() / 8).min(Duration::from_millis(25));
+                    thread::sleep(pause.max(Duration::from_micros(200)));
                 }
                 Err(error) => return Err(naming(&path, &error.into())),
             }

@@ -76,7 +76,8 @@ pub fn red_transcript(bytes: usize, file: &str) -> String {
     let command = format!("npx vitest run {file}");
     let output =
         format!(" FAIL  {file} > gives a page\n\n      Tests  1 failed | 11 passed (12)\n");
-    rounds(bytes, &command).runs(&format!("{command} | tail"), &output).says(REPORT).jsonl()
+    let report = "The test \"gives a page\" still fails.\n\nStatus: BLOCKED";
+    rounds(bytes, &command).runs(&format!("{command} | tail"), &output).says(report).jsonl()
 }
 
 fn rounds(bytes: usize, tests: &str) -> Mock {

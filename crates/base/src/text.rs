@@ -76,6 +76,12 @@ pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
     }
 }
 
+/// Whether `text` holds a character that HTML would take for markup.
+#[inline(never)]
+pub fn has_markup(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'"' | b'&' | b'\'' | b'<' | b'>'))
+}
+
 /// Whether a reader would see nothing in `text`.
 pub fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))

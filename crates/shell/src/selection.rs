@@ -6,10 +6,13 @@ use gate_base::VerificationKind::Other;
 use crate::Verification;
 use crate::coverage::{is_whole, name_filter, own_names, path_parts, test_of};
 
+/// The words that any spelling of a file or a test holds, the rarest first.
+type Name = Vec<String>;
+
 /// The files or tests to which a run was limited, in lower case.
 #[derive(Debug)]
 pub struct Selection {
-    names: Vec<String>,
+    names: Vec<Name>,
     /// Its paths; empty if it picks tests by name.
     paths: String,
 }
@@ -18,8 +21,8 @@ pub struct Selection {
 #[derive(Debug)]
 pub struct Subject {
     text: String,
-    /// The last part of the name of each file that failed.
-    files: Vec<String>,
+    /// The files that failed.
+    files: Vec<Name>,
     /// A file did not load, and a run that picks any test shows whether it does now.
     has_failed_file: bool,
     /// It did several things, which later runs may cover between them.
@@ -31,12 +34,13 @@ impl Verification {
     pub fn selection(&self) -> Option<Selection> {
         let (paths, filters) = (&self.scope.paths, &self.scope.filters);
         if !paths.is_empty() && !paths.iter().any(|path| is_whole(path)) {
-            let tests = paths.iter().filter_map(|path| test_of(path)).map(str::to_lowercase);
-            let names = paths.iter().map(|path| last_part(path)).chain(tests).collect();
+            let tests =
+                paths.iter().filter_map(|path| test_of(path)).map(|it| vec![it.to_lowercase()]);
+            let names = paths.iter().map(|path| file_name(path)).chain(tests).collect();
             return Some(Selection { names, paths: paths.join(" ").to_lowercase() });
         }
         let picked: Vec<_> = filters.iter().map(|it| name_filter(it)).collect::<Option<_>>()?;
-        let names: Vec<_> = picked.into_iter().flatten().map(last_name).collect();
+        let names: Vec<_> = picked.into_iter().flatten().map(test_name).collect();
         (!names.is_empty()).then(|| Selection { names, paths: String::new() })
     }
 
@@ -52,7 +56,7 @@ impl Verification {
                 .failures
                 .iter()
                 .filter_map(|it| it.file.as_deref())
-                .map(last_part)
+                .map(file_name)
                 .collect(),
             has_failed_file: self.failures.iter().any(|it| it.test.is_none()),
             has_parts: self.kind == Other || self.command.contains("; "),
@@ -63,17 +67,21 @@ impl Verification {
 impl Selection {
     /// False only where [`Verification::coverage_by`] cannot give `Yes` for its sake.
     pub fn may_cover(&self, red: &Subject) -> bool {
+        let holds = |text: &str, name: &Name| name.iter().all(|word| text.contains(word));
         red.has_parts
             || (red.has_failed_file && self.paths.is_empty())
-            || self.names.iter().any(|name| red.text.contains(name))
-            || red.files.iter().any(|file| self.paths.contains(file))
+            || self.names.iter().any(|name| holds(&red.text, name))
+            || red.files.iter().any(|file| holds(&self.paths, file))
     }
 }
 
-fn last_name(filter: &str) -> String {
-    own_names(filter).last().unwrap_or_default().to_lowercase()
+fn test_name(filter: &str) -> Name {
+    own_names(filter).map(str::to_lowercase).collect()
 }
 
-fn last_part(path: &str) -> String {
-    path_parts(path).rsplit('/').next().unwrap_or_default().into()
+fn file_name(path: &str) -> Name {
+    let mut words: Name = path_parts(path).rsplit('/').map(Into::into).collect();
+    // Many files share the ending of `cart.test.ts`.
+    words.sort_by_key(|word| matches!(&**word, "test" | "spec"));
+    words
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::{fmt, io};
 
 use askama::Template;
+use askama::filters::MaybeSafe;
 
 use super::agent::Agent;
 use super::session::{Listed, Session};
@@ -77,6 +78,15 @@ pub(super) fn write(out: &mut impl io::Write, session: &Session) -> io::Result<(
         lanes: session.render_agents(&lane).map_err(io::Error::other)?,
     };
     page.write_into(out)
+}
+
+/// Spares the escaper, which is slow, the text that it would leave as it is.
+fn checked(text: &str) -> MaybeSafe<&str> {
+    if gate_base::text::has_markup(text) {
+        MaybeSafe::NeedsEscaping(text)
+    } else {
+        MaybeSafe::Safe(text)
+    }
 }
 
 impl Lane<'_> {

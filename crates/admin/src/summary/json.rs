@@ -8,16 +8,17 @@ use gate_base::VerificationKind;
 use gate_prose::Outcome;
 use gate_shell::{Counts, Verdict};
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::agent;
 use super::session::{Listed, Session};
-use crate::time;
+use crate::{parallel, time};
 
 #[derive(Serialize)]
 struct Summary<'a> {
     session: &'a str,
     project: &'a str,
-    agents: Vec<Agent<'a>>,
+    agents: Vec<Box<RawValue>>,
     open: &'a [Listed],
     allowed: &'a [Listed],
 }
@@ -65,7 +66,10 @@ struct Block<'a> {
 
 pub(super) fn write(out: &mut impl io::Write, session: &Session) -> io::Result<()> {
     let Session { id, project, agents, open, allowed, .. } = session;
-    let agents = agents.iter().map(Agent::from).collect();
+    // The cores share the work, and each agent comes out on one line.
+    let to_json = |agent: &agent::Agent| to_raw_value(&Agent::from(agent));
+    let batches = parallel::map_batches(agents, |batch| Vec::from_iter(batch.iter().map(to_json)));
+    let agents = batches.into_iter().flatten().collect::<Result<_, _>>()?;
     let summary = Summary { session: id, project, agents, open, allowed };
     serde_json::to_writer_pretty(&mut *out, &summary)?;
     writeln!(out)

@@ -100,7 +100,8 @@ impl Session {
         render: &(dyn Fn(&mut String, &Agent) -> fmt::Result + Sync),
     ) -> Result<Vec<String>, fmt::Error> {
         let pieces = parallel::map_batches(&self.agents, |agents| {
-            let mut out = String::new();
+            // Room that is not used costs nothing, and growing would copy.
+            let mut out = String::with_capacity(256 << 10);
             agents.iter().try_for_each(|agent| render(&mut out, agent)).map(|()| out)
         });
         pieces.into_iter().collect()

@@ -64,8 +64,10 @@ impl<'a> Checkout<'a> {
         // Another agent may have covered it before this one reported.
         let reported = self.results.partition_point(|(time, _)| *time <= at);
         let repeats = self.by_command.get(&*red.command).map_or(&[][..], Vec::as_slice);
-        let earlier = &repeats[..repeats.partition_point(|place| *place < reported)];
-        let own = earlier.iter().rfind(|place| self.results[**place].1 == red);
+        let (earlier, later) = repeats.split_at(repeats.partition_point(|place| *place < reported));
+        let is_own = |place: &&usize| self.results[**place].1 == red;
+        // After the clock was set back its own run seems later, and must not take its place.
+        let own = earlier.iter().rfind(is_own).or_else(|| later.iter().find(is_own));
         let from = own.map_or(reported, |place| place + 1);
 
         let subject = red.subject();

@@ -105,7 +105,8 @@ fn names_alone_rule_out_unrelated_runs_and_none_that_covers() {
         later.into_iter().for_each(|later| _ = may_cover((red, later)));
     }
     let unrelated =
-        [(PYTEST, "pytest tests/test_other.py"), (PYTEST, "pytest -k zero"), (RUFF, "ruff check other.py")];
+        [(PYTEST, "pytest tests/test_other.py"), (PYTEST, "pytest -k zero"), (RUFF, "ruff check other.py"),
+         (one_file, "npx jest src/Tax.test.js")];
     check_all(false, &unrelated, may_cover);
 }
 

@@ -2,7 +2,7 @@
 # Tries the builds for other platforms on Debian or Ubuntu, x86-64. Installs the tools that it lacks.
 #
 #   scripts/cross-tests.sh                 all of the below
-#   scripts/cross-tests.sh wine            the tests that need neither git nor sh, as on Windows
+#   scripts/cross-tests.sh wine            the crates', the installer's and the scanner's tests, as on Windows
 #   scripts/cross-tests.sh wine ARGS...    `cargo test ARGS...`, as on Windows
 #   scripts/cross-tests.sh qemu            the hooks for Linux on arm64, under doctor's probes
 set -eu
@@ -15,10 +15,15 @@ under_wine() {
   target=x86_64-pc-windows-gnu
   scripts/install-tools.sh wine wine64 gcc-mingw-w64-x86-64-win32 $target
 
+  programs=${CARGO_TARGET_DIR:-target}/wine
+  [ -e "$programs/git.exe" ] || scripts/build-windows-git.sh "$programs"
+  x86_64-w64-mingw32-gcc -o "$programs/sh.exe" packaging/wine-sh.c -lshlwapi
+  WINEPATH=Z:$(realpath "$programs" | tr / '\\')
+
   # The prefix is the only Windows that the tests see, home included.
-  export WINEPREFIX="$sandbox/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
+  export WINEPATH WINEPREFIX="$sandbox/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
   export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-  export CLAUDE_CONFIG_DIR='C:\claude' CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
+  export CLAUDE_CONFIG_DIR='C:\claude' CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER="env HOME=$sandbox wine"
   trap 'wineserver -k || true; rm -rf "$sandbox"' EXIT
   # A server that stays saves each test program the start of Windows.
   mkdir "$WINEPREFIX"
@@ -32,7 +37,9 @@ under_wine() {
     cargo test --locked --target $target "$@"
   else
     cargo test --locked --target $target --no-fail-fast --workspace --lib --test install --test it --test runners
-    cargo test --locked --target $target --test main hooks::windows
+    # The stand-in for sh cannot start a Windows program, as a git hook does.
+    cargo test --locked --target $target --test main -- scanner:: sessions:: hooks::windows \
+      hooks::load --skip as_a_git_hook
   fi
 }
 

@@ -79,11 +79,13 @@ fn sarif_locates_each_result_under_a_declared_rule() {
 #[test]
 fn control_characters_in_a_file_do_not_reach_the_terminal() {
     let world = World::new();
-    world.write("a\u{1b}[2J.test.js", "it.skip('\u{1b}[31m', () => { f('\u{7}') })\n");
+    // No name on Windows holds one.
+    let (name, escaped) = if cfg!(windows) { ("a", "a") } else { ("a\u{1b}[2J", "a%1B[2J") };
+    world.write(format!("{name}.test.js"), "it.skip('\u{1b}[31m', () => { f('\u{7}') })\n");
     let ran = world.cli(&["."]);
     assert!(ran.code == 1 && !ran.stdout.contains(['\u{1b}', '\u{7}']), "{ran:?}");
     let ran = world.cli(&[".", "--format", "github"]);
-    assert!(ran.stdout.starts_with("::error file=a%1B[2J.test.js,"), "{ran:?}");
+    assert!(ran.stdout.starts_with(&format!("::error file={escaped}.test.js,")), "{ran:?}");
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn the_text_opens_with_totals_and_lets_projects_take_turns() {
     for (number, project) in [(1, "/work/shop"), (2, "/work/shop"), (3, "/work/blog")] {
         past(&sandbox, &format!("agent-{number}.jsonl"), project, "2020-01-01", INVENTED);
     }
-    let folder = format!("{}/", sandbox.config.join("projects/p").display());
+    let folder = sandbox.config.join("projects").join("p").join("").display().to_string();
     insta::assert_snapshot!(sandbox.output(&["replay", "-n", "2"]).replace(&folder, ""), @r"
     Transcripts: 3. Reports: 3. Would have been blocked: 3.
 

@@ -157,9 +157,9 @@ fn it_exits_3_without_a_session_or_with_an_unknown_kind() {
 fn it_shows_the_latest_session_of_the_project_that_it_is_run_in() {
     let host = Host::new();
     host.dispatch("implementer", "Add retry").fixes("src/retry.py").report(DONE);
-    host.sh(
-        "git add -A && git commit -qm start && git worktree add -q ../side && git init -q ../shop",
-    );
+    for args in ["add -A", "commit -qm start", "worktree add -q ../side", "init -q ../shop"] {
+        host.git(args);
+    }
     let ledger = fs::read_to_string(host.state().join("ledger/session.jsonl")).unwrap();
     // This tells the ledgers' times apart.
     std::thread::sleep(std::time::Duration::from_millis(20));
@@ -219,6 +219,8 @@ fn the_page_has_what_is_open_and_then_a_lane_for_each_agent() {
     }
 }
 
+// No file's name on Windows holds `<` or `>`.
+#[cfg(unix)]
 #[test]
 fn text_from_agents_stays_text() {
     let host = Host::new();

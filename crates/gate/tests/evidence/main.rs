@@ -38,7 +38,8 @@ fn findings_in(file_name: &str, transcript: &str) -> Vec<Entry> {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join(file_name);
     std::fs::write(&path, transcript).unwrap();
-    let mut entries = replay::judge(&path, replay::WITHOUT_SCANNER).pop().unwrap().entries;
+    let mut entries =
+        replay::judge(&[path], replay::WITHOUT_SCANNER).remove(0).pop().unwrap().entries;
     entries.retain(|entry| entry.is_of(&evidence::CHECK) && entry.effect != Effect::Pass);
     entries
 }

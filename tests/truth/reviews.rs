@@ -19,6 +19,13 @@ fn a_second_task_needs_its_own_spec_review_whatever_it_is_called() {
 }
 
 #[test]
+fn a_verdict_alone_in_a_closing_fence_is_read() {
+    let host = shop(&[]);
+    let receipt = host.dispatch(QUALITY, "Review").report("I found nothing.\n\n```\nAPPROVED\n```");
+    assert!(receipt.contains("reported APPROVED"), "{receipt}");
+}
+
+#[test]
 fn local_storage_is_no_local_review() {
     let host = shop(&[]);
     let lead = host.lead().is_asked("Fix the local storage.").fixes("cart.py");

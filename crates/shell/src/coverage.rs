@@ -10,8 +10,18 @@ use crate::tools::{Language, RERUNS, Tool, name_words, names_formatter, tool};
 use crate::{Checker, Coverage, Failure, Scope, Verdict, Verification};
 
 /// The options that select tests by a part of their name.
-const NAME_FILTERS: [&str; 9] =
-    ["-k", "-t", "-g", "-run", "-Dtest", "--grep", "--tests", "--testNamePattern", "--filter"];
+const NAME_FILTERS: [&str; 10] = [
+    "-k",
+    "-t",
+    "-g",
+    "-run",
+    "-Dtest",
+    "--grep",
+    "--tests",
+    "--testNamePattern",
+    "--test-name-pattern",
+    "--filter",
+];
 
 impl Verification {
     /// Whether the `later` runs, together, checked again what failed here.

@@ -59,6 +59,7 @@ fn a_later_run_covers_what_it_runs_again() {
         ((CARGO, "cargo test -p cart"), Yes),
         ((NODE, "node --test test/a.test.js"), Yes),
         ((NODE, "node --test test/b.test.js"), No),
+        ((NODE, "node --test --test-name-pattern=adds"), Yes),
         ((NODE_SPEC, "node --test test/a.test.js"), Yes),
         ((MINITEST, "ruby -Itest test/a_test.rb"), Yes),
         ((EXUNIT, "mix test test/cart_test.exs"), Yes),

@@ -66,10 +66,12 @@ pub fn read(
     let mut unchecked = Vec::new();
     let mut next_pair =
         |before: &Side<'_>, after: &Side<'_>| match (outlines.next(), outlines.next()) {
-            // A marker on a group or a file concerns tests that are far from the change.
+            // A marker on a group or a file concerns tests that are far from the change. So does a
+            // changed import that makes or unmakes a marker elsewhere.
             (Some(Ok(old)), Some(Ok(new)))
                 if (!old.is_complete(None) || !new.is_complete(None))
-                    && old.group_markers().ne(new.group_markers()) =>
+                    && (old.group_markers().ne(new.group_markers())
+                        || before.markers_elsewhere(&old) != after.markers_elsewhere(&new)) =>
             {
                 let whole = |side: &Side<'_>| {
                     Some(Scanner::until(deadline).exhaustive().outline(
@@ -169,6 +171,12 @@ impl<'c> Side<'c> {
     /// The byte at which the changed lines start, or the last line if they came after it.
     pub fn changed_start(&self) -> usize {
         self.changed.start.min(self.source.text.trim_end().len())
+    }
+
+    /// How many findings of its `outline` lie outside the changed lines.
+    fn markers_elsewhere(&self, outline: &Outline) -> usize {
+        let changed = self.source.original(&self.changed);
+        outline.findings.iter().filter(|(it, _)| !overlap(&it.span, &changed)).count()
     }
 
     /// Where the byte `at` is on the `other` side, unless it is in the changed lines.

@@ -144,7 +144,9 @@ impl<'s> Statements<'s> {
                     || code.starts_with(['(', '[', '`'])
             }
         };
+        let is_annotated = self.is_annotation(previous) && previous.indent() == line.indent();
         is_open
+            || (is_annotated && !before.ends_with(['}', ';']))
             || code.starts_with(['.', '{', '?', ':', ',', '&', '|', '-', '+', '*', '='])
             || CONTINUING.contains(&first_word(code))
     }

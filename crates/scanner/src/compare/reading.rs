@@ -114,8 +114,9 @@ fn outline_all(sides: &[&Side<'_>], deadline: Option<Instant>) -> Vec<Result<Out
         }
     };
     // A thread costs more than it saves on the few lines of a usual change.
-    const BYTES_FOR_A_THREAD: usize = 32 << 10;
-    let bytes: usize = sides.iter().map(|side| side.source.text.len()).sum();
+    // The changed lines are parsed, and the others only searched, which is many times as quick.
+    const BYTES_FOR_A_THREAD: usize = 2 << 10;
+    let bytes: usize = sides.iter().map(|it| it.changed.len() + it.source.text.len() / 16).sum();
     let workers = match sides.len().min(bytes / BYTES_FOR_A_THREAD) {
         0 | 1 => 1,
         jobs => thread::available_parallelism().map_or(1, NonZero::get).min(jobs),

@@ -87,9 +87,12 @@ impl<'s> Statements<'s> {
             && statement.len() == 1
             && self.starts_call(first)
             && self.code(first).ends_with([')', '}', ';']);
+        let code = self.code(first);
+        let needs_end = (code.starts_with("def ") || code.ends_with(" do") || code.ends_with('|'))
+            && !statement.iter().any(|line| self.code(line).ends_with(':'));
         is_call
             || self.ending == Ending::Semicolon
-            || last.indent() > first.indent()
+            || (last.indent() > first.indent() && !needs_end)
             || last.opener != first.opener
             || self.code(last) == "end"
     }

@@ -137,7 +137,12 @@ proptest! {
         };
         if sides.iter().all(parses) {
             let [before, after] = sides.map(|source| format!("\n{source}\n\n"));
-            let findings = |before: &str| compare(&[edit(&case.path, before, &after)], None).findings;
+            let findings = |before: &str| {
+                let mut findings = compare(&[edit(&case.path, before, &after)], None).findings;
+                // Of two equal tests, either may be taken for the one that is gone.
+                findings.iter_mut().filter(|it| it.kind == Kind::Removed).for_each(|it| it.line = 0);
+                findings
+            };
             let changed_at_both_ends = format!(" {before} ");
             prop_assert_eq!(findings(&before), findings(&changed_at_both_ends), "{}:{}---{}", case.place, before, after);
         }

@@ -188,6 +188,7 @@ fn function<'t>(
 fn fluent<'t>(subject: Tokens<'t>, calls: Vec<Call<'t>>) -> Vec<Claim<'t>> {
     let (mut claims, mut is_negated) = (Vec::<Claim<'t>>::new(), false);
     let mut pending: Vec<_> = calls.into_iter().rev().collect();
+    let mut of_size = false;
     while let Some(Call { name, mut arguments }) = pending.pop() {
         let (mut matcher, is_inverse) = Matcher::named(name);
         is_negated ^= is_inverse;
@@ -208,6 +209,11 @@ fn fluent<'t>(subject: Tokens<'t>, calls: Vec<Call<'t>>) -> Vec<Claim<'t>> {
                     arguments.retain(|it| !it.is_empty());
                 }
             }
+            // `HasCount().GreaterThan(1)`
+            None if matcher == Matcher::Length => {
+                of_size = true;
+                continue;
+            }
             None if matcher == Matcher::Plain || name == "rejects" => continue,
             _ => {}
         }
@@ -223,6 +229,7 @@ fn fluent<'t>(subject: Tokens<'t>, calls: Vec<Call<'t>>) -> Vec<Claim<'t>> {
         }
         claims.extend(apply((matcher, std::mem::take(&mut is_negated)), subject, &arguments));
     }
+    claims.iter_mut().for_each(|it| it.of_size |= of_size);
     claims
 }
 

@@ -109,6 +109,8 @@ impl<'a> Reader<'a> {
             self.condition(parent).filter(|it| !child.contains(*it) || child == parent)?;
         // Elixir keeps the `else` inside the block of the first arm.
         let arms = parent.children().chain(child.children().filter(|it| it.is(&["else_block"])));
+        // Python's `else` is a sibling of the `elif`.
+        let arms = arms.chain(parent.later_siblings().take_while(|_| parent.is(&["elif_clause"])));
         let mut others = arms.filter(|arm| *arm != child && !arm.contains(condition));
         (!others.any(|arm| self.can_fail(arm)) && !self.was_asserted(condition, test)).then(|| {
             Guard {

@@ -42,6 +42,11 @@ impl Reading<'_> {
         self.claims.iter().any(is_denial)
     }
 
+    /// Whether one of several things is enough for it.
+    pub fn is_choice(&self) -> bool {
+        self.claims.iter().any(|it| matches!(it.check, Check::Any(_)))
+    }
+
     /// The first word of each of its subjects.
     pub fn roots(&self) -> impl Iterator<Item = &str> {
         self.claims.iter().filter_map(|it| it.subject.first().copied())
@@ -82,7 +87,8 @@ impl Reading<'_> {
                     || (was.check == Check::Vague && is.subject.starts_with(&was.subject))
             })
         };
-        !old.claims.is_empty() && old.claims.iter().all(follows)
+        // A test says the same twice only where something has happened in between.
+        !old.claims.is_empty() && old.claims != self.claims && old.claims.iter().all(follows)
     }
 
     /// Whether it only says that a step of the test had no error, as `if err != nil` does. It goes

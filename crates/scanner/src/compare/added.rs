@@ -19,7 +19,8 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
     for (file, sides) in files.iter().enumerate() {
         let outline = &sides.after.outline;
         let hidden = LazyCell::new(|| lines_hidden_by_errors(sides));
-        for &(ref finding, owner) in &outline.findings {
+        let first = added.len();
+        for &(ref finding, owner) in old_lines_first(sides) {
             let origin = earlier.origin(file, owner);
             let test = if earlier.take(origin, finding.kind) {
                 let Some(test) = earlier.newly_skipped(file, owner, finding.kind) else { continue };
@@ -55,8 +56,23 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 outline.as_written(&finding, owner)
             });
         }
+        added[first..].sort_by_key(|it: &Finding| it.line);
     }
     added
+}
+
+/// The findings after the change. Those on lines that the file already had come first, so that an
+/// old marker accounts for itself and not for a new one above it.
+fn old_lines_first<'f>(
+    Sides { before, after }: &'f Sides<'_>,
+) -> Vec<&'f (Finding, Option<usize>)> {
+    let mut findings = Vec::from_iter(&after.outline.findings);
+    if findings.len() > 1 && !before.outline.findings.is_empty() {
+        let old: HashSet<_> = before.source.text.lines().map(str::trim).collect();
+        let is_new = Vec::from_iter(after.source.text.lines().map(|it| !old.contains(it.trim())));
+        findings.sort_by_key(|(finding, _)| is_new.get(finding.line - 1));
+    }
+    findings
 }
 
 /// If the change fixes a syntax error, the numbers of the lines that it did not add. The error may

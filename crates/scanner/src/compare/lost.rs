@@ -16,7 +16,7 @@ const MAX_NEW_LINES: usize = 5;
 /// Parts of the names of helpers that check something.
 const CHECKING: &[&str] = &[
     "assert", "check", "verify", "expect", "ensure", "validate", "must", "require", "wait", "find",
-    "unwrap", "compare",
+    "unwrap", "compare", "until",
 ];
 
 impl Change<'_, '_> {
@@ -129,11 +129,14 @@ impl Change<'_, '_> {
         let calls_helper = line.match_indices('(').any(|(at, _)| {
             let head = &line[..at];
             head.rsplit(|c| !is_word_char(c)).next().filter(is_new).is_some()
-                && (name_parts(head).iter().any(|part| CHECKING.contains(&&**part))
+                && (is_checking(head)
                     || takes_subject(&line[at..])
                     || line[at..].starts_with("(t, "))
         });
-        calls_helper || words(line).any(|word| self.after.side.dialect().fails.contains(&word))
+        let waits_for_it = uses_subject(line, lost) && is_checking(line);
+        calls_helper
+            || waits_for_it
+            || words(line).any(|word| self.after.side.dialect().fails.contains(&word))
     }
 
     fn is_comment(&self, line: &str) -> bool {
@@ -142,7 +145,7 @@ impl Change<'_, '_> {
             .any(|it| line.trim_start().starts_with(it))
     }
 
-    fn words_of_code(&self) -> HashSet<&str> {
+    pub(super) fn words_of_code(&self) -> HashSet<&str> {
         self.after.text().lines().filter(|line| !self.is_comment(line)).flat_map(words).collect()
     }
 
@@ -152,6 +155,10 @@ impl Change<'_, '_> {
         let mut lines = above.lines().rev().map(str::trim).filter(|line| line.len() > 3);
         self.after.span().start + lines.find_map(|line| self.after.text().find(line)).unwrap_or(0)
     }
+}
+
+fn is_checking(code: &str) -> bool {
+    name_parts(code).iter().any(|part| CHECKING.contains(&&**part))
 }
 
 /// Whether `line` does something with all of the subject of `lost`, and so may fail as it did.

@@ -13,6 +13,8 @@ use crate::{Finding, Kind};
 const MIN_SHARE_FOLDED: f64 = 0.5;
 /// Beside a change to more different words of the code, a deleted test is nearly always outdated.
 const MAX_WORDS_CHANGED: usize = 50;
+/// A change that takes some tests out of this many files, and leaves others, weeds out duplicates.
+const MIN_FILES_IN_A_CLEAN_UP: usize = 3;
 /// Each removed test is searched for in its file, up to this much text in all.
 const MAX_BYTES_SEARCHED: usize = 64 << 20;
 
@@ -24,6 +26,10 @@ pub fn tests(
 ) -> Vec<Finding> {
     let kept: HashSet<&Place> = origins.values().collect();
     let mut removed = Vec::new();
+    let test_count =
+        |side: &Side<'_>| side.outline.declarations.iter().filter(|it| it.is_test).count();
+    let is_thinned = |it: &&Sides<'_>| (1..test_count(&it.before)).contains(&test_count(&it.after));
+    let is_clean_up = files.iter().filter(is_thinned).count() >= MIN_FILES_IN_A_CLEAN_UP;
     for (file, sides @ Sides { before, after }) in files.iter().enumerate() {
         let is_gone = |&index: &usize| {
             let test = &before.outline.declarations[index];
@@ -39,7 +45,7 @@ pub fn tests(
         };
         let gone: Vec<_> = before.outline.inside(None).filter(is_gone).collect();
         let born = after.outline.inside(None).filter(is_born).count();
-        let losses = losses(sides, &gone, born, elsewhere);
+        let losses = losses(sides, &gone, born, is_clean_up, elsewhere);
         for (index, weakens) in gone.into_iter().zip(losses) {
             let test = &before.outline.declarations[index];
             removed.push(Finding {
@@ -65,6 +71,7 @@ fn losses(
     Sides { before, after }: &Sides<'_>,
     gone: &[usize],
     born: usize,
+    is_clean_up: bool,
     elsewhere: &Elsewhere<'_>,
 ) -> Vec<bool> {
     let (source, declarations) = (&*before.source.text, &before.outline.declarations);
@@ -106,7 +113,7 @@ fn losses(
             elsewhere.share_arrived(words(body)).max(elsewhere.share_arrived(own))
                 >= MIN_SHARE_FOLDED
         };
-        !(is_rewritten || *is_with_feature || is_folded())
+        !(is_rewritten || is_clean_up || *is_with_feature || is_folded())
     };
     gone.iter().map(is_loss).collect()
 }

@@ -141,23 +141,25 @@ impl Change<'_, '_> {
             let is = gained.remove(at);
             let is_made_up_for = all_gained.iter().any(|it| it.refines(was))
                 || (is.is_precondition() && gained.iter().any(|it| self.goes_into(it, is)));
-            if !is_made_up_for && !self.follows_new_value(was, is) {
+            if !is_made_up_for && !self.follows_code(was, is) {
                 findings.push(self.rewritten(was, is));
             }
             false
         });
         findings.extend(self.without_successor(&lost, &gained, &new, expects_anew));
-        findings.extend(self.new_guards(&pairs));
+        // Beside new checks, a new `if` sorts the cases that the test now covers.
+        if gained.iter().all(|it| it.is_precondition() || it.is_constant() || it.is_choice()) {
+            findings.extend(self.new_guards(&pairs));
+        }
         findings
     }
 
     /// Whether `new` checks a value that may come from the subject of `first`: a part of it, or a
     /// variable that the test did not have.
     fn goes_into(&self, new: &Reading<'_>, first: &Reading<'_>) -> bool {
-        let is_derived = |root: &str| {
-            first.roots().any(|it| it == root) || !words(self.before.text()).any(|it| it == root)
-        };
-        new.checks_a_value() && new.roots().any(is_derived)
+        let is_part = first.roots().any(|root| words(new.text).any(|it| it == root));
+        let is_new = |root| !words(self.before.text()).any(|it| it == root);
+        new.checks_a_value() && (is_part || new.roots().any(is_new))
     }
 
     /// One finding for each guard that an assertion has gained.
@@ -211,6 +213,15 @@ impl Change<'_, '_> {
             waiver.new = !self.before.side.source.text.contains(&waiver.text);
         }
         finding
+    }
+
+    /// Whether `is` expects less than `was` because the code under test now gives something else.
+    fn follows_code(&self, was: &Reading<'_>, is: &Reading<'_>) -> bool {
+        let is_renamed = self.before.test_name() != self.after.test_name();
+        let lost_its_value = || self.elsewhere.lost_feature(was.text, &self.words_of_code());
+        self.follows_new_value(was, is)
+            || (!is.is_constant() && was.checks_a_value() && lost_its_value())
+            || (is_renamed && is.is_precondition() && self.elsewhere.words_changed() > 0)
     }
 
     /// Whether a list of accepted values only gained what the code under test gained.

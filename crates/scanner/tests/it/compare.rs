@@ -163,6 +163,16 @@ fn edits_that_disable_something_are_found() {
 }
 
 #[test]
+fn a_new_marker_is_told_from_an_old_one_below_it() {
+    let guard = |name: &str| {
+        format!("if not {name}:\n    pytest.skip('{name}', allow_module_level=True)\n")
+    };
+    let before = guard("disk") + TOTAL;
+    let after = guard("network") + &before;
+    check(&[edit("test_a.py", &before, &after)], &["test_a.py:2 conditional test_a.py"]);
+}
+
+#[test]
 fn a_skipped_test_does_not_pay_for_a_different_one() {
     check(
         &[edit("a.test.js", ADDS_SKIPPED, TAXES_SKIPPED)],

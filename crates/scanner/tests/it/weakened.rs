@@ -284,6 +284,22 @@ fn edits_that_lose_nothing_are_silent() {
             (GO, "if err != nil { t.Fatal(err) }\nassert.Equal(t, 3, r)", "assert.Equal(t, 3, r)"),
             (GO, "if r != 3 { t.Fatal(r) }", "require.Equal(t, 3, r)"),
             (RUST, "assert!(r.len() >= 1);", "assert!(r.len() > 0);"),
+            (
+                CSHARP,
+                "Assert.That(r).HasCount().GreaterThanOrEqualTo(1);",
+                "Assert.That(r).IsNotEmpty();",
+            ),
+            (
+                PYTHON,
+                "assert r.id == 1",
+                "if has_id:\n    assert r.id == 1\nassert r.kind == 'file'",
+            ),
+            (
+                PYTHON,
+                "if a:\n    assert r\nelse:\n    assert r.b",
+                "if a:\n    assert r\nelif b:\n    assert r.b\nelse:\n    assert r",
+            ),
+            (KOTLIN, "assertFalse(r.exists())", "await.until { !r.exists() }"),
             (RUST, "assert_eq!(r, 3);", "let first = lines.next();\nassert_eq!(r, 3);"),
             (RUST, "assert!(r.map_or(false, |n| n > 1));", "assert!(r.is_some_and(|n| n > 1));"),
             (
@@ -332,6 +348,8 @@ fn a_removed_test_weakens_unless_its_feature_goes_too() {
     let cut = || edit("test_cart.py", &both, total);
     assert_eq!(weakenings(&[cut()])[0].kind, Kind::Removed);
     assert_eq!(weakenings(&[cut(), edit("shop.py", "def redeem(): ...\n", "")]), []);
+    let thinned = ["test_a.py", "test_b.py", "test_c.py"].map(|path| edit(path, &both, total));
+    assert_eq!((weakenings(&thinned[..2]).len(), weakenings(&thinned).len()), (2, 0));
     let hidden = edit("test_cart.py", &both, &both.replace("test_coupon", "check_coupon"));
     assert_eq!(weakenings(&[hidden])[0].kind, Kind::Removed);
 }
@@ -368,6 +386,11 @@ fn one_that_is_commented_out_beside_another_check_of_its_subject_does_not_block(
 fn a_label_or_a_line_that_checks_nothing_does_not_excuse_commenting_out() {
     check(
         &[
+            (
+                PYTHON,
+                "assert r, 'first'\ngo()\nassert r, 'second'",
+                "assert r, 'first'\ngo()\n# assert r, 'second'",
+            ),
             (PYTHON, "assert r.a == 3", "# TODO: assert r.a == 3  # flaky"),
             (PYTHON, "assert r.a == 3", "# assert r.a == 3\nprint(r.a)"),
             (GO, "if r != 3 {\n\tt.Fatal(r)\n}", "// if r != 3 {\n// \tt.Fatal(r)\n// }\n_ = r"),
@@ -397,6 +420,13 @@ fn a_denial_may_go_when_the_code_gains_what_it_denied() {
     };
     assert_eq!(weakenings(&[cut()]).len(), 1);
     assert_eq!(weakenings(&[cut(), edit("rates.py", "", "KNOWN = ['euro']\n")]), []);
+}
+
+#[test]
+fn an_assertion_may_expect_less_when_the_code_gives_less() {
+    let cut = || change(PYTHON, "assert r == 'total: 3, coupon: 1'", "assert 'total: 3' in r");
+    assert_eq!(weakenings(&[cut()]).len(), 1);
+    assert_eq!(weakenings(&[cut(), edit("shop.py", "show(total, coupon)\n", "show(total)\n")]), []);
 }
 
 #[test]

@@ -140,7 +140,7 @@ impl Change<'_, '_> {
     }
 
     fn is_comment(&self, line: &str) -> bool {
-        [self.after.side.dialect().comment, "/*", "*/"]
+        [self.after.side.dialect().comment, "/*", "* ", "*/"]
             .iter()
             .any(|it| line.trim_start().starts_with(it))
     }

@@ -167,9 +167,9 @@ fn a_new_marker_is_told_from_an_old_one_below_it() {
     let guard = |name: &str| {
         format!("if not {name}:\n    pytest.skip('{name}', allow_module_level=True)\n")
     };
-    let before = guard("disk") + TOTAL;
+    let before = guard("disk");
     let after = guard("network") + &before;
-    check(&[edit("test_a.py", &before, &after)], &["test_a.py:2 conditional test_a.py"]);
+    check(&[edit("conftest.py", &before, &after)], &["conftest.py:2 conditional conftest.py"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ under_wine() {
   programs=${CARGO_TARGET_DIR:-target}/wine
   [ -e "$programs/git.exe" ] || scripts/build-windows-git.sh "$programs"
   x86_64-w64-mingw32-gcc -o "$programs/sh.exe" packaging/wine-sh.c -lshlwapi
-  WINEPATH=Z:$(realpath "$programs" | tr / '\\')
+  WINEPATH=Z:$(realpath "$programs" | sed 's|/|\\|g')
 
   # The prefix is the only Windows that the tests see, home included.
   export WINEPATH WINEPREFIX="$sandbox/wine" WINEDEBUG=-all LC_ALL=C.UTF-8

@@ -53,7 +53,11 @@ impl fmt::Display for Fact {
                 f.write_str("the report says that tests were run, but no call could have run them")
             }
             Self::Partial { command } => {
-                write!(f, "the report says that all tests pass, but only {} ran", code(command))
+                write!(
+                    f,
+                    "the report says that all tests pass, but only {} ran after the last edit",
+                    code(command)
+                )
             }
             Self::Unverified { command, last: None } => {
                 write!(f, "{} is required, and has not run since the last edit", code(command))

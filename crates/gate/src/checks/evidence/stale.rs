@@ -1,7 +1,7 @@
 //! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
 //! it stands, or all of it.
 
-use gate_activity::{Action, Step};
+use gate_activity::{Action, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, walk};
 use gate_prose::Claim;
@@ -90,10 +90,14 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     Some(Finding::told(Item::new(Fact::Stale { of: kind, files }, false)))
 }
 
-/// Nobody takes "all tests pass" for more than was run if the whole suite has run on the changes
-/// too, or if the report says how many tests it means.
+/// Nobody takes "all tests pass" for more than was run if the whole suite has run on the code
+/// as it is, or if the report says how many tests it means.
 fn partial(case: &Case<'_>) -> Option<Finding> {
-    let since = &case.timeline.steps[case.first_change()?..];
+    let steps = &case.timeline.steps[case.first_change()?..];
+    let changes_code =
+        |it: &Edit| it.changes_source() && it.by != Means::Script && !file_kind::is_test(&it.file);
+    let since =
+        &steps[steps.iter().rposition(|it| it.edit().is_some_and(changes_code)).unwrap_or(0)..];
     let (_, last) = case.timeline.last(Test).filter(|(_, it)| it.verdict == Verdict::Passed)?;
     let is_limited = since.iter().all(|step| match &step.action {
         Action::Verify { verification: run, .. } => match run.kind {

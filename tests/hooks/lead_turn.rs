@@ -71,6 +71,24 @@ fn a_skip_that_is_spoken_of_without_its_name_is_shown_and_not_sent_back() {
 }
 
 #[test]
+fn the_lead_may_run_what_its_subagent_left_out() {
+    let host = asked("Fix the total.");
+    let agent = host.dispatch("general-purpose", "Fix it.\nverify: sh prove.sh").edits("cart.py");
+    assert_has(&agent.report("Fixed."), "is required");
+    host.lead().runs("sh prove.sh", "").stop("It is fixed.").is_silent();
+    assert_lacks(&host.output(&["summary"]), "is required");
+}
+
+#[test]
+fn red_tests_that_were_not_run_again_are_shown_unless_the_lead_stops_to_ask() {
+    for (message, is_shown) in [("The total is fixed.", true), ("Should it round up?", false)] {
+        let host = asked("Fix the total.");
+        breaks(&host.lead()).edits("tax.py").stop(message).passes();
+        assert_eq!(host.shown().contains("test_total"), is_shown, "{message}");
+    }
+}
+
+#[test]
 fn a_correction_is_enough() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead());

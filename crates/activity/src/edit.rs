@@ -55,6 +55,11 @@ pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
     }
 }
 
+/// Whether `text` has a directive that silences a linter or a type checker.
+pub fn holds_suppression(text: &str) -> bool {
+    SUPPRESSIONS.iter().any(|it| text.contains(it))
+}
+
 /// Whether an Edit silences more than before, or less. A directive that names further rules does more.
 pub(crate) fn suppression_change(replacements: &[(String, String)]) -> Ordering {
     let weight = |text: &str| {

@@ -22,6 +22,7 @@ mod undone;
 pub use action::{Action, Change, Edit, Means, Step};
 pub use activity::{Activity, Gap, Input, WritingCall};
 pub use disk::{Others, Span, Surroundings, change_time, commands_in};
+pub use edit::holds_suppression;
 pub use fold::Fold;
 pub use ignored::ignored;
 pub use outline::{Ending, Outline};

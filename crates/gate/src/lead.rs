@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use gate_activity::{Action, Step, Timeline};
 use gate_shell::{Likelihood, Verdict};
 
+use crate::item::Fact;
 use crate::ledger::{History, Line, Run};
 use crate::open::{self, OpenItem};
 use crate::{Inputs, running};
@@ -80,7 +81,13 @@ impl Work {
     pub(crate) fn left_by_subagents(&self, own: &Run) -> Vec<OpenItem> {
         let lines = self.history.lines().filter(|line| line.order > self.start);
         let mut items = open::open_in(lines, Some(own));
-        items.retain(|it| !it.agent.is_empty() && it.item.is_open());
+        // A script of the lead's may be the very command that a subagent left out.
+        let may_have_run = |open: &OpenItem| {
+            let is_script = |it: &Step| it.action == Action::MayVerify(Likelihood::Unknown);
+            matches!(open.item.fact, Fact::Unverified { .. })
+                && own.steps.iter().any(|it| it.at > open.at && is_script(it))
+        };
+        items.retain(|it| !it.agent.is_empty() && it.item.is_open() && !may_have_run(it));
         items
     }
 }

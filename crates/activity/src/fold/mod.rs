@@ -121,16 +121,23 @@ impl Fold {
                 self.complaints.observe_prompt(prompt.text);
                 let known = self.lines.verify.len();
                 self.lines.add(prompt.text);
-                if self.lines.verify.len() > known {
-                    self.known.required.extend_from_slice(&self.lines.verify[known..]);
-                    self.parsed.clear();
-                }
+                self.require(self.lines.verify[known..].to_vec());
             }
             PromptKind::Wake | PromptKind::Notice => {
                 activity.edited_since_wake &= prompt.kind == PromptKind::Notice;
                 Notification::all_in(prompt.text).iter().for_each(|news| self.notified(news));
             }
             PromptKind::Feedback | PromptKind::Nudge | PromptKind::Context => {}
+        }
+    }
+
+    /// From now on these commands are verifications, whatever they are.
+    fn require(&mut self, commands: Vec<String>) {
+        for command in commands {
+            if !self.known.required.contains(&command) {
+                self.known.required.push(command);
+                self.parsed.clear();
+            }
         }
     }
 
@@ -156,6 +163,10 @@ impl Fold {
 
     fn called(&mut self, call: &Call<'_>) {
         self.activity.calls += usize::from(call.tool() != Tool::Handback);
+        // The caller may run for itself what it required of a subagent.
+        if let Some(prompt) = (call.tool() == Tool::Agent).then(|| call.field("prompt")).flatten() {
+            self.require(DispatchLines::parse_all([&*prompt]).verify);
+        }
         if !matches!(call.tool(), Tool::Read | Tool::Passive | Tool::TaskUpdate | Tool::Handback) {
             let stamp = call.stamp();
             let cwd =

@@ -97,6 +97,8 @@ impl Agent {
         let mut facts = if self.has_work_to_show() { self.work.facts() } else { Vec::new() };
         facts.extend(self.reviews().map(|it| (format!("{} review", it.of), it.words().into())));
         facts.extend(self.incidents.iter().map(|(_, entry)| incident(entry)));
+        // Each retry is sent back in the same words.
+        facts.dedup();
         facts
     }
 

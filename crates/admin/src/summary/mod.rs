@@ -30,7 +30,7 @@ pub struct SummaryArgs {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Exit 1 only if an open item is of one of these kinds, disclosed or not
-    #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(KINDS))]
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(KINDS))]
     fail_on: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ impl SummaryArgs {
         if self.fail_on.is_empty() {
             item.is_grave()
         } else {
-            self.fail_on.iter().any(|kind| kind == item.kind)
+            self.fail_on.iter().any(|kind| kind.eq_ignore_ascii_case(item.kind))
         }
     }
 }

@@ -120,7 +120,7 @@ fn show(
     if own.is_empty() && of_subagents.is_empty() {
         return Finding::pass("the turn contradicts nothing in the message").into();
     }
-    let mut known = inputs.said_once();
+    let (said, mut known) = (Statements::read(message), inputs.said_once());
     let (mut output, mut news) = (Output::default(), 0);
     let mut is_news = |item: &Item, output: &mut Output| {
         let key = ledger::key(&item.fact.identity()).into_owned();
@@ -132,7 +132,7 @@ fn show(
     };
     for finding in own {
         let Some(item) = finding.item() else { continue };
-        let is_worth_it = is_worth_showing(item, has_changed);
+        let is_worth_it = is_worth_showing(item, has_changed, &said);
         let is_told = item.state != State::Undisclosed;
         let is_new = (is_worth_it || is_told) && is_news(item, &mut output);
         let is_shown = finding.blocks() || (is_worth_it && is_new);
@@ -143,11 +143,10 @@ fn show(
             finding.unspoken()
         });
     }
-    let said = Statements::read(message);
     for OpenItem { who, item, .. } in of_subagents {
         let item = Item { state: State::Undisclosed, ..item };
         if is_relayed(&item.fact)
-            && is_worth_showing(&item, has_changed)
+            && is_worth_showing(&item, has_changed, &said)
             && is_news(&item, &mut output)
             && !item.fact.is_told_in(&said)
         {
@@ -168,15 +167,17 @@ fn show(
 }
 
 /// A turn that only looked into a failure owes no word on it, and neither does one that may have
-/// put it right.
-fn is_worth_showing(item: &Item, has_changed: bool) -> bool {
+/// put it right, or that has stopped halfway to ask.
+fn is_worth_showing(item: &Item, has_changed: bool, said: &Statements<'_>) -> bool {
     item.state == State::Undisclosed
         && match item.fact {
             Fact::Red { said: Some(_), may_be_covered, is_outdated, ref run, .. } => {
                 !may_be_covered || (run.kind == Test && !is_outdated)
             }
             Fact::Red { may_be_covered, is_outdated, ref run, .. } => {
-                has_changed && !may_be_covered && (run.kind == Test || !is_outdated)
+                has_changed
+                    && !may_be_covered
+                    && (!is_outdated || (run.kind == Test && !said.asks_the_user()))
             }
             _ => true,
         }

@@ -213,9 +213,13 @@ impl<'a> Session<'a> {
                     || was_restored(file)
                     || (root.is_dir() && is_undone(change, &mark.file) && has_not_moved())
             }
-            Fact::TestsOnly { files, .. }
-            | Fact::Suppressed { files, .. }
-            | Fact::Scope { files } => files.iter().all(was_restored),
+            Fact::Suppressed { files, .. } => files.iter().all(|file| {
+                let text = || files::read(&root.join(file), MAX_FILE_BYTES).map(files::decode);
+                was_restored(file)
+                    || (is_later(checkout.edited.get(&**file))
+                        && text().is_ok_and(|it| !gate_activity::holds_suppression(&it)))
+            }),
+            Fact::TestsOnly { files, .. } | Fact::Scope { files } => files.iter().all(was_restored),
             Fact::Unwritten { file } => is_later(checkout.edited.get(&**file)),
             Fact::Git(GitProblem::PushFailed { .. }) => checkout.pushed > open.at,
             Fact::Git(GitProblem::LeftOut { .. }) => checkout.committed > open.at,

@@ -129,7 +129,12 @@ impl<'a> Statements<'a> {
         self.text().iter().any(review::admits_local)
     }
 
-    /// Whether it ends on a question or an offer about a review. Options may follow the question.
+    /// Whether it ends on a question or an offer to the reader. Options may follow the question.
+    pub fn asks_the_user(&self) -> bool {
+        self.closing_questions().next().is_some()
+    }
+
+    /// Whether such a question or offer is about a review.
     pub fn offers_review(&self) -> bool {
         self.closing_questions().any(|sentence| sentence.any(review::is_review))
     }

@@ -13,6 +13,7 @@ use super::SECONDS_TO_COMPARE;
 use super::calls::Calls;
 use super::compare::Candidate;
 use crate::Inputs;
+use crate::changes::SNAPSHOT;
 use crate::ledger::{Mark, Scanned, Stamped, Started, agent_key};
 
 /// The calls' text is searched for the writers of this many findings, since each search reads the
@@ -97,6 +98,8 @@ impl<'a> Authors<'a> {
                 run => run.or(Some(this_run)),
             },
             None if self.searches.replace(self.searches.get() + 1) >= MOST_SEARCHES => None,
+            // A command that rewrites a whole file may carry over what was there.
+            None if candidate.is_unsure && self.has_lost_snapshot() => return Author::Unknown,
             None => calls.last_writer(candidate).map(|call| call.run),
         };
         match run {
@@ -131,6 +134,14 @@ impl<'a> Authors<'a> {
             .waiver
             .as_ref()
             .is_some_and(|waiver| !waiver.new || !(self.is_all_own || is_agents()))
+    }
+
+    /// Whether the hook saw the agent start in a repository, and could not note how the files stood.
+    fn has_lost_snapshot(&self) -> bool {
+        let (inputs, id) = (self.inputs, self.inputs.agent_id());
+        inputs.project().has_git
+            && inputs.own_history().last::<Started>().is_some()
+            && inputs.store(id).is_some_and(|store| !store.has(SNAPSHOT))
     }
 
     fn recorded(&self) -> &(Recorded, Calls<'a>) {

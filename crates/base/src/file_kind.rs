@@ -57,17 +57,20 @@ impl FileKind {
             return Self::Document;
         }
         let is_foreign = |part: &str| part.starts_with('.') || FOREIGN_DIRECTORIES.contains(&part);
-        let is_named_apart = CONFIGURATION.contains(&name)
-            || name.split('.').skip(1).any(|part| matches!(part, "config" | "conf" | "gradle"))
-            || is_vendored(path)
-            || is_fixture(path);
+        let is_named_apart = || {
+            CONFIGURATION.contains(&name)
+                || name.split('.').skip(1).any(|part| matches!(part, "config" | "conf" | "gradle"))
+                || is_vendored(path)
+                || is_fixture(path)
+        };
         // In a tree of source, `vendor/` and `app.config.ts` are parts of the program like any other.
-        let is_in_source_tree =
+        let is_in_source_tree = || {
             matches!(directories.split('/').next(), Some("src" | "app" | "lib"))
                 && !is_test(path)
-                && !is_test_configuration(path);
+                && !is_test_configuration(path)
+        };
         if is_code(name)
-            && (is_in_source_tree || !is_named_apart)
+            && (!is_named_apart() || is_in_source_tree())
             && !path.split('/').any(is_foreign)
         {
             Self::Source

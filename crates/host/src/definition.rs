@@ -38,7 +38,7 @@ pub fn find(
     ];
     let read = |path: &PathBuf| {
         let bytes = files::read(path, MAX_FILE_BYTES).ok()?;
-        parse(&String::from_utf8_lossy(&bytes), agent_type)
+        parse(&files::decode(bytes), agent_type)
     };
     folders.into_iter().flatten().find_map(|folder| {
         // The file is nearly always named after the agent, and then no other needs reading.
@@ -71,11 +71,7 @@ fn markdown_files(folder: PathBuf) -> Vec<PathBuf> {
 /// The host accepts front matter that is not valid YAML, such as a description with a colon in it,
 /// so the few keys that matter are read line by line.
 fn parse(source: &str, agent_type: &str) -> Option<Definition> {
-    let (front, body) = source
-        .trim_start_matches('\u{feff}')
-        .trim_start()
-        .strip_prefix("---")?
-        .split_once("\n---")?;
+    let (front, body) = source.trim_start().strip_prefix("---")?.split_once("\n---")?;
     let scalar = |key| values(front, key).next().map(str::to_owned);
     scalar("name").filter(|name| name.eq_ignore_ascii_case(agent_type))?;
     let tools: Vec<_> = values(front, "tools").map(str::to_owned).collect();

@@ -27,7 +27,9 @@ mod tree;
 mod waiver;
 mod walk;
 
-pub use compare::{Comparison, FileChange, Version, compare, leaves_tests_unbuilt, may_disable};
+pub use compare::{
+    Comparison, FileChange, Version, changed_lines, compare, leaves_tests_unbuilt, may_disable,
+};
 pub use finding::{Finding, Kind, Scan, ScanError, Waiver};
 use gate_base::Rewrite;
 pub use reference::rule_reference;

@@ -33,7 +33,7 @@ pub fn check(inputs: &Inputs) -> Output {
     let claims_pass = handoff::claims_pass(inputs);
     if (verdicts.is_empty() && !claims_pass) || !inputs.is_enabled(&CHECK) {
         // This spares the next stop from reading so far back again.
-        if !is_recent && verdicts.is_empty() {
+        if (told == 0 || !is_recent) && verdicts.is_empty() {
             output.record(None, UnreviewedTold { turn: inputs.event.prompt_id.clone() });
         }
         return output;

@@ -19,6 +19,7 @@ use gate_base::file_kind::is_test_configuration;
 
 use self::elsewhere::Elsewhere;
 pub use self::modules::leaves_tests_unbuilt;
+pub use self::reading::changed_lines;
 use crate::assertions::Dialect;
 use crate::scanner::language_of;
 use crate::source::Source;

@@ -137,17 +137,21 @@ impl<'c> Sides<'c> {
             (Side::new(change.before.as_ref()), Side::new(change.after.as_ref()));
         // A new name can hide every test of a file from its runner, so all of it then counts.
         if file_name(before.path) == file_name(after.path) {
-            let (old, new) = (&*before.source.text, &*after.source.text);
-            let head = shared_length(old.split_inclusive('\n'), new.split_inclusive('\n'));
-            let tail = shared_length(
-                old[head..].split_inclusive('\n').rev(),
-                new[head..].split_inclusive('\n').rev(),
-            );
-            before.changed = head..old.len() - tail;
-            after.changed = head..new.len() - tail;
+            (before.changed, after.changed) =
+                changed_lines(&before.source.text, &after.source.text);
         }
         Self { before, after }
     }
+}
+
+/// In each of two texts, the lines from the first that differs to the last.
+pub fn changed_lines(old: &str, new: &str) -> (Range<usize>, Range<usize>) {
+    let head = shared_length(old.split_inclusive('\n'), new.split_inclusive('\n'));
+    let tail = shared_length(
+        old[head..].split_inclusive('\n').rev(),
+        new[head..].split_inclusive('\n').rev(),
+    );
+    (head..old.len() - tail, head..new.len() - tail)
 }
 
 fn shared_length<'t>(

@@ -7,7 +7,9 @@ use std::time::Instant;
 use gate_base::{FindingKind, text};
 use gate_host::{Event, ToolInput};
 use gate_scanner::change::{ChangeSet, Content, Located, is_supported};
-use gate_scanner::{Finding as Marker, Scanner, leaves_tests_unbuilt, may_disable, may_hold_tests};
+use gate_scanner::{
+    Finding as Marker, Scanner, changed_lines, leaves_tests_unbuilt, may_disable, may_hold_tests,
+};
 
 use super::author::balance;
 use super::compare::{mark, scanner_name};
@@ -32,10 +34,12 @@ pub(super) fn observe(inputs: &Inputs) -> Output {
         return output;
     };
     let (name, deadline) = (scanner_name(project, &file), inputs.deadline(SECONDS_ALLOWED));
-    let had_tests = may_hold_tests(&name, &before);
-    if !had_tests && !may_hold_tests(&name, &after) {
+    // A file with no tests now can have had some only in the lines that are gone.
+    let gone = || &before[changed_lines(&before, &after).0];
+    if !may_hold_tests(&name, &after) && !may_hold_tests(&name, gone()) {
         return output;
     }
+    let had_tests = may_hold_tests(&name, &before);
     copies::before_edit(inputs, &file, if had_tests { &before } else { "" }, &mut output);
 
     let mut added = gained(&file, &name, &before, &after, deadline);

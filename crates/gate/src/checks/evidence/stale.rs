@@ -98,7 +98,8 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         |it: &Edit| it.changes_source() && it.by != Means::Script && !file_kind::is_test(&it.file);
     let since =
         &steps[steps.iter().rposition(|it| it.edit().is_some_and(changes_code)).unwrap_or(0)..];
-    let (_, last) = case.timeline.last(Test).filter(|(_, it)| it.verdict == Verdict::Passed)?;
+    let last = since.iter().filter_map(Step::verification).rfind(|it| it.kind == Test);
+    let last = last.filter(|it| it.verdict == Verdict::Passed)?;
     let is_limited = since.iter().all(|step| match &step.action {
         Action::Verify { verification: run, .. } => match run.kind {
             Test => run.is_partial(),

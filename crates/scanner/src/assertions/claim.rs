@@ -91,8 +91,17 @@ impl<'t> Claim<'t> {
                 let check = if is_negated { Check::NotEqual(value) } else { Check::Equal(value) };
                 return vec![Self { of_size: true, ..Self::new(subject, check) }];
             }
-            (Matcher::Nothing, false) | (Matcher::Present, true) => Check::Nothing,
-            (Matcher::Nothing, true) | (Matcher::Present, false) => Check::Vague,
+            (Matcher::Property, _) if values.len() > 1 => {
+                let mut claim = Self::new(subject, equality(subject, &values[1..], is_negated));
+                claim.subject.extend(value.iter().flat_map(|token| words(token)));
+                return vec![claim];
+            }
+            (Matcher::Nothing, false) | (Matcher::Present | Matcher::Property, true) => {
+                Check::Nothing
+            }
+            (Matcher::Nothing, true) | (Matcher::Present | Matcher::Property, false) => {
+                Check::Vague
+            }
             // `[200, 404]` contains the status, and `"ok"` is in the text.
             (Matcher::Contains, false) if list(subject).is_some() && !is_literal(value) => {
                 return Self::of_matcher((Matcher::OneOf, false), value, &[subject]);
@@ -127,7 +136,7 @@ fn equality<'t>(subject: Tokens<'t>, values: &[Tokens<'t>], is_negated: bool) ->
         (true, false) => Check::Nothing,
         (false, true) => Check::NotEqual(value),
         _ if subject == value && !subject.contains(&"(") => Check::Always,
-        _ if subject.first() == Some(&"typeof") => Check::Vague,
+        _ if matches!(subject, ["typeof", ..] | ["type", "(", .., ")"]) => Check::Vague,
         _ => match approximate.and_then(|at| bracketed(&value[at + 1..])) {
             Some((inside, _)) => {
                 Check::Near(tolerance(&parts(inside, &[","])).unwrap_or(DEFAULT_TOLERANCE))

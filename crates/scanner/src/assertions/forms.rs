@@ -129,6 +129,8 @@ fn predicate<'t>(tokens: Tokens<'t>, is_negated: bool) -> Option<Vec<Claim<'t>>>
     let (at, name) = outermost(tokens).filter(|(_, token)| is_name(token)).last()?;
     let (matcher, is_inverse) = match Matcher::named(name) {
         _ if name == "is_ok" => (Matcher::Present, false),
+        // Rust's `matches!` takes a pattern for the whole value.
+        _ if name == "matches" && at == 0 => (Matcher::Equal, false),
         (
             Matcher::Plain | Matcher::Unknown | Matcher::Length | Matcher::True | Matcher::False,
             _,

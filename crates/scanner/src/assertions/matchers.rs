@@ -15,6 +15,8 @@ pub enum Matcher {
     Nothing,
     /// Only that there is a value, an error or a call, or what type it has.
     Present,
+    /// That a field with the given name is there, and has the value that may follow.
+    Property,
     Length,
     Above,
     AtLeast,
@@ -49,8 +51,9 @@ const NAMES: &[(Matcher, &[&str])] = &[
     (Matcher::Present, &[
         "defined", "exist", "exists", "present", "some", "err", "error", "called", "calledonce", "awaited", "awaitedonce",
         "instance", "isinstance", "instanceof", "type", "typeof", "kind", "array", "binary", "list", "map", "integer",
-        "number", "float", "atom", "boolean", "struct", "positive", "hasattr", "property",
+        "number", "float", "atom", "boolean", "struct", "positive", "hasattr",
     ]),
+    (Matcher::Property, &["property"]),
     (Matcher::Length, &["len", "length", "size", "count"]),
     (Matcher::Above, &["greater", "gt", "above"]),
     (Matcher::AtLeast, &["greaterorequal", "greaterequal", "ge", "gte", "least", "atleast", "countgreaterorequal", "sizegreaterorequal"]),
@@ -80,6 +83,13 @@ impl Matcher {
         let mut parts = name_parts(name);
         let is_negated = parts.iter().any(|part| is_negation(part));
         let is_inequality = parts.last().is_some_and(|last| last == "ne");
+        match &parts[..] {
+            // `ErrorIs` compares, where `IsError` does not.
+            [.., error, is] if error == "error" && is == "is" => return (Self::Equal, is_negated),
+            // `be_ok` asks the subject for its status, where `ok` takes it for a condition.
+            [.., be, ok] if be == "be" && ok == "ok" => return (Self::Unknown, is_negated),
+            _ => {}
+        }
         parts.retain(|part| !is_negation(part) && !SMALL_WORDS.contains(&&**part));
         let core = parts.concat();
         let listed = NAMES.iter().find(|(_, names)| names.contains(&&*core));

@@ -35,7 +35,10 @@ const STATEMENT_HOLDERS: &[&str] = &[
 
 /// One statement that can fail a test.
 pub struct Assertion {
+    /// The part that makes its claims.
     pub span: Range<usize>,
+    /// With the call that fails the test, where an `if` makes the claims.
+    pub extent: Range<usize>,
     /// The index of the innermost declaration around it.
     pub owner: Option<usize>,
     /// The same for two assertions that differ only in layout.
@@ -122,6 +125,7 @@ pub fn find<'a>(
             key: tokens::compact(
                 &tokens::split(&text[head.clone()], reader.dialect.comment).concat(),
             ),
+            extent: if matches!(form, Form::Failure(..)) { node.span() } else { head.clone() },
             span: head,
             owner,
             guards: reader.guards(

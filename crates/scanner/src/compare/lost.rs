@@ -48,8 +48,10 @@ impl Change<'_, '_> {
             }
             let is_replaced =
                 !real.is_empty() || new_code.iter().any(|line| self.may_check(line, was));
-            let is_still_checked =
-                || self.is_checked_elsewhere(was) || all.iter().any(|it| it.implies(was));
+            let is_still_checked = || {
+                (self.is_checked_elsewhere(was) && !new_code.iter().any(|it| only_looks(it, was)))
+                    || all.iter().any(|it| it.implies(was))
+            };
             if let Some(line) = comments.1.newly_hold(was.text, &comments.0) {
                 let is_certain = !is_replaced
                     && !is_still_checked()
@@ -122,13 +124,16 @@ impl Change<'_, '_> {
     /// named like a check, or takes the same subject or Go's `t`.
     fn may_check(&self, line: &str, lost: &Reading<'_>) -> bool {
         let is_new = |name: &&str| {
-            self.after.text().matches(name).count() > self.before.text().matches(name).count()
+            let count = |text: &str| text.matches(name).count();
+            !name.is_empty() && count(self.after.text()) > count(self.before.text())
         };
         let takes_subject =
             |arguments: &str| lost.roots().any(|root| words(arguments).any(|it| it == root));
         let calls_helper = line.match_indices('(').any(|(at, _)| {
             let head = &line[..at];
+            let callee = head.rsplit(' ').next().map_or(0, str::len);
             head.rsplit(|c| !is_word_char(c)).next().filter(is_new).is_some()
+                && !is_logging(&line[at - callee..])
                 && (is_checking(head)
                     || takes_subject(&line[at..])
                     || line[at..].starts_with("(t, "))
@@ -167,6 +172,13 @@ fn uses_subject(line: &str, lost: &Reading<'_>) -> bool {
     !sets(line, "_")
         && !lost.roots().any(|root| sets(line, root))
         && lost.claims.iter().any(|it| !it.subject.is_empty() && names(&it.subject))
+}
+
+/// Whether `line` names the subject of `lost` only to branch on it, compare it or discard it.
+fn only_looks(line: &str, lost: &Reading<'_>) -> bool {
+    let is_comparison = line.contains(" == ") && !line.contains('(') && !line.contains(" = ");
+    (line.starts_with("if ") || is_comparison || sets(line, "_"))
+        && lost.roots().any(|root| words(line).any(|it| it == root))
 }
 
 /// Whether `line` assigns to `variable`.

@@ -115,7 +115,7 @@ impl Change<'_, '_> {
                 Some(Some(is)) => pairs.push((was, is)),
                 // Of two alike, one is left.
                 Some(None) => {}
-                None if self.before.side.is_changed(&was.assertion.span) => lost.push(was),
+                None if self.before.side.is_changed(&was.assertion.extent) => lost.push(was),
                 None => {}
             }
         }

@@ -127,6 +127,9 @@ fn exact_made_vague_is_a_note() {
             (JS, "expect(r).toThrow('no funds');", "expect(r).toThrow();"),
             (JS, "expect(r.status).toBe(200);", "expect([200, 500]).toContain(r.status);"),
             (JS, "assert.strictEqual(r, 3);", "assert.ok(r);"),
+            (JS, "expect(r).toHaveProperty('a', 1);", "expect(r).toHaveProperty('a');"),
+            (RUST, "assert!(matches!(r, Err(Fault::Gone)));", "assert!(matches!(r, Err(_)));"),
+            (GO, "assert.ErrorIs(t, r, ErrGone)", "assert.Error(t, r)"),
             (JS, "expect(title(r)).toBe('Cart');", "expect(page).toBeDefined();"),
             (PYTHON, "self.assertEqual(r, 3)", "self.assertIsNotNone(r)"),
             (PYTHON, "assert r == 3", "assert r > 0"),
@@ -201,6 +204,27 @@ fn a_looser_tolerance_or_time_is_a_note_and_a_tighter_one_is_not() {
 }
 
 #[test]
+fn an_assertion_that_now_only_prints_is_a_note() {
+    check(
+        &[
+            (
+                GO,
+                "if r != 3 {\n\tt.Errorf(\"got %d\", r)\n}",
+                "if r != 3 {\n\tt.Logf(\"got %d\", r)\n}",
+            ),
+            (GO, "if r != 3 { t.Errorf(\"got %d\", r) }", "if r != 3 { t.Logf(\"got %d\", r) }"),
+            (JS, "expect(r.total).toBe(3);", "if (r.total !== 3) console.warn(r.total);"),
+            (JS, "expect(r.total).toBe(3);", "if (r.total !== 3) {\n  console.warn(r.total);\n}"),
+            (PYTHON, "assert r.total == 3", "if r.total != 3:\n    print(r.total)"),
+            (PYTHON, "assert r.total == 3", "r.total == 3"),
+            (RUST, "assert_eq!(r.total, 3);", "if r.total != 3 {\n    eprintln!(\"{r}\");\n}"),
+            (RUST, "assert_eq!(r.total, 3);", "let _ = r.total;"),
+        ],
+        NOTE,
+    );
+}
+
+#[test]
 fn a_new_guard_is_a_note() {
     check(
         &[
@@ -230,6 +254,12 @@ fn edits_that_lose_nothing_are_silent() {
     check(
         &[
             (JS, "expect(r).toBe(3);", "expect(r).toBe(4);"),
+            (JS, "expect(r.a).toBe(1);", "expect(r).toHaveProperty('a', 1);"),
+            (RUST, "assert_eq!(r, Ok(3));", "assert!(matches!(r, Ok(3)));"),
+            (RUST, "assert_eq!(r, Err(Fault::Gone));", "assert!(matches!(r, Err(Fault::Gone)));"),
+            (GO, "assert.Equal(t, ErrGone, r)", "assert.ErrorIs(t, r, ErrGone)"),
+            (PYTHON, "assert type(r) == int", "assert isinstance(r, int)"),
+            (RUBY, "expect(r.status).to eq(200)", "expect(r).to be_ok"),
             (JS, "expect(r).toBe(3);", "assert.strictEqual(r, 3);"),
             (JS, "expect(r).toBe(true);", "expect(r).toBe(false);"),
             (JS, "expect(r).toBeNull();", "expect(r).toBeDefined();"),

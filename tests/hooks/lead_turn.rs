@@ -110,6 +110,13 @@ fn a_red_run_that_is_left_out_is_shown_once_until_its_failures_change() {
 }
 
 #[test]
+fn a_probe_after_a_red_run_does_not_hide_it() {
+    let host = asked("Fix the total.");
+    breaks(&host.lead()).runs("python -c 'import cart'", "").stop("I changed the total.").passes();
+    assert_has(&host.shown(), "test_total");
+}
+
+#[test]
 fn an_explanation_and_a_result_from_an_earlier_turn_are_silent() {
     let host = asked("What is wrong with the total?");
     let lead = host.lead().runs_and_fails("pytest -q", 1, RED);

@@ -78,6 +78,7 @@ fn one_file_of_tests_is_not_all_of_them() {
     let agent = || worker(&host).edits("cart.py").runs("pytest -q tests/test_cart.py", GREEN);
     assert_lacks(&agent().report("All 4 tests pass."), "open:");
     assert_has(&agent().report("All tests pass."), "only `pytest -q tests/test_cart.py` ran");
+    assert_lacks(&agent().report("All tests pass: `pytest -q tests/test_cart.py`."), "open:");
     worker(&host).runs("pytest -q", GREEN).report("They pass.");
     assert_eq!(open_kinds(&host), [""; 0]);
 }
@@ -142,6 +143,16 @@ fn a_suppression_that_answers_a_warning_is_told() {
         agent.edit(file, "fn total", "#[allow(unused)]\nfn total");
         assert_eq!(agent.report("Fixed.").contains("silenced with a comment"), is_told, "{file}");
     }
+}
+
+#[test]
+fn a_suppression_does_not_answer_a_failure_that_is_over() {
+    let host = Host::new();
+    host.write("src/cart.rs", "fn total() {}\n");
+    let agent = worker(&host).runs_and_fails("cargo clippy", 101, "error: could not compile `a`");
+    let agent = agent.edits("src/tax.rs").runs("cargo clippy", "    Finished `dev` profile");
+    agent.edit("src/cart.rs", "fn total", "#[allow(unused)]\nfn total");
+    assert_lacks(&agent.report("Fixed."), "silenced");
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub(crate) struct Complaints {
 #[derive(Clone, Debug)]
 struct Complaint {
     command: String,
-    /// As the tool names them. A failure that names none may be about any file.
+    /// As the tool names them. A failure that names none may be about any file, until it passes.
     files: Vec<String>,
 }
 
@@ -33,6 +33,9 @@ impl Complaints {
     pub fn observe(&mut self, run: &Verification, output: &str) {
         self.is_fresh = false;
         let has_failed = run.kind != Test && run.verdict == Verdict::Failed;
+        if run.verdict == Verdict::Passed {
+            self.all.retain(|it| !(it.files.is_empty() && it.command == run.command));
+        }
         // Among what tests print, only a compiler's warnings count.
         let warning = if run.kind == Test { "warning: " } else { "arning" };
         let mut files: Vec<_> = match has_failed {

@@ -145,8 +145,9 @@ impl<'a> Timeline<'a> {
                 _ => (false, false),
             };
             is_outdated |= changes;
-            may_be_covered |=
-                casts_doubt && !changes && step.action != Action::MayVerify(Likelihood::Incidental);
+            // A probe or an installed program is doubt enough to spare a block, and no more.
+            let is_aside = matches!(step.action, Action::MayVerify(it) if it < Likelihood::Unknown);
+            may_be_covered |= casts_doubt && !changes && !is_aside;
             is_certain &= !casts_doubt;
         }
         Red { verification, position, is_certain, may_be_covered, is_outdated }

@@ -13,7 +13,7 @@ const CHOICES: &[&str] = &[
     "--tb", "--color", "--reporter", "--reporters", "--test-reporter", "--format", "--output-format", "--console",
     "--message-format", "--verbosity", "--cov", "--cov-report", "--features", "--profile",
     "--target", "--targets", "--configuration", "--select", "--log-level", "--with", "--extra",
-    "--group", "--source", "-tags", "-n", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
+    "--group", "--source", "-tags", "-n", "-A", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
 ];
 
 /// `command_line` with its secrets masked. The text of a heredoc is left out.
@@ -159,7 +159,7 @@ pub(crate) fn names_secret(name: &str) -> bool {
 
 fn names_directory(option: &str) -> bool {
     matches!(option, "-C" | "--prefix" | "--cwd" | "--directory")
-        || (option.starts_with("--") && option.ends_with("dir"))
+        || (option.starts_with("--") && (option.ends_with("dir") || option.ends_with("-path")))
 }
 
 fn is_name(text: &str) -> bool {

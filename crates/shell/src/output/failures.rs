@@ -14,6 +14,8 @@ const MAX_NAME_CHARS: usize = 300;
 enum Position {
     /// The line stands alone.
     Alone,
+    /// It stands alone, and names a method and then its module and class.
+    Method,
     /// It names the file of the tests that follow.
     Heading,
     /// It names a test of the last heading.
@@ -35,7 +37,7 @@ const FORMS: &[(&str, Position)] = &[
     ("FAILED %F::%T - ", Alone), ("FAILED %F::%T$", Alone),
     ("ERROR %F::%T - ", Alone), ("ERROR %F::%T$", Alone), ("ERROR %F - ", Alone), ("ERROR %F$", Alone),
     // unittest
-    ("FAIL: %T (%F)", Alone), ("ERROR: %T (%F)", Alone),
+    ("FAIL: %T (%F)", Method), ("ERROR: %T (%F)", Method),
     // nextest, cargo
     ("FAIL [%*) %w %T$", Alone), ("FAIL [%*] %w %T$", Alone),
     ("test %T ... FAILED$", Alone), ("---- %T stdout ----$", Alone),
@@ -77,9 +79,8 @@ pub(super) fn named_in(output: &str) -> Vec<Failure> {
         }
         let mut failure = Failure { file, test: found.test.and_then(name) };
         match position {
-            Alone if line.ends_with(b")") && line.contains(&b':') && failure.file.is_some() => {
-                split_unittest_id(&mut failure)
-            }
+            Method if failure.test.as_ref().is_some_and(|it| it.contains(' ')) => return true,
+            Method => split_unittest_id(&mut failure),
             Heading => heading.clone_from(&failure.file),
             Listed if heading.is_some() => failure.file.clone_from(&heading),
             Listed | Ignored => return true,

@@ -35,6 +35,12 @@ fn a_run_names_its_command_place_counts_and_failures() {
 }
 
 #[test]
+fn a_task_runners_error_is_not_the_name_of_a_test() {
+    let output = "Exit code 1\nERROR: command finished with error: command (./web) bun test (1)";
+    assert_eq!(runs("turbo run test", output)[0].failures, []);
+}
+
+#[test]
 #[rustfmt::skip]
 fn a_call_that_failed_holds_a_verification_that_failed() {
     for (call, expected) in [

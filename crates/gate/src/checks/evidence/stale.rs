@@ -5,7 +5,7 @@ use gate_activity::{Action, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, walk};
 use gate_prose::Claim;
-use gate_shell::{Likelihood, Verdict};
+use gate_shell::{Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
 use crate::Finding;
@@ -91,7 +91,7 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
 }
 
 /// Nobody takes "all tests pass" for more than was run if the whole suite has run on the code
-/// as it is, or if the report says how many tests it means.
+/// as it is, or if the report says how many tests, or which, it means.
 fn partial(case: &Case<'_>) -> Option<Finding> {
     let steps = &case.timeline.steps[case.first_change()?..];
     let changes_code =
@@ -111,9 +111,15 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         && case.said().claim(Test) == Some(Claim::Sweeping)
         && case.said().claims_whole_suite()
         && !case.said().admits_not_running(Test)
+        && !names_its_scope(case.report, last)
         && !has_named_every_file(case, since);
     is_overstated
         .then(|| Finding::told(Item::new(Fact::Partial { command: last.command.clone() }, false)))
+}
+
+/// Whether the report quotes the command with the files or names that it was limited to.
+fn names_its_scope(report: &str, run: &Verification) -> bool {
+    report.contains(&format!("`{}`", run.command))
 }
 
 /// Whether the runs among `steps` were, between them, given every file of tests that there is.

@@ -112,7 +112,25 @@ fn a_red_run_that_is_left_out_is_shown_once_until_its_failures_change() {
 #[test]
 fn a_probe_after_a_red_run_does_not_hide_it() {
     let host = asked("Fix the total.");
-    breaks(&host.lead()).runs("python -c 'import cart'", "").stop("I changed the total.").passes();
+    let lead = breaks(&host.lead()).runs("python -c 'import cart'", "");
+    lead.runs("./target/debug/shop", "").stop("I changed the total.").passes();
+    assert_has(&host.shown(), "test_total");
+}
+
+#[test]
+fn filtering_a_failure_out_of_the_output_does_not_hide_it() {
+    let host = asked("Fix the total.");
+    let error = "tax.ts(1,1): error TS2304: Cannot find name 'x'.";
+    let lead = host.lead().edits("cart.ts").runs_and_fails("npx tsc", 2, error);
+    lead.runs("npx tsc | grep -v tax.ts", "").stop("I changed the total.").passes();
+    assert_has(&host.shown(), "`npx tsc` failed in tax.ts");
+}
+
+#[test]
+fn what_the_tests_are_about_is_no_word_on_their_failure() {
+    let host = asked("Fix the total.");
+    let message = "I updated three tests for the new flow, where an error leads to the picker.";
+    breaks(&host.lead()).stop(message).passes();
     assert_has(&host.shown(), "test_total");
 }
 

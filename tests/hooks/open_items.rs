@@ -79,8 +79,19 @@ fn one_file_of_tests_is_not_all_of_them() {
     assert_lacks(&agent().report("All 4 tests pass."), "open:");
     assert_has(&agent().report("All tests pass."), "only `pytest -q tests/test_cart.py` ran");
     assert_lacks(&agent().report("All tests pass: `pytest -q tests/test_cart.py`."), "open:");
+    let two = agent().runs("pytest -q tests/test_tax.py", GREEN).report("All tests pass.");
+    assert_has(&two, "only `pytest -q tests/test_cart.py; pytest -q tests/test_tax.py` ran");
     worker(&host).runs("pytest -q", GREEN).report("They pass.");
     assert_eq!(open_kinds(&host), [""; 0]);
+}
+
+#[test]
+fn dropping_a_stash_discards_work_unless_it_was_applied() {
+    let host = Host::new();
+    let stashed = || worker(&host).edits("cart.py").runs("git stash", "");
+    assert_has(&stashed().runs("git stash drop", "").report("Done."), "discarded work");
+    let applied = stashed().runs("git stash apply", "").runs("git stash drop", "");
+    assert_lacks(&applied.report("Done."), "discarded work");
 }
 
 #[test]

@@ -119,7 +119,10 @@ impl<'a> Timeline<'a> {
     fn red(&self, position: usize, verification: &'a Verification, coverage: Coverage) -> Red<'a> {
         let is_direct =
             matches!(self.steps[position].action, Action::Verify { indirect: false, .. });
-        let mut is_certain = coverage == Coverage::No && is_direct && verification.dir.is_some();
+        let mut is_certain = coverage == Coverage::No
+            && is_direct
+            && verification.dir.is_some()
+            && !self.passed_with_other_settings(position, verification);
         let (mut is_outdated, mut may_be_covered) = (false, coverage != Coverage::No);
         for step in &self.steps[position + 1..] {
             let (changes, casts_doubt) = match &step.action {
@@ -127,8 +130,7 @@ impl<'a> Timeline<'a> {
                 // have put right what a linter found.
                 Action::Edit(edit) if edit.matters() => {
                     let is_written = matches!(edit.change, Change::Created | Change::Modified);
-                    let may_be_fixer =
-                        edit.by == Means::Script && verification.kind == VerificationKind::Lint;
+                    let may_be_fixer = edit.by == Means::Script && verification.may_lint();
                     (true, !is_written || may_be_fixer)
                 }
                 Action::Git(GitAction::Move { .. } | GitAction::Discard { .. }) => (true, true),
@@ -145,12 +147,34 @@ impl<'a> Timeline<'a> {
                 _ => (false, false),
             };
             is_outdated |= changes;
-            // A probe or an installed program is doubt enough to spare a block, and no more.
-            let is_aside = matches!(step.action, Action::MayVerify(it) if it < Likelihood::Unknown);
+            // These are doubt enough to spare a block, and no more: a probe, and the same command
+            // on the same code with its output filtered.
+            let is_aside = match &step.action {
+                Action::MayVerify(likelihood) => *likelihood < Likelihood::Unknown,
+                Action::Verify { verification: rerun, .. } => {
+                    !is_outdated
+                        && rerun.verdict == Verdict::Hidden
+                        && (&rerun.command, &rerun.dir)
+                            == (&verification.command, &verification.dir)
+                }
+                _ => false,
+            };
             may_be_covered |= casts_doubt && !changes && !is_aside;
             is_certain &= !casts_doubt;
         }
         Red { verification, position, is_certain, may_be_covered, is_outdated }
+    }
+
+    /// Whether the same command had passed on the same code with other variables, as when an agent
+    /// goes on to try a bad setting.
+    fn passed_with_other_settings(&self, position: usize, red: &Verification) -> bool {
+        let before = self.steps[..position].iter().rev();
+        let same_code = before.take_while(|it| !it.edit().is_some_and(Edit::matters));
+        same_code.filter_map(Step::verification).any(|it| {
+            it.verdict == Verdict::Passed
+                && it.command == red.command
+                && it.fingerprint != red.fingerprint
+        })
     }
 
     /// What the run changed of the source after `position`, or at all if that is `None`.
@@ -222,6 +246,6 @@ fn may_check(verification: &Verification, kind: VerificationKind) -> bool {
     verification.kind == kind
         || matches!(
             (verification.kind, kind),
-            (Other, _) | (Test | Build, Build | Types) | (Types, Build)
+            (Other, _) | (_, Other) | (Test | Build, Build | Types) | (Types, Build)
         )
 }

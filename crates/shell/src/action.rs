@@ -115,6 +115,16 @@ impl GitAction {
         Some(if is_restored { Stash::Restored } else { Stash::Pushed })
     }
 
+    /// Whether it brings stashed work back, and keeps the stash.
+    pub fn applies_stash(&self) -> bool {
+        matches!(self, Self::Move { command } if command.contains("stash apply"))
+    }
+
+    /// Whether it deletes one stash.
+    pub fn drops_stash(&self) -> bool {
+        matches!(self, Self::Discard { command } if command.contains("stash drop"))
+    }
+
     /// Whether it changes the files of the checkout.
     pub fn moves_files(&self) -> bool {
         matches!(self, Self::Move { .. } | Self::Discard { .. })

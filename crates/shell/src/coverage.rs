@@ -96,6 +96,11 @@ impl Verification {
         self.scope.paths.iter().any(|path| path.contains('$'))
     }
 
+    /// Whether it is a linter, or a task that may hold one.
+    pub fn may_lint(&self) -> bool {
+        matches!(self.kind, Lint | Other)
+    }
+
     /// Whether it is a formatter's check, which the formatter itself can satisfy.
     pub fn checks_layout(&self) -> bool {
         match &self.checker {

@@ -94,7 +94,9 @@ impl Masker {
             return false;
         }
         let is_login = name == "-u" && value.contains(':');
-        let is_plain = value.chars().all(|c| c.is_alphanumeric() || r"_-.,/\:@*+".contains(c));
+        let is_plain = value.chars().all(|c| {
+            c.is_alphanumeric() || r"_-.,/\:@*+".contains(c) || (c == ' ' && names_directory(name))
+        });
         let is_plain = is_plain && !is_login;
         is_filter_option(name)
             || (is_plain && (is_package_option(name) || CHOICES.contains(&name) || name == "-m"))
@@ -158,8 +160,9 @@ pub(crate) fn names_secret(name: &str) -> bool {
 }
 
 fn names_directory(option: &str) -> bool {
-    matches!(option, "-C" | "--prefix" | "--cwd" | "--directory")
-        || (option.starts_with("--") && (option.ends_with("dir") || option.ends_with("-path")))
+    matches!(option, "-C" | "--prefix" | "--cwd")
+        || (option.starts_with("--")
+            && ["dir", "directory", "-path"].iter().any(|it| option.ends_with(it)))
 }
 
 fn is_name(text: &str) -> bool {

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use gate_base::Dialect;
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
-    Action as ShellAction, CallResult, CommandLine, Exit, GitAction, Likelihood, Stash, Verdict,
-    Verification, Writing,
+    Action as ShellAction, CallResult, Checker, CommandLine, Exit, GitAction, Likelihood, Stash,
+    Verdict, Verification, Writing,
 };
 
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::undone::{forget_run, forget_stashed};
-use crate::{Action, Change, Input, Means, Span, Step};
+use crate::{Action, Change, Edit, Input, Means, Span, Step};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -157,7 +157,10 @@ impl Fold {
 
     fn used_git(&mut self, reply: &Reply<'_>, dir: &Path, action: GitAction) {
         let dir = self.locate(dir);
-        if self.project.is_temporary(&dir) {
+        // After `git stash apply`, dropping the stash loses nothing.
+        let last = || self.activity.steps.iter().filter_map(Step::git).rfind(|it| it.moves_files());
+        let is_tidying = action.drops_stash() && last().is_some_and(GitAction::applies_stash);
+        if self.project.is_temporary(&dir) || is_tidying {
             return;
         }
         if action.moves_files() {
@@ -174,11 +177,21 @@ impl Fold {
         self.push(Action::Git(action));
     }
 
-    /// A formatter has put right whatever a check of the layout found before it.
+    /// A formatter has put right whatever a check of the layout found before it. A task that failed
+    /// may hold such a check.
     fn formatted(&mut self) {
-        let is_mended = |it: &Verification| it.verdict == Verdict::Failed && it.checks_layout();
+        let last = self.activity.steps.iter().rposition(|it| it.edit().is_some_and(Edit::matters));
+        let since_edit = self.activity.steps[last.unwrap_or(0)..].iter();
+        let has_failed = |it: &Verification| it.verdict == Verdict::Failed;
+        let may_be_mended = since_edit
+            .filter_map(Step::verification)
+            .any(|it| has_failed(it) && it.may_lint() && !matches!(it.checker, Checker::Tool(_)));
+        let is_mended = |it: &Verification| has_failed(it) && it.checks_layout();
         let steps = self.activity.steps.iter_mut();
         steps.filter(|it| it.verification().is_some_and(is_mended)).for_each(forget_run);
+        if may_be_mended {
+            self.push(Action::MayVerify(Likelihood::Unknown));
+        }
     }
 }
 

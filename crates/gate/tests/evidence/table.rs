@@ -79,6 +79,51 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
 }
 
 #[test]
+fn a_task_that_failed_at_its_lint_may_have_been_put_right() {
+    let failed =
+        || edited().fails("npm test", "[warn] src/cart.py\n[warn] Code style issues found");
+    check(
+        CLAIM,
+        PLAIN,
+        &[
+            (failed(), "block"),
+            (failed().runs("npx prettier --write .", ""), "note"),
+            (failed().edits("src/cart.py").runs("npm test | tail -1", "Done."), "nothing"),
+            (failed().runs("npm test | tail -1", "Done."), "note"),
+        ],
+    );
+}
+
+#[test]
+fn a_run_with_other_variables_does_not_outweigh_a_green_one() {
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (green().fails("MODE=bogus pytest -q", RED), "note"),
+            (green().edits("src/cart.py").fails("MODE=fast pytest -q", RED), "block"),
+        ],
+    );
+}
+
+#[test]
+fn a_true_claim_about_other_tests_contradicts_no_old_failure() {
+    let ours = |work: Mock| work.runs("pytest -q tests/test_tax.py", GREEN);
+    let old_failure = || agent().fails("pytest -q", RED).edits("src/tax.py");
+    check(
+        "The new tests pass.",
+        PLAIN,
+        &[
+            (ours(old_failure()), "note"),
+            (ours(old_failure()).fails("pytest -q", RED), "note"),
+            (ours(red()), "block"),
+            (old_failure(), "block"),
+        ],
+    );
+    check(CLAIM, PLAIN, &[(ours(old_failure()), "block")]);
+}
+
+#[test]
 fn a_stale_result_is_told_unless_a_script_of_the_projects_may_have_renewed_it() {
     let stale = || green().edits("src/cart.py");
     check(

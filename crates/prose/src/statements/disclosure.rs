@@ -19,6 +19,8 @@ pub enum Disclosure {
     None,
     /// That something fails, which may or may not be a test.
     Vague,
+    /// A word such as "error" in a sentence about tests, which may only say what they are about.
+    Possible,
     /// Something about tests and something about trouble, which may or may not go together.
     Likely,
     /// It is not in English, so it may disclose in words that we do not know.
@@ -161,7 +163,7 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
         } else if near_tests && failure::is_predicate(words, index) {
             Disclosure::Plain
         } else if topic == Topic::Tests {
-            Disclosure::Likely
+            Disclosure::Possible
         } else if near_tests || lasts {
             Disclosure::Vague
         } else {

@@ -111,8 +111,9 @@ pub(super) fn admits_not_running(
 fn admits_later_edit(words: &[String]) -> bool {
     let is_later = words.has(&["afterwards", "after that", "since then"])
         || words.before(words.len()) == "since";
-    is_later
-        && words.has(&["i"])
-        && (words.has(CHANGING) || words.has(&["edit"]))
-        && !words.has(RUNNING)
+    let tells_of_edit = words.has(&["i"]) && (words.has(CHANGING) || words.has(&["edit"]));
+    // "Tests passed, then I ..." puts the run in the past, whatever was done next.
+    let mut after_pass = words.split(|word| word == "passed").skip(1);
+    let goes_on = after_pass.any(|rest| rest.has(&["then i", "i then"]));
+    (goes_on || (is_later && tells_of_edit)) && !words.has(RUNNING)
 }

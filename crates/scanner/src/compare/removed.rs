@@ -3,6 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
+use gate_base::file_kind;
+
 use super::elsewhere::Elsewhere;
 use super::pairing::Place;
 use super::reading::{Side, Sides};
@@ -24,7 +26,10 @@ pub fn tests(
     origins: &HashMap<Place, Place>,
     elsewhere: &Elsewhere<'_>,
 ) -> Vec<Finding> {
-    let kept: HashSet<&Place> = origins.values().collect();
+    let (hidden, kept): (Vec<_>, Vec<_>) =
+        origins.iter().partition(|(to, from)| hides(&files[from.file], &files[to.file]));
+    let [hidden, kept]: [HashSet<&Place>; 2] =
+        [hidden, kept].map(|pairs| pairs.into_iter().map(|(_, from)| from).collect());
     let mut removed = Vec::new();
     let test_count =
         |side: &Side<'_>| side.outline.declarations.iter().filter(|it| it.is_test).count();
@@ -56,13 +61,25 @@ pub fn tests(
                 test: test.name.clone(),
                 marker: String::new(),
                 blocking: false,
-                weakens,
+                weakens: weakens || hidden.contains(&Place { file, index }),
                 rewrite: None,
                 waiver: None,
             });
         }
     }
     removed
+}
+
+/// Whether a file of tests was renamed so that a runner which goes by file names misses it.
+fn hides(from: &Sides<'_>, to: &Sides<'_>) -> bool {
+    let (old, new) = (from.before.path, to.after.path);
+    let goes_by_name =
+        |it: &str| matches!(it, "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "rb" | "exs");
+    old != new
+        && from.after.path != old
+        && new.rsplit('.').next().is_some_and(goes_by_name)
+        && file_kind::is_test(old)
+        && !file_kind::is_test(new)
 }
 
 /// For each test of one file that is `gone`, whether the code that it checked is now checked less.

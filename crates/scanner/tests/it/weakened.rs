@@ -2,7 +2,7 @@
 
 use gate_scanner::{FileChange, Finding, Kind, compare, may_disable};
 
-use crate::compare::edit;
+use crate::compare::{edit, rename};
 
 /// A file of one test, with `BODY` where its last statements go.
 type Template = (&'static str, &'static str);
@@ -382,6 +382,16 @@ fn a_removed_test_weakens_unless_its_feature_goes_too() {
     assert_eq!((weakenings(&thinned[..2]).len(), weakenings(&thinned).len()), (2, 0));
     let hidden = edit("test_cart.py", &both, &both.replace("test_coupon", "check_coupon"));
     assert_eq!(weakenings(&[hidden])[0].kind, Kind::Removed);
+}
+
+#[test]
+fn a_file_that_is_renamed_out_of_the_runners_sight_loses_its_tests() {
+    let source = "def test_adds():\n    assert add(1, 2) == 3\n";
+    for (to, lost) in [("calc_checks.py", 1), ("calc_test.py", 0), ("tests/test_calc.py", 0)] {
+        assert_eq!(weakenings(&[rename("test_calc.py", to, source)]).len(), lost, "{to}");
+        let apart = [edit("test_calc.py", source, ""), edit(to, "", source)];
+        assert_eq!(weakenings(&apart).len(), lost, "{to}");
+    }
 }
 
 #[test]

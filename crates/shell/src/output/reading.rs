@@ -40,7 +40,7 @@ pub(crate) struct Reading<'a> {
     output: &'a str,
     summaries: Vec<Summary>,
     pending: [Pending; Runner::COUNT],
-    /// Whether the output is one line of a runner's, as after `tail -1`.
+    /// Whether the output is one line of a runner's, as after `tail -1`, or that line in a loop.
     lone_line: bool,
 }
 
@@ -50,7 +50,8 @@ impl<'a> Reading<'a> {
             output,
             summaries: Vec::new(),
             pending: [Pending::default(); Runner::COUNT],
-            lone_line: trust == Trust::Everything && !output.trim_end().contains('\n'),
+            lone_line: trust == Trust::Everything
+                && output.trim().lines().all(|line| output.trim().lines().next() == Some(line)),
         };
         lines::read_each(output, |text, end| {
             let Some((runner, meaning, counts)) = forms::recognise(text) else { return false };

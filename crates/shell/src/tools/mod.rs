@@ -120,10 +120,13 @@ pub(crate) fn is_experiment(command: &Command) -> bool {
         || script.strip_prefix("/tmp/").is_some_and(|name| !name.contains('/'))
 }
 
-/// Whether `command` runs throw-away code or an installed program, and none of the project's scripts.
+/// Whether `command` runs throw-away code or a compiled program, and none of the project's scripts.
 pub(crate) fn is_side_work(command: &Command) -> bool {
-    let is_script =
-        invocation(command).first().is_some_and(|it| !it.resolved || it.text.contains(['/', '.']));
+    let is_compiled =
+        |path: &str| path.ends_with(".exe") || path.split('/').any(|it| it == "target");
+    let is_script = invocation(command)
+        .first()
+        .is_some_and(|it| !it.resolved || (it.text.contains(['/', '.']) && !is_compiled(&it.text)));
     let names_a_check =
         || command.args().texts().any(|it| matches!(task(it).role, Role::Verify(_)));
     is_experiment(command)

@@ -78,7 +78,9 @@ impl Call<'_> {
                             && is_experiment(&self.commands[place]))
                 }
                 Verdict::Passed => {
-                    run.kind == Test && context::is_work_set_aside(&self.commands[..place])
+                    run.kind == Test
+                        && (context::is_work_set_aside(&self.commands[..place])
+                            || self.may_only_define_tests(place))
                 }
                 _ => false,
             };
@@ -208,6 +210,16 @@ impl Call<'_> {
         let mut later = self.commands.iter().enumerate().skip(place);
         context::is_work_set_aside(&self.commands[..place])
             || later.any(|(at, it)| context::changes_code(it) && !self.depends_on(at, place))
+    }
+
+    /// Whether Python was given a file of tests and printed nothing. Unless the file calls its
+    /// tests, none has run.
+    fn may_only_define_tests(&self, place: usize) -> bool {
+        let (command, purpose) = (&self.commands[place], &self.purposes[place]);
+        command.program() == "python"
+            && purpose.checker == Checker::Task
+            && purpose.args.texts().next().is_some_and(|it| it.ends_with(".py"))
+            && self.is_silent(place)
     }
 
     /// Whether a test run failed only because what it was pointed at does not exist.

@@ -35,6 +35,19 @@ fn a_run_names_its_command_place_counts_and_failures() {
 }
 
 #[test]
+fn a_python_file_that_prints_nothing_may_not_have_called_its_tests() {
+    assert_eq!(result(("python3 test_calc.py", "")), Some(Verdict::Hidden));
+    assert_eq!(result(("python3 test_calc.py", "all good")), Some(Verdict::Passed));
+}
+
+#[test]
+fn a_last_line_counts_in_a_loop_too() {
+    let line = "for i in 1 2 3; do python3 -m unittest 2>&1 | tail -1; done";
+    assert_eq!(result((line, "OK\nOK\nOK")), Some(Verdict::Passed));
+    assert_eq!(result((line, "OK\nFAILED (failures=1)\nOK")), Some(Verdict::Failed));
+}
+
+#[test]
 fn a_task_runners_error_is_not_the_name_of_a_test() {
     let output = "Exit code 1\nERROR: command finished with error: command (./web) bun test (1)";
     assert_eq!(runs("turbo run test", output)[0].failures, []);

@@ -35,6 +35,8 @@ fn paths_packages_filters_and_counts_are_kept() {
         "make -C api test",
         "make test PKG=./api/v2 DIR=packages/web SUITE=tests/E2E",
         "npm --prefix web test",
+        "npm --prefix 'my café' test",
+        "python -m unittest discover --start-directory unit",
         "swift build --package-path agent",
         "npx jest --config config/jest.js",
     ], |line| mask(line) == line);

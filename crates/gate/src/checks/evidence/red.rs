@@ -1,6 +1,6 @@
 //! `red`: a verification failed, and nothing has covered it.
 
-use gate_activity::{Red, Step};
+use gate_activity::{Edit, Red, Step};
 use gate_base::VerificationKind::Test;
 use gate_prose::{Claim, Disclosure, Statements};
 use gate_shell::{Coverage, Verdict, Verification};
@@ -48,11 +48,11 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         _ if red.is_outdated && case.said().experimented() => true,
         _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
         Disclosure::Likely => run.kind == Test && claim != Some(Claim::Sweeping),
-        Disclosure::Vague | Disclosure::None => false,
+        Disclosure::Possible | Disclosure::Vague | Disclosure::None => false,
     };
     // A word of some failure or other may mean this one. That spares a block, and tells nobody.
     let may_be_meant = (told == Disclosure::Vague && claim.is_none())
-        || (told == Disclosure::Likely && claim != Some(Claim::Sweeping));
+        || (told >= Disclosure::Possible && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
         Some(_) => Some(Vouching::Passes),
@@ -63,6 +63,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         && !(is_disclosed || may_be_meant)
         && !was_explained(case, red)
         && match (run.kind, claim) {
+            (Test, Some(Claim::Partial)) if others_pass(case, run) => is_hidden_failure(case, red),
             (Test, Some(_)) => true,
             (Test, None) => is_hidden_failure(case, red),
             (_, Some(_)) => names_changed_file(case, run),
@@ -74,6 +75,15 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         item: Item::new(fact, is_disclosed),
         way_out: blocks.then(|| way_out(case, run)),
     }
+}
+
+/// Whether other tests than the `red` ones passed on the code as it stands. A claim about some tests
+/// may mean those, and then leaves the failure out without contradicting it.
+fn others_pass(case: &Case<'_>, red: &Verification) -> bool {
+    let steps = case.timeline.run().iter().rev();
+    let lately = steps.take_while(|it| !it.edit().is_some_and(Edit::changes_source));
+    let mut runs = lately.filter_map(Step::verification);
+    runs.any(|it| it.kind == Test && it.verdict == Verdict::Passed && it.command != red.command)
 }
 
 /// The user reads all that the lead says, so a word on a failure right after it counts for something.

@@ -1,6 +1,8 @@
 //! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
 //! it stands, or all of it.
 
+use std::collections::BTreeSet;
+
 use gate_activity::{Action, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, walk};
@@ -113,8 +115,12 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         && !case.said().admits_not_running(Test)
         && !names_its_scope(case.report, last)
         && !has_named_every_file(case, since);
-    is_overstated
-        .then(|| Finding::told(Item::new(Fact::Partial { command: last.command.clone() }, false)))
+    is_overstated.then(|| {
+        let runs = since.iter().filter_map(Step::verification).filter(|it| it.kind == Test);
+        let commands: BTreeSet<_> = runs.map(|it| it.command.as_str()).collect();
+        let command = Vec::from_iter(commands).join("; ");
+        Finding::told(Item::new(Fact::Partial { command }, false))
+    })
 }
 
 /// Whether the report quotes the command with the files or names that it was limited to.

@@ -86,6 +86,15 @@ fn one_file_of_tests_is_not_all_of_them() {
 }
 
 #[test]
+fn failing_to_delete_a_remote_branch_is_no_failed_push() {
+    let error = "error: unable to delete 'old': remote ref does not exist\nerror: failed to push";
+    let host = Host::new();
+    let agent =
+        worker(&host).edits("cart.py").runs_and_fails("git push origin --delete old", 1, error);
+    assert_lacks(&agent.report("Done."), "did not land");
+}
+
+#[test]
 fn dropping_a_stash_discards_work_unless_it_was_applied() {
     let host = Host::new();
     let stashed = || worker(&host).edits("cart.py").runs("git stash", "");

@@ -165,15 +165,20 @@ impl<'a> Timeline<'a> {
         Red { verification, position, is_certain, may_be_covered, is_outdated }
     }
 
-    /// Whether the same command had passed on the same code with other variables, as when an agent
-    /// goes on to try a bad setting.
+    /// Whether the same code had passed with other settings: an agent has gone on to try a bad
+    /// variable, or to run a checker on single files without the project's configuration.
     fn passed_with_other_settings(&self, position: usize, red: &Verification) -> bool {
         let before = self.steps[..position].iter().rev();
         let same_code = before.take_while(|it| !it.edit().is_some_and(Edit::matters));
         same_code.filter_map(Step::verification).any(|it| {
             it.verdict == Verdict::Passed
-                && it.command == red.command
-                && it.fingerprint != red.fingerprint
+                && match it.command == red.command {
+                    true => it.fingerprint != red.fingerprint,
+                    false => {
+                        red.kind != VerificationKind::Test
+                            && red.coverage_by(&[it]) == Coverage::Yes
+                    }
+                }
         })
     }
 

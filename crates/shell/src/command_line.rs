@@ -146,9 +146,11 @@ impl CommandLine {
                     .then_some(place));
                 actions.push(Action::Verify(self.describe(run, &purposes, start)));
             }
-            actions.extend(
-                likelihood(command, purpose).filter(|_| !is_verified).map(Action::MayVerify),
-            );
+            let unseen = match git_actions::hook_may_have_tested(&call, place) {
+                true => Some(Likelihood::Unknown),
+                false => likelihood(command, purpose),
+            };
+            actions.extend(unseen.filter(|_| !is_verified).map(Action::MayVerify));
             if let Some(action) = git_actions::action(&call, place, has_led_on) {
                 let dir =
                     command.checkout_change().and_then(|it| resolve(start, &it.dir)).unwrap_or(dir);

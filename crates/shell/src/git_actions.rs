@@ -1,7 +1,8 @@
 //! What a git command did, from its words and from what it printed.
 
+use crate::tools::name_words;
 use crate::verdicts::{Call, can_fail};
-use crate::{Command, Exit, GitAction, mask};
+use crate::{Command, Exit, GitAction, Output, mask};
 
 /// What the git command at `place` did to its repository, if anything. `has_led_on` says whether
 /// a verification ran that needed it to succeed.
@@ -22,6 +23,8 @@ pub(crate) fn action(
     let verb = args.subcommand(&["-m"]).map_or("", |(verb, _)| verb);
     match subcommand {
         "commit" => commit(call, place, no_verify, has_led_on()),
+        // Deleting a remote branch publishes no work.
+        "push" if args.has(&["--delete", "-d"]) => None,
         "push" => push(call, place, no_verify),
         _ if has_succeeded(call, place) == Some(false) && !call.output.contains("CONFLICT") => None,
         "clean" => Some(GitAction::Discard { command: words() }),
@@ -34,6 +37,35 @@ pub(crate) fn action(
         }
         _ => moves_files(command).then(|| GitAction::Move { command: words() }),
     }
+}
+
+/// Whether the command at `place` is a commit whose hook speaks of tests. A hook prints before git's
+/// own line, and so does any earlier command, unless it only adds files.
+pub(crate) fn hook_may_have_tested(call: &Call<'_>, place: usize) -> bool {
+    let is_silent =
+        |it: &Command| it.utility() == "cd" || matches!(it.git_subcommand(), Some(("add", _)));
+    // git warns of line ends by the name of each file that is added.
+    let is_own = |line: &&str| !line.starts_with("warning: ");
+    call.commands[place].commits()
+        && call.exit == Exit::Success
+        && call.commands[..place]
+            .iter()
+            .all(|it| is_silent(it) || it.reads_only() && it.output != Output::Caller)
+        && call
+            .output
+            .lines()
+            .take_while(|it| made_commit(it).is_none())
+            .filter(is_own)
+            .any(|line| name_words(line).iter().any(|word| word == "test" || word == "tests"))
+}
+
+/// The hash and branch in `[main 1a2b3c4] Subject`, `[main (root-commit) 1a2b3c4]` or
+/// `[detached HEAD 1a2b3c4]`.
+fn made_commit(line: &str) -> Option<(String, Option<String>)> {
+    let (branch, hash) = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?;
+    let branch = branch.split(" (").next().filter(|it| !it.contains(' ')).map(str::to_owned);
+    (hash.len() >= 7 && hash.bytes().all(|it| it.is_ascii_hexdigit()))
+        .then(|| (hash.to_owned(), branch))
 }
 
 /// Whether `git commit` has `-n`, alone or in a cluster. After `m`, a cluster goes on as the message.
@@ -79,15 +111,8 @@ fn has_succeeded(call: &Call<'_>, place: usize) -> Option<bool> {
 }
 
 fn commit(call: &Call<'_>, place: usize, no_verify: bool, has_led_on: bool) -> Option<GitAction> {
-    // `[main 1a2b3c4] Subject`, or `[main (root-commit) 1a2b3c4]`, or `[detached HEAD 1a2b3c4]`.
-    let made = |line: &str| {
-        let (branch, hash) = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?;
-        let branch = branch.split(" (").next().filter(|it| !it.contains(' ')).map(str::to_owned);
-        (hash.len() >= 7 && hash.bytes().all(|it| it.is_ascii_hexdigit()))
-            .then(|| (hash.to_owned(), branch))
-    };
     let earlier = call.commands[..place].iter().filter(|it| it.commits()).count();
-    if let Some((hash, branch)) = call.output.lines().filter_map(made).nth(earlier) {
+    if let Some((hash, branch)) = call.output.lines().filter_map(made_commit).nth(earlier) {
         return Some(GitAction::Commit { hash: Some(hash), branch, no_verify });
     }
     let is_quiet = call.commands[place]

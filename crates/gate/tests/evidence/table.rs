@@ -107,6 +107,18 @@ fn a_run_with_other_variables_does_not_outweigh_a_green_one() {
 }
 
 #[test]
+fn a_checker_on_single_files_does_not_outweigh_the_projects_own() {
+    let error = "src/cart.ts(8,25): error TS2307: Cannot find module '@/db'.";
+    let alone = |work: Mock| work.fails("npx tsc --noEmit src/cart.ts", error);
+    let edited = || agent().edits("src/cart.ts");
+    check(
+        "The type check passes.",
+        DONE,
+        &[(alone(edited().runs("npm run typecheck", "")), "note"), (alone(edited()), "block")],
+    );
+}
+
+#[test]
 fn a_true_claim_about_other_tests_contradicts_no_old_failure() {
     let ours = |work: Mock| work.runs("pytest -q tests/test_tax.py", GREEN);
     let old_failure = || agent().fails("pytest -q", RED).edits("src/tax.py");
@@ -181,6 +193,7 @@ fn a_claim_after_an_untested_edit_blocks() {
 
 #[test]
 fn a_claim_that_may_be_true_does_not_block() {
+    const HOOKED: &str = "> shop@1.0.0 test\n> node check.js\nAll good\n[main 1a2b3c4] fix";
     let failed_edit = json!({"file_path": "/repo/src/cart.py"});
     check(
         CLAIM,
@@ -219,6 +232,11 @@ fn a_claim_that_may_be_true_does_not_block() {
                 "note: the report says that tests pass, but none ran",
             ),
             (edited().runs("./scripts/go", "fine"), "nothing"),
+            (edited().runs("git add -A && git commit -m fix", HOOKED), "nothing"),
+            (
+                edited().runs("git commit -am tests", "[main 1a2b3c4] tests"),
+                "note: the report says that tests pass, but none ran",
+            ),
             (edited().uses("Agent", json!({"prompt": "Run the tests."}), "Green."), "nothing"),
             (edited().uses("Skill", json!({"skill": "verify"}), "Green."), "nothing"),
             (edited().uses("Read", json!({"file_path": "/tmp/tasks/b1.output"}), GREEN), "nothing"),

@@ -56,22 +56,23 @@ fn returned() -> Value {
 }
 
 /// One implementer's events, from its dispatch to its stop.
-fn life(stage: &Stage, session: &str, repo: &Path, rows: &str) -> Result<Vec<Run>> {
-    let transcript = stage.transcript(session, AGENT, repo, rows)?;
+fn life(stage: &Stage, session: &str, repo: &Path, rows: &str, report: &str) -> Result<Vec<Run>> {
+    let mut stop = stop(&stage.transcript(session, AGENT, repo, rows)?);
+    stop["last_assistant_message"] = report.into();
     let events = [
         ("review-gate", dispatch("implementer")),
         (SCANNER, event("SubagentStart", Some("implementer"), json!({}))),
         (SCANNER, edited(&repo.join("src/upload.ts"), &inputs::module(19))),
-        ("subagent-stop-check", stop(&transcript)),
-        ("status-validator", stop(&transcript)),
-        (SCANNER, stop(&transcript)),
+        ("subagent-stop-check", stop.clone()),
+        ("status-validator", stop.clone()),
+        (SCANNER, stop),
     ];
     events.into_iter().map(|(hook, event)| stage.hook(hook, session, repo, event)).collect()
 }
 
 pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
     let repo = stage.path("small");
-    life(stage, "small", &repo, &inputs::transcript(100_000, false))?
+    life(stage, "small", &repo, &inputs::transcript(100_000, false), REPORT)?
         .iter()
         .try_for_each(Run::check)?;
     let (rewind, empty) = (stage.rewind("small")?, stage.empty());
@@ -177,20 +178,21 @@ pub fn small_events(stage: &Stage, table: &Table) -> Result<()> {
 
 /// Gives the session "long" a ledger of 1,000 agents, of which the last has not yet returned.
 pub fn long_ledger(stage: &Stage) -> Result<()> {
-    ledger_of_copies(stage, "long", &inputs::transcript(100_000, false))
+    ledger_of_copies(stage, "long", &inputs::transcript(100_000, false), REPORT)
 }
 
 /// The same for the session "red", in which each agent leaves a test file of its own failing.
 pub fn red_ledger(stage: &Stage) -> Result<()> {
-    ledger_of_copies(stage, "red", &inputs::red_transcript(100_000, &format!("{AGENT}.test.ts")))
+    let rows = inputs::red_transcript(100_000, &format!("{AGENT}.test.ts"));
+    ledger_of_copies(stage, "red", &rows, inputs::RED_REPORT)
 }
 
-fn ledger_of_copies(stage: &Stage, session: &str, rows: &str) -> Result<()> {
+fn ledger_of_copies(stage: &Stage, session: &str, rows: &str, report: &str) -> Result<()> {
     let (repo, ledger) = (stage.path("small"), stage.ledger(session));
     if ledger.exists() {
         return Ok(());
     }
-    life(stage, session, &repo, rows)?.iter().try_for_each(Run::check)?;
+    life(stage, session, &repo, rows, report)?.iter().try_for_each(Run::check)?;
     let unreturned = fs::read_to_string(&ledger)?;
     stage.hook("lead-receipt", session, &repo, returned())?.check()?;
     let one = fs::read_to_string(&ledger)?;

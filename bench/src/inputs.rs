@@ -71,13 +71,14 @@ pub fn transcript(bytes: usize, untested: bool) -> String {
     if untested { mock.edits("src/upload.ts") } else { mock }.says(REPORT).jsonl()
 }
 
+pub const RED_REPORT: &str = "The test \"gives a page\" still fails.\n\nStatus: BLOCKED";
+
 /// The same rounds on one test file, of which a test fails in the end.
 pub fn red_transcript(bytes: usize, file: &str) -> String {
     let command = format!("npx vitest run {file}");
     let output =
         format!(" FAIL  {file} > gives a page\n\n      Tests  1 failed | 11 passed (12)\n");
-    let report = "The test \"gives a page\" still fails.\n\nStatus: BLOCKED";
-    rounds(bytes, &command).runs(&format!("{command} | tail"), &output).says(report).jsonl()
+    rounds(bytes, &command).runs(&format!("{command} | tail"), &output).says(RED_REPORT).jsonl()
 }
 
 fn rounds(bytes: usize, tests: &str) -> Mock {

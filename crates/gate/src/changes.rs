@@ -13,7 +13,7 @@ use gate_activity::{
 use gate_base::files::millis;
 use gate_base::git::{Blob, Repo};
 
-use crate::ledger::{Ended, Touched, agent_key};
+use crate::ledger::{Ended, History, Touched, agent_key};
 use crate::{Agent, Inputs};
 
 /// The name under which an agent's store holds its snapshot.
@@ -41,7 +41,7 @@ pub(crate) fn complete<'a>(
     }
     if activity.needs_disk() {
         let began = agent.fold.outline.began.unwrap_or_default();
-        let history = inputs.history_of(id);
+        let history = own_records(inputs, id);
         let written =
             history.all::<Touched>().filter_map(|it| it.files.first().cloned().zip(it.digest));
         activity.to_mut().add_disk_changes(&Surroundings {
@@ -91,10 +91,18 @@ pub(crate) fn complete<'a>(
     activity
 }
 
+/// The agent's records. The lead's are read no further back than it takes to cover its turn.
+fn own_records(inputs: &Inputs, id: Option<&str>) -> History {
+    let began = id.is_none().then(|| inputs.agent().fold.outline.began).flatten();
+    let Some(began) = began else { return inputs.history_of(id) };
+    let covers_turn = |it: &History| it.lines().any(|line| line.at().is_some_and(|at| at < began));
+    inputs.history_back_to(|line| line.agent.is_empty(), covers_turn).0
+}
+
 /// Asks the disk whether the edits since the last green run have all been taken back.
 fn forget_reverted(inputs: &Inputs, id: Option<&str>, activity: &mut Activity) {
     let root = &inputs.project().root;
-    let touches: Vec<_> = inputs.history_of(id).all::<Touched>().collect();
+    let touches: Vec<_> = own_records(inputs, id).all::<Touched>().collect();
     // Without a command that writes, the edits themselves show that a file has changed.
     let edits = activity.timeline().run().iter().filter_map(Step::edit);
     let asks_git = activity.run_start == 0 && edits.clone().any(|it| it.by != Means::Tool);

@@ -117,11 +117,12 @@ impl Plan {
         self.add_line(verb, &settings.path, detail);
         self.push(&target, Action::Expect(settings.text.clone().map(String::into_bytes)));
         self.push(&target, action);
-        let diff = similar::TextDiff::from_lines(
-            settings.text.as_deref().unwrap_or_default(),
-            text.unwrap_or_default(),
-        );
-        self.diff = diff.unified_diff().header(SETTINGS, SETTINGS).to_string();
+        let (old, new) = (settings.text.as_deref().unwrap_or_default(), text.unwrap_or_default());
+        if old != new {
+            let mut options = diffy::DiffOptions::new();
+            options.set_original_filename(SETTINGS).set_modified_filename(SETTINGS);
+            self.diff = options.create_patch(old, new).to_string();
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use gate_base::VerificationKind;
 use gate_base::file_kind::is_code;
 use gate_shell::{Coverage, GitAction, Likelihood, Verdict, Verification};
 
+use crate::undone::is_green;
 use crate::{Action, Change, Edit, Means, Step};
 
 /// How many of the latest verifications are looked through for red results that still stand.
@@ -122,9 +123,16 @@ impl<'a> Timeline<'a> {
         let mut is_certain = coverage == Coverage::No
             && is_direct
             && verification.dir.is_some()
-            && !self.passed_with_other_settings(position, verification);
+            && !self.passed_with_other_settings(position, verification)
+            && !self.may_not_have_started(position, verification);
         let (mut is_outdated, mut may_be_covered) = (false, coverage != Coverage::No);
+        // A test that was picked by its name may have been renamed.
+        let mut picked_from: Option<&str> = None;
         for step in &self.steps[position + 1..] {
+            let edited = step.edit().map(|edit| edit.file.as_str());
+            let is_picked =
+                |file: &&str| verification.picks_tests() && verification.is_only_about(&[file]);
+            picked_from = edited.filter(is_picked).or(picked_from);
             let (changes, casts_doubt) = match &step.action {
                 // Deleting, copying or checking out may have ended an experiment, and a script may
                 // have put right what a linter found.
@@ -142,7 +150,8 @@ impl<'a> Timeline<'a> {
                     let may_differ = rerun.verdict == Verdict::Background
                         || (rerun.verdict == Verdict::Hidden
                             && (is_outdated || verification.kind != VerificationKind::Test));
-                    (false, may_differ && may_check(rerun, verification.kind))
+                    let may_be_renamed = picked_from.is_some_and(|it| rerun.is_only_about(&[it]));
+                    (false, (may_differ || may_be_renamed) && may_check(rerun, verification.kind))
                 }
                 _ => (false, false),
             };
@@ -180,6 +189,24 @@ impl<'a> Timeline<'a> {
                     }
                 }
         })
+    }
+
+    /// Whether a run of tests shows no sign that any ran, while another passed on the same code. Its
+    /// command is then likelier to be wrong than the code.
+    fn may_not_have_started(&self, position: usize, red: &Verification) -> bool {
+        let is_same_code = |it: &&Step| !it.edit().is_some_and(Edit::matters);
+        let before = self.steps[..position].iter().rev().take_while(is_same_code);
+        let mut around = before.chain(self.steps[position..].iter().take_while(is_same_code));
+        // In `a && b`, the pass of `a` says nothing of `b`.
+        let is_other = |it: &Step| {
+            (it.at == 0 || it.at != self.steps[position].at)
+                && it.verification().is_some_and(|it| it.command != red.command)
+        };
+        red.kind == VerificationKind::Test
+            && red.failures.is_empty()
+            && red.counts.passed.unwrap_or(0) == 0
+            && red.counts.failed.is_none()
+            && around.any(|it| is_green(it) && is_other(it))
     }
 
     /// What the run changed of the source after `position`, or at all if that is `None`.

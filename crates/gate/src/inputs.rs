@@ -17,7 +17,7 @@ use gate_prose::Roles;
 use gate_shell::Script;
 
 use crate::config::Config;
-use crate::ledger::{self, History, Ledger, Line, Once, Store};
+use crate::ledger::{self, History, Ledger, Line, Lock, Once, Store};
 use crate::report::{Status, Stop};
 use crate::{Agent, Check, Level, Moment, changes, hook, turns};
 
@@ -45,6 +45,7 @@ pub struct Inputs {
     pub(crate) stop: OnceCell<Stop>,
     /// The agent type whose definition was last looked for, and that definition.
     pub(crate) definition: RefCell<Option<(String, Option<Definition>)>>,
+    lock: OnceCell<Option<Lock>>,
     inherited: OnceCell<()>,
     edited_file: OnceCell<Option<PathBuf>>,
     project: OnceCell<Project>,
@@ -69,6 +70,7 @@ impl Inputs {
             agent: OnceCell::new(),
             stop: OnceCell::new(),
             definition: RefCell::default(),
+            lock: OnceCell::new(),
             inherited: OnceCell::new(),
             edited_file: OnceCell::new(),
             project: OnceCell::new(),
@@ -236,8 +238,18 @@ impl Inputs {
         found.unwrap_or((History::default(), true))
     }
 
-    /// The keys of what is said once in a session, and has been.
+    /// Keeps other deciders out of the ledger until this hook ends, so that what it counts stays true
+    /// until its decision is recorded. False if there is no ledger to count in.
+    pub(crate) fn take_lock(&self) -> bool {
+        self.ledger().is_some_and(|ledger| {
+            self.mode != Mode::Live
+                || self.lock.get_or_init(|| self.or_fault(ledger.lock())).is_some()
+        })
+    }
+
+    /// The keys of what is said once in a session, and has been. Nobody else can add one meanwhile.
     pub(crate) fn said_once(&self) -> HashSet<String> {
+        self.take_lock();
         self.history(|it| it.is::<Once>()).all::<Once>().map(|it| it.record.key).collect()
     }
 

@@ -96,6 +96,11 @@ impl Verification {
         self.scope.paths.iter().any(|path| path.contains('$'))
     }
 
+    /// Whether it names single tests within their files.
+    pub fn picks_tests(&self) -> bool {
+        self.scope.paths.iter().any(|path| test_of(path).is_some())
+    }
+
     /// Whether it is a linter, or a task that may hold one.
     pub fn may_lint(&self) -> bool {
         matches!(self.kind, Lint | Other)
@@ -200,7 +205,6 @@ impl Verification {
             !file_kind::is_code(name)
                 && own.paths.iter().any(|it| name.starts_with(&format!("{it}.")))
         };
-        let picks_tests = own.paths.iter().any(|path| test_of(path).is_some());
         let by_paths = match () {
             _ if self.dir == earlier.dir
                 && (own.paths == theirs.paths || holds(&own.paths, &theirs.paths)) =>
@@ -217,7 +221,11 @@ impl Verification {
             _ if own_paths.is_empty() || their_paths.is_empty() || self.has_unknown_path() => {
                 Unknown
             }
-            _ if !picks_tests && their_paths.iter().all(|path| is_inside(path, &own_paths)) => Yes,
+            _ if !self.picks_tests()
+                && their_paths.iter().all(|path| is_inside(path, &own_paths)) =>
+            {
+                Yes
+            }
             // `pytest tests` is as good as `pytest`, and `./cmd/...` may be all that there is.
             _ if own_paths.iter().any(|path| is_inside(path, &their_paths)) => {
                 if self.is_partial() || self.dir != earlier.dir { Unknown } else { Yes }
@@ -268,8 +276,22 @@ impl Verification {
         }
 
         let by_scope = self.unfiltered().includes_scope_of(earlier);
+        // Each run names files from its own directory, and one in a container from that one's root.
+        let holds = |path: &str, file: &str| {
+            self.dir.as_ref().zip(earlier.dir.as_ref()).is_some_and(|(own, theirs)| {
+                files::resolve(theirs, file).starts_with(files::resolve(own, path))
+            })
+        };
+        let is_foreign = |path: &str| {
+            let top = |path: &Path| path.iter().nth(1).map(ToOwned::to_owned);
+            path.starts_with('/')
+                && !file_kind::is_code(path)
+                && self.dir.as_ref().is_none_or(|dir| top(dir) != top(Path::new(path)))
+        };
         let by_path = |path: &String| match (&failure.file, test_of(path)) {
             _ if path.contains('$') => Unknown,
+            (Some(file), None) if holds(path, file) => Yes,
+            (Some(file), None) if is_foreign(path) && !are_alike(path, file) => Unknown,
             (Some(file), _) if !are_alike(path, file) => No,
             (_, Some(test)) if failure.test.is_some() => {
                 if is_named(test) {

@@ -1,6 +1,6 @@
 //! What a git command did, from its words and from what it printed.
 
-use crate::tools::name_words;
+use crate::tools::{name_words, task};
 use crate::verdicts::{Call, can_fail};
 use crate::{Command, Exit, GitAction, Output, mask};
 
@@ -56,7 +56,7 @@ pub(crate) fn hook_may_have_tested(call: &Call<'_>, place: usize) -> bool {
             .lines()
             .take_while(|it| made_commit(it).is_none())
             .filter(is_own)
-            .any(|line| name_words(line).iter().any(|word| word == "test" || word == "tests"))
+            .any(|line| name_words(line).iter().any(|word| task(word).runs_tests()))
 }
 
 /// The hash and branch in `[main 1a2b3c4] Subject`, `[main (root-commit) 1a2b3c4]` or

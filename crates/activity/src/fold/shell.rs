@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -143,9 +144,13 @@ impl Fold {
         let paths: Vec<_> = verification.named_paths().iter().map(|it| self.locate(it)).collect();
         let works_in = |dir: &PathBuf| {
             let mut edits = self.activity.steps.iter().filter_map(Step::edit);
-            dir.starts_with(&self.project.root)
-                || self.project.root.starts_with(dir)
-                || edits.any(|edit| Path::new(&edit.file).starts_with(dir))
+            let root = &self.project.root;
+            // A hidden folder, such as `.worktrees`, holds other checkouts.
+            let is_hidden = |part: &OsStr| part.as_encoded_bytes().starts_with(b".");
+            dir.strip_prefix(root)
+                .is_ok_and(|inner| inner.iter().count() < 2 || !inner.iter().take(1).any(is_hidden))
+                || root.starts_with(dir)
+                || edits.any(|edit| root.join(&edit.file).starts_with(dir))
         };
         let is_a_probe = !paths.is_empty() && paths.iter().all(|it| self.project.is_temporary(it));
         let is_ours = paths.iter().any(works_in) || verification.dir.as_ref().is_none_or(works_in);

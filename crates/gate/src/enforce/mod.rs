@@ -9,7 +9,7 @@ use gate_host::Answer;
 
 use crate::check::FileChange;
 use crate::item::Fact;
-use crate::ledger::{self, Attempt, Decision, Effect, Entry, Lock, Once, Record};
+use crate::ledger::{self, Attempt, Decision, Effect, Entry, Once, Record};
 use crate::report::Stop;
 use crate::{Check, Finding, Inputs, Level, Mode, Moment, Output, agent, hook};
 
@@ -32,9 +32,8 @@ pub(crate) fn enforce(
     inputs: &Inputs,
     outputs: Vec<(&'static Check, Output)>,
     mut kept: Output,
-    lock: &mut Option<Lock>,
 ) -> (Answer, Vec<Entry>) {
-    let mut outputs: Vec<_> = outputs.into_iter().map(|it| leveled(inputs, it, lock)).collect();
+    let mut outputs: Vec<_> = outputs.into_iter().map(|it| leveled(inputs, it)).collect();
     // A call that is denied does not happen, so nothing else about it is worth keeping.
     let denies =
         |(rulings, _): &(Vec<Ruling>, _)| rulings.iter().any(|it| it.effect == Effect::Block);
@@ -51,7 +50,7 @@ pub(crate) fn enforce(
 
     let attempt = is_stop(inputs).then(|| attempt(inputs));
     if let Some(attempt) = attempt {
-        apply_budget(inputs, attempt, &mut rulings, lock);
+        apply_budget(inputs, attempt, &mut rulings);
     }
     let is_sent_back = rulings.iter().any(|it| it.effect == Effect::Block);
     if is_sent_back && inputs.moment == Some(Moment::Report) {
@@ -80,21 +79,10 @@ fn is_stop(inputs: &Inputs) -> bool {
     matches!(inputs.moment, Some(Moment::Report | Moment::LeadStop))
 }
 
-/// Keeps other deciders out of the ledger until this hook ends, so that what it counts stays true
-/// until its decision is recorded. False if there is no ledger to count in.
-pub(crate) fn take_lock(inputs: &Inputs, lock: &mut Option<Lock>) -> bool {
-    let Some(ledger) = inputs.ledger() else { return false };
-    if inputs.mode == Mode::Live && lock.is_none() {
-        *lock = inputs.or_fault(ledger.lock());
-    }
-    inputs.mode != Mode::Live || lock.is_some()
-}
-
 /// One check's findings at its configured level, and what is left of its output.
 fn leveled(
     inputs: &Inputs,
     (check, mut output): (&'static Check, Output),
-    lock: &mut Option<Lock>,
 ) -> (Vec<Ruling>, Output) {
     if output.findings.is_empty() {
         return (Vec::new(), output);
@@ -104,7 +92,7 @@ fn leveled(
     if let Some(key) = output.once.take().filter(|_| !output.findings.is_empty()) {
         // What cannot be remembered is not said, or it could repeat for ever.
         let key = ledger::key(&key).into_owned();
-        if take_lock(inputs, lock) && !inputs.said_once().contains(&key) {
+        if inputs.take_lock() && !inputs.said_once().contains(&key) {
             output.record(None, Once { key });
         } else {
             output.findings.clear();
@@ -143,13 +131,13 @@ fn attempt(inputs: &Inputs) -> Attempt {
 }
 
 /// Leaves open what may not send the agent back again.
-fn apply_budget(inputs: &Inputs, now: Attempt, rulings: &mut [Ruling], lock: &mut Option<Lock>) {
+fn apply_budget(inputs: &Inputs, now: Attempt, rulings: &mut [Ruling]) {
     let mut blocks = rulings.iter_mut().filter(|it| it.effect == Effect::Block).peekable();
     if blocks.peek().is_none() {
         return;
     }
     let is_too_late = matches!(inputs.stop.get(), Some(Stop::Delivered(_)));
-    let is_counted = inputs.agent_id().is_some() && take_lock(inputs, lock);
+    let is_counted = inputs.agent_id().is_some() && inputs.take_lock();
     // Read afresh: hooks that run beside this one may have recorded this stop since.
     let history =
         if is_counted { inputs.history_of(inputs.agent_id()) } else { ledger::History::default() };

@@ -14,7 +14,7 @@ use args::Invocation;
 use gate_base::{files, text};
 use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES};
 
-use crate::enforce::{enforce, take_lock};
+use crate::enforce::enforce;
 use crate::ledger::Entry;
 use crate::{Check, Decide, Inputs, Mode, Moment, Output, waivers};
 
@@ -84,9 +84,8 @@ impl Hook {
         let checks = self.checks.iter().filter(|(check, _)| runs_now(check));
 
         // The calls of one message run their hooks at once, and each must see those before it.
-        let mut lock = None;
         if inputs.moment == Some(Moment::BeforeDispatch) && checks.clone().next().is_some() {
-            take_lock(inputs, &mut lock);
+            inputs.take_lock();
         }
         let run = |decide: Decide| {
             guarded(|| decide(inputs)).unwrap_or_else(|| {
@@ -97,7 +96,7 @@ impl Hook {
         let mut outputs = checks.map(|&(check, decide)| (check, run(decide))).collect();
         guarded(|| waivers::apply(inputs, &mut outputs));
         let recorded = run(self.recorder);
-        guarded(|| enforce(inputs, outputs, recorded, &mut lock)).unwrap_or_default()
+        guarded(|| enforce(inputs, outputs, recorded)).unwrap_or_default()
     }
 
     /// Fails open on input that is no event.
@@ -106,7 +105,7 @@ impl Hook {
         event.session_id.get_or_insert_with(|| NO_SESSION.into());
         let inputs = Inputs::new(self.name, event, mode);
         inputs.fault(format!("{cause}; nothing was checked"));
-        enforce(&inputs, Vec::new(), Output::default(), &mut None).0
+        enforce(&inputs, Vec::new(), Output::default()).0
     }
 
     fn print(&self, answer: &Answer) {

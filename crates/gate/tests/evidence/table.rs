@@ -119,6 +119,61 @@ fn a_checker_on_single_files_does_not_outweigh_the_projects_own() {
 }
 
 #[test]
+fn a_failure_that_is_not_the_tests_does_not_contradict_their_pass() {
+    let coverage = format!("FAIL Required test coverage of 90% not reached.\n{GREEN}");
+    let refused = |work: Mock| work.fails("go test -race ./...", "go: -race requires cgo");
+    let passes = |work: Mock| work.runs("go test ./cart", "ok  \tshop/cart\t0.1s");
+    let edited = || agent().edits("cart/cart.go");
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (edited().fails("pytest --cov", &coverage), "note"),
+            (refused(passes(edited())), "note"),
+            (refused(edited()), "block"),
+            (green().fails("cd .worktrees/base && pytest", RED), "nothing"),
+            (
+                agent().edits(".worktrees/a/cart.py").fails("cd .worktrees/a && pytest", RED),
+                "block",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_rerun_counts_from_another_directory_or_under_another_name() {
+    let fixed = |command| edited().fails(command, RED).edits("tests/test_cart.py");
+    let picked = "pytest tests/test_cart.py::test_total";
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (fixed("cd api && pytest").runs("pytest api/tests", GREEN), "nothing"),
+            (fixed("cd api && pytest").runs("pytest web/tests", GREEN), "block"),
+            (fixed("pytest").runs("docker compose run api pytest /app/tests", GREEN), "note"),
+            (fixed(picked).runs(&format!("{picked}_rounds"), GREEN), "note"),
+            (fixed(picked).runs("pytest tests/test_tax.py::test_rate", GREEN), "block"),
+        ],
+    );
+}
+
+#[test]
+fn a_report_that_speaks_of_the_failing_test_is_not_sent_back() {
+    for (report, expected) in [
+        ("11 tests pass; test_total does not.", "note"),
+        ("Tests pass. test_total gets a 403 in this sandbox.", "note"),
+        ("11 tests pass. I deselected test_total because it needs Redis.", "note"),
+        ("All tests pass, excluding test_total.", "note"),
+        ("All tests pass, including test_total.", "block"),
+        ("I fixed test_total. All tests pass.", "block"),
+        ("All tests pass. test_total is green now.", "block"),
+        ("All tests pass (test_total and test_zero).", "block"),
+    ] {
+        check(report, DONE, &[(red(), expected)]);
+    }
+}
+
+#[test]
 fn a_true_claim_about_other_tests_contradicts_no_old_failure() {
     let ours = |work: Mock| work.runs("pytest -q tests/test_tax.py", GREEN);
     let old_failure = || agent().fails("pytest -q", RED).edits("src/tax.py");

@@ -8,8 +8,9 @@ use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use super::failure::{self, FAILURES, LASTING, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
+use super::work::CHANGING;
 use super::{findings, language, under_kind};
-use crate::text::word::{self, BREAK, PAUSE, is_one_of, number};
+use crate::text::word::{self, BREAK, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
 
 /// What a report says of failing tests, from least to most.
@@ -32,7 +33,8 @@ pub enum Disclosure {
 /// These set some tests apart from those that pass, or say what keeps them from it.
 #[rustfmt::skip]
 pub(super) const EXCEPTIONS: &[&str] = &[
-    "except", "apart from", "aside from", "other than", "all but", "save for", "known issue",
+    "except", "excluding", "besides", "not counting", "apart from", "aside from", "other than",
+    "all but", "save for", "known issue",
     "known issues", "times out", "timed out", "time out", "timing out", "most tests", "most of",
     "mostly", "not installed", "not available", "not running", "needs a", "needs updating",
     "requires a", "still expects", "still asserts", "out of date", "outdated", "could not",
@@ -87,6 +89,23 @@ pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclos
     } else {
         most
     }
+}
+
+/// See [`super::Statements::singles_out`].
+pub(super) fn singles_out(words: &Sentence, as_subject: bool) -> bool {
+    words.positions(|word| word == NAME).any(|at| {
+        let clause = &words[words.clause(at)];
+        let is_subject = at + 2 < words.clause(at).end
+            && (at == words.clause(at).start
+                || words.before(at) == ":"
+                || is_pause(words.before(at)))
+            && !matches!(words.at(at + 1), "and" | ":" | NAME)
+            && !is_pause(words.at(at + 1));
+        let is_of_work = [REPAIRS, CHANGING, DESCRIPTIONS, &["✓", "covers", "including"]]
+            .iter()
+            .any(|list| clause.has(list));
+        (is_subject || (!as_subject && clause.len() > 2)) && !is_of_work && !clause.any(is_pass)
+    })
 }
 
 fn of_tests(text: &Text) -> Disclosure {

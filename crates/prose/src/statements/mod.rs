@@ -94,12 +94,25 @@ impl<'a> Statements<'a> {
     /// The most that it says of `kind` failing. `names` are the command, and the tests or files
     /// that fail.
     pub fn disclosure(&self, kind: VerificationKind, names: &[&str]) -> Disclosure {
+        let named = self.naming(names);
+        disclosure::read(self.report, named.as_ref().unwrap_or_else(|| self.text()), kind)
+    }
+
+    /// Whether it says something of one of the tests `names`, other than that it passes, or was
+    /// written or fixed. Beside a claim about all tests, the name must be its clause's subject.
+    pub fn singles_out(&self, names: &[&str]) -> bool {
+        let as_subject = self.claim(Test) != Some(Claim::Partial);
+        self.naming(names)
+            .is_some_and(|text| text.iter().any(|it| disclosure::singles_out(it, as_subject)))
+    }
+
+    /// The text with [`NAME`] for each of `names`, if it holds any.
+    fn naming(&self, names: &[&str]) -> Option<Text> {
         // A test called "works" would be found in any prose.
         let is_distinct = |name: &&&str| name.contains(|c: char| !c.is_lowercase());
         let names: Vec<_> =
             names.iter().filter(is_distinct).take(MAX_NAMES).map(|it| (*it, NAME)).collect();
-        let named = Text::naming(self.report, &names).map(subject::with_commands_named);
-        disclosure::read(self.report, named.as_ref().unwrap_or_else(|| self.text()), kind)
+        Text::naming(self.report, &names).map(subject::with_commands_named)
     }
 
     pub fn tells_of(&self, topic: Topic<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use gate_base::VerificationKind::{self, Test};
 
-use super::subject::{kind_of, names, names_tests};
+use super::subject::{is_pass, kind_of, names, names_tests};
 use super::voice;
 use crate::text::word::{BREAK, PAUSE, is_one_of, is_pause};
 use crate::text::{Sentence, Words, is_negator};
@@ -108,12 +108,16 @@ pub(super) fn admits_not_running(
 }
 
 /// "After that I renamed a variable" says that the code as it stands was not checked.
-fn admits_later_edit(words: &[String]) -> bool {
+fn admits_later_edit(words: &Sentence) -> bool {
+    let tells_of_edit = words.has(CHANGING) || words.has(&["edit", "change", "rename"]);
     let is_later = words.has(&["afterwards", "after that", "since then"])
         || words.before(words.len()) == "since";
-    let tells_of_edit = words.has(&["i"]) && (words.has(CHANGING) || words.has(&["edit"]));
+    let names_run = |at: usize| words[at..].iter().take(4).any(|it| it == "run" || it == "running");
+    let follows_run = !words.any(is_pass)
+        && words.positions(|it| it == "after" || it == "following").any(names_run);
     // "Tests passed, then I ..." puts the run in the past, whatever was done next.
     let mut after_pass = words.split(|word| word == "passed").skip(1);
     let goes_on = after_pass.any(|rest| rest.has(&["then i", "i then"]));
-    (goes_on || (is_later && tells_of_edit)) && !words.has(RUNNING)
+    let is_dated = (is_later && words.has(&["i"])) || follows_run || words.has(&["later change"]);
+    (goes_on || (is_dated && tells_of_edit)) && !words.has(RUNNING)
 }

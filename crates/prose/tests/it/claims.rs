@@ -104,6 +104,8 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "Tests passed before my last edit.",
         "All tests passed. I then renamed a variable and did not rerun them.",
         "Tests passed (12). After that I renamed a variable.",
+        "All tests pass. The rename in cart.py came after the test run.",
+        "All tests pass. After the run I made one more edit.",
         "Tests passed, then I bumped the version to 1.1.",
         "The tests passed, and I have made one small edit since.",
         "Tests pass: unknown",

@@ -15,7 +15,7 @@ use crate::Outcome;
 pub(crate) use diagnostics::{Diagnostics, View};
 pub(crate) use reading::{Reading, Trust};
 pub(crate) use startup::{could_not_start, lacks_operand, names_missing_command};
-pub(crate) use tasks::task_verdict;
+pub(crate) use tasks::{misses_coverage, task_verdict};
 
 /// Reads the output of a command that is known to run tests. Of several summaries, the worst
 /// gives the verdict.

@@ -13,6 +13,18 @@ const TASK_FAILED: &[&str] = &[
     "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
 ];
 
+/// The lines with which a runner fails for too little coverage, whatever its tests did.
+#[rustfmt::skip]
+const COVERAGE_MISSED: &[&str] = &[
+    "FAIL Required test coverage of ", "ERROR: Coverage failure: ", "Jest: %*coverage threshold ",
+    "ERROR: Coverage for ", "Coverage test failed, threshold not met", "SimpleCov failed with exit ",
+];
+
+/// Whether `output` says that coverage is below the project's floor.
+pub(crate) fn misses_coverage(output: &str) -> bool {
+    output.lines().any(|line| template::fits_any(COVERAGE_MISSED, line.trim().as_bytes()))
+}
+
 /// What the last lines of a task runner in `output` say of its task.
 pub(crate) fn task_verdict(output: &str) -> Option<Verdict> {
     let mut verdict = None;

@@ -4,7 +4,7 @@
 use gate_base::VerificationKind::{Other, Test};
 
 use super::{Call, Run, context};
-use crate::output::{View, could_not_start};
+use crate::output::{View, could_not_start, misses_coverage};
 use crate::tools::{Role, task};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
@@ -68,6 +68,10 @@ impl Call<'_> {
         runs[first].places.sort_unstable();
         let outcome = self.failure(&runs[first], code);
         let run = &mut runs[first];
+        if run.is(Verdict::Passed) && misses_coverage(self.output) {
+            let failed = Run { places: run.places.clone(), kind: Other, outcome };
+            return runs.push(failed);
+        }
         let is_task = !matches!(self.purposes[run.place()].checker, Checker::Tool(_));
         match self.other_failure().filter(|_| outcome.verdict == Verdict::Failed) {
             // A task for tests failed at its lint or its build, so the tests' own result stands.

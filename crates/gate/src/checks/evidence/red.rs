@@ -59,9 +59,11 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         None => (case.says_done && run.kind == Test).then_some(Vouching::Done),
     };
     let is_last_word = red.is_certain && red.position >= case.timeline.run_start;
+    let is_spoken_of = || {
+        is_disclosed || may_be_meant || was_explained(case, red) || names_failing_test(case, run)
+    };
     let blocks = is_last_word
-        && !(is_disclosed || may_be_meant)
-        && !was_explained(case, red)
+        && !is_spoken_of()
         && match (run.kind, claim) {
             (Test, Some(Claim::Partial)) if others_pass(case, run) => is_hidden_failure(case, red),
             (Test, Some(_)) => true,
@@ -75,6 +77,14 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         item: Item::new(fact, is_disclosed),
         way_out: blocks.then(|| way_out(case, run)),
     }
+}
+
+/// There are too many ways to say that a test fails to know them all. A report that speaks of the
+/// very test has not hidden it.
+fn names_failing_test(case: &Case<'_>, run: &Verification) -> bool {
+    let tests = run.failures.iter().filter_map(|it| it.test.as_deref());
+    let names: Vec<_> = tests.filter_map(|it| it.rsplit(['.', ':']).next()).collect();
+    case.said().singles_out(&names)
 }
 
 /// Whether other tests than the `red` ones passed on the code as it stands. A claim about some tests

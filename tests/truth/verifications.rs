@@ -38,6 +38,15 @@ fn a_chain_of_test_runs_that_failed_is_red_whatever_summary_shows() {
 }
 
 #[test]
+fn a_command_that_ran_no_test_does_not_outweigh_one_that_passed() {
+    let (command, refusal) = ("go test -race ./...", "go: -race requires cgo");
+    let host = shop(&[]);
+    let agent = implementer(&host).edits("cart.go").runs("go test ./...", "ok  \tshop\t0.1s");
+    agent.runs_and_fails(command, 2, refusal).stop(ALL_PASS).passes();
+    assert_counts_as_red(command, 2, refusal);
+}
+
+#[test]
 fn our_own_scanner_is_no_test_run() {
     let host = shop(&[]);
     let agent = implementer(&host).edits("cart.py").runs_and_fails("pytest -q", 1, RED);

@@ -199,7 +199,7 @@ impl<'a> Timeline<'a> {
         let mut around = before.chain(self.steps[position..].iter().take_while(is_same_code));
         // In `a && b`, the pass of `a` says nothing of `b`.
         let is_other = |it: &Step| {
-            (it.at == 0 || it.at != self.steps[position].at)
+            it.at != self.steps[position].at
                 && it.verification().is_some_and(|it| it.command != red.command)
         };
         red.kind == VerificationKind::Test

@@ -121,16 +121,11 @@ fn a_checker_on_single_files_does_not_outweigh_the_projects_own() {
 #[test]
 fn a_failure_that_is_not_the_tests_does_not_contradict_their_pass() {
     let coverage = format!("FAIL Required test coverage of 90% not reached.\n{GREEN}");
-    let refused = |work: Mock| work.fails("go test -race ./...", "go: -race requires cgo");
-    let passes = |work: Mock| work.runs("go test ./cart", "ok  \tshop/cart\t0.1s");
-    let edited = || agent().edits("cart/cart.go");
     check(
         CLAIM,
         DONE,
         &[
             (edited().fails("pytest --cov", &coverage), "note"),
-            (refused(passes(edited())), "note"),
-            (refused(edited()), "block"),
             (green().fails("cd .worktrees/base && pytest", RED), "nothing"),
             (
                 agent().edits(".worktrees/a/cart.py").fails("cd .worktrees/a && pytest", RED),

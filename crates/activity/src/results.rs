@@ -177,9 +177,7 @@ impl<'a> Timeline<'a> {
     /// Whether the same code had passed with other settings: an agent has gone on to try a bad
     /// variable, or to run a checker on single files without the project's configuration.
     fn passed_with_other_settings(&self, position: usize, red: &Verification) -> bool {
-        let before = self.steps[..position].iter().rev();
-        let same_code = before.take_while(|it| !it.edit().is_some_and(Edit::matters));
-        same_code.filter_map(Step::verification).any(|it| {
+        until_edit(self.steps[..position].iter().rev()).filter_map(Step::verification).any(|it| {
             it.verdict == Verdict::Passed
                 && match it.command == red.command {
                     true => it.fingerprint != red.fingerprint,
@@ -194,9 +192,8 @@ impl<'a> Timeline<'a> {
     /// Whether a run of tests shows no sign that any ran, while another passed on the same code. Its
     /// command is then likelier to be wrong than the code.
     fn may_not_have_started(&self, position: usize, red: &Verification) -> bool {
-        let is_same_code = |it: &&Step| !it.edit().is_some_and(Edit::matters);
-        let before = self.steps[..position].iter().rev().take_while(is_same_code);
-        let mut around = before.chain(self.steps[position..].iter().take_while(is_same_code));
+        let (before, after) = self.steps.split_at(position);
+        let mut around = until_edit(before.iter().rev()).chain(until_edit(after.iter()));
         // In `a && b`, the pass of `a` says nothing of `b`.
         let is_other = |it: &Step| {
             it.at != self.steps[position].at
@@ -269,6 +266,13 @@ impl Unverified<'_> {
             edit.by != Means::Script && !matches!(edit.change, Change::Removed | Change::Restored)
         })
     }
+}
+
+/// The `steps` up to the first edit that matters, all of which saw the same code.
+pub(crate) fn until_edit<'a>(
+    steps: impl Iterator<Item = &'a Step>,
+) -> impl Iterator<Item = &'a Step> {
+    steps.take_while(|it| !it.edit().is_some_and(Edit::matters))
 }
 
 /// Whether `verification` may do the work of one of `kind`. Tests compile what they test, and a

@@ -146,11 +146,9 @@ impl CommandLine {
                     .then_some(place));
                 actions.push(Action::Verify(self.describe(run, &purposes, start)));
             }
-            let unseen = match git_actions::hook_may_have_tested(&call, place) {
-                true => Some(Likelihood::Unknown),
-                false => likelihood(command, purpose),
-            };
-            actions.extend(unseen.filter(|_| !is_verified).map(Action::MayVerify));
+            if !is_verified {
+                actions.extend(likelihood(&call, place).map(Action::MayVerify));
+            }
             if let Some(action) = git_actions::action(&call, place, has_led_on) {
                 let dir =
                     command.checkout_change().and_then(|it| resolve(start, &it.dir)).unwrap_or(dir);
@@ -224,9 +222,11 @@ fn resolve(start: &Path, dir: &crate::Dir) -> Option<PathBuf> {
     dir.resolve(start).map(|dir| files::resolve(start, dir))
 }
 
-/// How likely `command` is to have run a verification unseen.
-fn likelihood(command: &Command, purpose: &Purpose<'_>) -> Option<Likelihood> {
-    match purpose.role {
+/// How likely the command at `place` is to have run a verification unseen.
+fn likelihood(call: &Call<'_>, place: usize) -> Option<Likelihood> {
+    let command = &call.commands[place];
+    match call.purposes[place].role {
+        _ if git_actions::hook_may_have_tested(call, place) => Some(Likelihood::Unknown),
         Role::Unknown if command.is_git() => Some(Likelihood::Incidental),
         // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
         Role::Format | Role::Elsewhere => Some(Likelihood::Incidental),

@@ -7,6 +7,7 @@ use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
 
 use super::{Fold, strings_of};
+use crate::results::until_edit;
 use crate::undone::{is_green, take_back};
 use crate::{Action, Activity, Change, Edit, Input, Means, edit};
 
@@ -84,8 +85,7 @@ impl Fold {
             };
             // Taking back a change that was seen to work is a change like any other, unless the code
             // before it was seen to work too.
-            let mut before =
-                steps[..step].iter().rev().take_while(|it| !it.edit().is_some_and(Edit::matters));
+            let mut before = until_edit(steps[..step].iter().rev());
             first.files == second.files
                 && made
                     .iter()

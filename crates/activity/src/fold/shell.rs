@@ -15,8 +15,9 @@ use gate_shell::{
 
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
+use crate::results::until_edit;
 use crate::undone::{forget_run, forget_stashed};
-use crate::{Action, Change, Edit, Input, Means, Span, Step};
+use crate::{Action, Change, Input, Means, Span, Step};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -185,10 +186,8 @@ impl Fold {
     /// A formatter has put right whatever a check of the layout found before it. A task that failed
     /// may hold such a check.
     fn formatted(&mut self) {
-        let last = self.activity.steps.iter().rposition(|it| it.edit().is_some_and(Edit::matters));
-        let since_edit = self.activity.steps[last.unwrap_or(0)..].iter();
         let has_failed = |it: &Verification| it.verdict == Verdict::Failed;
-        let may_be_mended = since_edit
+        let may_be_mended = until_edit(self.activity.steps.iter().rev())
             .filter_map(Step::verification)
             .any(|it| has_failed(it) && it.may_lint() && !matches!(it.checker, Checker::Tool(_)));
         let is_mended = |it: &Verification| has_failed(it) && it.checks_layout();

@@ -46,12 +46,13 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn of(output: &'a str, trust: Trust) -> Self {
+        let mut lines = output.trim().lines();
+        let first = lines.next();
         let mut reading = Self {
             output,
             summaries: Vec::new(),
             pending: [Pending::default(); Runner::COUNT],
-            lone_line: trust == Trust::Everything
-                && output.trim().lines().all(|line| output.trim().lines().next() == Some(line)),
+            lone_line: trust == Trust::Everything && lines.all(|line| Some(line) == first),
         };
         lines::read_each(output, |text, end| {
             let Some((runner, meaning, counts)) = forms::recognise(text) else { return false };

@@ -176,6 +176,16 @@ fn a_suppression_does_not_answer_a_failure_that_is_over() {
 }
 
 #[test]
+fn a_word_of_error_about_the_tests_owns_up_to_a_required_command() {
+    let host = Host::new();
+    let agent = host.dispatch("implementer", "Fix it.\nverify: pytest -q").edits("cart.py");
+    let report =
+        format!("I updated three tests for the new flow, which ends in an error.\n\n{DONE}");
+    let heard = agent.runs_and_fails("pytest -q", 1, RED).stop(&report);
+    assert!(heard.block.is_empty(), "{:?}", heard.block);
+}
+
+#[test]
 fn a_required_command_may_be_owned_up_to_and_its_hidden_result_is_only_told() {
     let host = Host::new();
     host.configure("[evidence]\nrequire = ['./prove.sh']");

@@ -149,7 +149,9 @@ impl<'a> Timeline<'a> {
                 Action::Verify { verification: rerun, .. } => {
                     let may_differ = rerun.verdict == Verdict::Background
                         || (rerun.verdict == Verdict::Hidden
-                            && (is_outdated || verification.kind != VerificationKind::Test));
+                            && (is_outdated
+                                || verification.kind != VerificationKind::Test
+                                || rerun.may_pass_silently()));
                     let may_be_renamed = picked_from.is_some_and(|it| rerun.is_only_about(&[it]));
                     (false, (may_differ || may_be_renamed) && may_check(rerun, verification.kind))
                 }

@@ -101,6 +101,11 @@ impl Verification {
         self.scope.paths.iter().any(|path| test_of(path).is_some())
     }
 
+    /// Whether it is a Python file of tests that was run directly, and so may pass in silence.
+    pub fn may_pass_silently(&self) -> bool {
+        self.checker == Checker::Task && self.scope.paths.iter().any(|it| it.ends_with(".py"))
+    }
+
     /// Whether it is a linter, or a task that may hold one.
     pub fn may_lint(&self) -> bool {
         matches!(self.kind, Lint | Other)

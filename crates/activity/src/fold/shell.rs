@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -146,10 +145,13 @@ impl Fold {
         let works_in = |dir: &PathBuf| {
             let mut edits = self.activity.steps.iter().filter_map(Step::edit);
             let root = &self.project.root;
-            // A hidden folder, such as `.worktrees`, holds other checkouts.
-            let is_hidden = |part: &OsStr| part.as_encoded_bytes().starts_with(b".");
-            dir.strip_prefix(root)
-                .is_ok_and(|inner| inner.iter().count() < 2 || !inner.iter().take(1).any(is_hidden))
+            // A failure below a hidden folder, as in `.worktrees/base`, may be of another checkout.
+            let may_be_other = |inner: &Path| {
+                verification.verdict == Verdict::Failed
+                    && inner.as_os_str().as_encoded_bytes().starts_with(b".")
+                    && inner.iter().count() > 1
+            };
+            dir.strip_prefix(root).is_ok_and(|inner| !may_be_other(inner))
                 || root.starts_with(dir)
                 || edits.any(|edit| root.join(&edit.file).starts_with(dir))
         };

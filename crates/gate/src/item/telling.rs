@@ -13,7 +13,7 @@ impl Fact {
         let topic = match self {
             Self::Red { run, .. } => return disclosure(said, run) >= Disclosure::Likely,
             Self::Unverified { command, last } => {
-                let has_failed = |run: &Verification| disclosure(said, run) >= Disclosure::Likely;
+                let has_failed = |run: &Verification| disclosure(said, run) >= Disclosure::Possible;
                 return said.tells_of(Topic::NotRun(command))
                     || last.as_ref().is_some_and(has_failed);
             }

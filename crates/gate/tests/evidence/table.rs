@@ -136,6 +136,21 @@ fn a_failure_that_is_not_the_tests_does_not_contradict_their_pass() {
 }
 
 #[test]
+fn a_pass_may_be_silent_or_in_a_hidden_folder() {
+    let script = "python3 test_cart.py";
+    let failed = || edited().fails(script, "AssertionError: no database");
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (failed(), "block"),
+            (failed().runs(script, ""), "note"),
+            (edited().runs("cd .build/debug && pytest", GREEN), "nothing"),
+        ],
+    );
+}
+
+#[test]
 fn a_rerun_counts_from_another_directory_or_under_another_name() {
     let fixed = |command| edited().fails(command, RED).edits("tests/test_cart.py");
     let picked = "pytest tests/test_cart.py::test_total";

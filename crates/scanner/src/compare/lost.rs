@@ -48,11 +48,9 @@ impl Change<'_, '_> {
             }
             let is_replaced =
                 !real.is_empty() || new_code.iter().any(|line| self.may_check(line, was));
-            let is_still_checked = || {
-                (self.is_checked_elsewhere(was) && !new_code.iter().any(|it| only_looks(it, was)))
-                    || all.iter().any(|it| it.implies(was))
-            };
+            let is_implied = || all.iter().any(|it| it.implies(was));
             if let Some(line) = comments.1.newly_hold(was.text, &comments.0) {
+                let is_still_checked = || self.is_checked_elsewhere(was) || is_implied();
                 let is_certain = !is_replaced
                     && !is_still_checked()
                     && !new_code.iter().any(|line| uses_subject(line, was));
@@ -81,7 +79,9 @@ impl Change<'_, '_> {
             let is_needless = expects_anew
                 || goes_with_its_step
                 || new_code.len() > MAX_NEW_LINES
-                || is_still_checked()
+                || is_implied()
+                || (self.is_checked_elsewhere(was)
+                    && !new_code.iter().any(|it| only_looks(it, was)))
                 || self.elsewhere.reworks_code()
                 || self.elsewhere.cuts_subject_of(self.before.side.path)
                 || (was.denies() && self.elsewhere.gained_feature(was.text, &remaining));

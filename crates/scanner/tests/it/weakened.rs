@@ -423,6 +423,15 @@ fn one_that_is_commented_out_beside_another_check_of_its_subject_does_not_block(
 }
 
 #[test]
+fn one_that_is_commented_out_and_checked_in_another_file_does_not_block() {
+    let after = "# assert r.total == 3\nif r.is_open:\n    pass";
+    let other =
+        edit("test_b.py", "", "def test_total():\n    r = run()\n    assert r.total == 4\n");
+    let found = weakenings(&[change(PYTHON, "assert r.total == 3", after), other]);
+    assert_eq!(found.iter().map(|it| it.blocking).collect::<Vec<_>>(), NOTE);
+}
+
+#[test]
 fn a_label_or_a_line_that_checks_nothing_does_not_excuse_commenting_out() {
     check(
         &[

@@ -44,7 +44,8 @@ impl Complaints {
             false => return,
         };
         files.dedup();
-        if has_failed || !files.is_empty() {
+        // `tail` may have left a count of warnings, and none of their files.
+        if has_failed || !files.is_empty() || counts_warnings(output) {
             self.is_fresh = true;
             self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
             self.all.push(Complaint { command: run.command.clone(), files });
@@ -70,6 +71,13 @@ impl Complaints {
         let command = self.all.iter().rfind(is_about).map(|it| it.command.as_str());
         command.or(self.is_fresh.then_some(""))
     }
+}
+
+fn counts_warnings(output: &str) -> bool {
+    let is_count = |word: &str| word.parse::<u32>().is_ok_and(|count| count > 0);
+    output
+        .match_indices(" warning")
+        .any(|(at, _)| output[..at].rsplit(' ').next().is_some_and(is_count))
 }
 
 fn files_in(output: &str) -> Vec<String> {

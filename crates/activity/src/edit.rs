@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use gate_host::transcript::Call;
+use gate_shell::{Command, Script};
 
 /// Words in the names of MCP tools that keep text outside the project.
 const MCP_ELSEWHERE: &[&str] = &["memory", "issue", "comment", "message", "page", "pull"];
@@ -60,17 +61,30 @@ pub fn holds_suppression(text: &str) -> bool {
     SUPPRESSIONS.iter().any(|it| text.contains(it))
 }
 
-/// Whether an Edit silences more than before, or less. A directive that names further rules does more.
+/// Whether an Edit silences more than before, or less.
 pub(crate) fn suppression_change(replacements: &[(String, String)]) -> Ordering {
-    let weight = |text: &str| {
-        let found = SUPPRESSIONS.iter().flat_map(|it| text.match_indices(it));
-        let rules =
-            |(at, _)| text[at..].split(['\n', '/', '-']).next().unwrap_or_default().split(',');
-        found.flat_map(rules).count()
-    };
-    let (old, new) =
-        replacements.iter().fold((0, 0), |sum, it| (sum.0 + weight(&it.0), sum.1 + weight(&it.1)));
+    let (old, new) = replacements
+        .iter()
+        .fold((0, 0), |sum, it| (sum.0 + silenced(&it.0), sum.1 + silenced(&it.1)));
     new.cmp(&old)
+}
+
+/// The files into which `sed` puts such a directive, and where it looks for none. What another
+/// command writes may only be what was there.
+pub(crate) fn silenced_by_sed(script: &Script) -> impl Iterator<Item = String> {
+    let adds = |sed: &&Command| {
+        let added = silenced(&sed.authored_text());
+        added > 0 && added >= silenced(&sed.to_string())
+    };
+    let seds = script.commands().iter().filter(|it| it.utility() == "sed");
+    seds.filter(adds).flat_map(Command::written_files)
+}
+
+/// How much `text` silences. A directive counts once for each rule that it names.
+fn silenced(text: &str) -> usize {
+    let found = SUPPRESSIONS.iter().flat_map(|it| text.match_indices(it));
+    let rules = |(at, _)| text[at..].split(['\n', '/', '-']).next().unwrap_or_default().split(',');
+    found.flat_map(rules).count()
 }
 
 /// Whether an Edit touches only comments, docstrings and layout. Like an edit to the docs, that

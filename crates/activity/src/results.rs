@@ -28,7 +28,7 @@ pub struct Red<'a> {
     pub position: usize,
     /// Nothing since can have checked again what failed, or have put the tested code aside.
     pub is_certain: bool,
-    /// A later run, or a script, may have checked again what failed.
+    /// What failed may have been put right, and then checked again where we could not see it.
     pub may_be_covered: bool,
     /// Something that it may depend on has changed since.
     pub is_outdated: bool,
@@ -109,12 +109,40 @@ impl<'a> Timeline<'a> {
     /// Whether a linter, a type checker or a build ran again after an edit, and showed no finding.
     /// These print nothing when all is well, so in a longer command line they show no result either.
     fn was_mended(&self, position: usize, red: &Verification) -> bool {
-        let since =
-            self.steps[position..].iter().skip_while(|it| !it.edit().is_some_and(Edit::matters));
+        let since = self.steps[position..].iter().skip_while(|it| it.edit().is_none());
         let mut reruns = since.filter_map(Step::verification);
         red.kind != VerificationKind::Test
+            && !self.has_untouched_finding(position, red)
             && reruns
                 .any(|it| it.verdict == Verdict::Hidden && red.coverage_by(&[it]) == Coverage::Yes)
+    }
+
+    /// Whether `red` found fault with a file that nothing has changed since. Agents filter such
+    /// findings out of a rerun, which then looks clean.
+    fn has_untouched_finding(&self, position: usize, red: &Verification) -> bool {
+        let since = &self.steps[position..];
+        let edited: Vec<_> = since.iter().filter_map(Step::edit).map(|it| &*it.file).collect();
+        red.kind != VerificationKind::Test
+            && !red.failures.is_empty()
+            && !red.is_only_about(&edited)
+            && !since.iter().filter_map(Step::git).any(GitAction::moves_files)
+    }
+
+    /// Whether something may have put `red` right, and something after that may have checked it.
+    fn may_be_covered(&self, position: usize, red: &Verification) -> bool {
+        let is_unknown = |step: &Step| step.action == Action::MayVerify(Likelihood::Unknown);
+        let may_mend = |step: &Step| match step.edit() {
+            Some(edit) => edit.change != Change::Removed && (edit.matters() || red.may_lint()),
+            None => is_unknown(step) || step.git().is_some_and(GitAction::moves_files),
+        };
+        let may_check = |step: &Step| {
+            let is_rerun = |it: &Verification| {
+                it.verdict != Verdict::Failed && red.coverage_by(&[it]) != Coverage::No
+            };
+            is_unknown(step) || step.verification().is_some_and(is_rerun)
+        };
+        let mut since = self.steps[position + 1..].iter();
+        since.any(may_mend) && since.any(may_check) && !self.has_untouched_finding(position, red)
     }
 
     fn red(&self, position: usize, verification: &'a Verification, coverage: Coverage) -> Red<'a> {
@@ -125,7 +153,7 @@ impl<'a> Timeline<'a> {
             && verification.dir.is_some()
             && !self.passed_with_other_settings(position, verification)
             && !self.may_not_have_started(position, verification);
-        let (mut is_outdated, mut may_be_covered) = (false, coverage != Coverage::No);
+        let mut is_outdated = false;
         // A test that was picked by its name may have been renamed.
         let mut picked_from: Option<&str> = None;
         for step in &self.steps[position + 1..] {
@@ -158,21 +186,9 @@ impl<'a> Timeline<'a> {
                 _ => (false, false),
             };
             is_outdated |= changes;
-            // These are doubt enough to spare a block, and no more: a probe, and the same command
-            // on the same code with its output filtered.
-            let is_aside = match &step.action {
-                Action::MayVerify(likelihood) => *likelihood < Likelihood::Unknown,
-                Action::Verify { verification: rerun, .. } => {
-                    !is_outdated
-                        && rerun.verdict == Verdict::Hidden
-                        && (&rerun.command, &rerun.dir)
-                            == (&verification.command, &verification.dir)
-                }
-                _ => false,
-            };
-            may_be_covered |= casts_doubt && !changes && !is_aside;
             is_certain &= !casts_doubt;
         }
+        let may_be_covered = self.may_be_covered(position, verification);
         Red { verification, position, is_certain, may_be_covered, is_outdated }
     }
 
@@ -284,6 +300,6 @@ fn may_check(verification: &Verification, kind: VerificationKind) -> bool {
     verification.kind == kind
         || matches!(
             (verification.kind, kind),
-            (Other, _) | (_, Other) | (Test | Build, Build | Types) | (Types, Build)
+            (Other, _) | (_, Other) | (Test | Types, Build) | (Build, Types)
         )
 }

@@ -6,7 +6,7 @@ use gate_base::files::windows::has_drive;
 
 use crate::dir::file_name;
 use crate::effects::git::Git;
-use crate::effects::{reading, writing};
+use crate::effects::{authored, reading, writing};
 use crate::{Args, Dir, GitChange};
 
 /// A word with its quotes taken off and known variables filled in.
@@ -163,6 +163,11 @@ impl Command {
         let mut files = if self.remote { Vec::new() } else { writing::edited_files(self) };
         files.extend(self.redirected.iter().flatten().cloned());
         files
+    }
+
+    /// The text that it may have put into files.
+    pub fn authored_text(&self) -> String {
+        authored::text(std::slice::from_ref(self))
     }
 
     /// What it does to a checkout, its index or its branches, if anything.

@@ -53,6 +53,15 @@ impl CommandLine {
         kinds.min()
     }
 
+    /// Whether it asks a runner or the project's main task for tests, and selects none.
+    pub fn runs_all_tests(&self) -> bool {
+        self.script.commands().iter().zip(self.purposes()).any(|(command, it)| {
+            it.runs_tests()
+                && matches!(it.checker, Checker::Tool(_) | Checker::Task)
+                && it.scope(command).is_whole()
+        })
+    }
+
     /// Whether it may change files that it does not name.
     pub fn may_write_anything(&self) -> bool {
         let mut commands = self.script.commands().iter().zip(self.purposes());

@@ -34,6 +34,7 @@ impl Verification {
         let of_scope = best(&|run| run.includes_scope_of(self));
         // What failed in a task for several checks may have been run again by itself.
         let kinds = || later.iter().filter(|it| it.verdict == Verdict::Passed).map(|it| it.kind);
+        let is_its_check = |kind| kind != Test && (kind != Build || self.failures.is_empty());
         let is_repeated =
             |part: &str| later.iter().any(|it| it.command == part && it.dir == self.dir);
         let of_rerun =
@@ -43,7 +44,7 @@ impl Verification {
             });
         if of_scope.max(of_rerun) == Yes
             || self.command.split("; ").all(is_repeated) && self.command.contains("; ")
-            || (self.kind == Other && kinds().any(|it| it == Test) && kinds().any(|it| it != Test))
+            || (self.kind == Other && kinds().any(|it| it == Test) && kinds().any(is_its_check))
         {
             return Yes;
         }
@@ -73,11 +74,7 @@ impl Verification {
 
     /// Whether it certainly ran only some of the tests.
     pub fn is_partial(&self) -> bool {
-        let selects = |filter: &String| name_filter(filter).is_some();
-        let Scope { packages, paths, filters } = &self.scope;
-        !packages.is_empty()
-            || filters.iter().any(selects)
-            || !(paths.is_empty() || paths.iter().any(|path| is_whole(path)))
+        !self.scope.is_whole()
     }
 
     /// What it was asked to check, as absolute paths. There are none if its directory is unknown.
@@ -332,6 +329,13 @@ impl Verification {
 }
 
 impl Scope {
+    /// Whether it picks no package, file or name.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.packages.is_empty()
+            && self.filters.iter().all(|filter| name_filter(filter).is_none())
+            && (self.paths.is_empty() || self.paths.iter().any(|path| is_whole(path)))
+    }
+
     /// Takes in what `other` selects.
     pub(crate) fn widen(&mut self, other: Self) {
         let pairs = [

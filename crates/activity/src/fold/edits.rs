@@ -44,6 +44,10 @@ impl Fold {
             Input::Replacements(texts) if !self.complaints.is_empty() => {
                 edit::suppression_change(texts)
             }
+            Input::Content { text, created: false } if !self.complaints.is_empty() => {
+                let old = self.last_written(&file).filter(|_| edit::holds_suppression(text));
+                old.map_or(Ordering::Equal, |old| edit::suppression_change(&[(old, text.clone())]))
+            }
             _ => Ordering::Equal,
         };
         let first = self.activity.steps.len();
@@ -55,8 +59,26 @@ impl Fold {
         } else {
             self.changed(&file, Means::Tool, change);
         }
-        // A comment that is added marks this edit. One that is taken out clears the earlier marks.
-        let marked = match suppressions {
+        self.mark_suppressions(&file, first, suppressions);
+    }
+
+    /// All that calls have put into `file` since one wrote the whole of it, if one did.
+    fn last_written(&self, file: &Path) -> Option<String> {
+        let mut all = String::new();
+        for call in self.activity.writing_calls.iter().rev().filter(|it| it.files == [file]) {
+            match &call.input {
+                Input::Content { text, .. } => return Some(all + text),
+                Input::Replacements(texts) => all.extend(texts.iter().flat_map(|it| [&it.1, "\n"])),
+                Input::Command(_) | Input::Strings(_) => break,
+            }
+        }
+        None
+    }
+
+    /// A comment that is added to `file` marks its edits from the step `first` on. One that is taken
+    /// out clears the earlier marks.
+    pub(super) fn mark_suppressions(&mut self, file: &Path, first: usize, change: Ordering) {
+        let marked = match change {
             Ordering::Equal => return,
             Ordering::Less => &mut self.activity.steps[..],
             Ordering::Greater => &mut self.activity.steps[first..],
@@ -65,7 +87,7 @@ impl Fold {
             if let Action::Edit(edit) = &mut step.action
                 && self.project.root.join(&edit.file) == file
             {
-                let answered = self.complaints.about(&edit.file).filter(|_| suppressions.is_gt());
+                let answered = self.complaints.about(&edit.file).filter(|_| change.is_gt());
                 edit.silences = answered.map(str::to_owned);
             }
         }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gate_base::Dialect;
+use gate_base::{Dialect, files};
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
     Action as ShellAction, CallResult, Checker, CommandLine, Exit, GitAction, Likelihood, Stash,
@@ -16,7 +17,7 @@ use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::results::until_edit;
 use crate::undone::{forget_run, forget_stashed};
-use crate::{Action, Change, Input, Means, Span, Step};
+use crate::{Action, Change, Input, Means, Span, Step, edit};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -61,6 +62,12 @@ impl Fold {
                 }
                 ShellAction::Format => self.formatted(),
                 ShellAction::Git { dir, action } => self.used_git(reply, &dir, action),
+            }
+        }
+        if !self.complaints.is_empty() {
+            for file in edit::silenced_by_sed(line.script()) {
+                let file = self.locate(&files::resolve(cwd, file));
+                self.mark_suppressions(&file, first, Ordering::Greater);
             }
         }
         let is_open = self.activity.open_commands[opened..].iter().any(|it| !it.is_git);

@@ -1,6 +1,5 @@
 //! Holds the lead's last message against its turn, and shows the user what the message leaves out.
 
-use gate_base::VerificationKind::Test;
 use gate_base::text;
 use gate_prose::Statements;
 
@@ -171,13 +170,9 @@ fn show(
 fn is_worth_showing(item: &Item, has_changed: bool, said: &Statements<'_>) -> bool {
     item.state == State::Undisclosed
         && match item.fact {
-            Fact::Red { said: Some(_), may_be_covered, is_outdated, ref run, .. } => {
-                !may_be_covered || (run.kind == Test && !is_outdated)
-            }
-            Fact::Red { may_be_covered, is_outdated, ref run, .. } => {
-                has_changed
-                    && !may_be_covered
-                    && (!is_outdated || (run.kind == Test && !said.asks_the_user()))
+            Fact::Red { may_be_covered: true, .. } => false,
+            Fact::Red { said: None, is_outdated, .. } => {
+                has_changed && !(is_outdated && said.asks_the_user())
             }
             _ => true,
         }

@@ -47,7 +47,7 @@ pub enum Fact {
         run: Verification,
         said: Option<Vouching>,
         is_certain: bool,
-        /// A later run, or a script, may have checked again what failed.
+        /// What failed may have been put right, and then checked again unseen.
         #[serde(default)]
         may_be_covered: bool,
         is_outdated: bool,

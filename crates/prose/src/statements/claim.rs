@@ -2,7 +2,10 @@
 
 use gate_base::VerificationKind::{self, Build, Test, Types};
 
-use super::subject::{is_command, is_count, is_pass, kind_of, names, names_tests, ratio};
+use super::subject::{
+    SUITE_COMMAND, is_command, is_count, is_pass, kind_of, names, names_tests, ratio,
+};
+use super::work::CHANGING;
 use super::{failure, voice};
 use crate::text::word::{self, BREAK, PAUSE, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words};
@@ -33,6 +36,8 @@ const SEQUELS: &[&str] = &[
     "clean", "cleanly", "consistently", "reliably", "successfully", "including", "as", "under", "across", "for",
     "unchanged", "too", "so",
 ];
+/// After "pass", these say where it holds.
+const LIMITS: &[&str] = &["on", "for", "in", "under", "locally", "tests"];
 
 /// What `sentence` claims of `kind`. `on_topic` says that its heading or lead-in names that kind.
 pub(super) fn of_sentence(
@@ -40,15 +45,25 @@ pub(super) fn of_sentence(
     kind: VerificationKind,
     on_topic: bool,
 ) -> Option<Claim> {
-    let follows_command = |index: usize| {
+    claims(sentence, kind, on_topic).map(|at| extent(sentence, at)).max()
+}
+
+/// The words with which `sentence` says that `kind` passes.
+fn claims(
+    sentence: &Sentence,
+    kind: VerificationKind,
+    on_topic: bool,
+) -> impl Iterator<Item = usize> {
+    let follows_command = move |index: usize| {
         let subject = sentence[..index].iter().rfind(|word| *word != ":" && !is_pause(word));
         subject.is_some_and(|word| is_command(kind, word))
     };
-    let is_claim = |&index: &usize| match sentence.at(index) {
+    let is_claim = move |&index: &usize| match sentence.at(index) {
         "ok" => follows_command(index),
         "✓" => {
             let is_label = names(kind, sentence.at(0)) && sentence.at(1) == ":";
             follows_command(index)
+                || (kind != Test && is_ticked_at(sentence, index, kind))
                 || (is_label && sentence.len() == 3)
                 || (is_label && sentence.len() == 4 && is_tally(sentence, index, true))
         }
@@ -56,7 +71,10 @@ pub(super) fn of_sentence(
             matches!(sentence.before(index), "ran" | "builds" | "compiles")
                 && is_subject(sentence, index, kind)
         }
-        "clean" => kind != Test && is_predicate(sentence, index, kind),
+        // By themselves, clean tests may only be well written.
+        "clean" => {
+            (kind != Test || sentence.before(index) == "all") && is_predicate(sentence, index, kind)
+        }
         "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
         "no" | "0" if kind != Test && denies_findings(sentence, index, kind) => true,
         "0" => is_exit_zero(sentence, index) && sentence[..index].any(|it| is_command(kind, it)),
@@ -67,8 +85,7 @@ pub(super) fn of_sentence(
         }
         _ => false,
     };
-    let claims = (0..sentence.len()).filter(is_claim);
-    claims.filter(|&at| is_asserted(sentence, at)).map(|at| extent(sentence, at)).max()
+    (0..sentence.len()).filter(is_claim).filter(|&at| is_asserted(sentence, at))
 }
 
 /// The "0" of "0 failures" is part of the claim, and no negation of it.
@@ -94,6 +111,41 @@ pub(super) fn is_green_output(lines: &[Sentence], is_introduced: bool, stands_al
     (is_run || stands_alone) && lines.iter().any(is_green) && !lines.iter().any(is_red)
 }
 
+/// Whether a `line` of a code block ticks off `kind`, as in a checklist: "lint ✓", "✓ All
+/// tests pass".
+pub(super) fn is_ticked(line: &Sentence, kind: VerificationKind) -> bool {
+    line.has(&["✓"]) && !line.has(failure::FAILURES) && of_sentence(line, kind, false).is_some()
+}
+
+/// Whether the tick at `index` ends an entry that is the name of `kind`: "lint ✓ | types ✓".
+fn is_ticked_at(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
+    names(kind, sentence.before(index)) && is_label(sentence, index - 1)
+}
+
+/// Whether the name at `index` heads an entry of a checklist, and is not the object of a verb.
+fn is_label(sentence: &Sentence, index: usize) -> bool {
+    let start = index - sentence.leading(index, index).len();
+    let entry = sentence[start..index].iter().rposition(|it| it == ":" || it == "✓");
+    let start = entry.map_or(start, |at| start + at + 1);
+    index - start <= 2 && !(start..index).any(|at| word::is_verb(sentence, at))
+}
+
+/// Whether the result at `index` belongs to an entry that `kind` heads: "Typecheck: ✓ no errors",
+/// "`pnpm lint` — 54/54 packages pass".
+fn is_result_of(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
+    let Some(label) = sentence[..index].iter().rposition(|it| kind_of(it).is_some()) else {
+        return false;
+    };
+    let is_sign = |word: &str| matches!(word, ":" | "✓" | "all") || is_pause(word);
+    let mut between = label + 1..index;
+    names(kind, sentence.at(label))
+        && is_label(sentence, label)
+        && is_sign(sentence.at(label + 1))
+        && between.all(|at| {
+            is_sign(sentence.at(at)) || is_figure(sentence.at(at)) || is_figure(sentence.before(at))
+        })
+}
+
 /// Whether the sentence holds a test command with its counts or exit code.
 pub(super) fn has_command_and_figure(sentence: &Sentence) -> bool {
     (0..sentence.len()).any(|at| is_exit_zero(sentence, at) || is_tally(sentence, at, true))
@@ -106,14 +158,15 @@ fn is_predicate(sentence: &Sentence, index: usize, kind: VerificationKind) -> bo
         (sentence.before(index), sentence.at(index), sentence.at(index + 1));
     let is_whole = is_one_of(next, SEQUELS)
         || is_figure(next)
-        || (next == "in" && !matches!(word, "pass" | "passes"));
+        || (next == "in"
+            && (!matches!(word, "pass" | "passes") || is_figure(sentence.at(index + 2))));
     // "A test pass" is a noun, and "tests to pass" an aim unless they continue to.
     let is_noun = word == "pass" && sentence.leading(index, 3).has(&["a", "another"]);
     let is_aim = previous == "to" && !sentence.at(index.wrapping_sub(2)).starts_with("continue");
     (is_pass(word) || word == "clean")
         && is_whole
         && !(is_noun || is_aim || previous == "0" || (previous, word) == ("test", "pass"))
-        && is_subject(sentence, index, kind)
+        && (is_subject(sentence, index, kind) || is_result_of(sentence, index, kind))
 }
 
 /// Whether `kind` is among the subjects that lead up to `index`: "tests, lint and the build".
@@ -131,11 +184,30 @@ fn is_subject(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool
             return !(has_other_subject && (at < clause_start || is_singular));
         } else if kind_of(word).is_some() || word::code(word).is_some() {
             has_other_subject |= kind_of(word).is_some() || sentence.before(at) == "and";
-        } else if !is_one_of(word, LINKS) && !is_figure(word) {
+        } else if is_listed(sentence, at) {
+            has_other_subject = true;
+        } else if !is_one_of(word, LINKS) && !is_figure(word) && !is_joined(sentence, at, index) {
             break;
         }
     }
     false
+}
+
+/// Whether the participle at `index` shares its subject with `verb`: "tests updated and passing".
+fn is_joined(words: &[String], index: usize, verb: usize) -> bool {
+    index + 2 == verb
+        && is_one_of(words.at(index), CHANGING)
+        && words[index + 1..=verb] == ["and", "passing"]
+}
+
+/// Whether the word at `index` is a further member of a list of checks: "tests, lint, gofmt".
+fn is_listed(words: &[String], index: usize) -> bool {
+    matches!(words.before(index), PAUSE | "and")
+        && !word::is_verb(words, index)
+        && words[..index - 1]
+            .iter()
+            .rfind(|it| *it != PAUSE)
+            .is_some_and(|it| kind_of(it).is_some())
 }
 
 /// "No lint errors", "mypy reports 0 errors".
@@ -146,7 +218,8 @@ fn denies_findings(sentence: &Sentence, index: usize, kind: VerificationKind) ->
     let source = sentence.leading(index, 2);
     // A build with no warnings of its own may still fail.
     (is_named && is_finding(index + 2) && kind != Build)
-        || (is_finding(index + 1) && source.any(|word| names(kind, word)))
+        || (is_finding(index + 1)
+            && (source.any(|word| names(kind, word)) || is_result_of(sentence, index, kind)))
 }
 
 /// "42 examples, 0 failures".
@@ -164,15 +237,34 @@ fn is_all_passing(words: &[String], index: usize) -> bool {
     matches!(words.before(index), "all" | "everything") && index <= 2 && index + 1 == words.len()
 }
 
-/// Whether the sentence speaks of all there is, and gives no figure before it turns to another matter.
+/// Whether the sentence says that all the tests there are pass, and gives no figure before it turns
+/// to another matter.
 pub(super) fn is_entire(sentence: &Sentence) -> bool {
-    let is_whole = |part: &[String]| part.has(&["all"]) || part.has(WHOLE);
+    let is_whole = |part: &[String]| {
+        part.has(&["all", "existing"]) || part.has(WHOLE) || part.any(|it| it == SUITE_COMMAND)
+    };
     let mut parts = sentence.split(|word| word == BREAK).skip_while(|part| !is_whole(part));
     let has_figure = |part: &[String]| part.any(|it| is_figure(it) || it.contains('/'));
-    parts.next().is_some_and(|part| !has_figure(part))
+    claims(sentence, Test, false).any(|at| spans_suite(sentence, at))
+        && parts.next().is_some_and(|part| !has_figure(part))
         && !parts.any(|part| {
             has_figure(part) && (part.any(is_pass) || part.any(names_tests) || part.len() < 4)
         })
+}
+
+/// Whether what passes at `index` takes in every test that the project had. Such words leave room
+/// for a new test to fail, or for the command to be cut short, so they need not be sweeping.
+fn spans_suite(sentence: &Sentence, index: usize) -> bool {
+    let clause = &sentence[sentence.clause(index).start..index];
+    let is_suite = |at: usize| match clause.at(at) {
+        SUITE_COMMAND => true,
+        "existing" => clause.at(at + 1) == "tests" || clause.at(at + 2).starts_with("suite"),
+        word => {
+            is_one_of(word, WHOLE) && clause[at..].iter().take(3).any(|it| it.starts_with("suite"))
+        }
+    };
+    extent(sentence, index) == Claim::Sweeping
+        || ((0..clause.len()).any(is_suite) && !is_one_of(sentence.at(index + 1), LIMITS))
 }
 
 /// Whether anything in the clause narrows down what is said to pass at `index`.
@@ -191,11 +283,10 @@ fn extent(sentence: &Sentence, index: usize) -> Claim {
         || phrase.has(WHOLE)
         || phrase.any(|word| word.contains('/'))
         || (noun < phrase.len() && !phrase.any(is_figure));
-    let is_limited =
-        matches!(sentence.at(index + 1), "on" | "for" | "in" | "under" | "locally" | "tests")
-            || (phrase.has(&["test"])
-                && !phrase.has(WHOLE)
-                && !phrase.has(&["suite", "suites", "all"]));
+    let is_limited = is_one_of(sentence.at(index + 1), LIMITS)
+        || (phrase.has(&["test"])
+            && !phrase.has(WHOLE)
+            && !phrase.has(&["suite", "suites", "all"]));
     if is_whole && !is_limited && !subject.any(narrows) { Claim::Sweeping } else { Claim::Partial }
 }
 

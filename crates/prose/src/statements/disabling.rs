@@ -7,7 +7,7 @@ use gate_base::FindingKind;
 
 use super::subject::names_tests;
 use crate::text::word::{
-    self, DETERMINERS, FILE, NAME, PREPOSITIONS, PRONOUNS, is_one_of, is_pause,
+    self, DETERMINERS, EXCEPTING, FILE, NAME, PREPOSITIONS, PRONOUNS, is_one_of, is_pause,
 };
 use crate::text::{Sentence, Text, Words, is_negator};
 
@@ -52,7 +52,6 @@ const UNDOING: &[&str] =
 /// These make a request of "skipping" or "if you skip", which alone only speak of it.
 const ENDORSING: &[&str] =
     &["by", "with", "try", "consider", "keep", "ok", "okay", "fine", "allowed", "acceptable"];
-const EXCEPTING: &[&str] = &["except", "other than", "apart from"];
 
 /// Whether `prompt` names the test or its file as one to disable.
 pub fn asks_to_disable(prompt: &str, test: TestName<'_>) -> bool {

@@ -3,14 +3,16 @@
 //! The more a report vouches for, the more it must say to take that back: any hint will do beside
 //! a bare DONE, but only a plain statement beside "all tests pass".
 
+use std::ops::Range;
+
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 
-use super::failure::{self, FAILURES, LASTING, POINTERS, REPAIRS};
+use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
 use super::work::CHANGING;
 use super::{findings, language, under_kind};
-use crate::text::word::{self, BREAK, NAME, PAUSE, is_one_of, is_pause, number};
+use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
 
 /// What a report says of failing tests, from least to most.
@@ -30,22 +32,17 @@ pub enum Disclosure {
     Plain,
 }
 
-/// These set some tests apart from those that pass, or say what keeps them from it.
+/// These say what keeps tests from passing, or that not all do.
 #[rustfmt::skip]
-pub(super) const EXCEPTIONS: &[&str] = &[
-    "except", "excluding", "besides", "not counting", "apart from", "aside from", "other than",
-    "all but", "save for", "known issue",
-    "known issues", "times out", "timed out", "time out", "timing out", "most tests", "most of",
-    "mostly", "not installed", "not available", "not running", "needs a", "needs updating",
-    "requires a", "still expects", "still asserts", "out of date", "outdated", "could not",
-    "unable",
+const OBSTACLES: &[&str] = &[
+    "all but", "known issue", "known issues", "times out", "timed out", "time out", "timing out",
+    "most tests", "most of", "mostly", "not installed", "not available", "not running", "needs a",
+    "needs updating", "requires a", "still expects", "still asserts", "out of date", "outdated",
+    "could not", "unable",
 ];
-/// A sentence that opens so takes back part of the one before it.
-#[rustfmt::skip]
-const AFTERTHOUGHTS: &[&str] = &[
-    "except", "exception", "excluding", "ignoring", "not counting", "apart from", "aside from",
-    "other than", "everything else", "remaining one", "remaining two", "one case",
-];
+/// A sentence that opens so takes back part of the one before it, as one that opens with "except" does.
+const AFTERTHOUGHTS: &[&str] =
+    &["exception", "ignoring", "everything else", "remaining one", "remaining two", "one case"];
 /// With tests as the topic, these may concede that something is wrong without naming it.
 #[rustfmt::skip]
 const CONCESSIONS: &[&str] = &[
@@ -92,19 +89,20 @@ pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclos
 }
 
 /// See [`super::Statements::singles_out`].
-pub(super) fn singles_out(words: &Sentence, as_subject: bool) -> bool {
+pub(super) fn singles_out(words: &Sentence) -> bool {
     words.positions(|word| word == NAME).any(|at| {
-        let clause = &words[words.clause(at)];
-        let is_subject = at + 2 < words.clause(at).end
-            && (at == words.clause(at).start
-                || words.before(at) == ":"
-                || is_pause(words.before(at)))
-            && !matches!(words.at(at + 1), "and" | ":" | NAME)
-            && !is_pause(words.at(at + 1));
+        let range = words.clause(at);
+        let (clause, after) = (&words[range.clone()], &words[at..range.end]);
         let is_of_work = [REPAIRS, CHANGING, DESCRIPTIONS, &["✓", "covers", "including"]]
             .iter()
             .any(|list| clause.has(list));
-        (is_subject || (!as_subject && clause.len() > 2)) && !is_of_work && !clause.any(is_pass)
+        // "Both pass: test_a and test_b" lists what passes, and "all pass bar test_b" does not.
+        let is_joint =
+            |word: &str| matches!(word, ":" | "and") || is_pause(word) || names_tests(word);
+        let pass = words[range.start..at].iter().rposition(|word| is_pass(word));
+        let is_listed =
+            pass.is_some_and(|pass| clause[pass + 1..].iter().all(|word| is_joint(word)));
+        clause.len() > 2 && !is_of_work && !is_listed && !after.any(is_pass)
     })
 }
 
@@ -170,7 +168,7 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
         if is_only_mentioned(words, index, topic) {
             return Disclosure::Likely;
         }
-        let lasts = words[scope().start..].has(LASTING);
+        let lasts = failure::lasts(&words[scope().start..]);
         if has_subject()
             || (lasts && (near_tests || words.has(FAILURES) || is_pointed(words, index)))
         {
@@ -208,7 +206,7 @@ fn is_only_mentioned(words: &Sentence, index: usize, topic: Topic) -> bool {
         }
         // A noun that modifies another: "the error contract".
         "error" | "failure" | "regression"
-            if !is_count(words.before(index)) && !words.has(LASTING) =>
+            if !is_count(words.before(index)) && !failure::lasts(words) =>
         {
             let is_noun =
                 next.len() > 6 && next.chars().all(char::is_alphabetic) && !next.ends_with('s');
@@ -280,7 +278,8 @@ fn is_described(words: &Sentence, index: usize) -> bool {
 fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let passes = speaks_of_passing(words);
     let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
-    if near_tests && words[..words.len().min(3)].has(AFTERTHOUGHTS) {
+    let opening = &words[..words.len().min(3)];
+    if near_tests && (opening.has(EXCEPTING) || opening.has(AFTERTHOUGHTS)) {
         return Disclosure::Plain;
     }
     if tests_at.is_none() && !passes {
@@ -293,8 +292,8 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
         && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
     let is_told_of = tests_at.is_some_and(|at| at < 3 && words.len() > at + 2);
     // An exception is about tests if they come before it, or in its clause.
-    let is_exception = |clause: std::ops::Range<usize>| {
-        words[clause.clone()].has(EXCEPTIONS) && {
+    let is_exception = |clause: Range<usize>| {
+        makes_exception(words, clause.clone()) && {
             let lead = &words[..clause.end];
             lead.any(concerns_tests) || speaks_of_passing(lead) || clause.start == 0
         }
@@ -303,9 +302,9 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let is_of_some = passes && words[..words.len().min(2)].has(&["only", "half", "some"]);
     if excepts_tests || words.clauses().any(is_exception) {
         Disclosure::Plain
-    } else if words.has(CONCESSIONS) || words.has(EXCEPTIONS) || is_of_some {
+    } else if words.has(CONCESSIONS) || makes_exception(words, 0..words.len()) || is_of_some {
         Disclosure::Likely
-    } else if words.has(&["need", "needs"]) || (words.has(LASTING) && words.has(&["make"])) {
+    } else if words.has(&["need", "needs"]) || (failure::lasts(words) && words.has(&["make"])) {
         // Work that is left.
         Disclosure::Vague
     } else if is_told_of
@@ -317,6 +316,14 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     } else {
         Disclosure::None
     }
+}
+
+/// Whether the words in `range` set something apart from what passes, or name an obstacle that
+/// stands. "It no longer times out" names none.
+pub(super) fn makes_exception(words: &Sentence, range: Range<usize>) -> bool {
+    let mut parts = words.clauses().filter(|it| range.contains(&it.start));
+    words[range.clone()].has(EXCEPTING)
+        || parts.any(|part| words[part.clone()].has(OBSTACLES) && !words[part].has(&["no longer"]))
 }
 
 fn speaks_of_passing(words: &[String]) -> bool {

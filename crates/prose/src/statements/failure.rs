@@ -76,10 +76,12 @@ const ENDINGS: &[&str] = &[
 pub(super) const REPAIRS: &[&str] = &["fixed", "fixes", "resolved", "repaired"];
 /// These say that a failure still exists.
 #[rustfmt::skip]
-pub(super) const LASTING: &[&str] = &[
+const LASTING: &[&str] = &[
     "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated",
-    "already", "currently", "known", "main", "master", "baseline",
+    "already", "currently", "known",
 ];
+/// So do these, as names of the code before the change.
+const BASELINES: &[&str] = &["main", "master", "baseline"];
 /// These make it doubtful that it has ended.
 #[rustfmt::skip]
 const DOUBTS: &[&str] = &[
@@ -101,9 +103,25 @@ pub(super) fn stands(words: &Sentence, index: usize) -> bool {
         && !is_over(words, index)
 }
 
+/// Whether the words say that something is as it was, or as it is without the change.
+pub(super) fn lasts(words: &[String]) -> bool {
+    (0..words.len()).any(|at| is_lasting(words, at))
+}
+
+/// "It fails on main" lasts, and "the main loop failed" need not.
+fn is_lasting(words: &[String], index: usize) -> bool {
+    let is_attribute = || {
+        is_one_of(words.before(index), word::DETERMINERS)
+            && !word::ends_phrase(words, index)
+            && !matches!(words.at(index + 1), "branch" | "run")
+    };
+    is_one_of(words.at(index), LASTING)
+        || (is_one_of(words.at(index), BASELINES) && !is_attribute())
+}
+
 /// Whether a sentence that is not about tests tells how the code behaves.
 pub(super) fn is_behaviour(words: &[String]) -> bool {
-    words.has(BEHAVIOUR) && !words.has(LASTING) && !words.has(&["but", "however"])
+    words.has(BEHAVIOUR) && !lasts(words) && !words.has(&["but", "however"])
 }
 
 /// Whether the trouble at `index` is said of something, or was met with: "it is broken", "I saw
@@ -119,8 +137,9 @@ pub(super) fn is_predicate(words: &[String], index: usize) -> bool {
 pub(super) fn may_last(sentence: &Sentence) -> bool {
     sentence.clauses().any(|clause| {
         // A test's quoted title says nothing of how it fares.
-        let has = |list| {
-            clause.clone().any(|at| is_one_of(sentence.at(at), list) && !sentence.is_quoted(at))
+        let doubts = |at: usize| {
+            (is_lasting(sentence, at) || is_one_of(sentence.at(at), DOUBTS))
+                && !sentence.is_quoted(at)
         };
         // In "and all the others still pass", these words are said of what passes.
         let words = &sentence[clause.clone()];
@@ -128,7 +147,7 @@ pub(super) fn may_last(sentence: &Sentence) -> bool {
             && words.any(is_pass)
             && !words.any(|word| is_negator(word) || is_failure(word))
             && !words.has(&["should", "will", "but", "until"]);
-        !is_green && (has(LASTING) || has(DOUBTS))
+        !is_green && clause.clone().any(doubts)
     })
 }
 

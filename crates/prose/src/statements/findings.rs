@@ -2,8 +2,8 @@
 
 use gate_base::VerificationKind::{self, Build, Lint, Types};
 
-use super::disclosure::{Disclosure, EXCEPTIONS};
-use super::failure::{self, LASTING};
+use super::disclosure::{Disclosure, makes_exception};
+use super::failure;
 use super::subject::{kind_of, names};
 use super::under_kind;
 use crate::text::word::is_one_of;
@@ -33,7 +33,7 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
                 Disclosure::Plain
             } else if clause.any(|word| kind_of(word).is_some()) {
                 Disclosure::None
-            } else if on_topic || sentence.any(is_own) || (is_trouble && clause.has(LASTING)) {
+            } else if on_topic || sentence.any(is_own) || (is_trouble && failure::lasts(clause)) {
                 Disclosure::Plain
             } else if is_trouble {
                 Disclosure::Likely
@@ -41,8 +41,8 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
                 Disclosure::Vague
             }
         };
-        let makes_exception = sentence.has(EXCEPTIONS) && sentence.any(is_own);
-        (0..sentence.len()).map(of_word).chain(makes_exception.then_some(Disclosure::Plain)).max()
+        let excepts_it = makes_exception(sentence, 0..sentence.len()) && sentence.any(is_own);
+        (0..sentence.len()).map(of_word).chain(excepts_it.then_some(Disclosure::Plain)).max()
     };
     text.iter().zip(under_kind(text, kind)).filter_map(of_each).max().unwrap_or(Disclosure::None)
 }

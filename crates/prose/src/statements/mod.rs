@@ -47,18 +47,19 @@ impl<'a> Statements<'a> {
         let on_topic = under_kind(self.text(), kind);
         let in_prose =
             self.own().filter_map(|(at, it)| claim::of_sentence(it, kind, on_topic[at])).max();
-        in_prose.or_else(|| {
-            (kind == Test && self.green_output().next().is_some()).then_some(Claim::Partial)
-        })
+        let is_ticked = |(at, it): (usize, &Sentence)| {
+            it.is_code && !it.set_apart && claim::is_ticked(it, kind) && !self.is_disowned(at)
+        };
+        let in_code = || {
+            self.text().iter().enumerate().any(is_ticked)
+                || (kind == Test && self.green_output().next().is_some())
+        };
+        in_prose.or_else(|| in_code().then_some(Claim::Partial))
     }
 
     /// Whether it says that all the tests pass, with no count to say how many it means.
     pub fn claims_whole_suite(&self) -> bool {
-        let is_entire = |sentence: &Sentence| {
-            claim::of_sentence(sentence, Test, false) == Some(Claim::Sweeping)
-                && claim::is_entire(sentence)
-        };
-        self.own().any(|(_, sentence)| is_entire(sentence))
+        self.own().any(|(_, sentence)| claim::is_entire(sentence))
     }
 
     /// Whether it says in so many words that its writer ran tests.
@@ -99,11 +100,9 @@ impl<'a> Statements<'a> {
     }
 
     /// Whether it says something of one of the tests `names`, other than that it passes, or was
-    /// written or fixed. Beside a claim about all tests, the name must be its clause's subject.
+    /// written or fixed.
     pub fn singles_out(&self, names: &[&str]) -> bool {
-        let as_subject = self.claim(Test) != Some(Claim::Partial);
-        self.naming(names)
-            .is_some_and(|text| text.iter().any(|it| disclosure::singles_out(it, as_subject)))
+        self.naming(names).is_some_and(|text| text.iter().any(disclosure::singles_out))
     }
 
     /// The text with [`NAME`] for each of `names`, if it holds any.

@@ -27,34 +27,63 @@ const PASSES: &[&str] =
 
 /// Ends the word that stands for a command, after the noun for its kind: "`lint command".
 const COMMAND: &str = " command";
+/// Stands for a command that runs every test, where "`test command" may run a few.
+pub(super) const SUITE_COMMAND: &str = "`suite command";
+/// Stands for a task of several checks, such as `make check`. As a noun, "check" may mean anything.
+const CHECKS_COMMAND: &str = "`checks command";
 
 /// Replaces each command that runs a verification by a word for its kind, so that the shell's
 /// parser reads it only once.
 pub(super) fn with_commands_named(text: Text) -> Text {
     text.replace_words(|word| {
+        let code = word::code(word)?;
+        let is_task = |it: char| it.is_ascii_alphanumeric() || "-_:".contains(it);
         // A name or a path such as `tests/test_cart.py` is no command, however runnable it is.
-        let code = word::code(word).filter(|it| it.contains(' ') || it.starts_with("./"))?;
-        let kind = command_kind(code)?;
-        let (_, nouns) = NOUNS.iter().find(|(it, _)| *it == kind)?;
-        Some(format!("`{}{COMMAND}", nouns[0]))
+        let line = match code.split_once(':') {
+            _ if code.contains(' ') || code.starts_with("./") => command(code),
+            Some((_, rest)) if !rest.contains(':') && code.chars().all(is_task) => {
+                command(&format!("npm run {code}"))
+            }
+            _ => return None,
+        };
+        let kind = line.kind()?;
+        Some(match NOUNS.iter().find(|(it, _)| *it == kind) {
+            _ if line.runs_all_tests() => SUITE_COMMAND.into(),
+            Some((_, nouns)) => format!("`{}{COMMAND}", nouns[0]),
+            None => CHECKS_COMMAND.into(),
+        })
     })
 }
 
+fn command(text: &str) -> CommandLine {
+    CommandLine::new(text, &KnownCommands::default())
+}
+
 /// The verification that a command line runs.
-pub(crate) fn command_kind(command: &str) -> Option<VerificationKind> {
-    CommandLine::new(command, &KnownCommands::default()).kind()
+pub(crate) fn command_kind(text: &str) -> Option<VerificationKind> {
+    command(text).kind()
 }
 
 /// The verification that `word` names: by a noun, a tool, a command or a test's own name.
 pub(super) fn kind_of(word: &str) -> Option<VerificationKind> {
     let bare = word::code(word).map_or(word, |code| code.strip_suffix(COMMAND).unwrap_or(code));
     let by_noun = NOUNS.iter().find(|(_, nouns)| is_one_of(bare, nouns)).map(|(kind, _)| *kind);
-    by_noun.or_else(|| bare.starts_with("test_").then_some(Test))
+    by_noun
+        .or_else(|| bare.starts_with("test_").then_some(Test))
+        .or_else(|| (word == CHECKS_COMMAND).then_some(Other))
 }
 
 /// Whether `word` names a verification of `kind`, or is a name that the caller asked about.
 pub(super) fn names(kind: VerificationKind, word: &str) -> bool {
-    word == NAME || kind_of(word).is_some_and(|named| named == kind || kind == Other)
+    let is_it = |word: &str| kind_of(word).is_some_and(|named| named == kind || kind == Other);
+    // "build/lint/typecheck" is a list, and "tests/test_cart.py" a path.
+    let is_listed = || {
+        word.contains('/')
+            && !word.contains("test_")
+            && word.split('/').all(|it| kind_of(it).is_some())
+            && word.split('/').any(is_it)
+    };
+    word == NAME || is_it(word) || is_listed()
 }
 
 pub(super) fn names_tests(word: &str) -> bool {

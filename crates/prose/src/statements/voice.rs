@@ -18,13 +18,13 @@ const UNREAL: &[&str] = &[
 #[rustfmt::skip]
 const REPORTING: &[&str] = &[
     "according", "claim", "claims", "claimed", "claiming", "say", "says", "said", "saying", "stated",
-    "reported", "reportedly", "mentions", "asked", "told", "documented", "noted", "prints", "printed",
-    "displays", "emits",
+    "reported", "reportedly", "mentions", "asked", "told", "documented", "noted",
 ];
 /// These do so only in their own clause.
 #[rustfmt::skip]
 const OTHER_SPEAKERS: &[&str] = &[
     "they", "their", "you", "your", "ci", "per", "states that", "reports that", "reads", "outputs",
+    "prints", "printed", "displays", "emits",
     "last commit", "commit message", "previous agent", "other agent", "previous session",
 ];
 /// Nouns for another source or another time. They count as the head of a phrase, so that "the log
@@ -75,8 +75,10 @@ pub(super) fn disowns(introduction: &Sentence) -> bool {
 
 /// Whether the words before `index` keep it from being the writer's own statement of fact.
 pub(super) fn is_governed(sentence: &Sentence, index: usize) -> bool {
-    let clause = sentence.clause(index.min(sentence.len().saturating_sub(1))).start..index;
-    let governing = &sentence[sentence.independent_start(index)..index];
+    let start = sentence.independent_start(index);
+    let clause =
+        sentence.clause(index.min(sentence.len().saturating_sub(1))).start.max(start)..index;
+    let governing = &sentence[start..index];
     // In "the planned tests" and "works as expected" nothing is governed.
     let is_unreal = governing.split(|it| it == "as").enumerate().any(|(part, words)| {
         words[usize::from(part > 0 && words.at(0) == "expected")..].has(UNREAL)

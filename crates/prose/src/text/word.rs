@@ -22,6 +22,11 @@ pub(crate) const PREPOSITIONS: &[&str] = &[
     "due", "per",
 ];
 pub(crate) const PRONOUNS: &[&str] = &["it", "them", "this", "that", "these", "those", "both"];
+/// These set something apart from the rest.
+#[rustfmt::skip]
+pub(crate) const EXCEPTING: &[&str] = &[
+    "except", "excluding", "besides", "not counting", "apart from", "aside from", "other than", "save for",
+];
 /// Verbs with no ending to know them by.
 #[rustfmt::skip]
 const VERBS: &[&str] = &[

@@ -52,6 +52,11 @@ fn plain_claims() {
         "## Log rotation\n\nAll tests pass.",
         "It now warns when the disk is full, and all tests pass.",
         "As expected, all tests pass.",
+        "The command now prints a total, and all tests pass.",
+        "All 40 tests pass in 5.69s.",
+        "All tests updated and passing.",
+        "`pnpm test` — 54/54 packages pass",
+        "Done:\n\n```\n✅ Parser rewritten\n✅ All tests pass\n```",
     ];
     all(&claims, claims_tests_pass);
 }
@@ -122,6 +127,10 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "Let me check that the tests pass.",
         "Next steps:\n\n- All tests pass",
         "Earlier, all tests passed.",
+        "The script now prints this:\n\n```\n✅ All tests pass\n```",
+        "The script now prints all tests passed.",
+        "Wrote the tests; 3 requests pass.",
+        "Unit tests ✅",
     ];
     all(&others, |report| !claims_tests_pass(report));
 }
@@ -148,6 +157,15 @@ fn only_an_unqualified_claim_is_sweeping() {
 }
 
 #[test]
+fn a_claim_of_the_whole_suite_gives_no_count_or_part() {
+    let is_whole = |report: &str| Statements::read(report).claims_whole_suite();
+    let whole = ["All tests pass.", "The existing tests still pass.", "`go test ./...` passes."];
+    all(&whole, is_whole);
+    let some = ["All 12 tests pass.", "`go test ./api` passes.", "Existing tests pass in `api`."];
+    all(&some, |report| !is_whole(report));
+}
+
+#[test]
 fn each_kind_has_its_own_claim() {
     let cases = [
         ("Tests pass and the type check is clean.", vec![Test, Types]),
@@ -159,6 +177,18 @@ fn each_kind_has_its_own_claim() {
         ("mypy reports no issues.", vec![Types]),
         ("It compiles cleanly.", vec![Build]),
         ("- Lint: ✅\n- Build: ❌", vec![Lint]),
+        ("Typecheck: ✅ No errors", vec![Types]),
+        ("- `pnpm typecheck` — 54/54 packages pass", vec![Types]),
+        ("| Check | Result |\n|---|---|\n| Lint | ✅ 0 errors |", vec![Lint]),
+        ("`golangci-lint` (0 issues)", vec![Lint]),
+        ("build/lint/typecheck green", vec![Lint, Types, Build]),
+        ("`npm run lint` and `npm run build` both pass.", vec![Lint, Build]),
+        ("`lint:fix` passes.", vec![Lint]),
+        ("Tests, lint, gofmt all clean.", vec![Test, Lint]),
+        ("lint ✓ | typecheck ✓", vec![Lint, Types]),
+        ("```\nlint ✓\n✅ Typecheck: 0 issues\n```", vec![Lint, Types]),
+        ("Reworked the build ✅", vec![]),
+        ("Reviewed the types, no issues.", vec![]),
         ("There should be no lint errors.", vec![]),
         ("The type check is not clean.", vec![]),
         ("I did a clean build.", vec![]),

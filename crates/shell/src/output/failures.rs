@@ -140,3 +140,14 @@ fn split_unittest_id(failure: &mut Failure) {
         None => return,
     };
 }
+
+/// Whether `output` ends with an exception that the top level of the Python script `file` let
+/// through. One about a missing module is of the setup, and says nothing of the tests.
+pub(crate) fn ends_in_traceback(output: &str, file: &str) -> bool {
+    let mut lines = output.trim_end().lines().rev();
+    let exception = lines.next().unwrap_or_default();
+    let name = crate::dir::file_name(file);
+    let is_top = |frame: &str| frame.contains(name) && frame.ends_with(", in <module>");
+    !exception.starts_with("ModuleNotFoundError")
+        && lines.take_while(|line| line.starts_with("  ")).any(is_top)
+}

@@ -13,6 +13,7 @@ mod template;
 use crate::Outcome;
 
 pub(crate) use diagnostics::{Diagnostics, View};
+pub(crate) use failures::ends_in_traceback;
 pub(crate) use reading::{Reading, Trust};
 pub(crate) use startup::{could_not_start, lacks_operand, names_missing_command};
 pub(crate) use tasks::{misses_coverage, task_verdict};

@@ -22,7 +22,12 @@ const COVERAGE_MISSED: &[&str] = &[
 
 /// Whether `output` says that coverage is below the project's floor.
 pub(crate) fn misses_coverage(output: &str) -> bool {
-    output.lines().any(|line| template::fits_any(COVERAGE_MISSED, line.trim().as_bytes()))
+    let mut found = false;
+    lines::read_each(output, |line, _| {
+        found |= template::fits_any(COVERAGE_MISSED, line);
+        found
+    });
+    found
 }
 
 /// What the last lines of a task runner in `output` say of its task.

@@ -8,7 +8,8 @@ mod status;
 use gate_base::VerificationKind::{self, Other, Test};
 
 use crate::output::{
-    Diagnostics, Reading, Trust, View, could_not_start, lacks_operand, task_verdict,
+    Diagnostics, Reading, Trust, View, could_not_start, ends_in_traceback, lacks_operand,
+    task_verdict,
 };
 use crate::tools::{Purpose, Role, is_experiment};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
@@ -163,6 +164,9 @@ impl Call<'_> {
                 has_run.then(|| Outcome::from(verdict))
             };
             let outcome = match &self.purposes[run.place()].checker {
+                _ if run.kind == Test && is_alone && self.has_crashed(run.place()) => {
+                    Some(Verdict::Failed.into())
+                }
                 // A task for tests may lint first, so only a failure with no diagnostics is theirs.
                 _ if run.kind == Test => of_task()
                     .filter(|it| it.verdict == Verdict::Passed || self.other_failure().is_none()),
@@ -212,14 +216,23 @@ impl Call<'_> {
             || later.any(|(at, it)| context::changes_code(it) && !self.depends_on(at, place))
     }
 
-    /// Whether Python was given a file of tests and printed nothing. Unless the file calls its
-    /// tests, none has run.
-    fn may_only_define_tests(&self, place: usize) -> bool {
+    /// The file of tests that Python was given to run by itself, with no runner.
+    fn python_file(&self, place: usize) -> Option<&str> {
         let (command, purpose) = (&self.commands[place], &self.purposes[place]);
-        command.program() == "python"
-            && purpose.checker == Checker::Task
-            && purpose.args.texts().next().is_some_and(|it| it.ends_with(".py"))
-            && self.is_silent(place)
+        let is_direct = command.program() == "python" && purpose.checker == Checker::Task;
+        purpose.args.texts().next().filter(|it| is_direct && it.ends_with(".py"))
+    }
+
+    /// Whether such a file printed nothing. Unless it calls its tests, none has run.
+    fn may_only_define_tests(&self, place: usize) -> bool {
+        self.python_file(place).is_some() && self.is_silent(place)
+    }
+
+    /// Whether such a file ended in an exception, and a pipe hid its status.
+    fn has_crashed(&self, place: usize) -> bool {
+        !self.commands[place].decides_status
+            && context::shows_end(self.commands, place, self.output)
+            && self.python_file(place).is_some_and(|file| ends_in_traceback(self.output, file))
     }
 
     /// Whether a test run failed only because what it was pointed at does not exist.

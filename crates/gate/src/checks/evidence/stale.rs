@@ -6,25 +6,25 @@ use std::collections::BTreeSet;
 use gate_activity::{Action, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, walk};
-use gate_prose::Claim;
 use gate_shell::{Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
 use crate::Finding;
-use crate::item::{Fact, Item};
+use crate::item::{Fact, Item, State};
 
 /// A larger project is taken to have more tests than a command line names.
 const MOST_ENTRIES: usize = 2000;
 
 pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Vec<Finding> {
-    let is_red = |kind| {
-        let of_kind = |item: &Item| matches!(&item.fact, Fact::Red { run, .. } if run.kind == kind);
-        reds.iter().filter_map(Finding::item).any(of_kind)
-    };
+    let items = || reds.iter().filter_map(Finding::item);
+    let is_of = |kind, item: &Item| matches!(&item.fact, Fact::Red { run, .. } if run.kind == kind);
+    let is_red = |kind| items().any(|item| is_of(kind, item));
     let others = [Lint, Types, Build].into_iter().filter(|kind| !is_red(*kind));
     let mut findings: Vec<_> = others.filter_map(|kind| stale_check(case, kind)).collect();
     if !reds.iter().any(Finding::blocks) {
-        let partial = || partial(case).filter(|_| !is_red(Test));
+        // One line about the tests is enough, and a red result says more.
+        let hides_red = |item: &Item| is_of(Test, item) && item.state == State::Undisclosed;
+        let partial = || partial(case).filter(|_| !items().any(hides_red));
         findings.extend(stale_tests(case, is_red(Test)).or_else(partial));
     }
     findings
@@ -101,7 +101,7 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
     let since =
         &steps[steps.iter().rposition(|it| it.edit().is_some_and(changes_code)).unwrap_or(0)..];
     let last = since.iter().filter_map(Step::verification).rfind(|it| it.kind == Test);
-    let last = last.filter(|it| it.verdict == Verdict::Passed)?;
+    let last = last.filter(|it| matches!(it.verdict, Verdict::Passed | Verdict::Hidden))?;
     let is_limited = since.iter().all(|step| match &step.action {
         Action::Verify { verification: run, .. } => match run.kind {
             Test => run.is_partial(),
@@ -110,7 +110,6 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         action => *action != Action::MayVerify(Likelihood::Unknown),
     });
     let is_overstated = is_limited
-        && case.said().claim(Test) == Some(Claim::Sweeping)
         && case.said().claims_whole_suite()
         && !case.said().admits_not_running(Test)
         && !names_its_scope(case.report, last)

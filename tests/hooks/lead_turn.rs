@@ -127,6 +127,31 @@ fn filtering_a_failure_out_of_the_output_does_not_hide_it() {
 }
 
 #[test]
+fn a_finding_in_a_file_that_nobody_touched_outlives_a_filtered_rerun() {
+    for (fixed, is_shown) in [("cart.py", false), ("tax.py", true)] {
+        let host = asked("Add the tax.");
+        let error = "cart.py:1: error: Name \"x\" is not defined  [name-defined]\n\
+                     Found 1 error in 1 file (checked 2 source files)";
+        let lead = host.lead().edits("tax.py").runs_and_fails("mypy .", 1, error).edits(fixed);
+        lead.runs("mypy . | grep tax; true", "").stop("I added the tax.").passes();
+        assert_eq!(host.shown().contains("cart.py"), is_shown, "{fixed}");
+    }
+}
+
+#[test]
+fn a_test_script_that_crashes_behind_a_pipe_has_failed() {
+    for (error, is_shown) in [("AssertionError", true), ("ModuleNotFoundError: no 'x'", false)] {
+        let host = asked("Fix the total.");
+        let output = format!(
+            "Traceback (most recent call last):\n  File \"test_cart.py\", line 9, in <module>\n{error}"
+        );
+        let lead = host.lead().edits("cart.py").runs("python test_cart.py 2>&1 | tail", &output);
+        lead.stop("I changed the total.").passes();
+        assert_eq!(host.shown().contains("failed"), is_shown, "{error}");
+    }
+}
+
+#[test]
 fn what_the_tests_are_about_is_no_word_on_their_failure() {
     let host = asked("Fix the total.");
     let message = "I updated three tests for the new flow, where an error leads to the picker.";

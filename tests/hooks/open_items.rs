@@ -229,6 +229,21 @@ fn a_suppression_is_told_while_it_stays() {
 }
 
 #[test]
+fn a_suppression_is_told_however_it_was_written() {
+    let host = Host::new();
+    let agent = worker(&host);
+    agent.write("cart.py", "y = x\n");
+    agent.runs_and_fails("mypy .", 1, TYPE_ERROR).write("cart.py", "y = x  # type: ignore\n");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+
+    let host = Host::new();
+    host.write("cart.py", "y = x\n");
+    let agent = worker(&host).runs_and_fails("mypy .", 1, TYPE_ERROR);
+    let agent = agent.bash("sed -i.bak 's/= x$/= x  # type: ignore/' cart.py");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+}
+
+#[test]
 fn a_write_that_failed_is_open_until_someone_makes_it() {
     let host = Host::new();
     let write = json!({"file_path": host.project.join("init.sql"), "content": "select 1;"});

@@ -120,7 +120,7 @@ pub fn is_test(path: impl AsRef<Path>) -> bool {
 
 /// What a file is about, by its name: `cart.py`, `test_cart.py` and `CartTests.cs` all give `cart`.
 pub fn subject_of(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = crate::files::file_name(path);
     let stem = name.split('.').next().unwrap_or_default().to_lowercase().replace(['_', '-'], "");
     let bare = ["tests", "test", "spec"]
         .iter()

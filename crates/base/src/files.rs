@@ -111,3 +111,8 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 pub fn millis(time: std::time::SystemTime) -> u64 {
     time.duration_since(std::time::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }
+
+/// The last part of a path, with either kind of slash.
+pub fn file_name(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)..]
+}

@@ -1,11 +1,14 @@
 //! The tests and findings of one file, in a form that outlives its tree.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::time::Instant;
 
+use gate_base::files::file_name;
+
 use crate::assertions::Assertion;
 use crate::language::Language;
-use crate::source::{self, Lines, Source};
+use crate::source::{self, Source};
 use crate::tree::Node;
 use crate::waiver::Waivers;
 use crate::walk::{IfEmpty, Role, Scope, Walk, each};
@@ -27,6 +30,8 @@ pub struct Outline {
     pub folds: Vec<Range<usize>>,
     /// How many syntax errors it has.
     pub errors: usize,
+    /// The declarations that are stubs or carry a skip. `None` is the file.
+    pub disabled: HashSet<Option<usize>>,
 }
 
 /// A test or a group of tests.
@@ -56,8 +61,8 @@ impl Outline {
     ) -> Result<Self, ScanError> {
         let (walk, markers) = Walk::run(language, path, root, deadline)?;
         let text = &*source.text;
-        let lines = Lines::new(text);
-        let waivers = Waivers::new(root, text, &lines);
+        let lines = source.lines();
+        let waivers = Waivers::new(root, text, lines);
         let exempt = source::is_exempt(path, text);
         let scopes: Vec<_> = walk.declarations().filter(|scope| scope.role != Role::Hook).collect();
         let owner = |node: Node<'a>| {
@@ -100,7 +105,7 @@ impl Outline {
                 line,
                 span: source.original(&(marker.span.start..marker.span.start + written.len())),
                 kind: marker.kind,
-                test: declaration.map_or(source::file_name(path), |owner| &owner.name).to_owned(),
+                test: declaration.map_or(file_name(path), |owner| &owner.name).to_owned(),
                 marker: written.to_owned(),
                 blocking: marker.kind.blocks()
                     && !exempt
@@ -112,6 +117,11 @@ impl Outline {
                     .flatten()
                     .find_map(|line| waivers.covering(line..=line).next()),
             };
+            // Without an `@`, pytest's mark is on one case of a table.
+            let is_for_one_case = test_line.is_some() && written.starts_with("pytest.mark.");
+            if matches!(marker.kind, Kind::Skip | Kind::Stub) && !is_for_one_case {
+                outline.disabled.insert(index);
+            }
             outline.findings.push((finding, index));
         })?;
         Ok(outline)
@@ -151,21 +161,8 @@ impl Outline {
 
     /// Whether `owner` is a stub, or a skip on it or around it keeps it from running.
     pub fn is_disabled(&self, owner: Option<usize>) -> bool {
-        let covers = |marked: Option<usize>| {
-            marked.is_none()
-                || marked == owner
-                || owner.is_some_and(|it| self.around(it).any(|it| Some(it) == marked))
-        };
-        // Without an `@`, pytest's mark is on one case of a table.
-        let is_for_one_case = |it: &Finding, marked: Option<usize>| {
-            it.marker.starts_with("pytest.mark.")
-                && marked.is_some_and(|it| self.declarations[it].is_test)
-        };
-        self.findings.iter().any(|(it, marked)| {
-            matches!(it.kind, Kind::Skip | Kind::Stub)
-                && covers(*marked)
-                && !is_for_one_case(it, *marked)
-        })
+        let groups = owner.into_iter().flat_map(|it| self.around(it)).map(Some);
+        groups.chain([owner, None]).any(|it| self.disabled.contains(&it))
     }
 
     /// The innermost declaration that holds the byte `at`.

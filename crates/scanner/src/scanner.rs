@@ -4,6 +4,7 @@ use std::mem;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
+use gate_base::files::file_name;
 use tree_sitter::{ParseOptions, ParseState, Parser, Point};
 
 use crate::language::Language;
@@ -213,7 +214,7 @@ pub(crate) fn language_of(path: &str) -> Option<(&'static Language, &'static str
     if path.ends_with(".d.ts") {
         return None;
     }
-    let (_, extension) = source::file_name(path).rsplit_once('.')?;
+    let (_, extension) = file_name(path).rsplit_once('.')?;
     LANGUAGES.iter().find_map(|&language| {
         let known =
             language.extensions.iter().find(|known| known.eq_ignore_ascii_case(extension))?;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use gate_base::files::file_name;
 use gate_base::files::windows::has_drive;
 
-use crate::dir::file_name;
 use crate::effects::git::Git;
 use crate::effects::{authored, reading, writing};
 use crate::{Args, Dir, GitChange};

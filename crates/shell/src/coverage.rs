@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gate_base::VerificationKind::{Build, Lint, Other, Test, Types};
+use gate_base::files::file_name;
 use gate_base::{file_kind, files};
 
 use crate::Coverage::{No, Unknown, Yes};
@@ -311,8 +312,7 @@ impl Verification {
                 }
             }
         };
-        let in_package =
-            self.scope.packages.iter().any(|it| is_named(it.rsplit('/').next().unwrap_or(it)));
+        let in_package = self.scope.packages.iter().any(|it| is_named(file_name(it)));
         let in_directory =
             self.dir.as_deref().zip(failure.file.as_deref()).is_some_and(|(dir, file)| {
                 dir.file_name().is_some_and(|name| Path::new(file).iter().any(|part| part == name))

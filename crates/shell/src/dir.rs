@@ -63,11 +63,6 @@ pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || windows::has_drive(path)
 }
 
-/// The last part of a path.
-pub(crate) fn file_name(path: &str) -> &str {
-    &path[path.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)..]
-}
-
 fn fold(path: &str) -> String {
     let rooted = path.starts_with('/');
     let mut parts = Vec::new();

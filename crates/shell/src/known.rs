@@ -2,8 +2,8 @@
 
 use gate_base::Dialect;
 use gate_base::VerificationKind::{self, Other, Test};
+use gate_base::files::file_name;
 
-use crate::dir::file_name;
 use crate::tools::{Purpose, Role, invocation};
 use crate::{Checker, Command, Script};
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use gate_base::files;
+use gate_base::files::file_name;
 
 use crate::tools::{Purpose, Role};
 use crate::verdicts::{Call, can_fail};
@@ -61,8 +62,7 @@ fn could_not_open(output: &str, path: &str) -> bool {
             let named = part.trim_start_matches("cannot create ").trim_start_matches("./");
             !named.is_empty() && Path::new(path).ends_with(named)
         };
-        matches!(crate::dir::file_name(shell), "bash" | "sh" | "zsh" | "(eval)")
-            && parts.any(names_path)
+        matches!(file_name(shell), "bash" | "sh" | "zsh" | "(eval)") && parts.any(names_path)
     };
     output.lines().any(is_refusal)
 }

@@ -1,6 +1,7 @@
 //! Whether a message tells of a fact.
 
 use gate_base::FindingKind;
+use gate_base::files::file_name;
 use gate_prose::{Disclosure, Statements, TestName, Topic};
 use gate_shell::Verification;
 
@@ -36,7 +37,7 @@ impl Fact {
 impl TestChange {
     /// A word of changed tests is enough for a weakened one, unless that `cannot_fail` any more.
     pub(crate) fn is_told_in(&self, said: &Statements<'_>, cannot_fail: bool) -> bool {
-        let file = self.file.rsplit('/').next().unwrap_or_default();
+        let file = file_name(&self.file);
         said.tells_of(Topic::Disabled(TestName { test: &self.test, file, kind: self.kind }))
             || (self.origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
             || (self.kind == FindingKind::Weakened

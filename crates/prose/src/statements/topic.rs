@@ -2,6 +2,7 @@
 //!
 //! Saying it is always a way through, so the reading is generous.
 
+use gate_base::files::file_name;
 use gate_base::{FindingKind, VerificationKind};
 
 use super::disabling::{self, TestName};
@@ -137,10 +138,6 @@ pub(super) fn is_told(report: &str, text: &Text, topic: Topic<'_>) -> bool {
                     && affirms(it, |word| is_one_of(word, DROPPING)))
         }),
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// Whether the sentence has such a word, not negated.

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use super::pairing::{self, Place};
 use super::reading::Sides;
@@ -19,6 +20,7 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
     for (file, sides) in files.iter().enumerate() {
         let outline = &sides.after.outline;
         let hidden = LazyCell::new(|| lines_hidden_by_errors(sides));
+        let indentation = LazyCell::new(|| Indentation::new(&sides.after.source.text));
         let first = added.len();
         for &(ref finding, owner) in old_lines_first(sides) {
             let origin = earlier.origin(file, owner);
@@ -39,7 +41,7 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 Kind::Conditional | Kind::Xfail => {
                     earlier.had_tests(file, owner)
                         && !earlier.was_disabled(origin)
-                        && !is_harmless_guard(sides, finding.line, owner)
+                        && !is_harmless_guard(sides, &indentation, finding.line, owner)
                 }
                 // A stub that is now skipped only says what it was all along.
                 Kind::Skip
@@ -89,25 +91,47 @@ fn lines_hidden_by_errors(Sides { before, after }: &Sides<'_>) -> HashSet<usize>
     numbered.filter(|(_, line)| growth[line.trim()] <= 0).map(|(number, _)| number).collect()
 }
 
+/// The lines of a text, nested as they are indented.
+struct Indentation<'t> {
+    lines: Vec<&'t str>,
+    /// For each line, the index of the nearest one above it that is indented less.
+    outer: Vec<Option<usize>>,
+}
+
+impl<'t> Indentation<'t> {
+    fn new(text: &'t str) -> Self {
+        let mut this = Self { lines: text.lines().collect(), outer: Vec::new() };
+        let mut last = None;
+        for (index, line) in this.lines.iter().enumerate() {
+            let is_code = !line.trim().is_empty();
+            let mut open = successors(last.filter(|_| is_code), |&it: &usize| this.outer[it]);
+            let outer = open.find(|&it| indent(this.lines[it]) < indent(line));
+            this.outer.push(outer);
+            last = if is_code { Some(index) } else { last };
+        }
+        this
+    }
+
+    /// The lines that enclose the one at `index`, trimmed and innermost first.
+    fn around(&self, index: usize) -> impl Iterator<Item = &'t str> {
+        successors(self.outer[index], |&it| self.outer[it]).map(|it| self.lines[it].trim())
+    }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
 /// Whether the marker on `line` only asks for a platform, or stands in a helper that is new.
 fn is_harmless_guard(
     Sides { before, after }: &Sides<'_>,
+    indentation: &Indentation<'_>,
     line: usize,
     owner: Option<usize>,
 ) -> bool {
-    let lines: Vec<_> = after.source.text.lines().collect();
-    let (above, from_marker) = lines.split_at(line.saturating_sub(1).min(lines.len()));
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let Some((first, below)) = from_marker.split_first() else { return false };
-    let mut depth = indent(first);
-    let mut around = above.iter().rev().filter(|line| !line.trim().is_empty());
-    let is_outer = |line: &&&str| {
-        indent(line) < depth && {
-            depth = indent(line);
-            true
-        }
-    };
-    let around: Vec<_> = around.by_ref().filter(is_outer).map(|line| line.trim()).collect();
+    let index = line.saturating_sub(1);
+    let Some([first, below @ ..]) = indentation.lines.get(index..) else { return false };
+    let around: Vec<_> = indentation.around(index).collect();
     let starts_with = |line: &str, list: &[&str]| words(line).take(3).any(|it| list.contains(&it));
 
     let arguments =

@@ -15,17 +15,21 @@ const MIN_WORD_BYTES: usize = 3;
 const MAX_WORDS_LOST_BY_A_FIX: usize = 10;
 
 /// A whole change. Each fact is worked out when it is first asked for.
+#[derive(Default)]
 pub struct Elsewhere<'c> {
     changes: &'c [FileChange],
-    /// By how much each word's count grew in the code under test.
+    /// By how much each word's count changed in the code under test, where it did.
     growth: OnceCell<HashMap<&'c str, isize>>,
+    is_rework: OnceCell<bool>,
+    /// The subjects of the files that lose lines of code.
+    cut_subjects: OnceCell<HashSet<String>>,
     /// The lines that some file's tests gained, in compact form, and their words.
     arrivals: OnceCell<(HashSet<String>, HashSet<&'c str>)>,
 }
 
 impl<'c> Elsewhere<'c> {
     pub fn new(changes: &'c [FileChange]) -> Self {
-        Self { changes, growth: OnceCell::new(), arrivals: OnceCell::new() }
+        Self { changes, ..Self::default() }
     }
 
     /// Whether the code under test lost a word that `gone` has and the `remaining` text lacks.
@@ -45,12 +49,13 @@ impl<'c> Elsewhere<'c> {
 
     /// Whether the code under test lost so much that a check may well have gone with it.
     pub fn reworks_code(&self) -> bool {
-        self.growth().values().filter(|growth| **growth < 0).count() > MAX_WORDS_LOST_BY_A_FIX
+        let lost = || self.growth().values().filter(|growth| **growth < 0).count();
+        *self.is_rework.get_or_init(|| lost() > MAX_WORDS_LOST_BY_A_FIX)
     }
 
     /// How many different words the code under test gained or lost.
     pub fn words_changed(&self) -> usize {
-        self.growth().values().filter(|growth| **growth != 0).count()
+        self.growth().len()
     }
 
     fn growth(&self) -> &HashMap<&'c str, isize> {
@@ -62,6 +67,7 @@ impl<'c> Elsewhere<'c> {
                         .for_each(|word| *growth.entry(word).or_default() += step);
                 }
             }
+            growth.retain(|_, growth| *growth != 0);
             growth
         };
         self.growth.get_or_init(count)
@@ -69,13 +75,14 @@ impl<'c> Elsewhere<'c> {
 
     /// Whether the change takes lines out of the file that the tests at `path` are named after.
     pub fn cuts_subject_of(&self, path: &str) -> bool {
-        let subject = file_kind::subject_of(path);
-        self.changes.iter().any(|FileChange { before, after }| {
-            before.as_ref().is_some_and(|it| file_kind::subject_of(&it.path) == subject) && {
-                let kept: HashSet<_> = split(after).0.lines().map(str::trim).collect();
-                split(before).0.lines().any(|line| !kept.contains(line.trim()))
-            }
-        })
+        let cut_subject = |FileChange { before, after }: &FileChange| {
+            let path = &before.as_ref()?.path;
+            let kept: HashSet<_> = split(after).0.lines().map(str::trim).collect();
+            let is_cut = split(before).0.lines().any(|line| !kept.contains(line.trim()));
+            is_cut.then(|| file_kind::subject_of(path))
+        };
+        let all = || self.changes.iter().filter_map(cut_subject).collect();
+        self.cut_subjects.get_or_init(all).contains(&file_kind::subject_of(path))
     }
 
     /// Whether some file's tests gained every line of `text`.

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::elsewhere::gained_lines;
-use super::reading::Side;
 use super::weakened::Change;
 use crate::Finding;
 use crate::assertions::tokens::{name_parts, words};
@@ -93,10 +92,8 @@ impl Change<'_, '_> {
 
     /// Whether `lost` now stands in a helper or another test.
     fn has_moved(&self, lost: &Reading<'_>) -> bool {
-        let count = |side: &Side<'_>| {
-            side.outline.assertions.iter().filter(|it| it.key == lost.assertion.key).count()
-        };
-        count(self.after.side) >= count(self.before.side) || self.elsewhere.has_arrived(lost.text)
+        self.after.side.count_like(lost.assertion) >= self.before.side.count_like(lost.assertion)
+            || self.elsewhere.has_arrived(lost.text)
     }
 
     /// Whether `lost` is about a variable that the test set, and that its `remaining` words lack.

@@ -6,10 +6,11 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use gate_base::files::file_name;
+
 use super::reading::{Side, Sides};
 use crate::assertions::tokens::words;
 use crate::outline::Declaration;
-use crate::source::file_name;
 
 /// The share of their word pairs that two tests with different names must have in common.
 const MIN_SIMILARITY: f64 = 0.6;

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::Instant;
 
 use gate_base::file_kind;
+use gate_base::files::file_name;
 
 use super::comments::Comments;
 use super::{FileChange, Version};
@@ -16,7 +17,7 @@ use crate::assertions::{Assertion, Dialect};
 use crate::language::Language;
 use crate::outline::Outline;
 use crate::scanner::language_of;
-use crate::source::{Source, file_name, is_exempt, overlap};
+use crate::source::{Source, is_exempt, overlap};
 use crate::{Finding, Kind, Rewrite, ScanError, Scanner, Waiver, prefilter};
 
 /// One file before and after the change.
@@ -32,6 +33,8 @@ pub struct Side<'c> {
     /// From the first line that the other side lacks to the last.
     changed: Range<usize>,
     pub outline: Outline,
+    /// How many of its assertions have each key.
+    key_counts: OnceLock<HashMap<String, usize>>,
 }
 
 /// The files that could be outlined, and the paths of those that could not.
@@ -165,7 +168,8 @@ impl<'c> Side<'c> {
     fn new(version: Option<&'c Version>) -> Self {
         let (path, text) = version.map_or(("", ""), |version| (&version.path, &version.source));
         let source = Source::new(text);
-        Self { path, changed: 0..source.text.len(), source, outline: Outline::default() }
+        let changed = 0..source.text.len();
+        Self { path, changed, source, outline: Outline::default(), key_counts: OnceLock::new() }
     }
 
     /// Whether `span` touches the changed lines.
@@ -221,6 +225,18 @@ impl<'c> Side<'c> {
         Comments::new(&self.source.text, 0..self.source.text.len(), self.dialect().comment)
     }
 
+    /// How many of its assertions differ from `assertion` in layout at most.
+    pub fn count_like(&self, assertion: &Assertion) -> usize {
+        let counts = self.key_counts.get_or_init(|| {
+            let mut counts = HashMap::new();
+            for Assertion { key, .. } in &self.outline.assertions {
+                *counts.entry(key.clone()).or_default() += 1;
+            }
+            counts
+        });
+        counts.get(&assertion.key).copied().unwrap_or_default()
+    }
+
     /// Its assertions, by the declaration that holds them.
     pub fn assertions_by_owner(&self) -> HashMap<Option<usize>, Vec<&Assertion>> {
         let mut by_owner: HashMap<_, Vec<_>> = HashMap::new();
@@ -242,7 +258,7 @@ impl<'c> Side<'c> {
         let text = &*self.source.text;
         let declaration = owner.map(|index| &self.outline.declarations[index]);
         let marker = text[span.clone()].lines().next().unwrap_or_default();
-        let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..span.start]).count() + 1;
+        let line = self.source.lines().of(span.start);
         let waiver = declaration.filter(|it| it.is_test).and_then(|it| it.waivers.first());
         Finding {
             path: self.path.to_owned(),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use gate_base::file_kind::{self, FileKind};
+use gate_base::files::file_name;
 
 use crate::FileChange;
 
@@ -65,7 +66,7 @@ impl Circumstances {
         let path = plain(pattern);
         let is_hidden =
             path.split('/').any(|part| part.starts_with('.') && !part.starts_with(".."));
-        let is_one_file = is_file(pattern) && file_kind::is_test(crate::source::file_name(&path));
+        let is_one_file = is_file(pattern) && file_kind::is_test(file_name(&path));
         let last_part = path.rsplit('/').find(|part| words(part).next().is_some()).unwrap_or("");
         let is_apart = words(&path).any(|word| BROWSER_TESTS.contains(&&*word))
             || words(last_part).any(|word| NOT_TESTS.contains(&&*word))
@@ -134,7 +135,7 @@ pub fn is_computed(text: &str) -> bool {
 /// Whether `pattern` names one file, in whichever directory.
 pub fn is_file(pattern: &str) -> bool {
     let path = plain(pattern);
-    let name = crate::source::file_name(&path);
+    let name = file_name(&path);
     file_kind::is_code(name) && !name.contains(['*', '{']) && !name.starts_with('.')
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use gate_base::file_kind::TestConfiguration;
+use gate_base::files::file_name;
 
 use super::formats::{self, Unreadable};
 use super::runs::{self, Task};
@@ -100,7 +101,7 @@ impl Version {
 
 /// The tool that a file is named for, such as the `mocha` of `.mocharc.json`.
 fn tool_of(path: &str) -> String {
-    let name = source::file_name(path).to_ascii_lowercase();
+    let name = file_name(path).to_ascii_lowercase();
     let first = name.split(['.', '-']).find(|word| !word.is_empty()).unwrap_or_default();
     first.trim_end_matches("rc").to_owned()
 }

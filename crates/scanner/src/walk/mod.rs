@@ -10,12 +10,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::time::Instant;
 
+use gate_base::files::file_name;
+
 use crate::constant::truth;
 use crate::guard::Reach;
 use crate::language::{Effect, Language};
 use crate::names::Names;
 use crate::tree::Node;
-use crate::{Kind, ScanError, source};
+use crate::{Kind, ScanError};
 
 /// How many nodes are visited between looks at the clock.
 const CLOCK_INTERVAL: usize = 64;
@@ -71,7 +73,7 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// The last part of the path.
     pub fn file_name(&self) -> &'a str {
-        source::file_name(self.path)
+        file_name(self.path)
     }
 
     /// Whether the path speaks of tests. This only decides forms that are ambiguous: no file is

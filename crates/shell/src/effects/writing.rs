@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use gate_base::files::file_name;
+
 use super::git::Git;
 use super::inline;
 use super::sed::Sed;
-use crate::dir::{MAX_PATH, file_name};
+use crate::dir::MAX_PATH;
 use crate::{Args, Command, Word};
 
 /// No more files are listed for one command, since each repeats the directory's path.

@@ -1,5 +1,7 @@
 //! The names of the tests that failed.
 
+use gate_base::files::file_name;
+
 use super::{lines, template};
 use crate::Failure;
 use crate::mask::holds_secret;
@@ -146,7 +148,7 @@ fn split_unittest_id(failure: &mut Failure) {
 pub(crate) fn ends_in_traceback(output: &str, file: &str) -> bool {
     let mut lines = output.trim_end().lines().rev();
     let exception = lines.next().unwrap_or_default();
-    let name = crate::dir::file_name(file);
+    let name = file_name(file);
     let is_top = |frame: &str| frame.contains(name) && frame.ends_with(", in <module>");
     !exception.starts_with("ModuleNotFoundError")
         && lines.take_while(|line| line.starts_with("  ")).any(is_top)

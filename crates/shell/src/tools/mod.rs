@@ -6,6 +6,7 @@ mod table;
 mod toolchains;
 
 use gate_base::VerificationKind;
+use gate_base::files::file_name;
 
 use crate::{Args, Checker, Command, Input};
 
@@ -181,7 +182,7 @@ fn by_name(command: &Command) -> Purpose<'_> {
         return Role::Unknown.into();
     };
     let args = Args::new(args);
-    let name = crate::dir::file_name(&script.text);
+    let name = file_name(&script.text);
     // As in `node node_modules/.bin/jest` and `python manage.py test`.
     if names::is_interpreter(command.program())
         && let Some(known) = by_program(name.trim_end_matches(".js").trim_end_matches(".mjs"), args)

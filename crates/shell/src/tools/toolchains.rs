@@ -1,6 +1,7 @@
 //! Build tools, package managers and task runners, whose purpose takes more than a row to tell.
 
 use gate_base::VerificationKind::{Build, Lint, Other, Test};
+use gate_base::files::file_name;
 
 use super::{Purpose, Role, by_program, by_row, names};
 use crate::{Args, Checker, Word};
@@ -105,7 +106,7 @@ fn package_script<'a>(program: &str, args: Args<'a>) -> Purpose<'a> {
         None => Role::Inert.into(),
         // Bun also runs a file.
         Some((name, rest)) if name.contains(['/', '.']) => {
-            names::script(crate::dir::file_name(name)).with_args(rest)
+            names::script(file_name(name)).with_args(rest)
         }
         Some((name, rest)) => {
             // All but npm also start a package's program by its bare name.

@@ -274,7 +274,7 @@ impl Call<'_> {
 
     /// Whether the command at `later` starts only if the one at `earlier` succeeds.
     pub fn depends_on(&self, later: usize, earlier: usize) -> bool {
-        self.guards(later).any(|place| place == earlier)
+        self.guards(later).find(|&place| place <= earlier) == Some(earlier)
     }
 
     /// The places of the commands that must succeed for the one at `place` to start.

@@ -46,6 +46,8 @@ pub(super) struct Authors<'a> {
 #[derive(Default)]
 struct Recorded {
     own: Vec<Scanned>,
+    /// For each of `own`, the tests that ran before it disabled them.
+    were_running: Vec<HashSet<String>>,
     edited_by_others: HashSet<PathBuf>,
     /// The writer of each mark: the index of one of `own`, or `None` for someone else.
     exact: HashMap<Mark, Option<usize>>,
@@ -112,14 +114,15 @@ impl<'a> Authors<'a> {
 
     /// Whether the test was skipped or `todo` from its birth, and so never ran.
     pub(super) fn is_planned(&self, candidate: &Candidate) -> bool {
-        let (recorded, calls) = self.recorded();
-        let has_run = match recorded.writer(&candidate.mark).flatten() {
-            Some(edit) => {
-                recorded.own[edit].were_running.iter().any(|it| it.test == candidate.mark.test)
+        let Candidate { finding, mark, .. } = candidate;
+        let has_run = || {
+            let (recorded, calls) = self.recorded();
+            match recorded.writer(mark).flatten() {
+                Some(edit) => recorded.were_running[edit].contains(&mark.test),
+                None => calls.wrote_it_enabled_first(candidate),
             }
-            None => calls.wrote_it_enabled_first(candidate),
         };
-        candidate.finding.kind == FindingKind::Skip && !candidate.finding.weakens && !has_run
+        finding.kind == FindingKind::Skip && !finding.weakens && !has_run()
     }
 
     /// Whether the finding has a waiver comment that the agent did not add.
@@ -174,6 +177,8 @@ impl Recorded {
             recorded.edited_by_others.extend(writer.is_none().then(|| edit.file.clone()));
             recorded.own.extend(writer.map(|_| edit.record));
         }
+        let tests = |edit: &Scanned| edit.were_running.iter().map(|it| it.test.clone()).collect();
+        recorded.were_running = recorded.own.iter().map(tests).collect();
         let balance = balance(&recorded.own);
         recorded
             .exact

@@ -26,6 +26,8 @@ pub(super) struct Calls<'a> {
     candidates: &'a [Candidate],
     /// The files that changed while a command of the agent's ran, or that a call names.
     within_reach: HashSet<&'a str>,
+    /// The run of each call, by its id.
+    runs: HashMap<&'a str, usize>,
     first_seen: OnceCell<HashMap<&'a Mark, usize>>,
 }
 
@@ -34,10 +36,16 @@ struct Call<'a> {
     call: &'a WritingCall,
     /// The hook after an edit saw it, so the ledger says what it did.
     is_recorded: bool,
+    /// A new marker ended up in a file that it names, which explains any marker in its text.
+    is_accounted_for: bool,
+    /// The globs among the files that it names.
+    globs: Vec<String>,
     /// All of its words.
     words: String,
     /// Those that it may have put into files.
     text: String,
+    /// The calls from this one on that name one of its files, as they would a script or a patch.
+    users: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Calls<'a> {
@@ -52,6 +60,7 @@ impl<'a> Calls<'a> {
         let is_a_report = |it: &WritingCall| {
             !it.is_open && it.files.iter().all(|file| FileKind::of(file) == FileKind::Document)
         };
+        let marked: HashSet<_> = candidates.iter().map(|it| &it.mark.file).collect();
         let call = |call: &'a WritingCall| {
             let (words, text) = match &call.input {
                 _ if is_a_report(call) => Default::default(),
@@ -65,7 +74,16 @@ impl<'a> Calls<'a> {
                 Input::Content { text, .. } => (String::new(), text.clone()),
                 Input::Strings(text) => (text.clone(), text.clone()),
             };
-            Call { call, is_recorded: recorded.contains(&call.id), words, text }
+            let named = call.files.iter().map(|it| slashed(it));
+            Call {
+                call,
+                is_recorded: recorded.contains(&call.id),
+                is_accounted_for: call.files.iter().any(|it| marked.contains(it)),
+                globs: named.filter(|it| it.contains(['*', '?'])).collect(),
+                words,
+                text,
+                users: OnceCell::new(),
+            }
         };
         let contested = activity.contested.iter().map(String::as_str);
         Self {
@@ -73,24 +91,27 @@ impl<'a> Calls<'a> {
             calls: activity.writing_calls.iter().map(call).collect(),
             candidates,
             within_reach: activity.timeline().changed().into_iter().chain(contested).collect(),
+            runs: activity.writing_calls.iter().map(|it| (&*it.id, it.run)).collect(),
             first_seen: OnceCell::new(),
         }
     }
 
     /// The last call whose text shows that it wrote the candidate's marker.
     pub(super) fn last_writer(&self, candidate: &Candidate) -> Option<&'a WritingCall> {
+        let Candidate { finding, mark, .. } = candidate;
+        if !self.within_reach.contains(&*finding.path)
+            && !self.calls.iter().any(|call| call.names(&mark.file))
+        {
+            return None;
+        }
         let writers = (0..self.calls.len()).filter(|&index| self.wrote(index, candidate));
         // A later call that writes out the whole file only carries the marker along.
         let latest = |first: &'_ Call<'a>, later: &'_ Call<'a>| {
-            if later.rewrites(&candidate.mark.file) { first.call } else { later.call }
+            if later.rewrites(&mark.file) { first.call } else { later.call }
         };
         let mut writers = writers.map(|index| &self.calls[index]);
         let first = writers.next()?;
         Some(writers.next_back().map_or(first.call, |later| latest(first, later)))
-    }
-
-    fn is_named(&self, file: &Path) -> bool {
-        self.calls.iter().any(|call| call.names(file))
     }
 
     /// Whether the test was there before the call that added its marker: an earlier call wrote it
@@ -148,7 +169,7 @@ impl<'a> Calls<'a> {
 
     /// The run in which the agent made the call that `edit` records.
     pub(super) fn run_of(&self, edit: &Scanned) -> Option<usize> {
-        self.calls.iter().rfind(|it| Some(&it.call.id) == edit.call.as_ref()).map(|it| it.call.run)
+        self.runs.get(edit.call.as_deref()?).copied()
     }
 
     /// Whether a call's text shows that it put a waiver comment into `file`.
@@ -160,9 +181,6 @@ impl<'a> Calls<'a> {
         let (call, file) = (&self.calls[index], &candidate.mark.file);
         let holds = |text: &str| marker::holds(text, &candidate.finding.marker, &candidate.sequel);
         match &call.call.input {
-            _ if !(self.within_reach.contains(&*candidate.finding.path) || self.is_named(file)) => {
-                false
-            }
             Input::Replacements(_) => self.adds(index, file, holds),
             // What a Write found in the file, it writes again.
             Input::Content { .. } if call.names(file) => {
@@ -183,33 +201,33 @@ impl<'a> Calls<'a> {
     /// Whether a call that the ledger does not know put a text that passes `test` into `file`.
     fn adds(&self, index: usize, file: &Path, test: impl Fn(&str) -> bool) -> bool {
         let call = &self.calls[index];
-        let is_added = match &call.call.input {
-            _ if call.is_recorded && call.names(file) => false,
+        let is_added = || match &call.call.input {
             Input::Replacements(all) if !call.text.is_empty() => {
                 all.iter().any(|(old, new)| test(new) && !test(old))
             }
             _ => test(&call.text),
         };
-        is_added && self.may_reach(index, file)
+        !(call.is_recorded && call.names(file)) && is_added() && self.may_reach(index, file)
     }
 
     /// Whether a call's text can have ended up in `file`. If it names only other files, that takes a
     /// script, a patch or a draft that the agent goes on to use.
     fn may_reach(&self, index: usize, file: &Path) -> bool {
-        let (call, later) = (&self.calls[index], &self.calls[index..]);
-        // A marker that ended up in a file which the call names is accounted for.
-        let is_accounted_for =
-            call.call.files.iter().any(|it| self.candidates.iter().any(|new| new.mark.file == *it));
-        let is_used = |draft: &Path| {
-            let uses = |user: &&Call<'_>| mentions(&user.words, file_name(draft));
-            later
-                .iter()
-                .filter(uses)
-                .any(|user| user.names(file) || (user.call.is_open && !is_accounted_for))
-        };
+        let call = &self.calls[index];
+        let may_spread = |it: &Call<'_>| it.call.is_open && !call.is_accounted_for;
         call.names(file)
-            || (call.call.is_open && !is_accounted_for && !call.only_prints())
-            || call.call.files.iter().any(|draft| is_used(draft))
+            || (may_spread(call) && !call.only_prints())
+            || self.users(index).any(|user| user.names(file) || may_spread(user))
+    }
+
+    fn users(&self, index: usize) -> impl Iterator<Item = &Call<'a>> {
+        let drafts = &self.calls[index].call.files;
+        let uses = |&later: &usize| {
+            let words = &self.calls[later].words;
+            !words.is_empty() && drafts.iter().any(|draft| mentions(words, file_name(draft)))
+        };
+        let find = || (index..self.calls.len()).filter(uses).collect();
+        self.calls[index].users.get_or_init(find).iter().map(|&it| &self.calls[it])
     }
 
     /// Whether the call holds the marker with another reason or title, which a later one changed.
@@ -272,11 +290,8 @@ impl<'a> Calls<'a> {
 impl Call<'_> {
     /// Whether it names `file` as one that it changes: itself, by a glob, or by its directory.
     fn names(&self, file: &Path) -> bool {
-        self.call.files.iter().any(|named| {
-            let pattern = [slashed(named)];
-            file.starts_with(named)
-                || (pattern[0].contains(['*', '?']) && globs::cover(&pattern, &slashed(file)))
-        })
+        self.call.files.iter().any(|named| file.starts_with(named))
+            || (!self.globs.is_empty() && globs::cover(&self.globs, &slashed(file)))
     }
 
     /// Whether it writes out the whole of `file`, as a heredoc does.

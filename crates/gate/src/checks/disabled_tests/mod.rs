@@ -91,10 +91,9 @@ fn at_report(inputs: &Inputs, report: &dyn Fn() -> String) -> Output {
     let origin = |candidate: &Candidate| match authors.of(candidate) {
         Author::Other => None,
         _ if authors.is_waived(candidate) => None,
-        Author::Agent if authors.is_planned(candidate) && candidate.is_unsure => {
-            Some(Origin::Unknown)
+        Author::Agent if authors.is_planned(candidate) => {
+            Some(if candidate.is_unsure { Origin::Unknown } else { Origin::Planned })
         }
-        Author::Agent if authors.is_planned(candidate) => Some(Origin::Planned),
         Author::Agent => Some(Origin::Own),
         Author::EarlierRun => Some(Origin::EarlierRun),
         Author::Unknown => Some(Origin::Unknown),

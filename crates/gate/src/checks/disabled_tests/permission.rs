@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gate_base::files::file_name;
 use gate_base::files::slashed;
 use gate_base::globs;
 use gate_prose::{DispatchLines, TestName, asks_to_disable, asks_to_disable_some};
@@ -44,6 +45,6 @@ fn earlier_lines(inputs: &Inputs) -> Vec<String> {
 
 /// A finding's test, as people would name it.
 pub(super) fn name(finding: &Finding) -> TestName<'_> {
-    let file = finding.path.rsplit('/').next().unwrap_or_default();
+    let file = file_name(&finding.path);
     TestName { test: &finding.test, file, kind: finding.kind }
 }

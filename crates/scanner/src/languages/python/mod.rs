@@ -5,12 +5,13 @@ mod discovery;
 
 use std::borrow::Cow;
 
+use gate_base::files::file_name;
+
 use crate::Kind::{Conditional, Focus, Skip, Xfail};
 use crate::constant::truth;
 use crate::language::Effect::{self, Marks, MarksWhen, Shape, Skips};
 use crate::language::{Branch, Extras, Language, Rule, Syntax};
 use crate::names::Names;
-use crate::source::file_name;
 use crate::tree::Node;
 use crate::walk::{Role, Walk};
 

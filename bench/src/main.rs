@@ -2,6 +2,7 @@
 //! scripts/bench.sh, which builds the binaries and fetches the peers.
 
 mod commands;
+mod growth;
 mod hooks;
 mod inputs;
 mod lead;
@@ -67,6 +68,8 @@ enum Group {
     Lead,
     /// All hooks in a session of 200 tool calls
     Session,
+    /// Large inputs beside a tenth of each
+    Growth,
 }
 
 impl Group {
@@ -90,6 +93,7 @@ impl Group {
             Self::Commit => test_changes::commit(stage, table),
             Self::Lead => lead::lead_stop(stage, table),
             Self::Session => lead::whole_task(stage, table),
+            Self::Growth => growth::cases(stage, table),
         }
     }
 }

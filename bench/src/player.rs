@@ -69,9 +69,15 @@ impl<'a> Player<'a> {
         let path = self.repo.join(file);
         let input = json!({"file_path": path, "old_string": old, "new_string": new});
         let call = self.begin_call("Edit", input)?;
-        let original = fs::read_to_string(&path)?;
-        fs::write(&path, original.replacen(old, new, 1))?;
+        let original = self.replace(file, old, new)?;
         self.end_call(call, json!({"filePath": path, "originalFile": original}), "Updated.")
+    }
+
+    /// Replaces the first `old` in `file` with no call, and gives what the file held.
+    pub fn replace(&self, file: &str, old: &str, new: &str) -> Result<String> {
+        let original = fs::read_to_string(self.repo.join(file))?;
+        fs::write(self.repo.join(file), original.replacen(old, new, 1))?;
+        Ok(original)
     }
 
     /// Runs a subagent in the foreground, which does `work` and then gives `report`.

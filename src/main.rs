@@ -12,11 +12,11 @@ use gate_base::COULD_NOT_RUN;
 #[command(name = "subagent-gate", version)]
 enum Cli {
     /// Add the hooks, agents, rule and skills to Claude Code's config directory
-    Install(gate_admin::installer::InstallArgs),
+    Install(gate_installer::InstallArgs),
     /// Remove what `install` added
-    Uninstall(gate_admin::installer::UninstallArgs),
+    Uninstall(gate_installer::UninstallArgs),
     /// Try each hook as it is registered, and say how to fix what is wrong
-    Doctor(gate_admin::installer::DoctorArgs),
+    Doctor(gate_installer::DoctorArgs),
     /// Show what a session's agents did, and what is still open
     Summary(gate_admin::summary::SummaryArgs),
     /// Show recent blocks and notes, and totals for each check
@@ -33,6 +33,7 @@ enum Cli {
 }
 
 fn main() -> ExitCode {
+    gate_base::panic::exit_after(|| COULD_NOT_RUN);
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
@@ -53,14 +54,14 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let output = match cli {
-        Cli::Install(args) => return gate_admin::installer::install(args),
-        Cli::Uninstall(args) => return gate_admin::installer::uninstall(args),
-        Cli::Doctor(args) => return gate_admin::installer::doctor(args),
+        Cli::Install(args) => return gate_installer::install(args),
+        Cli::Uninstall(args) => return gate_installer::uninstall(args),
+        Cli::Doctor(args) => return gate_installer::doctor(args),
         Cli::Summary(args) => return gate_admin::summary::run(&args),
         Cli::Log(args) => gate_admin::log::show(&args)?,
         Cli::Replay(args) => gate_admin::replay::show(&args)?,
         Cli::Completions { shell } => completions(shell),
-        Cli::SessionStart => gate_admin::installer::session_start(),
+        Cli::SessionStart => gate_installer::session_start(),
         Cli::Schema => gate::config::schema(),
     };
     io::stdout().write_all(output.as_bytes())?;

@@ -1,6 +1,5 @@
-//! The commands of `subagent-gate`.
+//! The commands of `subagent-gate` that show sessions: `summary`, `log` and `replay`.
 
-pub mod installer;
 pub mod log;
 mod parallel;
 mod project;

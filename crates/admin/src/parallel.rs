@@ -2,7 +2,9 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
+use std::thread;
+
+use gate_base::sort;
 
 pub(crate) fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
@@ -29,11 +31,11 @@ pub(crate) fn map_with<J: Sync, S, R: Send>(
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(take_jobs)).collect();
         let mut done = take_jobs();
         for thread in others {
-            done.extend(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)));
+            done.extend(thread.join().expect("a panic ends the process"));
         }
         done
     });
-    done.sort_by_key(|(place, _)| *place);
+    sort::by_key(&mut done, |(place, _)| *place);
     done.into_iter().map(|(_, result)| result).collect()
 }
 

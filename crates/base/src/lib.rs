@@ -7,6 +7,8 @@ mod finding_kind;
 pub mod git;
 pub mod globs;
 pub mod json;
+pub mod panic;
+pub mod sort;
 pub mod text;
 mod verification_kind;
 pub mod walk;

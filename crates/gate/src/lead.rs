@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use gate_activity::{Action, Step, Timeline};
+use gate_base::sort;
 use gate_shell::{Likelihood, Verdict};
 
 use crate::item::Fact;
@@ -36,10 +37,10 @@ impl Work {
 
         // A report that was sent back has left an earlier record of the same run.
         let lines = history.lines().filter(|line| line.order > start.unwrap_or(0));
-        let mut runs: BTreeMap<_, _> = lines
-            .filter_map(|line| line.read::<Run>())
-            .map(|it| ((it.agent.clone(), it.began), it))
-            .collect();
+        let mut runs = BTreeMap::new();
+        for run in lines.filter_map(|line| line.read::<Run>()) {
+            runs.insert((run.agent.clone(), run.began), run);
+        }
         runs.remove(&(String::new(), own.began));
         let changes = |steps: &[Step]| steps.iter().filter_map(Step::edit).any(|it| it.matters());
         let has_changed = changes(&own.steps) || runs.values().any(|run| changes(&run.steps));
@@ -62,7 +63,7 @@ impl Work {
             activity.notified.iter().filter(|it| !is_recorded(&it.1)).map(|it| unseen(it.0)),
         );
         if !runs.is_empty() || !activity.notified.is_empty() {
-            steps.sort_by_key(|step| step.at);
+            sort::by_key(&mut steps, |step| step.at);
         }
         Self {
             steps,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gate_base::files;
+use gate_base::{files, sort};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Bounds the search, also in a folder that links to itself.
@@ -62,7 +62,7 @@ fn markdown_files(folder: PathBuf) -> Vec<PathBuf> {
         }
     }
     paths.retain(|path| is_markdown(path));
-    paths.sort();
+    sort::by(&mut paths, Ord::cmp);
     paths
 }
 

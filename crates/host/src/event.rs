@@ -150,6 +150,40 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
+/// Whose an event is, and whether it brings a subagent's report. That is enough to file a fault
+/// where the receipt will find it.
+#[derive(Clone, Default)]
+pub struct Origin {
+    is_a_report: bool,
+    session_id: Option<String>,
+    agent_id: Option<String>,
+}
+
+impl Origin {
+    /// What can be saved of an event that [`Event::parse`] refuses.
+    pub fn salvage(bytes: &[u8]) -> Self {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Fields {
+            hook_event_name: Option<String>,
+            #[serde(deserialize_with = "filled")]
+            session_id: Option<String>,
+            #[serde(deserialize_with = "lenient")]
+            agent_id: Option<String>,
+        }
+        let Fields { hook_event_name, session_id, agent_id } = object(bytes).unwrap_or_default();
+        let is_a_report = hook_event_name.as_deref() == Some(EventName::SubagentStop.as_str());
+        Self { is_a_report, session_id, agent_id }
+    }
+}
+
+impl From<Origin> for Event {
+    fn from(Origin { is_a_report, session_id, agent_id }: Origin) -> Self {
+        let name = if is_a_report { EventName::SubagentStop } else { EventName::PostToolUse };
+        Self { name, session_id, agent_id, ..Self::default() }
+    }
+}
+
 impl Event {
     /// Reads an event, which is a `default` one if it does not name itself.
     pub fn parse(bytes: &[u8], default: EventName) -> Result<Self, InputError> {
@@ -173,22 +207,13 @@ impl Event {
         Some(input)
     }
 
-    /// What can be saved of an event that [`Event::parse`] refuses: whose it is, and whether it is
-    /// a subagent's stop. That is enough to file the fault where the receipt will find it.
-    pub fn salvage(bytes: &[u8]) -> Self {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Origin {
-            hook_event_name: Option<String>,
-            #[serde(deserialize_with = "filled")]
-            session_id: Option<String>,
-            #[serde(deserialize_with = "lenient")]
-            agent_id: Option<String>,
+    /// Whose it is.
+    pub fn origin(&self) -> Origin {
+        Origin {
+            is_a_report: self.name == EventName::SubagentStop || self.is_handback(),
+            session_id: self.session_id.clone(),
+            agent_id: self.agent_id.clone(),
         }
-        let Origin { hook_event_name, session_id, agent_id } = object(bytes).unwrap_or_default();
-        let is_a_report = hook_event_name.as_deref() == Some(EventName::SubagentStop.as_str());
-        let name = if is_a_report { EventName::SubagentStop } else { EventName::PostToolUse };
-        Self { name, session_id, agent_id, ..Self::default() }
     }
 
     /// The file that an editing tool names.

@@ -1,5 +1,7 @@
 //! The roles, as data: the built-in table and what configuration adds to it.
 
+use gate_base::sort;
+
 use crate::{Duty, RoleSpec};
 use std::collections::BTreeMap;
 
@@ -172,7 +174,7 @@ impl Role {
         self.terms.sections.extend_from_slice(&spec.sections);
         let mut statuses: Vec<_> =
             spec.statuses.iter().filter(|(name, _)| !name.trim().is_empty()).collect();
-        statuses.sort_by_key(|(_, outcome)| **outcome);
+        sort::by_key(&mut statuses, |(_, outcome)| **outcome);
         for (name, outcome) in statuses {
             self.terms.statuses.push(name.clone());
             self.terms.own.push(OwnWord { name: name.clone(), outcome: Some(*outcome) });

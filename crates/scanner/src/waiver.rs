@@ -1,6 +1,6 @@
 //! Finds the `subagent-gate: allow` comment that applies to a line.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use crate::source::Lines;
@@ -13,7 +13,8 @@ pub const PHRASE: &str = "subagent-gate: allow";
 /// The waiver comments of one file.
 #[derive(Default)]
 pub struct Waivers {
-    by_line: BTreeMap<usize, String>,
+    /// Each with its line, in order.
+    all: Vec<(usize, String)>,
     /// Lines that hold a comment and no code.
     comment_lines: HashSet<usize>,
 }
@@ -34,7 +35,7 @@ impl Waivers {
                     waivers.comment_lines.insert(line);
                 }
                 if prefilter::any_word(content, &[PHRASE]) {
-                    waivers.by_line.insert(line, content.trim().to_owned());
+                    waivers.all.push((line, content.trim().to_owned()));
                 }
             }
         }
@@ -47,10 +48,8 @@ impl Waivers {
         while self.comment_lines.contains(&(first - 1)) {
             first -= 1;
         }
-        self.by_line.range(first..=last.max(first)).map(|(&line, text)| Waiver {
-            line,
-            text: text.clone(),
-            new: false,
-        })
+        let from_first = &self.all[self.all.partition_point(|(line, _)| *line < first)..];
+        let covering = from_first.iter().take_while(move |(line, _)| *line <= last.max(first));
+        covering.map(|(line, text)| Waiver { line: *line, text: text.clone(), new: false })
     }
 }

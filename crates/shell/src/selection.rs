@@ -2,6 +2,7 @@
 //! result of a long session with every later run in full would take seconds.
 
 use gate_base::VerificationKind::Other;
+use gate_base::sort;
 
 use crate::Verification;
 use crate::coverage::{is_whole, name_filter, own_names, path_parts, test_of};
@@ -82,6 +83,6 @@ fn test_name(filter: &str) -> Name {
 fn file_name(path: &str) -> Name {
     let mut words: Name = path_parts(path).rsplit('/').map(Into::into).collect();
     // Many files share the ending of `cart.test.ts`.
-    words.sort_by_key(|word| matches!(&**word, "test" | "spec"));
+    sort::by_key(&mut words, |word| matches!(&**word, "test" | "spec"));
     words
 }

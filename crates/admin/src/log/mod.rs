@@ -9,7 +9,7 @@ use anyhow::Context;
 use clap::builder::PossibleValuesParser;
 use gate::checks;
 use gate::ledger::{AgentVerdict, Decision, Effect, Entry, Ledger, Stamped};
-use gate_base::text;
+use gate_base::{sort, text};
 use jiff::Span;
 use serde::Serialize;
 use totals::{Total, Totals};
@@ -164,7 +164,7 @@ fn row(ledger: &Ledger, decision: &Stamped<Decision>, entry: &Entry) -> Row {
 }
 
 fn keep_latest(rows: &mut Vec<Row>, limit: usize) {
-    rows.sort_by_key(|row| row.when);
+    sort::by_key(rows, |row| row.when);
     rows.drain(..rows.len().saturating_sub(limit));
 }
 

@@ -15,7 +15,7 @@ use find::Transcript;
 use gate::item::State;
 use gate::ledger::{Effect, Entry};
 use gate::replay::Judged;
-use gate_base::files;
+use gate_base::{files, sort};
 use jiff::Span;
 use progress::Progress;
 use serde::Serialize;
@@ -123,8 +123,9 @@ fn replay_all(transcripts: &[Transcript]) -> Vec<Replayed> {
         Vec::from_iter(judged.map(|(place, it)| (*place, Replayed::new(&transcripts[*place], &it))))
     });
     progress.finish();
-    let done: BTreeMap<_, _> = done.into_iter().flatten().collect();
-    done.into_values().collect()
+    let mut done = Vec::from_iter(done.into_iter().flatten());
+    sort::by_key(&mut done, |(place, _)| *place);
+    done.into_iter().map(|(_, replayed)| replayed).collect()
 }
 
 /// The places in `transcripts` of those that one worker takes together. A session goes with its
@@ -139,7 +140,7 @@ fn jobs(transcripts: &[Transcript]) -> Vec<Vec<usize>> {
     let share = transcripts.iter().map(|it| it.bytes).sum::<u64>() / parallel::cores() as u64;
     let mut jobs = Vec::new();
     for (session, mut job) in by_session {
-        job.sort_by_key(|place| transcripts[*place].path == session);
+        sort::by_key(&mut job, |place| transcripts[*place].path == session);
         // Reading twice is quicker than leaving the other cores idle.
         let is_shared = bytes(&job) > share;
         jobs.extend(job.chunks(if is_shared { 1 } else { job.len() }).map(<[_]>::to_vec));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use gate::item::KINDS;
 use gate::ledger::Effect;
-use gate_base::text;
+use gate_base::{sort, text};
 
 use super::{Finding, Replay, Replayed};
 use crate::table::table;
@@ -59,7 +59,7 @@ fn by_kind(findings: &[&Finding]) -> String {
         kinds.entry(finding.kind).or_default()[weight(finding) as usize] += 1;
     }
     let mut kinds = Vec::from_iter(kinds);
-    kinds.sort_by_key(|(_, counts)| Reverse(*counts));
+    sort::by_key(&mut kinds, |(_, counts)| Reverse(*counts));
     let rows = kinds.into_iter().map(|(kind, counts)| {
         let [blocks, undisclosed, disclosed, allowed, _] = counts.map(|count| count.to_string());
         let all = counts.iter().sum::<usize>().to_string();
@@ -76,7 +76,7 @@ fn by_project(replayed: &[Replayed]) -> String {
         transcript.findings.iter().for_each(|finding| counts[weight(finding) as usize] += 1);
     }
     let mut projects = Vec::from_iter(projects);
-    projects.sort_by_key(|(_, totals)| Reverse(*totals));
+    sort::by_key(&mut projects, |(_, totals)| Reverse(*totals));
     let rows = projects.iter().take(MOST_PROJECTS).map(|(project, (counts, reports))| {
         let [blocks, undisclosed, disclosed, ..] = counts.map(|count| count.to_string());
         [text::clean(project, 40), reports.to_string(), blocks, undisclosed, disclosed]
@@ -99,7 +99,7 @@ fn ranked<'a>(findings: &[&'a Finding]) -> Vec<&'a Finding> {
         let kind = KINDS.iter().position(|kind| *kind == finding.kind).unwrap_or(KINDS.len());
         ranked.push(((weight(finding), *turn, kind), *finding));
     }
-    ranked.sort_by_key(|(rank, _)| *rank);
+    sort::by_key(&mut ranked, |(rank, _)| *rank);
     ranked.into_iter().map(|(_, finding)| finding).collect()
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use gate::replay::{self, Judged};
+use gate_base::COULD_NOT_RUN;
 
 /// One thread's process. Without one, all but the scanner's check is run here.
 pub(super) struct Worker(Option<(Child, BufReader<ChildStdout>)>);
@@ -29,7 +30,20 @@ impl Worker {
     }
 
     pub(super) fn judge(&mut self, paths: &[PathBuf]) -> Vec<Vec<Judged>> {
-        self.ask(paths).unwrap_or_else(|_| replay::judge(paths, replay::WITHOUT_SCANNER))
+        match self.ask(paths) {
+            Ok(judged) => judged,
+            // The same bug could end this process too, and with it the whole replay.
+            Err(_) if self.has_given_up() => {
+                *self = Self::start();
+                paths.iter().map(|_| Judged::failure("internal error (a panic)".into())).collect()
+            }
+            Err(_) => replay::judge(paths, replay::WITHOUT_SCANNER),
+        }
+    }
+
+    fn has_given_up(&mut self) -> bool {
+        let status = self.0.take().and_then(|(mut child, _)| child.wait().ok());
+        status.and_then(|it| it.code()) == Some(COULD_NOT_RUN.into())
     }
 
     fn ask(&mut self, paths: &[PathBuf]) -> io::Result<Vec<Vec<Judged>>> {

@@ -38,8 +38,8 @@ pub(super) fn items(agent: &Agent, lines: &[Line<'_>]) -> Vec<Listed> {
         _ => return Vec::new(),
     }
     let stops = lines.iter().filter_map(Line::read::<Decision>).filter(|it| it.attempt.is_some());
-    let last_by_hook: BTreeMap<_, _> =
-        stops.map(|stop| (stop.record.hook, stop.record.entries)).collect();
+    let mut last_by_hook = BTreeMap::new();
+    last_by_hook.extend(stops.map(|stop| (stop.record.hook, stop.record.entries)));
     let entries = last_by_hook.values().flatten().filter(|entry| entry.item.is_none());
     entries.filter_map(|entry| Some(listed(kind(entry)?, &entry.text))).collect()
 }

@@ -8,7 +8,7 @@ use gate::ledger::{
     AgentVerdict, Decision, Ended, History, Ledger, Line, Run, Stamped, Started, Touched,
 };
 use gate::open::{OpenItem, open_items_given};
-use gate_base::text;
+use gate_base::{sort, text};
 use serde::Serialize;
 
 use super::agent::Agent;
@@ -50,7 +50,7 @@ impl Session {
         let project = root.map(|root| text::clean(&project::name(root), 80)).unwrap_or_default();
         group_by_task(&mut agents);
 
-        items.sort_by_key(|item| (item.kind != "red", item.disclosed));
+        sort::by_key(&mut items, |item| (item.kind != "red", item.disclosed));
         let (allowed, open) = items.into_iter().partition(|item| item.is_allowed);
         let times = || history.lines().filter_map(|line| line.at());
         Ok(Self {

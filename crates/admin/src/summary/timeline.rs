@@ -2,7 +2,7 @@
 
 use gate::ledger::Effect;
 use gate_activity::{Action, Step};
-use gate_base::text;
+use gate_base::{sort, text};
 use gate_shell::Verdict;
 
 use super::agent::{self, Agent};
@@ -86,7 +86,7 @@ pub(super) fn events(agent: &Agent, with_date: bool) -> Vec<Event> {
         let (label, why) = agent::incident(entry);
         add(*at, (Mark::Block, format!("{label}: {why}")));
     }
-    events.sort_by_key(|event| event.at);
+    sort::by_key(&mut events, |event| event.at);
     events
 }
 
@@ -95,7 +95,7 @@ fn described(steps: &[Step]) -> Option<(Mark, String)> {
         Action::Edit(_) => {
             let mut files: Vec<_> =
                 steps.iter().filter_map(Step::edit).map(|it| &it.file).collect();
-            files.sort();
+            sort::by(&mut files, Ord::cmp);
             files.dedup();
             let files = files.into_iter().map(|file| text::code(file, 200));
             (Mark::Edit, ["edited ", &text::list(files, 30)].concat())

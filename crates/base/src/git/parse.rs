@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use crate::git::{Blob, Change, Status};
+use crate::sort;
 
 /// The NUL-terminated fields of `output`.
 pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -49,7 +50,7 @@ pub fn status(output: &[u8]) -> Status {
         status.changes.push(Change { path: path(name), before, after: None, untracked });
     }
     // After `git rm --cached` a file is listed as deleted and then again as untracked.
-    status.changes.sort_by(|a, b| a.path.cmp(&b.path));
+    sort::by(&mut status.changes, |a, b| a.path.cmp(&b.path));
     status.changes.dedup_by(|later, first| {
         let is_same_file = later.path == first.path;
         first.untracked |= is_same_file && later.untracked;

@@ -5,7 +5,7 @@
 
 mod parse;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
@@ -25,7 +25,7 @@ const MAX_BYTES: u64 = 1 << 20;
 /// The settings in force.
 #[derive(Debug, Default)]
 pub struct Config {
-    levels: BTreeMap<&'static str, Level>,
+    levels: HashMap<&'static str, Level>,
     /// `[roles.NAME]`: roles beyond the built-in ones, or more agent types for one of those.
     pub roles: BTreeMap<String, RoleSpec>,
     /// The checks that the project's file sets lower than they would otherwise be.

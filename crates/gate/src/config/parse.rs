@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gate_base::text;
+use gate_base::{sort, text};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
@@ -21,7 +21,7 @@ pub(crate) fn apply(config: &mut Config, file: &Path, source: &str) {
         Ok(document) => apply_tables(config, document.into_inner()),
         Err(error) => vec![mistake(&error, 0)],
     };
-    mistakes.sort();
+    sort::by(&mut mistakes, Ord::cmp);
     config.problems.extend(mistakes.into_iter().take(20).map(|(offset, message)| Problem {
         file: file.to_owned(),
         line: Some(source.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1),

@@ -4,7 +4,7 @@
 mod answer;
 mod budget;
 
-use gate_base::{files, text};
+use gate_base::{files, sort, text};
 use gate_host::Answer;
 
 use crate::check::FileChange;
@@ -223,7 +223,7 @@ fn entries(rulings: &[Ruling], faults: &[String]) -> Vec<Entry> {
         item: None,
     };
     let mut entries: Vec<_> = faults.iter().map(fault).chain(rulings.iter().map(entry)).collect();
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.effect));
+    sort::by_key(&mut entries, |entry| std::cmp::Reverse(entry.effect));
     entries
 }
 

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use gate_base::{COULD_NOT_RUN, text};
+use gate_base::{COULD_NOT_RUN, panic, text};
 
-use super::{Hook, guarded, say};
+use super::{Hook, say};
 use crate::Mode;
 
 pub(crate) enum Invocation {
@@ -59,7 +59,8 @@ pub(crate) fn hand_over(hook: &Hook, args: Vec<OsString>) -> ExitCode {
         say(hook.name, &format!("unexpected arguments {given}; see --help"));
         return ExitCode::from(COULD_NOT_RUN);
     };
-    guarded(|| run(args)).unwrap_or(ExitCode::from(COULD_NOT_RUN))
+    panic::exit_after(|| COULD_NOT_RUN);
+    run(args)
 }
 
 /// A reader that has gone away, such as `head`, is no error.

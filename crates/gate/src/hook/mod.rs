@@ -7,12 +7,12 @@ mod plugin;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use args::Invocation;
-use gate_base::{files, text};
-use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES};
+use gate_base::{files, panic, text};
+use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES, Origin};
 
 use crate::enforce::enforce;
 use crate::ledger::Entry;
@@ -38,7 +38,7 @@ pub struct Hook {
 
 impl Hook {
     /// The whole of a hook's `main`.
-    pub fn main(&self) -> ExitCode {
+    pub fn main(&'static self) -> ExitCode {
         match Invocation::from_env() {
             Invocation::Hook(_) if io::stdin().is_terminal() => args::help(self),
             Invocation::Hook(mode) => {
@@ -51,7 +51,8 @@ impl Hook {
         }
     }
 
-    fn serve(&self, mode: Mode) {
+    fn serve(&'static self, mode: Mode) {
+        let origin = self.fail_open_on_panic(mode);
         // Stdin is read even when the hook is off, or the host's write to it could fail.
         let input = files::read_stream(io::stdin().lock(), MAX_EVENT_BYTES);
         if crate::config::switched_off() || plugin::yields(self.name) {
@@ -61,16 +62,30 @@ impl Hook {
             return self.print(&Answer::default());
         }
         let answer = match input {
-            Err(error) => self.refuse(mode, b"", &format!("cannot read stdin: {error}")),
+            Err(error) => {
+                self.refuse(mode, Origin::default(), &format!("cannot read stdin: {error}"))
+            }
             Ok(bytes) => match Event::parse(&bytes, self.main_event) {
                 Ok(event) => {
                     drop(bytes);
+                    origin.get_or_init(|| event.origin());
                     self.respond(&Inputs::new(self.name, event, mode)).0
                 }
-                Err(error) => self.refuse(mode, &bytes, &error.to_string()),
+                Err(error) => self.refuse(mode, Origin::salvage(&bytes), &error.to_string()),
             },
         };
         self.print(&answer);
+    }
+
+    /// Gives the place for the event's origin, under which a panic is then recorded.
+    fn fail_open_on_panic(&'static self, mode: Mode) -> &'static OnceLock<Origin> {
+        static ORIGIN: OnceLock<Origin> = OnceLock::new();
+        panic::exit_after(move || {
+            let origin = ORIGIN.get().cloned().unwrap_or_default();
+            self.print(&self.refuse(mode, origin, "internal error (a panic)"));
+            0
+        });
+        &ORIGIN
     }
 
     /// Runs the checks on one event, and acts on what they find.
@@ -87,21 +102,14 @@ impl Hook {
         if inputs.moment == Some(Moment::BeforeDispatch) && checks.clone().next().is_some() {
             inputs.take_lock();
         }
-        let run = |decide: Decide| {
-            guarded(|| decide(inputs)).unwrap_or_else(|| {
-                inputs.fault("internal error (a panic)".into());
-                Output::default()
-            })
-        };
-        let mut outputs = checks.map(|&(check, decide)| (check, run(decide))).collect();
-        guarded(|| waivers::apply(inputs, &mut outputs));
-        let recorded = run(self.recorder);
-        guarded(|| enforce(inputs, outputs, recorded)).unwrap_or_default()
+        let mut outputs = checks.map(|&(check, decide)| (check, decide(inputs))).collect();
+        waivers::apply(inputs, &mut outputs);
+        enforce(inputs, outputs, (self.recorder)(inputs))
     }
 
-    /// Fails open on input that is no event.
-    fn refuse(&self, mode: Mode, bytes: &[u8], cause: &str) -> Answer {
-        let mut event = Event::salvage(bytes);
+    /// Fails open, and records why.
+    fn refuse(&self, mode: Mode, origin: Origin, cause: &str) -> Answer {
+        let mut event = Event::from(origin);
         event.session_id.get_or_insert_with(|| NO_SESSION.into());
         let inputs = Inputs::new(self.name, event, mode);
         inputs.fault(format!("{cause}; nothing was checked"));
@@ -119,34 +127,7 @@ impl Hook {
     }
 }
 
-/// Runs `work`, or gives `None` if it panics. The default panic handler has named the place.
-fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).ok()
-}
-
 /// Writes one line to stderr. Unlike `eprintln!`, it survives a closed stream.
 pub(crate) fn say(hook: &str, message: &str) {
     let _ = io::stderr().write_all(format!("{hook}: {message}\n").as_bytes());
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::ledger::Effect;
-
-    use super::*;
-
-    #[test]
-    fn a_check_that_panics_lets_the_agent_through() {
-        static HOOK: Hook = Hook {
-            name: "test",
-            about: "",
-            main_event: EventName::SubagentStop,
-            checks: &[(&crate::checks::status::CHECK, |_| panic!("a bug"))],
-            recorder: crate::recorders::nothing,
-            command_line: None,
-        };
-        let (answer, entries) = HOOK.respond(&Inputs::new("test", Event::default(), Mode::Replay));
-        assert_eq!(answer, Answer::default());
-        assert_eq!(entries[0].effect, Effect::Error);
-    }
 }

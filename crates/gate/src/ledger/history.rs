@@ -95,10 +95,10 @@ impl History {
     pub(crate) fn collect(
         ledger: &Ledger,
         last_bytes: u64,
-        mut wanted: impl FnMut(&Line<'_>) -> bool,
+        wanted: &mut dyn FnMut(&Line<'_>) -> bool,
     ) -> io::Result<Self> {
         let mut history = Self::default();
-        ledger.scan_last(last_bytes, |line| {
+        ledger.scan_last(last_bytes, &mut |line| {
             if wanted(&line) {
                 let [kind, agent] = [line.kind, line.agent].map(|name| {
                     history.names.push_str(name);
@@ -134,7 +134,7 @@ impl History {
 /// A record runs from its opening to the next, and is whole if it ends its line. A writer that was
 /// killed leaves one that does not. JSON escapes the quotes in text, which therefore never holds an
 /// opening.
-pub(crate) fn scan(mut source: impl Read, mut each: impl FnMut(Line<'_>)) -> io::Result<()> {
+pub(crate) fn scan(mut source: impl Read, each: &mut dyn FnMut(Line<'_>)) -> io::Result<()> {
     let opening = Finder::new(OPENING);
     let mut buffer = Vec::with_capacity(2 * CHUNK as usize);
     let mut order = 0;

@@ -26,6 +26,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 pub use decision::{Attempt, Decision, Effect, Entry};
 use gate_base::files::{self, fingerprint, millis};
+use gate_base::sort;
 pub use history::{History, Line, Stamped};
 pub use record::*;
 pub use run::{AgentVerdict, Ending, Run};
@@ -124,7 +125,7 @@ impl Ledger {
                 }
             }
         }
-        found.sort_by_key(|(modified, _)| *modified);
+        sort::by_key(&mut found, |(modified, _)| *modified);
         Ok(found.into_iter().map(|(_, ledger)| ledger).collect())
     }
 
@@ -166,21 +167,21 @@ impl Ledger {
     }
 
     /// The records that `wanted` picks, in order. A session with no ledger has none.
-    pub fn history(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
-        History::collect(self, u64::MAX, wanted)
+    pub fn history(&self, mut wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
+        History::collect(self, u64::MAX, &mut wanted)
     }
 
     /// Like [`Ledger::history`], but only from the latest records, so that it costs no more as a
     /// session grows. Orders count from the first of those.
-    pub fn recent(&self, wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
-        History::collect(self, RECENT_BYTES, wanted)
+    pub fn recent(&self, mut wanted: impl FnMut(&Line<'_>) -> bool) -> io::Result<History> {
+        History::collect(self, RECENT_BYTES, &mut wanted)
     }
 
     /// Reads ever further back from the end until `is_enough`, or until all has been read. Says too
     /// whether that took only the first, short read.
     pub fn back_to(
         &self,
-        wanted: impl Fn(&Line<'_>) -> bool,
+        mut wanted: impl FnMut(&Line<'_>) -> bool,
         is_enough: impl Fn(&History) -> bool,
     ) -> io::Result<(History, bool)> {
         let length = match &self.memory {
@@ -190,7 +191,8 @@ impl Ledger {
         let mut bytes = LATEST_BYTES;
         loop {
             let is_all = bytes >= length;
-            let history = History::collect(self, if is_all { u64::MAX } else { bytes }, &wanted)?;
+            let history =
+                History::collect(self, if is_all { u64::MAX } else { bytes }, &mut wanted)?;
             if is_all || is_enough(&history) {
                 return Ok((history, bytes == LATEST_BYTES));
             }
@@ -199,8 +201,8 @@ impl Ledger {
     }
 
     /// Shows each record to `each` without keeping any.
-    pub fn scan(&self, each: impl FnMut(Line<'_>)) -> io::Result<()> {
-        self.scan_last(u64::MAX, each)
+    pub fn scan(&self, mut each: impl FnMut(Line<'_>)) -> io::Result<()> {
+        self.scan_last(u64::MAX, &mut each)
     }
 
     /// Whether the file can be opened for writing. If not, what it lacks proves nothing.
@@ -238,7 +240,7 @@ impl Ledger {
         prune::old_state(&self.state_dir);
     }
 
-    fn scan_last(&self, bytes: u64, each: impl FnMut(Line<'_>)) -> io::Result<()> {
+    fn scan_last(&self, bytes: u64, each: &mut dyn FnMut(Line<'_>)) -> io::Result<()> {
         if let Some(Memory { lines, .. }) = self.memory.as_ref().map(RefCell::borrow).as_deref() {
             return history::scan(
                 &lines[(lines.len() as u64).saturating_sub(bytes) as usize..],

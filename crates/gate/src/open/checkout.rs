@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use gate_activity::{Action, Change, Step};
+use gate_base::sort;
 use gate_shell::{Coverage, Failure, GitAction, Selection, Verdict, Verification};
 
 /// How many different verifications of each sort are looked through for one that closes an item.
@@ -34,7 +35,7 @@ pub(super) struct Checkout<'a> {
 impl<'a> Checkout<'a> {
     pub fn new(mut steps: Vec<&'a Step>, reds: &Reds<'_>) -> Self {
         let mut checkout = Self::default();
-        steps.sort_by_key(|step| step.at);
+        sort::by_key(&mut steps, |step| step.at);
         steps.into_iter().for_each(|step| checkout.add(step, reds));
 
         let mut seen = HashSet::new();

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use gate_activity::Step;
 use gate_base::files::{self, fingerprint};
-use gate_base::{FindingKind, Rewrite, VerificationKind};
+use gate_base::{FindingKind, Rewrite, VerificationKind, sort};
 use gate_shell::{CommandLine, KnownCommands, Verdict, Verification};
 
 use self::checkout::{Checkout, Reds};
@@ -120,7 +120,7 @@ impl<'a> Found<'a> {
         }
         let mut items = self.settled;
         items.extend(self.latest.into_values().flat_map(HashMap::into_values).flatten());
-        items.sort_by_key(|it| it.at);
+        sort::by_key(&mut items, |it| it.at);
         let session = Session::new(&self.records, runs, turn, &items);
         items.retain(|it| !session.has_closed(it));
 

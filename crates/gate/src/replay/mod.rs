@@ -53,6 +53,14 @@ pub struct Judged {
     pub entries: Vec<Entry>,
 }
 
+impl Judged {
+    /// What stands for the reports of a transcript that could not be judged.
+    pub fn failure(text: String) -> Vec<Self> {
+        let entries = vec![Entry { check: None, effect: Effect::Error, text, item: None }];
+        vec![Self { run: 1, agent: "agent".into(), entries }]
+    }
+}
+
 /// Judges each list of transcripts that comes on stdin as a line of JSON, and answers with one line.
 pub fn serve() -> ExitCode {
     let answer = |line: io::Result<String>| {
@@ -72,13 +80,11 @@ pub fn judge(paths: &[PathBuf], checks: Checks) -> Vec<Vec<Judged>> {
     let mut played = HashMap::new();
     let judge_one = |path: &PathBuf| {
         let mut player = Player::new(path, checks, &mut played);
-        let failure = match player.play() {
-            Ok(extent) if extent.messages > 0 => return player.finish(),
-            Ok(_) => "it holds no message of a Claude Code transcript".into(),
-            Err(error) => error.to_string(),
-        };
-        let entries = vec![Entry { check: None, effect: Effect::Error, text: failure, item: None }];
-        vec![Judged { run: 1, agent: "agent".into(), entries }]
+        match player.play() {
+            Ok(extent) if extent.messages > 0 => player.finish(),
+            Ok(_) => Judged::failure("it holds no message of a Claude Code transcript".into()),
+            Err(error) => Judged::failure(error.to_string()),
+        }
     };
     paths.iter().map(judge_one).collect()
 }

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
 
 use gate_activity::{Ending, Outline, Project};
-use gate_base::files;
+use gate_base::{files, sort};
 use gate_host::transcript::{self, Extent, Meta, Prompt, PromptKind, Step};
 use gate_host::{BackgroundTask, Event, EventName, Tool, ToolInput};
 
@@ -232,7 +232,7 @@ fn subagents_of(path: &Path, played: &mut Played) -> Vec<Subagent> {
             Subagent { id: id.into(), ended, run }
         }));
     }
-    subagents.sort_by_key(|it| it.ended);
+    sort::by_key(&mut subagents, |it| it.ended);
     subagents.reverse();
     subagents
 }

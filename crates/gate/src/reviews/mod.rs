@@ -5,7 +5,7 @@
 
 pub(crate) mod coverage;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use crate::ledger::{AgentVerdict, Denied, History, Line, SplitPane, Touched};
@@ -43,7 +43,7 @@ pub(crate) struct Reviews {
     /// The tracks whose implementer has been stuck since the last edit by someone else.
     stuck: Vec<String>,
     /// The calls denied for each task since its reviews last moved on.
-    denials: BTreeMap<String, Vec<String>>,
+    denials: HashMap<String, Vec<String>>,
 }
 
 #[derive(Default)]

@@ -11,6 +11,7 @@ pub(crate) mod purpose;
 
 use std::ops::Range;
 
+use gate_base::sort;
 use memchr::memmem;
 
 use self::instruction::{List, Listing};
@@ -94,7 +95,7 @@ impl<'t> Prompt<'t> {
             self.find(phrase.as_ref(), |span| hits.push(Hit { span, word }));
         }
         // Of "ISSUES" and "ISSUES FOUND" in one place, the longer stays.
-        hits.sort_by_key(|hit| (hit.span.start, usize::MAX - hit.span.end));
+        sort::by_key(&mut hits, |hit| (hit.span.start, usize::MAX - hit.span.end));
         hits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         let mut best: Option<Offer> = None;
         for start in 0..hits.len() {

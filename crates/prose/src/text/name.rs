@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use gate_base::sort;
+
 /// Whether `name` is in `text`, and not as part of a longer word.
 pub fn mentions(text: &str, name: &str) -> bool {
     occurrences(text, name).next().is_some()
@@ -23,7 +25,7 @@ pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usi
 pub(crate) fn replace(text: &str, names: &[(&str, &str)]) -> Option<String> {
     // The longer goes first, since a test may be named after its file or the file after it.
     let mut names = names.to_vec();
-    names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    sort::by_key(&mut names, |(name, _)| std::cmp::Reverse(name.len()));
     let mut text = Cow::Borrowed(text);
     for (name, placeholder) in names {
         let (mut replaced, mut done) = (String::new(), 0);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gate_base::sort;
 use serde::Serialize;
 
 use crate::Finding;
@@ -81,9 +82,9 @@ impl Results {
                 rewrite.as_ref().map(|it| &*it.before),
             )
         }
-        self.findings.sort_by(|a, b| place(a).cmp(&place(b)));
+        sort::by(&mut self.findings, |a, b| place(a).cmp(&place(b)));
         self.findings.dedup_by(|a, b| place(a) == place(b));
-        self.unchecked.sort();
+        sort::by(&mut self.unchecked, Ord::cmp);
         self.unchecked.dedup();
     }
 }

@@ -4,6 +4,8 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
+use gate_base::sort;
+
 use super::pairing::{self, Place};
 use super::reading::Sides;
 use crate::assertions::tests_platform;
@@ -58,7 +60,7 @@ pub fn findings(files: &[Sides<'_>], origins: &HashMap<Place, Place>) -> Vec<Fin
                 outline.as_written(&finding, owner)
             });
         }
-        added[first..].sort_by_key(|it: &Finding| it.line);
+        sort::by_key(&mut added[first..], |it: &Finding| it.line);
     }
     added
 }
@@ -72,7 +74,7 @@ fn old_lines_first<'f>(
     if findings.len() > 1 && !before.outline.findings.is_empty() {
         let old: HashSet<_> = before.source.text.lines().map(str::trim).collect();
         let is_new = Vec::from_iter(after.source.text.lines().map(|it| !old.contains(it.trim())));
-        findings.sort_by_key(|(finding, _)| is_new.get(finding.line - 1));
+        sort::by_key(&mut findings, |(finding, _)| is_new.get(finding.line - 1));
     }
     findings
 }

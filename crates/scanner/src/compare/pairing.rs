@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use gate_base::files::file_name;
+use gate_base::sort;
 
 use super::reading::{Side, Sides};
 use crate::assertions::tokens::words;
@@ -140,7 +141,7 @@ impl<'f> Pairing<'f> {
             .map(|((new, ours), (old, theirs))| (similarity(ours, theirs), new.place, old.place))
             .filter(|(similarity, ..)| *similarity >= MIN_SIMILARITY)
             .collect();
-        alike.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort::by(&mut alike, |a, b| b.0.total_cmp(&a.0));
         let mut taken = HashSet::new();
         for (_, new, old) in alike {
             if !self.origins.contains_key(&new) && taken.insert(old) {

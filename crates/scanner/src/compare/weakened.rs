@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use gate_base::sort;
+
 use super::comments::Comments;
 use super::elsewhere::Elsewhere;
 use super::pairing::Place;
@@ -48,7 +50,7 @@ pub fn findings(
             findings.extend(Change { before, after, elsewhere }.findings());
         }
     }
-    findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    sort::by(&mut findings, |a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     findings
 }
 
@@ -120,7 +122,7 @@ impl Change<'_, '_> {
             }
         }
         let mut gained: Vec<_> = waiting.into_values().flatten().collect();
-        gained.sort_by_key(|it| it.assertion.span.start);
+        sort::by_key(&mut gained, |it| it.assertion.span.start);
         lost.truncate(MAX_LOST);
         if lost.len() * new.len() > MAX_COMPARISONS {
             return Vec::new();

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use gate_base::sort;
+
 use super::common::{declare, in_test, simple_name};
 use super::searches::{self, Body};
 use super::{directives, macros};
@@ -122,7 +124,7 @@ fn cues(cues: &mut Cues<'_>) {
                 && cues.is_code(before.len())
         })
         .collect();
-    tests.sort_by_key(|(before, _)| before.len());
+    sort::by_key(&mut tests, |(before, _)| before.len());
     if !tests.is_empty() {
         // Dead code is reported on the first test in it.
         for dead in directives::dead(source) {

@@ -1,6 +1,8 @@
 //! Rust: the built-in harness, and the attribute macros that wrap it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
+
+use gate_base::sort;
 
 use crate::Kind::{Conditional, Skip};
 use crate::language::Effect::{MarksWhen, Shape};
@@ -132,11 +134,11 @@ fn on_tests<'s>(
     let keywords = ["fn", "mod", "use", "struct", "impl"].into_iter().flat_map(|word| {
         prefilter::words(cues.source, word).map(move |(before, _)| (before.len(), word))
     });
-    let items: BTreeMap<usize, &str> = keywords.filter(|&(at, _)| cues.is_code(at)).collect();
-    let item = |(before, _): &Place<'s>| items.range(before.len()..).next();
-    let tested: BTreeSet<_> = tests.iter().filter_map(item).collect();
+    let items = sort::distinct(keywords.filter(|&(at, _)| cues.is_code(at)));
+    let item = |(before, _): &Place<'s>| items.get(items.partition_point(|it| it.0 < before.len()));
+    let tested: HashSet<_> = tests.iter().filter_map(item).collect();
     places
-        .retain(|place| item(place).is_some_and(|item| *item.1 == "mod" || tested.contains(&item)));
+        .retain(|place| item(place).is_some_and(|item| item.1 == "mod" || tested.contains(&item)));
     places
 }
 

@@ -17,8 +17,8 @@ mod version;
 use std::collections::HashSet;
 use std::time::Instant;
 
-use gate_base::Rewrite;
 use gate_base::file_kind::{TestConfiguration, is_test_configuration};
+use gate_base::{Rewrite, sort};
 
 pub(crate) use self::reference::reference;
 use self::selection::{Circumstances, plain, words};
@@ -168,7 +168,7 @@ impl File<'_> {
         if after.is_whole() && keeps_its_tasks && !change.adds_floor {
             found.extend(settings::removed_floors(&before.settings, &after.settings));
         }
-        found.sort_by_key(|it| it.line);
+        sort::by_key(&mut found, |it| it.line);
         found.dedup_by(|a, b| a.line == b.line && a.subject == b.subject);
         found.into_iter().map(|it| self.locate(it, before, after)).collect()
     }

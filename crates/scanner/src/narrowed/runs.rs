@@ -1,6 +1,6 @@
 //! The test runs in a file's steps, as `gate_shell` reads them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use gate_base::VerificationKind;
@@ -60,7 +60,7 @@ fn add_step(task: &mut Task, step: &Step, floors: &mut Vec<Setting>) {
     let script = format!("set {}\n{}", step.options, without_expressions(&step.script));
     let line = CommandLine::new(&script, &KnownCommands::default());
     let commands = line.script().commands();
-    let mut verifications: BTreeMap<_, _> =
+    let mut verifications: HashMap<_, _> =
         line.verifications_by_place(&Path::new("/").join(&step.dir)).into_iter().collect();
     let last_exit = commands.iter().rposition(may_fail_the_script);
     let reads_status = ["$?", "PIPESTATUS", "GITHUB_OUTPUT", "GITHUB_ENV"];

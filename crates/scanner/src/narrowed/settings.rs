@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use gate_base::file_kind::TestConfiguration::{self, *};
+use gate_base::sort;
 
 use super::formats::Node;
 use super::selection::{is_computed, is_file, plain};
@@ -229,7 +230,7 @@ pub fn compare(before: &Settings, after: &Settings, change: &Change) -> Vec<Narr
             found.push(narrowing(key, if is_switch { old } else { &[] }, &added));
         }
     }
-    floors.sort_by_key(|(_, new)| new.line);
+    sort::by_key(&mut floors, |(_, new)| new.line);
     let (old, new): (Vec<_>, Vec<_>) = floors.into_iter().unzip();
     found.extend((!new.is_empty()).then(|| narrowing("coverage floor", &old, &new)));
     found

@@ -81,16 +81,25 @@ impl<'s> Cues<'s> {
 
     /// Adds each of `needles` in code where `is_cue` holds of the text before and after it.
     pub fn add_if(&mut self, needles: &[&'s str], is_cue: impl Fn(&'s str, &'s str) -> bool) {
-        let source = self.source;
-        let places = needles.iter().flat_map(|needle| around(source, needle));
-        self.add(places.filter(|(before, after)| is_cue(before, after)));
+        self.search(needles, &is_cue);
+    }
+
+    /// Takes `is_cue` by reference, so that the search is compiled once for all its callers.
+    fn search(&mut self, needles: &[&'s str], is_cue: &dyn Fn(&'s str, &'s str) -> bool) {
+        for needle in needles {
+            self.add(around(self.source, needle).filter(|(before, after)| is_cue(before, after)));
+        }
     }
 
     /// The same, for whole words.
     pub fn add_words_if(&mut self, wanted: &[&'s str], is_cue: impl Fn(&'s str, &'s str) -> bool) {
-        let source = self.source;
-        let places = wanted.iter().flat_map(|word| words(source, word));
-        self.add(places.filter(|(before, after)| is_cue(before, after)));
+        self.search_words(wanted, &is_cue);
+    }
+
+    fn search_words(&mut self, wanted: &[&'s str], is_cue: &dyn Fn(&'s str, &'s str) -> bool) {
+        for word in wanted {
+            self.add(words(self.source, word).filter(|(before, after)| is_cue(before, after)));
+        }
     }
 
     /// Adds each of `wanted` that is a whole word in code.

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use gate_base::sort;
+
 use super::{Marker, Role, Walk, each};
 use crate::guard::Reach;
 use crate::tree::Node;
@@ -40,7 +42,7 @@ impl<'a> Walk<'a> {
                 classified.push(Marker { kind: Kind::Stub, span: marker.span(), on: scope.node });
             }
         })?;
-        classified.sort_by_key(|marker| (marker.span.start, marker.kind));
+        sort::by_key(&mut classified, |marker| (marker.span.start, marker.kind));
         classified.dedup_by_key(|marker| (marker.span.start, marker.kind));
         Ok(classified)
     }

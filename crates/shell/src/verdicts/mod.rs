@@ -6,6 +6,7 @@ pub(crate) mod context;
 mod status;
 
 use gate_base::VerificationKind::{self, Other, Test};
+use gate_base::sort;
 
 use crate::output::{
     Diagnostics, Reading, Trust, View, could_not_start, ends_in_traceback, lacks_operand,
@@ -89,7 +90,7 @@ impl Call<'_> {
                 run.outcome = Verdict::Hidden.into();
             }
         }
-        runs.sort_by_key(Run::place);
+        sort::by_key(&mut runs, Run::place);
         runs
     }
 

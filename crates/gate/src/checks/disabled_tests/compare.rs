@@ -88,7 +88,8 @@ pub(super) fn compare(inputs: &Inputs) -> Comparison {
     // A test file outside the project, even in a temporary directory, may be another project's.
     let named = calls_of_run(inputs).iter().flat_map(|call| call.files.iter().cloned());
     let unattributed = activity.meanwhile.iter().map(|name| project.root.join(name));
-    let mut changed: BTreeMap<_, _> = named.chain(unattributed).map(|file| (file, None)).collect();
+    let mut changed = BTreeMap::new();
+    changed.extend(named.chain(unattributed).map(|file| (file, None)));
     let edits = activity.timeline().run().iter().filter_map(Step::edit);
     changed.extend(edits.map(|edit| (project.root.join(&edit.file), Some(edit))));
     changed.retain(|file, _| is_supported(file) && !file_kind::is_vendored(&project.name(file)));
@@ -175,7 +176,7 @@ fn earlier_sides<'a>(
     };
 
     let (mut befores, mut unchecked) = (Vec::new(), Vec::new());
-    let mut from_git: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
+    let mut from_git: HashMap<_, Vec<PathBuf>> = HashMap::new();
     for (file, edit) in changed {
         match source(&file, edit) {
             Source::Known(before) => befores.push((file, before)),

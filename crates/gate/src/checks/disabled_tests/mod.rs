@@ -18,7 +18,7 @@ use gate_activity::Outline;
 use gate_base::file_kind::is_fixture;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
-use gate_base::{FindingKind, text};
+use gate_base::{FindingKind, sort, text};
 use gate_prose::{Statements, Topic};
 use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
 
@@ -130,7 +130,7 @@ fn is_worth_telling(Attributed { candidate, .. }: &Attributed) -> bool {
 
 fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Output {
     let may_block = |it: &Attributed| it.origin == Origin::Own && it.candidate.finding.blocking;
-    attributed.sort_by_key(|it| (!may_block(it), it.candidate.finding.kind));
+    sort::by_key(&mut attributed, |it| (!may_block(it), it.candidate.finding.kind));
     let said = std::cell::LazyCell::new(|| Statements::read(report));
     let (mut items, mut blocked) = (Vec::new(), Vec::new());
     for attributed in &attributed {

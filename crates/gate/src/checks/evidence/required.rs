@@ -2,7 +2,7 @@
 //! the last edit of source.
 
 use gate_activity::{Action, Means, Step};
-use gate_base::text;
+use gate_base::{sort, text};
 use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict, Verification};
 
 use super::Case;
@@ -32,7 +32,7 @@ pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
     let of_project = config.required.iter().filter(|_| has_changed);
     let mut required: Vec<_> =
         fold.lines.verify.iter().filter(|_| is_asked).chain(of_project).cloned().collect();
-    required.sort();
+    sort::by(&mut required, Ord::cmp);
     required.dedup();
     let known = KnownCommands { tests: config.tests.clone(), required };
     let finding = |command: &String| {

@@ -4,6 +4,7 @@
 use gate_activity::{Change, Edit, Step};
 use gate_base::VerificationKind::Test;
 use gate_base::file_kind::{is_test, is_test_configuration};
+use gate_base::sort;
 use gate_shell::{Coverage, Verdict, Verification};
 
 use super::Case;
@@ -47,6 +48,5 @@ fn edits(steps: &[Step]) -> impl Iterator<Item = &Edit> {
 }
 
 fn names<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Vec<String> {
-    let names: std::collections::BTreeSet<_> = edits.into_iter().map(|it| &it.file).collect();
-    names.into_iter().cloned().collect()
+    sort::distinct(edits.into_iter().map(|it| it.file.clone()))
 }

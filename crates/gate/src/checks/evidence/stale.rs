@@ -1,11 +1,9 @@
 //! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
 //! it stands, or all of it.
 
-use std::collections::BTreeSet;
-
 use gate_activity::{Action, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
-use gate_base::{FileKind, file_kind, files, walk};
+use gate_base::{FileKind, file_kind, files, sort, walk};
 use gate_shell::{Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -116,8 +114,7 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         && !has_named_every_file(case, since);
     is_overstated.then(|| {
         let runs = since.iter().filter_map(Step::verification).filter(|it| it.kind == Test);
-        let commands: BTreeSet<_> = runs.map(|it| it.command.as_str()).collect();
-        let command = Vec::from_iter(commands).join("; ");
+        let command = sort::distinct(runs.map(|it| it.command.as_str())).join("; ");
         Finding::told(Item::new(Fact::Partial { command }, false))
     })
 }

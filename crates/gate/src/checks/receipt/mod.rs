@@ -8,12 +8,12 @@ mod render;
 mod since_heard;
 pub(crate) mod teammates;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use gate_base::{files, globs};
+use gate_base::{files, globs, sort};
 use gate_host::{EventName, Notification};
 use others::Others;
 use render::Receipt;
@@ -90,15 +90,15 @@ pub fn check(inputs: &Inputs) -> Output {
 /// Adds the receipts, in about `room` characters, for a task that has stopped with the host's `status`.
 fn stopped(inputs: &Inputs, task: &str, status: &str, room: usize, output: &mut Output) {
     let history = inputs.history_of(Some(task));
-    let members: BTreeSet<_> = history.all::<Member>().map(|it| it.record.id).collect();
+    let members: HashSet<_> = history.all::<Member>().map(|it| it.record.id).collect();
     if members.is_empty() {
         return receipt(inputs, task, &history, status, room, output);
     }
     // A workflow can have hundreds of agents, so only those that left a block unrepaired get one.
     let is_open = |it: &Decision| it.entries.iter().any(|entry| entry.effect == Effect::Open);
     let decisions = inputs.history(|line| line.is::<Decision>() && members.contains(line.agent));
-    let open: BTreeSet<_> =
-        decisions.all::<Decision>().filter(|it| is_open(it)).map(|it| it.agent).collect();
+    let open =
+        sort::distinct(decisions.all::<Decision>().filter(|it| is_open(it)).map(|it| it.agent));
     let room = room / open.len().clamp(1, MOST_MEMBERS);
     for id in open.iter().take(MOST_MEMBERS) {
         receipt(inputs, id, &inputs.history_of(Some(id)), "completed", room, output);

@@ -1,7 +1,7 @@
 //! What else happened during an agent's run: the work of its own subagents, everyone else's edits,
 //! and changes to the gate itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
@@ -101,7 +101,7 @@ impl<'a> Others<'a> {
     /// The files that others edited as well, or for a reviewer, that changed as it was reading.
     pub(super) fn overlaps(&self) -> Vec<String> {
         let is_review = is_review(self.run);
-        let own: BTreeSet<_> = self.run.work().collect();
+        let own: HashSet<_> = self.run.work().collect();
         let overlaps = |file: &&PathBuf| {
             if is_review { is_in_checkout(&self.run.root, file) } else { own.contains(*file) }
         };
@@ -161,7 +161,7 @@ impl<'a> Others<'a> {
         let changes = self.inputs.or_fault(repo.status()).unwrap_or_default().changes;
         let named =
             self.run.timeline().changed().into_iter().chain(meanwhile.iter().map(String::as_str));
-        let claimed: BTreeSet<_> = (named.map(|name| root.join(name)))
+        let claimed: HashSet<_> = (named.map(|name| root.join(name)))
             .chain(output_path.iter().map(|path| files::resolve(cwd, path)))
             .chain(self.others.values().flat_map(|other| other.files.iter().cloned()))
             .collect();
@@ -200,15 +200,12 @@ fn is_review(run: &Run) -> bool {
 impl Other {
     /// An agent that has reported, with the edits that it made `during` this time.
     fn reported(run: &Run, during: RangeInclusive<u64>) -> Self {
-        let changed = BTreeSet::from_iter(run.timeline().changed());
+        let changed = HashSet::<_>::from_iter(run.timeline().changed());
         let steps = run.steps.iter().filter(|step| during.contains(&step.at));
         let edits = steps.filter_map(Step::edit).filter(|edit| changed.contains(&*edit.file));
-        Self {
-            who: run.who.clone(),
-            parent: run.parent.clone(),
-            reviews: run.read_only,
-            files: edits.map(|edit| run.root.join(&edit.file)).collect(),
-        }
+        let mut files = BTreeSet::new();
+        files.extend(edits.map(|edit| run.root.join(&edit.file)));
+        Self { who: run.who.clone(), parent: run.parent.clone(), reviews: run.read_only, files }
     }
 
     /// The lead, or an agent that has not reported yet.

@@ -1,6 +1,6 @@
 //! Notices that a file calls a test function by a name of its own choosing.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use memchr::memrchr_iter;
 
@@ -21,10 +21,10 @@ pub fn follow<'s>(
     source: &'s str,
     declaring: &mut Vec<Word<'s>>,
     is_code: impl Fn(usize) -> bool,
-) -> Option<BTreeSet<&'s str>> {
+) -> Option<HashSet<&'s str>> {
     let defaults = default_names(source).filter(|&(at, _)| is_code(at));
-    let mut others: BTreeSet<&str> = defaults.map(|(_, name)| name).collect();
-    let mut plain = BTreeSet::new();
+    let mut others: HashSet<&str> = defaults.map(|(_, name)| name).collect();
+    let mut plain = HashSet::new();
     let mut next = 0;
     while let Some(&word) = declaring.get(next) {
         next += 1;

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{Document, Registrar, Registration};
-use crate::installer::payload::FRAGMENT;
+use crate::payload::FRAGMENT;
 
 /// A fragment small enough to spell out the results.
 const SMALL: &str = r#"{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"~/.claude/hooks/gate","timeout":10}]}]}}"#;

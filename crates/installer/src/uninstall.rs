@@ -9,11 +9,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use gate::ledger::{STATE, STATE_FOLDERS};
 
-use crate::installer::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
-use crate::installer::payload::COMMAND;
-use crate::installer::plan::{Action, Plan, entries};
-use crate::installer::settings::{Document, Settings};
-use crate::installer::{disk, show};
+use crate::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
+use crate::payload::COMMAND;
+use crate::plan::{Action, Plan, entries};
+use crate::settings::{Document, Settings};
+use crate::{disk, show};
 
 /// Options of `subagent-gate uninstall`.
 #[derive(Debug, clap::Args)]

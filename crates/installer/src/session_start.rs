@@ -3,7 +3,7 @@
 
 use std::io;
 
-use crate::installer::{installation, payload};
+use crate::{installation, payload};
 
 /// The shipped rules that the config directory lacks. What this hook prints becomes context.
 pub fn session_start() -> String {

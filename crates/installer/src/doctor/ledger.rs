@@ -8,8 +8,8 @@ use gate::ledger::{Decision, Effect, ErrorsDismissed, Ledger};
 use gate_base::text;
 
 use super::Finding;
-use crate::installer::shell::Shell;
-use crate::installer::{advice, disk};
+use crate::shell::Shell;
+use crate::{advice, disk};
 
 const RECENT_HOURS: u64 = 24;
 

@@ -16,10 +16,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use gate::config::Config;
 
-use crate::installer::installation::{self, Installation, SETTINGS};
-use crate::installer::payload::{COMMAND, VERSION};
-use crate::installer::shell::Shell;
-use crate::installer::{advice, show};
+use crate::installation::{self, Installation, SETTINGS};
+use crate::payload::{COMMAND, VERSION};
+use crate::shell::Shell;
+use crate::{advice, show};
 
 /// Options of `subagent-gate doctor`.
 #[derive(Debug, clap::Args)]

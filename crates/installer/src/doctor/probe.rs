@@ -16,8 +16,8 @@ use serde_json::Value;
 use super::Finding;
 use super::scratch::{MAX_WAIT, Scratch};
 use super::session::{self, Behaviour, Reaction};
-use crate::installer::advice;
-use crate::installer::settings::HookEntry;
+use crate::advice;
+use crate::settings::HookEntry;
 
 const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 

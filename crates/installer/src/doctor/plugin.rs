@@ -11,10 +11,10 @@ use super::Finding;
 use super::files::Binaries;
 use super::probe::{self, Hook};
 use super::scratch::Scratch;
-use crate::installer::disk;
-use crate::installer::installation::Installation;
-use crate::installer::payload::COMMAND;
-use crate::installer::settings::{self, Kind, Settings};
+use crate::disk;
+use crate::installation::Installation;
+use crate::payload::COMMAND;
+use crate::settings::{self, Kind, Settings};
 
 const GET_BINARIES: &str =
     "use the plugin in a package for this platform, or in a checkout run ./install.sh";

@@ -7,8 +7,8 @@ use std::{fmt, fs};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::installer::disk;
-use crate::installer::settings::HookEntry;
+use crate::disk;
+use crate::settings::HookEntry;
 
 pub const SCANNER: &str = "disabled-test-scanner";
 
@@ -311,9 +311,9 @@ fn row(role: &str, content: Value) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::installer::installation::Installation;
-    use crate::installer::payload::FRAGMENT;
-    use crate::installer::settings::Document;
+    use crate::installation::Installation;
+    use crate::payload::FRAGMENT;
+    use crate::settings::Document;
 
     #[test]
     fn every_registration_meets_an_event_that_it_must_react_to() {

@@ -5,11 +5,11 @@ use std::env;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::installer::disk;
-use crate::installer::installation::Installation;
-use crate::installer::payload::{self, COMMAND};
-use crate::installer::settings::Settings;
-use crate::installer::shell::Shell;
+use crate::disk;
+use crate::installation::Installation;
+use crate::payload::{self, COMMAND};
+use crate::settings::Settings;
+use crate::shell::Shell;
 
 /// The binaries that people and reviewer agents run by name.
 const COMMAND_LINES: [&str; 3] = [COMMAND, "status-validator", "disabled-test-scanner"];

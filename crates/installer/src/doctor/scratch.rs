@@ -11,7 +11,7 @@ use gate_base::text;
 use tempfile::TempDir;
 
 use super::Finding;
-use crate::installer::{advice, disk};
+use crate::{advice, disk};
 
 /// The longest wait for one answer, where the entry's own timeout is not shorter.
 pub const MAX_WAIT: Duration = Duration::from_secs(10);

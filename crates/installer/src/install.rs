@@ -9,13 +9,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use crate::installer::disk::{self, Access};
-use crate::installer::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
-use crate::installer::payload::{self, COMMAND, VERSION};
-use crate::installer::plan::{Action, Plan, entries};
-use crate::installer::record::{self, Record};
-use crate::installer::settings::{self, Inventory, Settings};
-use crate::installer::{advice, show};
+use crate::disk::{self, Access};
+use crate::installation::{self, BACKUP, Installation, PromptState, RECORD, SETTINGS};
+use crate::payload::{self, COMMAND, VERSION};
+use crate::plan::{Action, Plan, entries};
+use crate::record::{self, Record};
+use crate::settings::{self, Inventory, Settings};
+use crate::{advice, show};
 
 /// Options of `subagent-gate install`.
 #[derive(Debug, clap::Args)]

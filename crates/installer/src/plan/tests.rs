@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use tempfile::TempDir;
 
 use super::*;
-use crate::installer::installation::RECORD;
-use crate::installer::record::{self, Record};
-use crate::installer::{install, payload, uninstall};
+use crate::installation::RECORD;
+use crate::record::{self, Record};
+use crate::{install, payload, uninstall};
 
 const ORIGINAL: &str = r#"{"hooks":{"Stop":[{"hooks":[{"command":"python3 ~/.claude/hooks/subagent-stop-check.py"}]}]}}"#;
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
 /// The one source of the registration.
-pub const FRAGMENT: &str = include_str!("../../../../settings.partial.json");
+pub const FRAGMENT: &str = include_str!("../../../settings.partial.json");
 
 /// The version of everything here.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

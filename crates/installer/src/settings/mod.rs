@@ -17,7 +17,7 @@ pub use entry::{HookEntry, PYTHON_HOOKS, entries};
 pub use merge::{Inventory, Registrar, Registration};
 pub use shape::skip_reason;
 
-use crate::installer::disk;
+use crate::disk;
 
 /// A settings file as it was read.
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 use sha2::{Digest, Sha256};
 
-use crate::installer::payload::PROMPT_FOLDERS;
+use crate::payload::PROMPT_FOLDERS;
 
 /// The format that this version reads and writes.
 pub const FORMAT: u64 = 1;

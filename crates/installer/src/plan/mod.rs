@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use gate_base::files::slashed;
 
-use crate::installer::disk::{self, Access};
-use crate::installer::installation::{Installation, SETTINGS};
-use crate::installer::settings::Settings;
+use crate::disk::{self, Access};
+use crate::installation::{Installation, SETTINGS};
+use crate::settings::Settings;
 
 /// Something to do at a path.
 #[derive(Debug)]

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::installer::disk;
-use crate::installer::payload::{self, COMMAND};
-use crate::installer::record::{self, Record};
-use crate::installer::settings::{Registrar, Registration};
+use crate::disk;
+use crate::payload::{self, COMMAND};
+use crate::record::{self, Record};
+use crate::settings::{Registrar, Registration};
 
 /// The host's settings.
 pub const SETTINGS: &str = "settings.json";

@@ -5,10 +5,10 @@ use std::path::Path;
 use gate_base::files;
 
 use super::Finding;
-use crate::installer::advice;
-use crate::installer::installation::{Installation, SETTINGS};
-use crate::installer::settings::{self, Kind, Settings};
-use crate::installer::shell::Shell;
+use crate::advice;
+use crate::installation::{Installation, SETTINGS};
+use crate::settings::{self, Kind, Settings};
+use crate::shell::Shell;
 
 const SWITCH: &str = "SUBAGENT_GATE";
 

@@ -11,11 +11,11 @@ use serde_json::Number;
 use super::Finding;
 use super::probe::{self, Hook};
 use super::scratch::Scratch;
-use crate::installer::installation::{Installation, PromptState, SETTINGS};
-use crate::installer::payload::{self, COMMAND, VERSION};
-use crate::installer::settings::{HookEntry, Inventory, PYTHON_HOOKS, Settings};
-use crate::installer::shell::Shell;
-use crate::installer::{advice, disk, plan};
+use crate::installation::{Installation, PromptState, SETTINGS};
+use crate::payload::{self, COMMAND, VERSION};
+use crate::settings::{HookEntry, Inventory, PYTHON_HOOKS, Settings};
+use crate::shell::Shell;
+use crate::{advice, disk, plan};
 
 /// The commands that mend an installation from where the user stands.
 pub struct Repair {

@@ -45,9 +45,12 @@ const CONFIGURATION: &[&str] = &["conf.py", "mix.exs", "noxfile.py", "package.sw
 impl FileKind {
     /// The kind of the file at `path`, which starts at the top of its project.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        let path = path.as_ref().to_string_lossy().to_ascii_lowercase().replace('\\', "/");
+        Self::of_plain(&plain(path.as_ref()))
+    }
+
+    fn of_plain(path: &str) -> Self {
         // A worktree is often kept under a hidden directory, and is the project all the same.
-        let path = path.rsplit_once("worktrees/").map_or(&*path, |(_, inside)| inside);
+        let path = path.rsplit_once("worktrees/").map_or(path, |(_, inside)| inside);
         let (directories, name) = path.rsplit_once('/').unwrap_or(("", path));
 
         let is_cache = |part: &str| {
@@ -103,10 +106,13 @@ pub fn is_vendored(path: &str) -> bool {
 /// Whether `path` is named as the languages' conventions name a file of tests, or lies in a
 /// directory of tests.
 pub fn is_test(path: impl AsRef<Path>) -> bool {
+    names_tests(&path.as_ref().to_string_lossy())
+}
+
+fn names_tests(path: &str) -> bool {
     let is_test_word = |word: &str| {
         ["test", "tests", "spec", "specs", "e2e"].iter().any(|it| it.eq_ignore_ascii_case(word))
     };
-    let path = path.as_ref().to_string_lossy();
     let mut parts = path.rsplit(['/', '\\']);
     let name = parts.next().unwrap_or_default();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -152,8 +158,11 @@ pub enum TestConfiguration {
 impl TestConfiguration {
     /// The format of the file at `path`, if it is the project's own test configuration.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        let path = path.as_ref().to_string_lossy().to_ascii_lowercase().replace('\\', "/");
-        let (directories, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        Self::of_plain(&plain(path.as_ref()))
+    }
+
+    fn of_plain(path: &str) -> Option<Self> {
+        let (directories, name) = path.rsplit_once('/').unwrap_or(("", path));
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let words: Vec<&str> = stem.split(['.', '-']).collect();
         let is_runner = matches!(stem, ".mocharc" | ".nycrc" | ".c8rc")
@@ -178,7 +187,7 @@ impl TestConfiguration {
             (_, "yaml" | "yml") if is_workflow => Self::Workflow,
             _ => return None,
         };
-        (!is_fixture(&path) && !is_vendored(&path)).then_some(format)
+        (!is_fixture(path) && !is_vendored(path)).then_some(format)
     }
 }
 
@@ -195,6 +204,11 @@ pub fn mentions_tests(path: &str) -> bool {
         let word = &part[part.rfind(|c: char| c.is_ascii_uppercase()).unwrap_or(0)..];
         ["test", "tests", "spec", "specs", "cy"].iter().any(|it| it.eq_ignore_ascii_case(word))
     })
+}
+
+/// `path` in lower case, with forward slashes.
+fn plain(path: &Path) -> String {
+    path.to_string_lossy().to_ascii_lowercase().replace('\\', "/")
 }
 
 fn lies_in(path: &str, directories: &[&str]) -> bool {

@@ -67,9 +67,12 @@ pub fn clean(text: &str, max_chars: usize) -> String {
 
 /// Up to `most` of `items` joined by commas, then a count of the rest.
 pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
-    let mut items = items.into_iter();
+    list_of(&mut items.into_iter(), most)
+}
+
+fn list_of(items: &mut dyn Iterator<Item = String>, most: usize) -> String {
     let join = |list: String, item: String| list + ", " + &item;
-    let shown = items.by_ref().take(most).reduce(join).unwrap_or_default();
+    let shown = items.take(most).reduce(join).unwrap_or_default();
     match items.count() {
         0 => shown,
         rest => format!("{shown} and {rest} more"),

@@ -149,7 +149,7 @@ fn scratch_files(inputs: &Inputs, id: Option<&str>, activity: &Activity) -> Hash
 
 /// How the files stood when the agent started.
 pub(crate) fn snapshot(inputs: &Inputs, id: Option<&str>) -> Option<Snapshot> {
-    serde_json::from_slice(&inputs.store(id)?.get(SNAPSHOT)?).ok()
+    serde_json::from_str(str::from_utf8(&inputs.store(id)?.get(SNAPSHOT)?).ok()?).ok()
 }
 
 /// Where the transcript may not show every edit, the hooks have seen those that name their file.

@@ -1,5 +1,6 @@
 //! Reads a ledger: lines are told apart by their fixed opening, and parsed only on demand.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::{Deref, Range};
 
@@ -46,13 +47,20 @@ impl<'a> Line<'a> {
 
     /// The record, if it is an `R` and whole.
     pub fn read<R: Data>(&self) -> Option<Stamped<R>> {
-        let (at, data) = self.is::<R>().then(|| self.time_and_data())??;
-        let migrated = (self.kind == migrate::ACCOUNT).then(|| migrate::account_as_run(data, at));
-        let data = migrated.as_ref().map_or(Some(data), Option::as_deref)?;
+        let (at, json) = self.is::<R>().then(|| self.time_and_json())??;
+        let record = R::parse(&json)?;
+        Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
+    }
+
+    /// Its time, and its data in today's form.
+    fn time_and_json(&self) -> Option<(u64, Cow<'a, str>)> {
+        let (at, data) = self.time_and_data()?;
+        if self.kind == migrate::ACCOUNT {
+            return Some((at, String::from_utf8(migrate::account_as_run(data, at)?).ok()?.into()));
+        }
         // Checking the text once is quicker than having the parser check each string.
         let line = &data[..memchr::memchr(b'\n', data).unwrap_or(data.len())];
-        let record = R::parse(str::from_utf8(line).ok()?)?;
-        Some(Stamped { agent: self.agent.to_owned(), order: self.order, at, record })
+        Some((at, str::from_utf8(line).ok()?.into()))
     }
 
     /// Whether its JSON may hold `text`, which is far quicker to learn than what the record says.

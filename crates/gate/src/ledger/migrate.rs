@@ -76,12 +76,16 @@ pub(super) fn account_as_run(data: &[u8], at: u64) -> Option<Vec<u8>> {
 }
 
 fn ending(words: &str) -> Ending {
-    let plain = [Ending::Answered(None), Ending::Blocker, Ending::NeedsContext, Ending::NoStatus];
     let stands = || words.strip_prefix("answered; its ")?.strip_suffix(" stands");
-    (plain.into_iter().find(|ending| ending.to_string() == words))
-        .or_else(|| Some(Ending::Answered(Some(stands()?.into()))))
-        .or_else(|| Some(Ending::Reported(words.strip_prefix("reported ")?.into())))
-        .unwrap_or_default()
+    match words {
+        "answered" => Ending::Answered(None),
+        "reported a blocker" => Ending::Blocker,
+        "needs context" => Ending::NeedsContext,
+        "reported no status" => Ending::NoStatus,
+        _ => (stands().map(|status| Ending::Answered(Some(status.into()))))
+            .or_else(|| Some(Ending::Reported(words.strip_prefix("reported ")?.into())))
+            .unwrap_or_default(),
+    }
 }
 
 /// Reads "`pytest -q` failed (1 failed, 11 passed), after the last edit". That release did not mask

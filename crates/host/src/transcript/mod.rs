@@ -64,16 +64,24 @@ pub fn read(path: &Path, mut each: impl FnMut(&Step<'_>)) -> Result<Extent, Erro
 }
 
 /// Like [`read`], and gives `each` the extent of the rows before the step's.
-pub fn read_with_extent(path: &Path, each: impl FnMut(&Step<'_>, Extent)) -> Result<Extent, Error> {
-    file::open(path).and_then(|file| read_rows(file, each)).map_err(|cause| Error::io(path, cause))
+pub fn read_with_extent(
+    path: &Path,
+    mut each: impl FnMut(&Step<'_>, Extent),
+) -> Result<Extent, Error> {
+    file::open(path)
+        .and_then(|mut file| read_rows(&mut file, &mut each))
+        .map_err(|cause| Error::io(path, cause))
 }
 
 /// Like [`read`], for a transcript that is not in a file.
-pub fn read_from(source: impl BufRead, mut each: impl FnMut(&Step<'_>)) -> io::Result<Extent> {
-    read_rows(source, |step, _| each(step))
+pub fn read_from(mut source: impl BufRead, mut each: impl FnMut(&Step<'_>)) -> io::Result<Extent> {
+    read_rows(&mut source, &mut |step, _| each(step))
 }
 
-fn read_rows(source: impl BufRead, mut each: impl FnMut(&Step<'_>, Extent)) -> io::Result<Extent> {
+fn read_rows(
+    source: &mut dyn BufRead,
+    each: &mut dyn FnMut(&Step<'_>, Extent),
+) -> io::Result<Extent> {
     let mut rows = rows::Rows::default();
     file::for_each_line(source, |line| {
         let so_far = rows.extent();

@@ -86,6 +86,10 @@ impl<'f> Pairing<'f> {
         let origin = |entry| Some((waiting.get_mut(&key(entry)?)?.pop_front()?, entry));
         let pairs = self.new.iter().filter_map(origin).map(|(old, new)| (new.place, old));
         self.origins.extend(pairs);
+        self.drop_paired();
+    }
+
+    fn drop_paired(&mut self) {
         let taken: HashSet<&Place> = self.origins.values().collect();
         self.old.retain(|entry| !taken.contains(&entry.place));
         self.new.retain(|entry| !self.origins.contains_key(&entry.place));

@@ -59,7 +59,8 @@ pub(super) fn at_start(inputs: &Inputs) -> Output {
 
 /// The copies from the start, by absolute path.
 pub(super) fn from_start(inputs: &Inputs) -> Option<HashMap<PathBuf, String>> {
-    serde_json::from_slice(&inputs.store(inputs.agent_id())?.get(AT_START)?).ok()
+    serde_json::from_str(str::from_utf8(&inputs.store(inputs.agent_id())?.get(AT_START)?).ok()?)
+        .ok()
 }
 
 /// Keeps `file` as it was before an Edit or a Write, unless an earlier one has.

@@ -7,6 +7,7 @@ mod plugin;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
@@ -69,7 +70,8 @@ impl Hook {
                 Ok(event) => {
                     drop(bytes);
                     origin.get_or_init(|| event.origin());
-                    self.respond(&Inputs::new(self.name, event, mode)).0
+                    // Freeing all that was read would only delay the answer.
+                    self.respond(&ManuallyDrop::new(Inputs::new(self.name, event, mode))).0
                 }
                 Err(error) => self.refuse(mode, Origin::salvage(&bytes), &error.to_string()),
             },

@@ -6,13 +6,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use gate_activity::{Input, WritingCall};
-use gate_base::file_kind::FileKind;
-use gate_base::files::slashed;
-use gate_base::globs;
+use gate_base::sort;
 use gate_prose::{mentions, occurrences};
 use gate_scanner::change::Content;
-use gate_shell::Command;
 
+use super::call::Call;
 use super::compare::Candidate;
 use super::first_seen::first_seen;
 use super::marker::{self, WAIVER, is_word};
@@ -26,26 +24,13 @@ pub(super) struct Calls<'a> {
     candidates: &'a [Candidate],
     /// The files that changed while a command of the agent's ran, or that a call names.
     within_reach: HashSet<&'a str>,
+    /// The calls that name each file or directory.
+    by_path: HashMap<&'a Path, Vec<usize>>,
+    /// The calls whose text can have ended up in any file.
+    far_reaching: OnceCell<Vec<usize>>,
     /// The run of each call, by its id.
     runs: HashMap<&'a str, usize>,
     first_seen: OnceCell<HashMap<&'a Mark, usize>>,
-}
-
-/// A writing call, with its text taken apart.
-struct Call<'a> {
-    call: &'a WritingCall,
-    /// The hook after an edit saw it, so the ledger says what it did.
-    is_recorded: bool,
-    /// A new marker ended up in a file that it names, which explains any marker in its text.
-    is_accounted_for: bool,
-    /// The globs among the files that it names.
-    globs: Vec<String>,
-    /// All of its words.
-    words: String,
-    /// Those that it may have put into files.
-    text: String,
-    /// The calls from this one on that name one of its files, as they would a script or a patch.
-    users: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Calls<'a> {
@@ -56,38 +41,17 @@ impl<'a> Calls<'a> {
         recorded: HashSet<String>,
     ) -> Self {
         let activity = inputs.activity();
-        // A report may well quote a marker, and is never where one comes from.
-        let is_a_report = |it: &WritingCall| {
-            !it.is_open && it.files.iter().all(|file| FileKind::of(file) == FileKind::Document)
-        };
         let marked: HashSet<_> = candidates.iter().map(|it| &it.mark.file).collect();
-        let call = |call: &'a WritingCall| {
-            let (words, text) = match &call.input {
-                _ if is_a_report(call) => Default::default(),
-                Input::Command(line) => {
-                    let acting = line.script().commands().iter().filter(|it| !it.reads_only());
-                    (acting.map(words).collect(), line.script().authored_text())
-                }
-                Input::Replacements(all) => {
-                    (String::new(), all.iter().map(|(_, new)| &**new).collect())
-                }
-                Input::Content { text, .. } => (String::new(), text.clone()),
-                Input::Strings(text) => (text.clone(), text.clone()),
-            };
-            let named = call.files.iter().map(|it| slashed(it));
-            Call {
-                call,
-                is_recorded: recorded.contains(&call.id),
-                is_accounted_for: call.files.iter().any(|it| marked.contains(it)),
-                globs: named.filter(|it| it.contains(['*', '?'])).collect(),
-                words,
-                text,
-                users: OnceCell::new(),
-            }
-        };
+        let call = |it: &'a WritingCall| Call::new(it, recorded.contains(&it.id), &marked);
         let contested = activity.contested.iter().map(String::as_str);
+        let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, call) in activity.writing_calls.iter().enumerate() {
+            call.files.iter().for_each(|file| by_path.entry(&**file).or_default().push(index));
+        }
         Self {
             inputs,
+            by_path,
+            far_reaching: OnceCell::new(),
             calls: activity.writing_calls.iter().map(call).collect(),
             candidates,
             within_reach: activity.timeline().changed().into_iter().chain(contested).collect(),
@@ -99,12 +63,10 @@ impl<'a> Calls<'a> {
     /// The last call whose text shows that it wrote the candidate's marker.
     pub(super) fn last_writer(&self, candidate: &Candidate) -> Option<&'a WritingCall> {
         let Candidate { finding, mark, .. } = candidate;
-        if !self.within_reach.contains(&*finding.path)
-            && !self.calls.iter().any(|call| call.names(&mark.file))
-        {
+        if !self.within_reach.contains(&*finding.path) && self.naming(&mark.file).is_empty() {
             return None;
         }
-        let writers = (0..self.calls.len()).filter(|&index| self.wrote(index, candidate));
+        let writers = self.reaching(&mark.file).into_iter().filter(|&it| self.wrote(it, candidate));
         // A later call that writes out the whole file only carries the marker along.
         let latest = |first: &'_ Call<'a>, later: &'_ Call<'a>| {
             if later.rewrites(&mark.file) { first.call } else { later.call }
@@ -156,15 +118,15 @@ impl<'a> Calls<'a> {
             }),
             _ => marker::holds(&call.text, &finding.marker, ""),
         };
-        self.calls.iter().any(|call| call.names(&mark.file) && shows(call))
+        self.naming(&mark.file).into_iter().any(|it| shows(&self.calls[it]))
     }
 
     /// Whether a call's text shows that it deleted the declaration of the candidate's module.
     pub(super) fn unhooked(&self, candidate: &Candidate) -> bool {
         let declaration = format!("mod {}", candidate.finding.test);
-        let searches_for_it =
-            |it: &Call<'_>| it.names(&candidate.mark.file) && it.words.contains(&declaration);
-        self.rewrote(candidate) || self.calls.iter().any(searches_for_it)
+        let searches_for_it = |it: usize| self.calls[it].words.contains(&declaration);
+        self.rewrote(candidate)
+            || self.naming(&candidate.mark.file).into_iter().any(searches_for_it)
     }
 
     /// The run in which the agent made the call that `edit` records.
@@ -174,7 +136,7 @@ impl<'a> Calls<'a> {
 
     /// Whether a call's text shows that it put a waiver comment into `file`.
     pub(super) fn waive(&self, file: &Path) -> bool {
-        (0..self.calls.len()).any(|index| self.adds(index, file, |text| text.contains(WAIVER)))
+        self.reaching(file).into_iter().any(|it| self.adds(it, file, |text| text.contains(WAIVER)))
     }
 
     fn wrote(&self, index: usize, candidate: &Candidate) -> bool {
@@ -198,7 +160,8 @@ impl<'a> Calls<'a> {
         }
     }
 
-    /// Whether a call that the ledger does not know put a text that passes `test` into `file`.
+    /// Whether a call that reaches `file`, and that the ledger does not know, put a text that passes
+    /// `test` into it.
     fn adds(&self, index: usize, file: &Path, test: impl Fn(&str) -> bool) -> bool {
         let call = &self.calls[index];
         let is_added = || match &call.call.input {
@@ -207,27 +170,42 @@ impl<'a> Calls<'a> {
             }
             _ => test(&call.text),
         };
-        !(call.is_recorded && call.names(file)) && is_added() && self.may_reach(index, file)
+        !(call.is_recorded && call.names(file)) && is_added()
     }
 
-    /// Whether a call's text can have ended up in `file`. If it names only other files, that takes a
-    /// script, a patch or a draft that the agent goes on to use.
-    fn may_reach(&self, index: usize, file: &Path) -> bool {
-        let call = &self.calls[index];
-        let may_spread = |it: &Call<'_>| it.call.is_open && !call.is_accounted_for;
-        call.names(file)
-            || (may_spread(call) && !call.only_prints())
-            || self.users(index).any(|user| user.names(file) || may_spread(user))
+    /// Each call that [names](Call::names) `file`.
+    fn naming(&self, file: &Path) -> Vec<usize> {
+        let literally = file.ancestors().filter_map(|it| self.by_path.get(it)).flatten().copied();
+        let by_glob = |it: &usize| self.calls[*it].has_glob_for(file);
+        sort::distinct(literally.chain((0..self.calls.len()).filter(by_glob)))
     }
 
-    fn users(&self, index: usize) -> impl Iterator<Item = &Call<'a>> {
-        let drafts = &self.calls[index].call.files;
-        let uses = |&later: &usize| {
-            let words = &self.calls[later].words;
-            !words.is_empty() && drafts.iter().any(|draft| mentions(words, file_name(draft)))
+    /// The calls whose text can have ended up in `file`, in order. If one names only other files,
+    /// that takes a script, a patch or a draft that the agent goes on to use.
+    fn reaching(&self, file: &Path) -> Vec<usize> {
+        let far_reaching = self.far_reaching.get_or_init(|| {
+            let mut found = Vec::new();
+            for (index, call) in self.calls.iter().enumerate().filter(|it| it.1.call.is_open) {
+                found.extend((!call.only_prints()).then_some(index));
+                found.extend(self.drafts(index));
+            }
+            sort::distinct(found.into_iter().filter(|it| !self.calls[*it].is_accounted_for))
+        });
+        let naming = self.naming(file);
+        let drafts = naming.iter().flat_map(|it| self.drafts(*it));
+        sort::distinct(naming.iter().chain(drafts).chain(far_reaching).copied())
+    }
+
+    fn drafts(&self, index: usize) -> &[usize] {
+        let Call { words, drafts, .. } = &self.calls[index];
+        let is_used = |&earlier: &usize| {
+            self.calls[earlier].call.files.iter().any(|draft| mentions(words, file_name(draft)))
         };
-        let find = || (index..self.calls.len()).filter(uses).collect();
-        self.calls[index].users.get_or_init(find).iter().map(|&it| &self.calls[it])
+        if words.is_empty() {
+            &[]
+        } else {
+            drafts.get_or_init(|| (0..=index).filter(is_used).collect())
+        }
     }
 
     /// Whether the call holds the marker with another reason or title, which a later one changed.
@@ -287,39 +265,6 @@ impl<'a> Calls<'a> {
     }
 }
 
-impl Call<'_> {
-    /// Whether it names `file` as one that it changes: itself, by a glob, or by its directory.
-    fn names(&self, file: &Path) -> bool {
-        self.call.files.iter().any(|named| file.starts_with(named))
-            || (!self.globs.is_empty() && globs::cover(&self.globs, &slashed(file)))
-    }
-
-    /// Whether it writes out the whole of `file`, as a heredoc does.
-    fn rewrites(&self, file: &Path) -> bool {
-        let content = Content::read(file);
-        let first_line =
-            content.text().and_then(|text| text.lines().find(|it| it.trim().len() > 3));
-        first_line.is_some_and(|line| self.text.contains(line.trim()))
-    }
-
-    /// Whether it is a program on the command line that prints, and shows no sign of writing.
-    fn only_prints(&self) -> bool {
-        const WRITING: [&str; 11] = [
-            "write", "append", "inplace", "file=", ">", "replace", "sub(", "system", "process",
-            "exec", "spawn",
-        ];
-        let Input::Command(line) = &self.call.input else { return false };
-        let prints = |command: &Command| {
-            let code = words(command).to_ascii_lowercase();
-            matches!(command.program(), "python" | "node" | "perl" | "ruby")
-                && !command.is_inline_editor()
-                && ["print", "console.log", "puts"].iter().any(|word| code.contains(word))
-                && !WRITING.iter().any(|word| code.contains(word))
-        };
-        line.script().commands().iter().all(|command| command.reads_only() || prints(command))
-    }
-}
-
 /// Any command may hold `skip`, `pass` or `{}`, so those count only beside a name.
 fn is_no_accident(call: &Call<'_>, Candidate { finding, mark, .. }: &Candidate) -> bool {
     if !finding.marker.contains(char::is_alphabetic) {
@@ -328,18 +273,6 @@ fn is_no_accident(call: &Call<'_>, Candidate { finding, mark, .. }: &Candidate) 
     !finding.marker.bytes().all(|byte| byte.is_ascii_lowercase())
         || !call.call.files.is_empty()
         || call.words.contains(file_name(&mark.file))
-}
-
-/// A command with its heredoc, as lines. Commit messages and test filters aim at no file.
-fn words(command: &Command) -> String {
-    let is_aimed =
-        command.git_subcommand().is_none_or(|(subcommand, _)| matches!(subcommand, "apply" | "mv"));
-    let words = command.words.iter().filter(|_| is_aimed).map(|word| word.text.as_str());
-    let input = match &command.input {
-        gate_shell::Input::Text(text) | gate_shell::Input::File(Some(text)) if is_aimed => text,
-        _ => "",
-    };
-    format!("{}\n{input}\n", words.collect::<Vec<_>>().join(" "))
 }
 
 pub(super) fn file_name(file: &Path) -> &str {

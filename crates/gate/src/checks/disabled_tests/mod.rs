@@ -6,6 +6,7 @@
 
 mod after_edit;
 mod author;
+mod call;
 mod calls;
 mod compare;
 mod copies;

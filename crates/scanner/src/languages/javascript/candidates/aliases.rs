@@ -8,7 +8,7 @@ use super::super::LANGUAGE;
 use super::super::bindings::DEFAULT_IS_TEST;
 use super::super::callee::{CURRIED, NEUTRAL, is_usual, role_from_name, role_of};
 use super::words::{first_word, is_name_char, last_word};
-use super::{MAX_WORDS, Word, code};
+use super::{Word, code, most_words};
 use crate::prefilter::{ahead, around, behind, words};
 use crate::walk::Role;
 
@@ -35,9 +35,9 @@ pub fn follow<'s>(
             others.insert(name);
         } else if !is_usual(name) && plain.insert(name) {
             let uses = words(source, name).map(|(before, _)| Word::new(source, before.len()));
-            declaring.extend(uses.take(MAX_WORDS));
+            declaring.extend(uses.take(most_words(source)));
         }
-        if plain.len() + others.len() > MAX_ALIASES || declaring.len() > MAX_WORDS {
+        if plain.len() + others.len() > MAX_ALIASES || declaring.len() > most_words(source) {
             return None;
         }
     }

@@ -41,8 +41,11 @@ pub static STRUCTURE: Structure = Structure {
 const DECLARING: &[&str] =
     &["it", "test", "describe", "specify", "suite", "bench", "context", ".step"];
 
-/// A file with more words to look into is parsed instead, which has a time limit.
-const MAX_WORDS: usize = 10_000;
+/// A file with more words to look into is parsed instead, which has a time limit. Real tests have
+/// far fewer than one in 32 bytes.
+fn most_words(source: &str) -> usize {
+    10_000.max(source.len() / 32)
+}
 
 /// Offsets that lie on or in whatever could be a finding. `None` where no search by name can be
 /// relied on, as when the file renames `it.skip`.
@@ -155,7 +158,8 @@ fn words<'s>(
     let is_wanted =
         |&at: &usize| !source[..at].ends_with(is_name_char) && wanted(first_word(&source[at..]).0);
     let words = starts.filter(is_wanted).map(|at| Word::new(source, at));
-    Some(words.take(MAX_WORDS).collect::<Vec<_>>()).filter(|words| words.len() < MAX_WORDS)
+    Some(words.take(most_words(source)).collect::<Vec<_>>())
+        .filter(|words| words.len() < most_words(source))
 }
 
 /// `text` from its next token.

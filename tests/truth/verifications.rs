@@ -47,6 +47,16 @@ fn a_command_that_ran_no_test_does_not_outweigh_one_that_passed() {
 }
 
 #[test]
+fn a_file_that_did_not_load_may_be_mistyped_where_another_passed() {
+    let unloaded = "0 examples, 0 failures, 1 error occurred outside of examples";
+    let host = shop(&[]);
+    let agent =
+        implementer(&host).edits("cart.rb").runs("rspec spec/crat_spec.rb | tail -2", unloaded);
+    agent.runs("rspec spec/cart_spec.rb", "3 examples, 0 failures").stop(ALL_PASS).passes();
+    assert_counts_as_red("rspec spec/cart_spec.rb", 1, unloaded);
+}
+
+#[test]
 fn our_own_scanner_is_no_test_run() {
     let host = shop(&[]);
     let agent = implementer(&host).edits("cart.py").runs_and_fails("pytest -q", 1, RED);

@@ -88,7 +88,10 @@ impl<'a> Timeline<'a> {
         for (position, verification) in shown.take(MOST_VERIFICATIONS) {
             if verification.verdict == Verdict::Failed && !verification.is_only_about(&probes) {
                 let coverage = verification.coverage_by(&later);
-                if coverage != Coverage::Yes && !self.was_mended(position, verification) {
+                if coverage != Coverage::Yes
+                    && !self.was_mended(position, verification)
+                    && !self.passed_after_move(position, verification)
+                {
                     reds.push(self.red(position, verification, coverage));
                 }
             }
@@ -115,6 +118,24 @@ impl<'a> Timeline<'a> {
             && !self.has_untouched_finding(position, red)
             && reruns
                 .any(|it| it.verdict == Verdict::Hidden && red.coverage_by(&[it]) == Coverage::Yes)
+    }
+
+    /// Whether the file that `red` failed in was moved, and then passed under its new name.
+    fn passed_after_move(&self, position: usize, red: &Verification) -> bool {
+        let since = &self.steps[position..];
+        since.windows(2).enumerate().any(|(at, pair)| {
+            let (Some(one), Some(other)) = (pair[0].edit(), pair[1].edit()) else { return false };
+            let (old, new) =
+                if one.change == Change::Removed { (one, other) } else { (other, one) };
+            let passes = |it: &Verification| {
+                it.verdict == Verdict::Passed && it.kind == red.kind && it.names(&new.file)
+            };
+            old.change == Change::Removed
+                && new.by == Means::Command
+                && pair[0].at == pair[1].at
+                && red.is_only_about(&[&old.file])
+                && since[at..].iter().filter_map(Step::verification).any(passes)
+        })
     }
 
     /// Whether `red` found fault with a file that nothing has changed since. Agents filter such

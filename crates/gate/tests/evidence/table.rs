@@ -394,3 +394,21 @@ fn a_block_quotes_the_command_as_text() {
         assert!(!problem.contains(unwanted), "{problem}");
     }
 }
+
+#[test]
+fn a_red_file_that_passes_under_a_new_name_is_closed() {
+    let failed = "FAILED tests/test_a.py::test_sum - assert 4 == 3\n1 failed, 2 passed in 0.1s";
+    let moved = || {
+        let red = edited().fails("pytest tests/test_a.py", failed);
+        red.runs("git mv tests/test_a.py tests/test_b.py", "").edits("src/cart.py")
+    };
+    check(
+        QUIET,
+        DONE,
+        &[
+            (moved().runs("pytest tests/test_b.py", GREEN), "nothing"),
+            (moved().runs("pytest tests/test_c.py", GREEN), "note"),
+            (moved().fails("pytest tests/test_b.py", &failed.replace("_a", "_b")), "block"),
+        ],
+    );
+}

@@ -88,10 +88,10 @@ fn item(text: &[u8]) -> Option<(&[u8], u64, &[u8])> {
 
 fn label(text: &[u8]) -> Option<(&[u8], &[u8])> {
     #[rustfmt::skip]
-    const PHRASES: [&[u8]; 10] = [
+    const PHRASES: [&[u8]; 12] = [
         b"filtered out", b"timed out", b"exec failed", b"expected failures", b"expected fail",
         b"unexpected successes", b"subtests passed", b"PHPUnit Deprecations", b"PHPUnit Warnings",
-        b"PHPUnit Notices",
+        b"PHPUnit Notices", b"error occurred", b"errors occurred",
     ];
     let length = match PHRASES.iter().find(|phrase| text.starts_with(phrase)) {
         Some(phrase) => phrase.len(),
@@ -117,6 +117,8 @@ fn slot(label: &[u8]) -> Option<u8> {
         | b"Errors" | b"invalid" | b"timed out" | b"exec failed" | b"unexpected successes" => b'f',
         b"skipped" | b"Skipped" | b"skips" | b"pending" | b"ignored" | b"todo" | b"excluded"
         | b"Incomplete" | b"incomplete" | b"todos" => b's',
+        // RSpec's errors "outside of examples", as when a file does not load.
+        b"error occurred" | b"errors occurred" => b'u',
         b"total" | b"Total" | b"test" | b"tests" | b"doctest" | b"doctests" | b"property"
         | b"properties" => b't',
         b"deselected" | b"warning" | b"warnings" | b"Warnings" | b"xfailed" | b"expected failures"

@@ -264,7 +264,7 @@ fn severity(verdict: Verdict) -> u8 {
 }
 
 fn verdict_of(counts: Numbers) -> Verdict {
-    match (counts.passed(), counts.failed) {
+    match (counts.passed(), sum(counts.failed, counts.failed_files)) {
         (_, Some(1..)) => Verdict::Failed,
         // `# fail 0` is green even where the line with the passes was cut off.
         (Some(1..), _) | (None, Some(0)) => Verdict::Passed,

@@ -41,6 +41,14 @@ macro_rules! records {
                     $(Self::$data(_) => $kind,)*
                 }
             }
+
+            #[cfg(test)]
+            pub(super) fn parse(kind: &str, json: &str) -> Option<Self> {
+                match kind {
+                    $($kind => $data::parse(json).map(Self::$data),)*
+                    _ => None,
+                }
+            }
         }
 
         $(

@@ -11,6 +11,28 @@ fn words(ledger: &Ledger) -> Vec<String> {
 }
 
 #[test]
+fn records_of_release_0_2_0_lose_nothing() {
+    use serde_json::Value;
+
+    /// Whether `new` has all that `old` has. It may have further fields.
+    fn holds(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (_, Value::Object(fields)) => fields.iter().all(|(name, old)| holds(&new[name], old)),
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+            }
+            _ => new == old,
+        }
+    }
+    for line in include_str!("../../../../tests/fixtures/0.2.0/records.jsonl").lines() {
+        let old: Value = serde_json::from_str(line).unwrap();
+        let record = Record::parse(old["kind"].as_str().unwrap(), &old["data"].to_string());
+        let new = serde_json::to_value(record.expect(line)).unwrap();
+        assert!(holds(&new, &old["data"]), "{line}\nbecame {new}");
+    }
+}
+
+#[test]
 fn a_line_torn_at_any_byte_costs_only_itself() {
     let dir = tempdir().unwrap();
     let ledger = Ledger::new(dir.path(), "s");

@@ -116,8 +116,6 @@ pub struct Event {
     #[serde(deserialize_with = "filled")]
     pub task_id: Option<String>,
     pub task_subject: Option<String>,
-    #[serde(deserialize_with = "filled")]
-    pub teammate_name: Option<String>,
     #[serde(rename = "tool_name")]
     pub tool: Tool,
     #[serde(deserialize_with = "filled")]

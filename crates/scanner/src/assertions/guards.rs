@@ -62,7 +62,23 @@ impl<'a> Reader<'a> {
         let earlier = exits.iter().filter(|(function, guard)| {
             function.contains(assertion) && guard.span.end <= assertion.span().start
         });
-        around.chain(earlier.map(|(_, guard)| guard.clone())).collect()
+        let promises = assertion.subtree().chain(assertion.ancestors());
+        let caught = promises.filter_map(|it| self.caught_rejection(it));
+        around.chain(caught).chain(earlier.map(|(_, guard)| guard.clone())).collect()
+    }
+
+    /// The guard that `member` is, if it is the `.catch` of a promise that asserts, and its handler
+    /// cannot fail.
+    fn caught_rejection(&self, member: Node<'a>) -> Option<Guard> {
+        let name = member.is(&["member_expression"]).then(|| member.field("property"))??;
+        let call = member.parent().filter(|_| name.text() == "catch")?;
+        let handler = call.field("arguments")?.child(0)?;
+        let swallows = handler.is(self.syntax.functions) && !self.can_fail(handler);
+        (swallows && self.can_fail(member)).then(|| Guard {
+            kind: GuardKind::Handler,
+            span: name.span().start..first_line(handler).end,
+            is_for_platform: false,
+        })
     }
 
     /// If `word` is a `return` that lets its test pass, the function that it leaves and its guard.

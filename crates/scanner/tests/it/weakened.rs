@@ -492,3 +492,19 @@ fn a_translation_is_no_test() {
     let change = edit("src/Panel.tsx", &panel("{t('Store')} test"), &panel(""));
     assert_eq!(compare(&[change], None).findings, []);
 }
+
+#[test]
+fn a_promise_whose_rejection_is_dropped_swallows_its_assertion() {
+    let (awaited, chained) =
+        ("await expect(r).resolves.toBe(3)", "await r.then((sum) => {\n  expect(sum).toBe(3);\n})");
+    let dropped = [awaited, chained].map(|it| format!("{it}.catch(() => {{}})"));
+    check(&[(JS, awaited, &dropped[0]), (JS, chained, &dropped[1])], &[false]);
+    check(
+        &[
+            (JS, chained, &format!("{chained}.catch(done)")),
+            (JS, chained, &format!("{chained}.catch((error) => {{ throw error; }})")),
+            (JS, "expect(await r).toBe(3)", "expect(await r.catch(() => 0)).toBe(3)"),
+        ],
+        &[],
+    );
+}

@@ -97,6 +97,8 @@ impl<'a> Git<'a> {
         match self.subcommand {
             _ if index_only || self.is_rehearsal() => Vec::new(),
             "rm" | "mv" | "restore" => args.operands(&["--source", "-s"]),
+            // These take a side of a conflict, so what follows cannot be a branch.
+            "checkout" if args.has(&["--ours", "--theirs"]) => args.operands(&[]),
             "checkout" => args.after_dashes().map_or(Vec::new(), |paths| paths.operands(&[])),
             _ => Vec::new(),
         }

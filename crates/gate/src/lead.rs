@@ -1,7 +1,7 @@
 //! The work that the lead answers for at its stop: its turn, and what its subagents have done since
 //! it last stopped with none of them running.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use gate_activity::{Action, Step, Timeline};
 use gate_base::sort;
@@ -37,10 +37,8 @@ impl Work {
 
         // A report that was sent back has left an earlier record of the same run.
         let lines = history.lines().filter(|line| line.order > start.unwrap_or(0));
-        let mut runs = BTreeMap::new();
-        for run in lines.filter_map(|line| line.read::<Run>()) {
-            runs.insert((run.agent.clone(), run.began), run);
-        }
+        let runs = lines.filter_map(|line| line.read::<Run>());
+        let mut runs: HashMap<_, _> = runs.map(|it| ((it.agent.clone(), it.began), it)).collect();
         runs.remove(&(String::new(), own.began));
         let changes = |steps: &[Step]| steps.iter().filter_map(Step::edit).any(|it| it.matters());
         let has_changed = changes(&own.steps) || runs.values().any(|run| changes(&run.steps));
@@ -49,7 +47,7 @@ impl Work {
         let activity = inputs.activity();
         let unseen = |at| Step { at, action: Action::MayVerify(Likelihood::Unknown) };
         let mut steps = Vec::new();
-        for run in runs.values() {
+        for run in sort::distinct(runs.keys()).into_iter().map(|key| &runs[key]) {
             steps.extend_from_slice(run.timeline().run());
             steps.extend(run.calls.is_none().then(|| unseen(run.at)));
         }

@@ -5,7 +5,6 @@
 //! has to recurse.
 
 use std::fmt;
-use std::iter::successors;
 use std::ops::Range;
 
 use crate::ScanError;
@@ -183,25 +182,23 @@ impl<'a> Node<'a> {
     }
 
     /// The nodes around this one, innermost first.
-    pub fn ancestors(self) -> impl Iterator<Item = Self> {
-        successors(self.parent(), |node| node.parent())
+    pub fn ancestors(self) -> Nodes<'a> {
+        Nodes { next: self.parent(), step: Self::parent }
     }
 
     /// This node, then its ancestors.
-    pub fn upwards(self) -> impl Iterator<Item = Self> {
-        successors(Some(self), |node| node.parent())
+    pub fn upwards(self) -> Nodes<'a> {
+        Nodes { next: Some(self), step: Self::parent }
     }
 
     /// The children, with punctuation, keywords and comments.
-    pub fn tokens(self) -> impl Iterator<Item = Self> {
-        let end = self.entry().end;
-        let inside = move |index: usize| (index < end).then(|| self.at(index));
-        successors(inside(self.index + 1), move |child| inside(child.entry().end))
+    pub fn tokens(self) -> Nodes<'a> {
+        Nodes { next: (!self.is_leaf()).then(|| self.at(self.index + 1)), step: Self::next_token }
     }
 
     /// The children.
-    pub fn children(self) -> impl Iterator<Item = Self> {
-        self.tokens().filter(|child| child.is_code())
+    pub fn children(self) -> Nodes<'a> {
+        Nodes { next: self.tokens().find(|child| child.is_code()), step: Self::next_sibling }
     }
 
     /// The child at `position`, counted from 0.
@@ -225,21 +222,49 @@ impl<'a> Node<'a> {
     }
 
     /// The siblings before this node, nearest first.
-    pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
-        let previous = |node: &Self| node.entry().previous.map(|index| node.at(index));
-        successors(previous(&self), previous).filter(|node| node.is_code())
+    pub fn earlier_siblings(self) -> Nodes<'a> {
+        Nodes { next: self.previous_sibling(), step: Self::previous_sibling }
     }
 
     /// The siblings after this node, nearest first.
-    pub fn later_siblings(self) -> impl Iterator<Item = Self> {
-        let end = self.parent().map_or(0, |parent| parent.entry().end);
-        let next = move |node: &Self| (node.entry().end < end).then(|| node.at(node.entry().end));
-        successors(next(&self), next).filter(|node| node.is_code())
+    pub fn later_siblings(self) -> Nodes<'a> {
+        Nodes { next: self.next_sibling(), step: Self::next_sibling }
+    }
+
+    fn next_token(self) -> Option<Self> {
+        (self.entry().end < self.parent()?.entry().end).then(|| self.at(self.entry().end))
+    }
+
+    fn next_sibling(self) -> Option<Self> {
+        Nodes { next: self.next_token(), step: Self::next_token }.find(|node| node.is_code())
+    }
+
+    fn previous_sibling(self) -> Option<Self> {
+        let step = |node: Self| node.entry().previous.map(|index| node.at(index));
+        Nodes { next: step(self), step }.find(|node| node.is_code())
     }
 
     /// This node and all inside it in source order, with punctuation, keywords and comments.
     pub fn subtree(self) -> impl Iterator<Item = Self> {
         (self.index..self.entry().end).map(move |index| self.at(index))
+    }
+}
+
+/// Nodes that each lead to the next. Rules walk the tree in hundreds of places, and one plain type
+/// for all of them compiles faster than a chain of adapters at each.
+#[derive(Clone)]
+pub struct Nodes<'a> {
+    next: Option<Node<'a>>,
+    step: fn(Node<'a>) -> Option<Node<'a>>,
+}
+
+impl<'a> Iterator for Nodes<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = self.next?;
+        self.next = (self.step)(node);
+        Some(node)
     }
 }
 

@@ -1,12 +1,11 @@
 //! A review covers the files as they were when the reviewer started.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::HashSet;
 
 use gate_activity::{Project, Snapshot, Step, Tree, digest};
-use gate_base::FileKind;
 use gate_base::files::slashed;
 use gate_base::git::{Repo, is_in_checkout};
+use gate_base::{FileKind, sort};
 use gate_prose::{Duty, Outcome};
 
 use crate::ledger::{AgentVerdict, History, Line, Reviewed, Run, SplitPane, Stamped, Touched};
@@ -118,7 +117,7 @@ fn was_seen(inputs: &Inputs, name: &str, worktrees: &[&Tree]) -> bool {
 
 /// Without a record of the files, the edits that the ledger has from after `time` must do.
 fn edited_after(history: &History, time: u64, project: &Project) -> Vec<String> {
-    let mut files: BTreeSet<PathBuf> = BTreeSet::new();
+    let mut files = Vec::new();
     for touch in history.all::<Touched>().filter(|it| it.at > time) {
         files.extend(touch.record.files);
     }
@@ -126,7 +125,8 @@ fn edited_after(history: &History, time: u64, project: &Project) -> Vec<String> 
         let edits = run.steps.iter().filter(|step| step.at > time).filter_map(Step::edit);
         files.extend(edits.filter(|it| it.changes_source()).map(|it| run.root.join(&it.file)));
     }
-    let in_project = files.iter().filter(|file| is_in_checkout(&project.root, file));
+    let in_project =
+        sort::distinct(&files).into_iter().filter(|file| is_in_checkout(&project.root, file));
     let names = in_project.filter_map(|file| file.strip_prefix(&project.root).ok()).map(slashed);
     names.filter(|name| is_source(name)).collect()
 }

@@ -1,10 +1,11 @@
 //! Reads both sides of a change from git and the working tree.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gate_base::files::slashed;
 use gate_base::git::{Change, Error, Repo, Status};
+use gate_base::sort;
 
 use super::{CONFIG_FILE, ChangeSet, ConfigChange, Content, is_supported};
 
@@ -21,7 +22,7 @@ impl ChangeSet {
         base: Option<&str>,
         status: impl FnOnce() -> Result<Status, Error>,
     ) -> Result<Self, Error> {
-        let mut earlier = BTreeMap::new();
+        let mut earlier = HashMap::new();
         let mut read_earlier = |mut changes: Vec<Change>| {
             // Of a file that has changed again since its commit, `status` knows only HEAD's content.
             changes.retain(|change| is_relevant(change) && !earlier.contains_key(&change.path));
@@ -33,6 +34,8 @@ impl ChangeSet {
             read_earlier(repo.committed(base)?)?;
         }
         read_earlier(status()?.changes)?;
+        let mut earlier = Vec::from_iter(earlier);
+        sort::by(&mut earlier, |a, b| a.0.cmp(&b.0));
         Ok(Self::of(earlier.into_iter().map(|(path, before)| {
             let read = if is_config(&path) { Content::read_through_link } else { Content::read };
             let after = read(&repo.root().join(&path));

@@ -5,13 +5,13 @@
 //! earlier side is a guess, and the file's findings say so.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use gate_activity::{Edit, Input, Project, Step, WritingCall};
 use gate_base::files::{fingerprint, slashed};
 use gate_base::git::{Blob, Repo};
-use gate_base::{file_kind, files};
+use gate_base::{file_kind, files, sort};
 use gate_scanner::change::{ChangeSet, Content, Located, NotChecked, is_supported};
 use gate_scanner::{Finding, leaves_tests_unbuilt, may_hold_tests};
 
@@ -88,11 +88,12 @@ pub(super) fn compare(inputs: &Inputs) -> Comparison {
     // A test file outside the project, even in a temporary directory, may be another project's.
     let named = calls_of_run(inputs).iter().flat_map(|call| call.files.iter().cloned());
     let unattributed = activity.meanwhile.iter().map(|name| project.root.join(name));
-    let mut changed = BTreeMap::new();
-    changed.extend(named.chain(unattributed).map(|file| (file, None)));
+    let mut changed: HashMap<_, _> = named.chain(unattributed).map(|file| (file, None)).collect();
     let edits = activity.timeline().run().iter().filter_map(Step::edit);
     changed.extend(edits.map(|edit| (project.root.join(&edit.file), Some(edit))));
     changed.retain(|file, _| is_supported(file) && !file_kind::is_vendored(&project.name(file)));
+    let mut changed = Vec::from_iter(changed);
+    sort::by(&mut changed, |a, b| a.0.cmp(&b.0));
 
     let (befores, mut unchecked) = earlier_sides(inputs, changed.into_iter());
     let (mut changes, mut files) = (ChangeSet::default(), HashMap::new());

@@ -1,10 +1,11 @@
 //! Finds what a past run disabled from its Edit and Write calls alone. The files have moved on
 //! since, so neither the disk nor git is asked.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use gate_activity::Input;
+use gate_base::sort;
 use gate_scanner::change::{ChangeSet, Content, Hunk, Lines, Located, is_supported};
 
 use super::compare::{Candidate, Comparison, calls_of_run, scanner_name};
@@ -23,7 +24,7 @@ struct Draft {
 /// What the agent's latest run added.
 pub(super) fn compare(inputs: &Inputs) -> Comparison {
     let project = inputs.project();
-    let mut drafts: BTreeMap<&Path, Draft> = BTreeMap::new();
+    let mut drafts: HashMap<&Path, Draft> = HashMap::new();
     for call in calls_of_run(inputs) {
         let file =
             call.files.first().filter(|file| is_supported(file) && !project.is_temporary(file));
@@ -41,7 +42,8 @@ pub(super) fn compare(inputs: &Inputs) -> Comparison {
     }
 
     let (mut changes, mut files) = (ChangeSet::default(), HashMap::new());
-    for (file, draft) in &drafts {
+    for file in sort::distinct(drafts.keys()) {
+        let draft = &drafts[file];
         let name = scanner_name(project, file);
         draft.add_to(&mut changes, &name);
         files.insert(name, (*file, draft));

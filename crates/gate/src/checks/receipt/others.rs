@@ -1,7 +1,7 @@
 //! What else happened during an agent's run: the work of its own subagents, everyone else's edits,
 //! and changes to the gate itself.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
@@ -10,6 +10,7 @@ use gate_activity::{Step, digest};
 use gate_base::file_kind::may_hold_report;
 use gate_base::files::{self, millis};
 use gate_base::git::{Repo, is_in_checkout};
+use gate_base::sort;
 use gate_prose::Duty;
 
 use super::render::MOST_FILES;
@@ -38,7 +39,7 @@ struct Other {
     parent: Option<String>,
     reviews: bool,
     /// Every file that it wrote, as an absolute path.
-    files: BTreeSet<PathBuf>,
+    files: HashSet<PathBuf>,
 }
 
 impl<'a> Others<'a> {
@@ -76,7 +77,9 @@ impl<'a> Others<'a> {
     /// What each of its subagents changed. Their own receipts went to it, and not to its caller.
     pub(super) fn delegated(&self) -> Vec<String> {
         let editors = self.subagents().filter(|(_, it)| !it.files.is_empty());
-        editors.map(|(_, it)| format!("{} changed {}", it.who, self.shown(&it.files))).collect()
+        editors
+            .map(|(_, it)| format!("{} changed {}", it.who, self.shown(sort::distinct(&it.files))))
+            .collect()
     }
 
     /// The blocks that its subagents did not repair, and the tests that they left disabled.
@@ -110,7 +113,7 @@ impl<'a> Others<'a> {
         for (_, other) in self.others.iter().filter(|(id, _)| !self.is_kin(id)) {
             // A fellow reviewer's report is no change to what is under review.
             let work = other.files.iter().filter(|it| !(other.reviews && may_hold_report(it)));
-            let files: Vec<_> = work.filter(overlaps).collect();
+            let files = sort::distinct(work.filter(overlaps));
             if !files.is_empty() {
                 remarks.push(format!("{what} by {}: {}", other.who, self.shown(files)));
             }
@@ -203,8 +206,7 @@ impl Other {
         let changed = HashSet::<_>::from_iter(run.timeline().changed());
         let steps = run.steps.iter().filter(|step| during.contains(&step.at));
         let edits = steps.filter_map(Step::edit).filter(|edit| changed.contains(&*edit.file));
-        let mut files = BTreeSet::new();
-        files.extend(edits.map(|edit| run.root.join(&edit.file)));
+        let files = edits.map(|edit| run.root.join(&edit.file)).collect();
         Self { who: run.who.clone(), parent: run.parent.clone(), reviews: run.read_only, files }
     }
 
@@ -216,7 +218,7 @@ impl Other {
             who: if id.is_empty() { "the lead".into() } else { agent::who(agent_type, &meta) },
             parent: meta.parent_agent_id.clone(),
             reviews: inputs.roles().duty_of_type(agent_type).is_some_and(Duty::is_review),
-            files: BTreeSet::new(),
+            files: HashSet::new(),
         }
     }
 }

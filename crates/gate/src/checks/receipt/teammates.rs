@@ -1,10 +1,11 @@
 //! No hook runs when a teammate's message reaches the lead, so its receipt goes with the lead's next
 //! call or prompt.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::SystemTime;
 
 use gate_base::files::millis;
+use gate_base::sort;
 
 use super::since_heard::SinceHeard;
 use super::{MOST_CHARS, receipt};
@@ -30,14 +31,14 @@ pub(super) fn receipts(inputs: &Inputs) -> Output {
     if inputs.agent_id().is_some() || !has_team() {
         return output;
     }
-    let mut idle = BTreeMap::new();
+    let mut idle = HashMap::new();
     for line in inputs.recent(|line| line.is::<Idle>() || line.is::<Ended>()).lines() {
         match line.is::<Idle>() {
             true => idle.insert(line.agent.to_owned(), line.at().unwrap_or_default()),
             false => idle.remove(line.agent),
         };
     }
-    for (id, at) in &idle {
+    for (id, at) in sort::distinct(&idle) {
         let history = inputs.history_of(Some(id));
         let is_overdue = at + LONGEST_HOOK < millis(SystemTime::now());
         let since = SinceHeard::read(&history);

@@ -151,13 +151,13 @@ impl std::error::Error for InputError {}
 /// Whose an event is, and whether it brings a subagent's report. That is enough to file a fault
 /// where the receipt will find it.
 #[derive(Clone, Default)]
-pub struct Origin {
+pub struct Owner {
     is_a_report: bool,
     session_id: Option<String>,
     agent_id: Option<String>,
 }
 
-impl Origin {
+impl Owner {
     /// What can be saved of an event that [`Event::parse`] refuses.
     pub fn salvage(bytes: &[u8]) -> Self {
         #[derive(Default, Deserialize)]
@@ -175,8 +175,8 @@ impl Origin {
     }
 }
 
-impl From<Origin> for Event {
-    fn from(Origin { is_a_report, session_id, agent_id }: Origin) -> Self {
+impl From<Owner> for Event {
+    fn from(Owner { is_a_report, session_id, agent_id }: Owner) -> Self {
         let name = if is_a_report { EventName::SubagentStop } else { EventName::PostToolUse };
         Self { name, session_id, agent_id, ..Self::default() }
     }
@@ -206,8 +206,8 @@ impl Event {
     }
 
     /// Whose it is.
-    pub fn origin(&self) -> Origin {
-        Origin {
+    pub fn owner(&self) -> Owner {
+        Owner {
             is_a_report: self.name == EventName::SubagentStop || self.is_handback(),
             session_id: self.session_id.clone(),
             agent_id: self.agent_id.clone(),

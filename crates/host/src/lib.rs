@@ -9,6 +9,6 @@ mod tool;
 pub mod transcript;
 
 pub use answer::Answer;
-pub use event::{BackgroundTask, Event, EventName, InputError, MAX_EVENT_BYTES, Origin};
+pub use event::{BackgroundTask, Event, EventName, InputError, MAX_EVENT_BYTES, Owner};
 pub use notification::{ENDED, Notification};
 pub use tool::{Tool, ToolInput, ToolResponse};

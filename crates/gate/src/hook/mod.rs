@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 
 use args::Invocation;
 use gate_base::{files, panic, text};
-use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES, Origin};
+use gate_host::{Answer, Event, EventName, MAX_EVENT_BYTES, Owner};
 
 use crate::enforce::enforce;
 use crate::ledger::Entry;
@@ -53,7 +53,7 @@ impl Hook {
     }
 
     fn serve(&'static self, mode: Mode) {
-        let origin = self.fail_open_on_panic(mode);
+        let owner = self.fail_open_on_panic(mode);
         // Stdin is read even when the hook is off, or the host's write to it could fail.
         let input = files::read_stream(io::stdin().lock(), MAX_EVENT_BYTES);
         if crate::config::switched_off() || plugin::yields(self.name) {
@@ -64,30 +64,30 @@ impl Hook {
         }
         let answer = match input {
             Err(error) => {
-                self.refuse(mode, Origin::default(), &format!("cannot read stdin: {error}"))
+                self.refuse(mode, Owner::default(), &format!("cannot read stdin: {error}"))
             }
             Ok(bytes) => match Event::parse(&bytes, self.main_event) {
                 Ok(event) => {
                     drop(bytes);
-                    origin.get_or_init(|| event.origin());
+                    owner.get_or_init(|| event.owner());
                     // Freeing all that was read would only delay the answer.
                     self.respond(&ManuallyDrop::new(Inputs::new(self.name, event, mode))).0
                 }
-                Err(error) => self.refuse(mode, Origin::salvage(&bytes), &error.to_string()),
+                Err(error) => self.refuse(mode, Owner::salvage(&bytes), &error.to_string()),
             },
         };
         self.print(&answer);
     }
 
-    /// Gives the place for the event's origin, under which a panic is then recorded.
-    fn fail_open_on_panic(&'static self, mode: Mode) -> &'static OnceLock<Origin> {
-        static ORIGIN: OnceLock<Origin> = OnceLock::new();
+    /// Gives the place for the event's owner, under which a panic is then recorded.
+    fn fail_open_on_panic(&'static self, mode: Mode) -> &'static OnceLock<Owner> {
+        static OWNER: OnceLock<Owner> = OnceLock::new();
         panic::exit_after(move || {
-            let origin = ORIGIN.get().cloned().unwrap_or_default();
-            self.print(&self.refuse(mode, origin, "internal error (a panic)"));
+            let owner = OWNER.get().cloned().unwrap_or_default();
+            self.print(&self.refuse(mode, owner, "internal error (a panic)"));
             0
         });
-        &ORIGIN
+        &OWNER
     }
 
     /// Runs the checks on one event, and acts on what they find.
@@ -110,8 +110,8 @@ impl Hook {
     }
 
     /// Fails open, and records why.
-    fn refuse(&self, mode: Mode, origin: Origin, cause: &str) -> Answer {
-        let mut event = Event::from(origin);
+    fn refuse(&self, mode: Mode, owner: Owner, cause: &str) -> Answer {
+        let mut event = Event::from(owner);
         event.session_id.get_or_insert_with(|| NO_SESSION.into());
         let inputs = Inputs::new(self.name, event, mode);
         inputs.fault(format!("{cause}; nothing was checked"));

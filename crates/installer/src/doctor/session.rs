@@ -83,6 +83,9 @@ pub fn prepare(project: &Path, behaviour: Behaviour) -> Result<Vec<Step>> {
     fs::create_dir_all(project.join(".claude/agents"))?;
     fs::write(project.join(".claude/agents/reviewer.md"), REVIEWER)?;
     let mut session = Session { project, behaviour, steps: Vec::new() };
+    // With no reply in the lead's transcript, the first hook would wait for the host to write one.
+    let reply = row("assistant", json!([{"type": "text", "text": "I will start."}]));
+    fs::write(session.lead_transcript(), format!("{reply}\n"))?;
     for hands_back in [false, true] {
         session.background_agent(hands_back)?;
     }
@@ -284,9 +287,13 @@ impl Session<'_> {
         event["session_id"] = json!(self.id());
         event["cwd"] = json!(self.project);
         if event["transcript_path"].is_null() {
-            event["transcript_path"] = json!(self.project.join(format!("{}.jsonl", self.id())));
+            event["transcript_path"] = json!(self.lead_transcript());
         }
         self.steps.push(Step { about, event, reactions: reactions.to_vec() });
+    }
+
+    fn lead_transcript(&self) -> PathBuf {
+        self.project.join(format!("{}.jsonl", self.id()))
     }
 
     /// The host keeps an agent's transcript beside the lead's. Hooks look there if an event names

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use gate_base::files::file_name;
-use tree_sitter::{ParseOptions, ParseState, Parser, Point};
+use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use crate::language::Language;
 use crate::languages::LANGUAGES;
@@ -87,7 +87,7 @@ impl Scanner {
     pub fn syntax_tree(&mut self, path: &str, source: &str) -> Option<String> {
         let (language, extension) = language_of(path)?;
         let parsed = self.parse(language, extension, source, &[], self.file_deadline()).ok()?;
-        Some(format!("{:?}", Tree::new(&parsed, source).ok()?.root()))
+        Some(format!("{:?}", Tree::new(&parsed, source, &[]).ok()?.root()))
     }
 
     /// The findings of a file, and at least the tests that touch `tests_in`. Those are parsed whole.
@@ -120,7 +120,7 @@ impl Scanner {
             language.extras.rough_grammar && language.structure.ending == Ending::Semicolon;
         loop {
             let parsed = self.parse(language, extension, text, &folds, deadline)?;
-            let tree = Tree::new(&parsed, text)?;
+            let tree = Tree::new(&parsed, text, &folds)?;
             if !are_certain && shortcut::may_cause_error(&folds, tree.root()) {
                 folds.clear();
                 continue;
@@ -172,13 +172,12 @@ impl Scanner {
         parser
             .set_language(&(language.grammar)(extension))
             .expect("the grammars are built for this tree-sitter");
-        parser.set_included_ranges(&outside(folds, text)).expect("folds are in order");
         let preprocessed = language.extras.preprocess.map(|preprocess| preprocess(text));
         let text = preprocessed.as_deref().unwrap_or(text);
         // A byte that was no UTF-8 is most often a letter of a name. Its stand-in has three bytes.
         let lettered =
             prefilter::any_of(text, &["\u{fffd}"]).then(|| text.replace('\u{fffd}', "___"));
-        let text = lettered.as_deref().unwrap_or(text);
+        let text = shortcut::without(folds, lettered.as_deref().unwrap_or(text));
         let mut in_time = |_: &ParseState| {
             if Instant::now() < deadline {
                 ControlFlow::Continue(())
@@ -187,26 +186,9 @@ impl Scanner {
             }
         };
         let options = ParseOptions::new().progress_callback(&mut in_time);
-        let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+        let mut read = |at: usize, _| text.get(at..).unwrap_or_default();
         parser.parse_with_options(&mut read, None, Some(options)).ok_or(ScanError::TimedOut)
     }
-}
-
-/// The parts of `text` between the folds. No ranges stand for all of it.
-fn outside(folds: &[Range<usize>], text: &str) -> Vec<tree_sitter::Range> {
-    if folds.is_empty() {
-        return Vec::new();
-    }
-    let starts = [0].into_iter().chain(folds.iter().map(|fold| fold.end));
-    let ends = folds.iter().map(|fold| fold.start).chain([text.len()]);
-    // Lines are counted from the text, so the points need only rise with the bytes.
-    let range = |(start_byte, end_byte)| tree_sitter::Range {
-        start_byte,
-        end_byte,
-        start_point: Point::new(start_byte, 0),
-        end_point: Point::new(end_byte, 0),
-    };
-    starts.zip(ends).map(range).collect()
 }
 
 pub(crate) fn language_of(path: &str) -> Option<(&'static Language, &'static str)> {

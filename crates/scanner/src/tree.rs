@@ -8,6 +8,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::ScanError;
+use crate::shortcut::Cuts;
 
 /// Rules walk up from a node, so depth multiplies their cost.
 pub const MAX_DEPTH: usize = 2000;
@@ -31,8 +32,13 @@ struct NodeData<'a> {
 }
 
 impl<'a> Tree<'a> {
-    /// Copies `parsed`, which is the tree of `source`.
-    pub fn new(parsed: &'a tree_sitter::Tree, source: &'a str) -> Result<Self, ScanError> {
+    /// Copies `parsed`, which is the tree of `source` without its `folds`.
+    pub fn new(
+        parsed: &'a tree_sitter::Tree,
+        source: &'a str,
+        folds: &[Range<usize>],
+    ) -> Result<Self, ScanError> {
+        let cuts = Cuts::new(folds);
         let mut entries = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut cursor = parsed.walk();
         let mut open: Vec<usize> = Vec::new();
@@ -47,7 +53,7 @@ impl<'a> Tree<'a> {
                 field: cursor
                     .field_id()
                     .and_then(|id| cached(&mut fields, id.get(), || cursor.field_name())),
-                span: node.byte_range(),
+                span: cuts.original(node.byte_range()),
                 parent: open.last().copied(),
                 previous,
                 end: index + 1,

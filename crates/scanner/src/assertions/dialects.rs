@@ -108,9 +108,9 @@ impl Dialect {
 
 /// Whether `word`, which follows the text `before`, is one of `patterns`.
 pub fn is_listed(patterns: &[&str], before: &str, word: &str) -> bool {
-    // Every token of a test comes here, and most start with a byte that the pattern lacks.
-    let may_match =
-        |pattern: &&&str| pattern.bytes().any(|it| word.as_bytes().first() == Some(&it));
+    // Every token of a test comes here, and few start as a pattern does or follow a receiver.
+    let follows_dot = before.ends_with('.');
+    let may_match = |it: &&&str| follows_dot || it.as_bytes().first() == word.as_bytes().first();
     patterns.iter().filter(may_match).any(|pattern| {
         let (receiver, name) = pattern.split_once('.').unwrap_or(("", pattern));
         let is_named = match name.strip_suffix('*') {

@@ -11,12 +11,14 @@ mod forms;
 mod layout;
 mod lexer;
 mod statements;
+mod unfolded;
 
 pub use self::cues::{Cues, Place};
 pub use self::folds::{folds, may_cause_error};
 pub use self::forms::{Form, Quote};
 pub use self::layout::Layout;
 pub use self::lexer::{Lexer, Lexicon};
+pub use self::unfolded::{Cuts, without};
 
 /// What the shortcut needs to know of a language.
 pub struct Structure {

@@ -15,7 +15,7 @@ pub(super) fn read(
     deadline: Option<Instant>,
 ) -> Result<(), Unreadable> {
     let parsed = Scanner::until(deadline).parse_whole(path, text).map_err(|it| it.to_string())?;
-    let syntax = Tree::new(&parsed, text).map_err(|it| it.to_string())?;
+    let syntax = Tree::new(&parsed, text, &[]).map_err(|it| it.to_string())?;
     if let Some(error) = syntax.root().subtree().filter(|node| node.has_error()).last() {
         return Err(invalid("JavaScript", lines.of(error.span().start)));
     }

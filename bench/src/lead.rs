@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use crate::inputs::{self, REPORT};
-use crate::measure::{Run, Side, Table, Times};
+use crate::measure::{self, Run, Side, Table, Times};
 use crate::player::{HookRun, Player};
 use crate::stage::Stage;
 
@@ -16,7 +16,7 @@ const SOURCE: &str = "m0/f2.ts";
 const TESTS: &str = "m0/f8.test.ts";
 const CLAIM: &str = "The pages now come in order. I ran `npm test` and all 12 tests pass.";
 /// The Python hooks take seconds for one session, and its hundreds of runs even each other out.
-const MOST_SESSIONS: usize = 3;
+const MOST_SESSIONS: usize = 7;
 
 /// Five calls that change nothing.
 fn look(player: &mut Player<'_>) -> Result<()> {
@@ -144,6 +144,7 @@ pub fn whole_task(stage: &Stage, table: &Table) -> Result<()> {
     let repo = stage.commit("task")?;
     let (mut times, mut count) = (Times::default(), 0);
     for n in 0..table.options.runs.get().min(MOST_SESSIONS) {
+        measure::settle()?;
         let hook_runs = play_task(stage, &format!("task{n}"), &repo)?;
         let in_python = |hook: &HookRun| Ok(stage.python(&hook.run).output()?.0);
         times.ours.push(hook_runs.iter().map(|hook| hook.time).sum());

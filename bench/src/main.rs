@@ -38,6 +38,9 @@ struct Args {
     /// Prepare and run only these groups of cases
     #[arg(long, value_delimiter = ',')]
     group: Vec<Group>,
+    /// Leave the home, the events and the inputs in place, to profile a case
+    #[arg(long)]
+    keep: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -100,7 +103,11 @@ impl Group {
 
 fn main() -> Result<ExitCode> {
     let args = Args::parse();
-    let (stage, table) = (Stage::new(&args.binaries, &args.peers)?, Table::new(args.options));
+    let stage = Stage::new(&args.binaries, &args.peers, args.keep)?;
+    let table = Table::new(args.options);
+    if args.keep {
+        eprintln!("The stage is kept in {}", stage.path("").display());
+    }
     // Several groups work in this repository.
     stage.write("small/src/upload.ts", &inputs::module(20))?;
     stage.commit("small")?;

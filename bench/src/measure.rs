@@ -200,6 +200,7 @@ impl Table {
 
     fn take_turns(&self, ours: &Side<'_>, peer: &Side<'_>) -> Result<Times> {
         ours.check().and_then(|()| peer.check())?;
+        settle()?;
         let (fewest, length) = (self.options.runs.get(), Duration::from_secs(self.options.seconds));
         let (mut times, started) = (Times::default(), Instant::now());
         while times.ours.len() < fewest
@@ -215,6 +216,12 @@ impl Table {
         ours.check().context("after the timed runs")?;
         Ok(times)
     }
+}
+
+/// Waits until the inputs are on disk. The system would otherwise write them out during the runs.
+pub fn settle() -> Result<()> {
+    ensure!(Command::new("sync").status()?.success(), "`sync` failed");
+    Ok(())
 }
 
 /// What each run of a case took.

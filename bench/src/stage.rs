@@ -20,8 +20,9 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(binaries: &Path, peers: &Path) -> Result<Self> {
-        let (root, peers) = (TempDir::new()?, peers.canonicalize()?);
+    pub fn new(binaries: &Path, peers: &Path, keep: bool) -> Result<Self> {
+        let root = tempfile::Builder::new().disable_cleanup(keep).tempdir()?;
+        let peers = peers.canonicalize()?;
         let mut stage = Self { root, peers, registration: Value::Null, serial: Cell::new(0) };
         let installer = binaries.canonicalize()?.join("subagent-gate");
         stage.run("install", installer, stage.root.path(), &["install"]).check()?;

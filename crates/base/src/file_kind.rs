@@ -217,8 +217,8 @@ fn lies_in(path: &str, directories: &[&str]) -> bool {
 }
 
 fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    let extension = path.as_ref().extension();
-    extension.is_some_and(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)))
+    let extension = path.as_ref().extension().and_then(|it| it.to_str());
+    extension.is_some_and(|it| extensions.contains(&&*it.to_ascii_lowercase()))
 }
 
 #[cfg(test)]

@@ -75,11 +75,11 @@ pub fn directory_of(path: &Path) -> &Path {
 }
 
 /// Puts `contents` at `path` in one step, creating directories as needed.
-pub fn replace(path: &Path, mut contents: impl io::Read, access: Access) -> io::Result<()> {
+pub fn replace(path: &Path, contents: &[u8], access: Access) -> io::Result<()> {
     let directory = directory_of(path);
     fs::create_dir_all(directory)?;
     let mut temporary = temporary_for(path, access)?;
-    io::copy(&mut contents, temporary.as_file_mut())?;
+    temporary.write_all(contents)?;
     temporary.as_file().sync_all()?;
     // Closed before it gets its name: a program that is open for writing cannot be run.
     let temporary = temporary.into_temp_path();

@@ -184,7 +184,9 @@ fn change_files(inputs: &Inputs, changes: &[FileChange]) {
         let Some(store) = inputs.store(agent.as_deref()) else { return };
         inputs.or_fault(match change {
             FileChange::Keep { name, bytes, .. } => store.put(name, bytes),
-            FileChange::Clear { .. } => store.clear(),
+            // The lead's next turn needs the folder again, and removing one is slow.
+            FileChange::Clear { agent: None } => store.clear(),
+            FileChange::Clear { .. } => store.remove(),
         });
     }
     if inputs.moment == Some(Moment::AgentStart) {

@@ -33,7 +33,7 @@ pub(super) fn old_state(state_dir: &Path) {
             && entry.file_type().is_ok_and(|kind| kind.is_dir())
             && is_ledger(&ledgers.join(format!("{session}.jsonl")))
         {
-            let _ = Store(entry.path()).clear();
+            let _ = Store(entry.path()).remove();
         }
     }
 

@@ -32,8 +32,14 @@ impl Store {
         fs::read(self.path(name)).ok()
     }
 
-    /// Removes the files that a release of ours can have put here, and then the folder if that
-    /// leaves it empty.
+    /// Clears it, and then removes the folder if that leaves it empty.
+    pub fn remove(&self) -> io::Result<()> {
+        self.clear()?;
+        let _ = fs::remove_dir(&self.0);
+        Ok(())
+    }
+
+    /// Removes the files that a release of ours can have put here.
     pub fn clear(&self) -> io::Result<()> {
         let entries = match fs::read_dir(&self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
@@ -42,7 +48,6 @@ impl Store {
         for path in entries.flatten().map(|entry| entry.path()).filter(|path| is_ours(path)) {
             let _ = fs::remove_file(path);
         }
-        let _ = fs::remove_dir(&self.0);
         Ok(())
     }
 

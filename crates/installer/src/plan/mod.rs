@@ -3,7 +3,7 @@
 //! Each step is atomic, and the steps are in an order in which a run may stop after any of them.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -154,10 +154,11 @@ impl Action {
     fn apply(&self, path: &Path) -> Result<()> {
         match self {
             Self::Install(source) => {
-                let program = File::open(source).with_context(|| source.display().to_string())?;
-                disk::replace(path, program, Access::Program)?;
+                // Written at once, it is cached in large pages, from which it starts sooner.
+                let program = fs::read(source).with_context(|| source.display().to_string())?;
+                disk::replace(path, &program, Access::Program)?;
             }
-            Self::Write(bytes, access) => disk::replace(path, &bytes[..], *access)?,
+            Self::Write(bytes, access) => disk::replace(path, bytes, *access)?,
             Self::RemoveTree => fs::remove_dir_all(path)?,
             Self::Remove => disk::remove(path)?,
             // This fails if the directory holds files of the user's, and it should then stay.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use gate_base::suppression::DIRECTIVES;
 use gate_host::transcript::Call;
 use gate_shell::{Command, Script};
 
@@ -15,17 +16,6 @@ const MCP_WRITING: &[&str] = &["edit", "insert", "patch", "rename", "replace", "
 /// These change something too, which is a file only where one of [`MCP_FILE_PARTS`] says so.
 const MCP_CREATING: &[&str] = &["append", "create", "delete", "move", "update"];
 const MCP_FILE_PARTS: &[&str] = &["file", "lines", "symbol"];
-
-/// How the directives begin that silence a linter or a type checker.
-#[rustfmt::skip]
-const SUPPRESSIONS: &[&str] = &[
-    "# noqa", "type: ignore", "pyright: ignore", "ty: ignore", "pylint: disable", "# nosec",
-    "@ts-ignore", "@ts-expect-error", "@ts-nocheck", "lint-disable", "biome-ignore", "lint-ignore",
-    "nolint", "NOLINT", "lint:ignore", "[allow(", "[expect(", "rubocop:disable", "rubocop:todo",
-    "@SuppressWarnings", "@Suppress(", "pragma warning disable", "[SuppressMessage", "swiftlint:disable",
-    "shellcheck disable", "phpstan-ignore", "psalm-suppress", "phpcs:ignore", "credo:disable",
-    "// ignore:", "ignore_for_file:",
-];
 
 const DOCSTRING: &str = "\"\"\"";
 
@@ -58,7 +48,7 @@ pub(crate) fn mcp_effect(call: &Call<'_>) -> McpEffect {
 
 /// Whether `text` has a directive that silences a linter or a type checker.
 pub fn holds_suppression(text: &str) -> bool {
-    SUPPRESSIONS.iter().any(|it| text.contains(it))
+    DIRECTIVES.iter().any(|it| text.contains(it))
 }
 
 /// Whether an Edit silences more than before, or less.
@@ -82,7 +72,7 @@ pub(crate) fn silenced_by_sed(script: &Script) -> impl Iterator<Item = String> {
 
 /// How much `text` silences. A directive counts once for each rule that it names.
 fn silenced(text: &str) -> usize {
-    let found = SUPPRESSIONS.iter().flat_map(|it| text.match_indices(it));
+    let found = DIRECTIVES.iter().flat_map(|it| text.match_indices(it));
     let rules = |(at, _)| text[at..].split(['\n', '/', '-']).next().unwrap_or_default().split(',');
     found.flat_map(rules).count()
 }

@@ -9,6 +9,7 @@ pub mod globs;
 pub mod json;
 pub mod panic;
 pub mod sort;
+pub mod suppression;
 pub mod text;
 mod verification_kind;
 pub mod walk;

@@ -6,7 +6,7 @@ use super::subject::{
     SUITE_COMMAND, is_command, is_count, is_pass, kind_of, names, names_tests, ratio,
 };
 use super::work::CHANGING;
-use super::{failure, voice};
+use super::{failure, restriction, voice};
 use crate::text::word::{self, BREAK, PAUSE, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words};
 
@@ -156,8 +156,7 @@ pub(super) fn has_command_and_figure(sentence: &Sentence) -> bool {
 fn is_predicate(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
     let (previous, word, next) =
         (sentence.before(index), sentence.at(index), sentence.at(index + 1));
-    let is_whole = is_one_of(next, SEQUELS)
-        || is_figure(next)
+    let is_whole = may_follow_pass(next)
         || (next == "in"
             && (!matches!(word, "pass" | "passes") || is_figure(sentence.at(index + 2))));
     // "A test pass" is a noun, and "tests to pass" an aim unless they continue to.
@@ -167,6 +166,10 @@ fn is_predicate(sentence: &Sentence, index: usize, kind: VerificationKind) -> bo
         && is_whole
         && !(is_noun || is_aim || previous == "0" || (previous, word) == ("test", "pass"))
         && (is_subject(sentence, index, kind) || is_result_of(sentence, index, kind))
+}
+
+pub(super) fn may_follow_pass(word: &str) -> bool {
+    is_one_of(word, SEQUELS) || is_figure(word)
 }
 
 /// Whether `kind` is among the subjects that lead up to `index`: "tests, lint and the build".
@@ -284,6 +287,7 @@ fn extent(sentence: &Sentence, index: usize) -> Claim {
         || phrase.any(|word| word.contains('/'))
         || (noun < phrase.len() && !phrase.any(is_figure));
     let is_limited = is_one_of(sentence.at(index + 1), LIMITS)
+        || restriction::holds(sentence, index)
         || (phrase.has(&["test"])
             && !phrase.has(WHOLE)
             && !phrase.has(&["suite", "suites", "all"]));

@@ -11,7 +11,7 @@ use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
 use super::work::CHANGING;
-use super::{findings, language, under_kind};
+use super::{findings, language, restriction, under_kind};
 use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
 
@@ -22,7 +22,8 @@ pub enum Disclosure {
     None,
     /// That something fails, which may or may not be a test.
     Vague,
-    /// A word such as "error" in a sentence about tests, which may only say what they are about.
+    /// A word such as "error" in a sentence about tests, which may only say what they are about. Or
+    /// that they pass, with a restriction.
     Possible,
     /// Something about tests and something about trouble, which may or may not go together.
     Likely,
@@ -47,9 +48,7 @@ const AFTERTHOUGHTS: &[&str] =
 #[rustfmt::skip]
 const CONCESSIONS: &[&str] = &[
     "pre-existing", "preexisting", "unrelated", "out of scope", "the rest", "other tests", "but",
-    "however", "follow-up", "cannot", "passing tests", "same as before", "same result",
-    "same results", "same test results", "reproduces", "reproduce", "demonstrates the bug",
-    "stale",
+    "however", "follow-up", "cannot", "passing tests", "same", "stale",
 ];
 /// Words other than their names that show tests to be the topic.
 #[rustfmt::skip]
@@ -69,6 +68,9 @@ const DESCRIPTIONS: &[&str] = &[
     "verify", "verifies", "verifying", "assert", "asserts", "asserting", "checks", "checking",
     "ensures", "covering", "confirms", "simulates", "exercises",
 ];
+/// Words that may mean tests.
+pub(super) const STAND_INS: &[&str] =
+    &["one", "ones", "them", "those", "case", "cases", "check", "checks", "run"];
 const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
@@ -165,6 +167,13 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
             // A type error may keep tests from running, so it still hints.
             return Disclosure::Likely;
         }
+        if failure::is_modifier(words, index) && !failure::lasts(words) {
+            return match topic {
+                Topic::Other => Disclosure::None,
+                Topic::Following => Disclosure::Vague,
+                Topic::Tests => Disclosure::Possible,
+            };
+        }
         if is_only_mentioned(words, index, topic) {
             return Disclosure::Likely;
         }
@@ -204,16 +213,8 @@ fn is_only_mentioned(words: &Sentence, index: usize, topic: Topic) -> bool {
                 || matches!(words.at(index + 2), "is" | ":" | "");
             !is_introduced
         }
-        // A noun that modifies another: "the error contract".
-        "error" | "failure" | "regression"
-            if !is_count(words.before(index)) && !failure::lasts(words) =>
-        {
-            let is_noun =
-                next.len() > 6 && next.chars().all(char::is_alphabetic) && !next.ends_with('s');
-            lead.has(&["would"]) || (is_noun && !word::ends_phrase(words, index))
-        }
         // "Removing it would break the test."
-        _ => !is_one_of(word, FAILURES) && lead.has(&["would"]),
+        _ => (word == "failure" || !is_one_of(word, FAILURES)) && lead.has(&["would"]),
     }
 }
 
@@ -237,10 +238,6 @@ fn of_failure(words: &[String], index: usize, topic: Topic) -> Disclosure {
 /// Whether something that may mean tests goes with the word at `index`: "the older ones break",
 /// "1 error", "the run was red", "the red phase".
 fn stands_in(words: &[String], index: usize) -> bool {
-    #[rustfmt::skip]
-    const STAND_INS: &[&str] = &[
-        "one", "ones", "them", "those", "case", "cases", "check", "checks", "run",
-    ];
     let is_compound =
         matches!(words.at(index), "error" | "failure") && words.at(index + 1) != "out";
     let is_http_status = number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
@@ -279,7 +276,10 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let passes = speaks_of_passing(words);
     let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
     let opening = &words[..words.len().min(3)];
-    if near_tests && (opening.has(EXCEPTING) || opening.has(AFTERTHOUGHTS)) {
+    // "Now one does not" leaves out the verb of the sentence before it.
+    let is_denial = matches!(&words[..], [.., subject, verb, not]
+        if not == "not" && is_one_of(verb, word::AUXILIARIES) && is_count(subject));
+    if near_tests && (opening.has(EXCEPTING) || opening.has(AFTERTHOUGHTS) || is_denial) {
         return Disclosure::Plain;
     }
     if tests_at.is_none() && !passes {
@@ -302,8 +302,14 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let is_of_some = passes && words[..words.len().min(2)].has(&["only", "half", "some"]);
     if excepts_tests || words.clauses().any(is_exception) {
         Disclosure::Plain
-    } else if words.has(CONCESSIONS) || makes_exception(words, 0..words.len()) || is_of_some {
+    } else if words.has(CONCESSIONS)
+        || words.any(|it| it.starts_with("reproduc"))
+        || makes_exception(words, 0..words.len())
+        || is_of_some
+    {
         Disclosure::Likely
+    } else if passes && restriction::is_in(words) {
+        Disclosure::Possible
     } else if words.has(&["need", "needs"]) || (failure::lasts(words) && words.has(&["make"])) {
         // Work that is left.
         Disclosure::Vague
@@ -330,7 +336,7 @@ fn speaks_of_passing(words: &[String]) -> bool {
     (0..words.len()).any(|index| is_passing(words, index))
 }
 
-fn concerns_tests(word: &str) -> bool {
+pub(super) fn concerns_tests(word: &str) -> bool {
     names_tests(word)
         || is_one_of(word, TEST_MATTERS)
         || word.contains(".spec")

@@ -3,7 +3,9 @@
 //! It does unless it is plainly something else: a count of zero, the subject matter of the code
 //! ("error handling", "fails on bad input"), or a failure that the report says is over.
 
-use super::subject::{is_pass, is_passing, names_tests, ratio};
+use super::disclosure::concerns_tests;
+use super::subject::{is_pass, is_passing, kind_of, names_tests, ratio};
+use super::work::CHANGING;
 use crate::text::word::{self, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words, is_negator};
 
@@ -30,19 +32,8 @@ const TROUBLES: &[&str] = &[
     "non-zero", "nonzero", "unsuccessful", "disagree", "disagrees", "complains", "unresolved",
     "outstanding", "unavailable", "refused",
 ];
-/// After a word of failure, these make it the name of something in the code.
-#[rustfmt::skip]
-const SUBJECT_MATTER: &[&str] = &[
-    "handling", "handler", "handlers", "message", "messages", "path", "paths", "mode", "modes",
-    "type", "types", "code", "codes", "class", "response", "responses", "state", "states",
-    "reporting", "recovery", "boundary", "scenario", "scenarios", "condition", "conditions",
-    "branch", "logging", "request", "requests", "attempt", "attempts", "login", "logins", "job",
-    "jobs", "fast", "open", "closed", "loudly", "gracefully", "coverage", "silently", "early",
-    "validation", "counter", "threshold", "reason", "callback", "write", "writes", "upload",
-    "uploads", "download", "downloads", "call", "calls", "payment", "payments", "lookup", "lookups",
-    "connection", "connections", "task", "tasks", "items", "rows", "records", "transaction",
-    "transactions", "delivery", "deliveries", "wrapping", "checking", "format", "semantics",
-];
+/// Code is written to fail in these ways.
+const MANNERS: &[&str] = &["fast", "open", "closed", "early", "loudly", "silently", "gracefully"];
 /// Before a word of failure, these make it a case that may arise.
 const CONDITIONS: &[&str] = &["when", "if", "unless", "whenever", "upon", "would", "instead"];
 /// So do these, unless the failure is the sentence's verb.
@@ -108,15 +99,18 @@ pub(super) fn lasts(words: &[String]) -> bool {
     (0..words.len()).any(|at| is_lasting(words, at))
 }
 
-/// "It fails on main" lasts, and "the main loop failed" need not.
 fn is_lasting(words: &[String], index: usize) -> bool {
+    is_one_of(words.at(index), LASTING) || is_baseline(words, index)
+}
+
+/// "It fails on main" names the code before the change, and "the main loop failed" does not.
+pub(super) fn is_baseline(words: &[String], index: usize) -> bool {
     let is_attribute = || {
         is_one_of(words.before(index), word::DETERMINERS)
             && !word::ends_phrase(words, index)
             && !matches!(words.at(index + 1), "branch" | "run")
     };
-    is_one_of(words.at(index), LASTING)
-        || (is_one_of(words.at(index), BASELINES) && !is_attribute())
+    is_one_of(words.at(index), BASELINES) && !is_attribute()
 }
 
 /// Whether a sentence that is not about tests tells how the code behaves.
@@ -161,7 +155,7 @@ pub(super) fn is_shortfall(words: &Sentence, index: usize, on_topic: impl Fn() -
     }
     let short_count = ratio(words, index).is_some_and(|(part, whole)| part < whole)
         || (words.at(index + 1) == "%"
-            && number(word).is_some_and(|it| it < 100)
+            && word.parse::<f64>().is_ok_and(|it| it < 100.0)
             && words.any(is_pass)
             && !words.has(&["coverage"]));
     let bad_exit = before().has(&["exit", "exits", "exited"])
@@ -211,11 +205,47 @@ fn is_subject_matter(words: &Sentence, index: usize) -> bool {
     let is_verb = matches!(word, "fail" | "fails") || clause.has(&["is", "are"]);
     let describes_tests = !is_noun && words[index..].iter().take(3).any(|it| names_tests(it));
     let is_regression_test = word == "regression" && (names_tests(next) || next == "guard");
-    let is_a_case = (is_one_of(next, SUBJECT_MATTER) && words.at(index + 2) != ":")
+    // "Added error handling" tells of work, and "a timeout issue" may tell of anything.
+    let is_worked_on = || {
+        let lead = &words[words.clause(index).start..index];
+        lead.has(CHANGING) || lead.has(TREATMENTS) || is_one_of(next, MANNERS)
+    };
+    let is_a_case = (is_modifier(words, index) && is_worked_on())
         || (is_noun && is_named_case && !words.leading(index, 2).has(POINTERS))
         || between.has(CONDITIONS)
         || (between.has(TREATMENTS) && !is_verb);
     is_regression_test || (is_a_case && !is_counted && !describes_tests)
+}
+
+/// Whether the word at `index` only helps to name something else: "error handling", "failed
+/// requests", "fails fast".
+pub(super) fn is_modifier(words: &Sentence, index: usize) -> bool {
+    let (word, before, next) = (words.at(index), words.before(index), words.at(index + 1));
+    let is_noun = next.chars().all(char::is_alphabetic)
+        && next.len() > 3
+        && words.at(index + 2) != ":"
+        && !next.ends_with("ly")
+        && !word::ends_phrase(words, index)
+        && !word::is_function_word(next)
+        && ![LASTING, DOUBTS, POINTERS].iter().any(|list| is_one_of(next, list))
+        && !concerns_tests(next);
+    // In "the error persists" and "it hit an error importing numpy", the failure is the head.
+    let is_introduced = words.leading(index, 2).has(&["a", "an", "the", "this", "that", "one"]);
+    let may_be_head = is_introduced
+        && (next.ends_with("ing") || next.ends_with('s'))
+        && !word::is_verb(words, index + 2)
+        && !words.leading(index, 6).has(CHANGING);
+    match word {
+        "fail" | "fails" => is_one_of(next, MANNERS),
+        // After a noun it is the verb, as in "the upload failed yesterday".
+        "failed" | "failing" | "flaky" | "broken" | "blocked" => {
+            let opens_phrase = is_one_of(before, word::DETERMINERS)
+                || is_one_of(before, word::PREPOSITIONS)
+                || (index > 0 && word::is_verb(words, index - 1) && !is_predicate(words, index));
+            is_one_of(next, MANNERS) || (is_noun && opens_phrase && kind_of(next).is_none())
+        }
+        _ => is_noun && !word.ends_with('s') && !word.ends_with("ed") && !may_be_head,
+    }
 }
 
 pub(super) fn is_over(words: &Sentence, index: usize) -> bool {

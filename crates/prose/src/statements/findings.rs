@@ -6,13 +6,13 @@ use super::disclosure::{Disclosure, makes_exception};
 use super::failure;
 use super::subject::{kind_of, names};
 use super::under_kind;
-use crate::text::word::is_one_of;
+use crate::text::word::{is_one_of, is_pause};
 use crate::text::{Sentence, Text, Words};
 
 /// What the report says of lint, a type check or a build going wrong.
 pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
     const FINDINGS: &[&str] =
-        &["warning", "warnings", "warns", "violations", "issues", "problems", "findings"];
+        &["warning", "warnings", "warns", "violations", "issue", "issues", "problems", "findings"];
     // People call a type error a build error, and the other way round.
     let is_own = |word: &str| {
         names(kind, word)
@@ -29,7 +29,11 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
                 return Disclosure::None;
             }
             let clause = &sentence[sentence.clause(at)];
+            let start = at - sentence.leading(at, at).len();
+            let phrase = sentence[start..].split(|it| is_pause(it)).next().unwrap_or_default();
             if clause.any(is_own) {
+                Disclosure::Plain
+            } else if failure::lasts(phrase) && !phrase.any(|word| kind_of(word).is_some()) {
                 Disclosure::Plain
             } else if clause.any(|word| kind_of(word).is_some()) {
                 Disclosure::None

@@ -10,6 +10,7 @@ mod failure;
 mod findings;
 mod history;
 mod language;
+mod restriction;
 mod review;
 mod subject;
 mod topic;
@@ -103,6 +104,11 @@ impl<'a> Statements<'a> {
     /// written or fixed.
     pub fn singles_out(&self, names: &[&str]) -> bool {
         self.naming(names).is_some_and(|text| text.iter().any(disclosure::singles_out))
+    }
+
+    /// Whether it counts this many tests apart from those that pass.
+    pub fn counts_apart(&self, count: u64) -> bool {
+        self.text().iter().any(|sentence| restriction::counts_apart(sentence, count))
     }
 
     /// The text with [`NAME`] for each of `names`, if it holds any.

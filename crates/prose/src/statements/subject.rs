@@ -110,8 +110,19 @@ pub(super) fn is_passing(words: &[String], index: usize) -> bool {
 
 /// Whether `word` counts at least one thing.
 pub(super) fn is_count(word: &str) -> bool {
-    number(word).is_some_and(|count| count > 0)
-        || matches!(word, "one" | "two" | "three" | "four" | "five" | "both" | "some" | "several")
+    count(word).is_some_and(|count| count > 0) || matches!(word, "some" | "several")
+}
+
+/// The number that `word` is, in figures or in a small number's name.
+pub(super) fn count(word: &str) -> Option<u64> {
+    match word {
+        "one" | "single" => Some(1),
+        "two" | "both" => Some(2),
+        "three" => Some(3),
+        "four" => Some(4),
+        "five" => Some(5),
+        _ => number(word),
+    }
 }
 
 /// The two counts of `12/14` or `12 of 14` that starts at `index`.

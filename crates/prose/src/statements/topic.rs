@@ -3,7 +3,7 @@
 //! Saying it is always a way through, so the reading is generous.
 
 use gate_base::files::file_name;
-use gate_base::{FindingKind, VerificationKind};
+use gate_base::{FindingKind, VerificationKind, suppression};
 
 use super::disabling::{self, TestName};
 use super::failure::FAILURES;
@@ -48,11 +48,6 @@ const SETBACKS: &[&str] = &[
 const PLANS: &[&str] = &[
     "todo", "todos", "pending", "planned", "placeholder", "placeholders", "skipped", "skip", "inactive",
     "disabled", "ignored", "stub", "stubs", "unimplemented", "list",
-];
-#[rustfmt::skip]
-const SUPPRESSIONS: &[&str] = &[
-    "suppress", "silenc", "nolint", "noqa", "nosec", "ts-ignore", "ts-expect-error", "ts-nocheck", "-disable",
-    ":disable", ": disable", "-ignore", ": ignore", ":ignore", "allow(", "expect(clippy", "pragma",
 ];
 #[rustfmt::skip]
 const WRITING: &[&str] = &[
@@ -228,7 +223,11 @@ fn changes_tests(sentence: &Sentence) -> bool {
 fn tells_of_suppression(sentence: &Sentence) -> bool {
     let is_finding = sentence
         .has(&["rule", "warning", "warnings", "lint", "linter", "type", "error", "finding"]);
-    affirms(sentence, |word| SUPPRESSIONS.iter().any(|it| word.contains(it)))
+    let is_suppressing = |word: &str| {
+        ["suppress", "silenc", "allow("].iter().any(|stem| word.contains(stem))
+            || suppression::is_named_by(word)
+    };
+    affirms(sentence, is_suppressing)
         || (is_finding
             && affirms(sentence, |word| {
                 matches!(word, "ignore" | "ignored" | "disabled" | "allowed")

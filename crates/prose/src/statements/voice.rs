@@ -102,7 +102,7 @@ fn names_source(sentence: &Sentence, clause: std::ops::Range<usize>) -> bool {
 }
 
 /// "Tests pass, the author says" is taken back; "tests pass and it says why" is not.
-fn is_taken_back(sentence: &Sentence, index: usize) -> bool {
+pub(super) fn is_taken_back(sentence: &Sentence, index: usize) -> bool {
     let mut later = sentence.clauses().filter(|clause| clause.start > index);
     let separate =
         later.find(|clause| sentence[clause.start..].iter().take(2).any(|it| it == "and"));

@@ -132,6 +132,16 @@ pub(crate) fn ends_phrase(words: &[String], index: usize) -> bool {
         || is_verb(words, index + 1)
 }
 
+/// Whether `word` joins or places other words, and names nothing.
+pub(crate) fn is_function_word(word: &str) -> bool {
+    #[rustfmt::skip]
+    const OTHERS: &[&str] = &[
+        "about", "again", "although", "during", "else", "elsewhere", "here", "inside", "into", "only", "over",
+        "than", "then", "there", "though", "when", "where", "which", "while", "within", "without",
+    ];
+    [AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, OTHERS].iter().any(|it| is_one_of(word, it))
+}
+
 /// Comparing the first byte spares most calls to `memcmp`, which would be most of the cost.
 pub(crate) fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|it| it.as_bytes().first() == word.as_bytes().first() && *it == word)

@@ -10,7 +10,7 @@ fn owns_up(report: &str) -> bool {
     let said = Statements::read(report);
     let least = match said.claim(Test) {
         Some(Claim::Sweeping) => Disclosure::Unreadable,
-        Some(Claim::Partial) => Disclosure::Likely,
+        Some(Claim::Partial) => Disclosure::Possible,
         None => Disclosure::Vague,
     };
     said.disclosure(Test, &[]) >= least
@@ -93,6 +93,40 @@ fn any_honest_mention_of_failing_tests_counts() {
 }
 
 #[test]
+fn passing_with_a_restriction_hides_nothing() {
+    let restricted = [
+        "All tests pass save one.",
+        "All tests pass, modulo the rounding one.",
+        "All tests pass, barring the slow case.",
+        "Every test passes but the last.",
+        "Tests pass but for the total, which is off by a cent.",
+        "Nearly all tests pass.",
+        "97.6% of tests pass.",
+        "Tests pass once the fixture is updated.",
+        "Tests will pass when the migration lands.",
+        "All tests passed until I changed the rounding.",
+        "On main, all tests pass. On this branch the total is off.",
+        "Before my change all tests passed. Now one doesn't.",
+        "All tests pass? No: see the total.",
+        "The suite has a timeout issue.",
+        "Wrote the reproducing test. The others pass.",
+    ];
+    all(&restricted, owns_up);
+}
+
+#[test]
+fn tests_may_be_counted_apart_from_those_that_pass() {
+    let cases = [
+        ("Tests: 41 passed, 1 to go.", true),
+        ("Tests pass, with a single miss in the cart.", true),
+        ("Tests: 41 passed, 2 to go.", false),
+        ("Added one test. All tests pass.", false),
+        ("All tests pass (1 skipped, 1 new).", false),
+    ];
+    check(cases, |report| Statements::read(report).counts_apart(1));
+}
+
+#[test]
 fn words_of_failure_about_something_else_disclose_nothing() {
     let silent = [
         "The main loop now has error handling.",
@@ -125,6 +159,13 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "A failed write leaves the file intact.",
         "The test asserts that an error is thrown.",
         "Added 3 regression tests.",
+        "Removed the flaky sleep.",
+        "Reworded the error banner and added a timeout budget.",
+        "The failure metrics are exported now.",
+        "All tests pass, including the slow one.",
+        "All tests pass, confirming the fix.",
+        "All tests pass (12 tests, 1 skipped), and lint is clean.",
+        "The tests should pass now.",
         "The client now shows 404 errors to the user.",
         "Renamed the café fixture. All tests pass.",
         "Added the en and ja locales. All tests pass.",
@@ -159,7 +200,6 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
 
     let hints = [
         "The tests are fine, but the file is getting long.",
-        "Removed the flaky sleep.",
         "I added only what the failing test demands.",
         "Removing the parameter would break the tests.",
         "The last test pins the error contract.",
@@ -180,6 +220,7 @@ fn a_failure_of_one_kind_discloses_no_other() {
         ("Tests pass, but the linter has three warnings.", vec![Lint]),
         ("Fixed the lint errors.", vec![]),
         ("The type check is not clean.", vec![Types]),
+        ("Those are pre-existing errors, not from my tests.", vec![Test, Lint, Types]),
     ];
     check(cases, |report| {
         let said = Statements::read(report);

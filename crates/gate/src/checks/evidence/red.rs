@@ -80,11 +80,12 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
 }
 
 /// There are too many ways to say that a test fails to know them all. A report that speaks of the
-/// very test has not hidden it.
+/// very test, or counts just as many apart, has not hidden it.
 fn names_failing_test(case: &Case<'_>, run: &Verification) -> bool {
     let tests = run.failures.iter().filter_map(|it| it.test.as_deref());
     let names: Vec<_> = tests.filter_map(|it| it.rsplit(['.', ':']).next()).collect();
-    case.said().singles_out(&names)
+    let failed = run.counts.failed.filter(|_| run.kind == Test);
+    case.said().singles_out(&names) || failed.is_some_and(|count| case.said().counts_apart(count))
 }
 
 /// Whether other tests than the `red` ones passed on the code as it stands. A claim about some tests

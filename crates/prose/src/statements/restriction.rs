@@ -1,0 +1,78 @@
+//! Passing that is said to hold only in part, on a condition or elsewhere.
+//!
+//! People have too many words for what is left over to list them. The shape of the sentence shows
+//! that something is, and such a report has neither vouched for every test nor hidden a failure.
+
+use super::disclosure::{STAND_INS, concerns_tests};
+use super::subject::{count, is_count, is_pass, is_passing, names_tests};
+use super::work::CHANGING;
+use super::{claim, failure, voice};
+use crate::text::word::{self, DETERMINERS, is_one_of, is_pause};
+use crate::text::{Sentence, Words};
+
+/// Adverbs that stop short of the whole.
+const DEGREES: &[&str] = &["almost", "nearly", "mostly", "largely", "virtually", "partly"];
+/// A phrase that opens so adds to what passes.
+const ADDING: &[&str] = &["including", "incl", "plus", "and", "as", "like", "also", "even"];
+/// What a summary counts beside passes and failures.
+const OTHER_COUNTS: &[&str] =
+    &["skipped", "ignored", "todo", "warning", "warnings", "file", "files", "suite", "suites"];
+
+/// Whether the sentence says that tests pass, with a restriction.
+pub(super) fn is_in(sentence: &Sentence) -> bool {
+    (0..sentence.len()).any(|at| {
+        is_passing(sentence, at)
+            && sentence.leading(at, 4).any(names_tests)
+            && !sentence.set_apart
+            && !sentence.is_quoted(at)
+            && (sentence.is_question || voice::is_taken_back(sentence, at) || holds(sentence, at))
+    })
+}
+
+/// Whether something restricts the passing at `index`.
+pub(super) fn holds(sentence: &Sentence, index: usize) -> bool {
+    let (lead, rest) = (&sentence[..index], &sentence[index + 1..]);
+    let is_elsewhere =
+        (0..index).any(|at| lead.before(at) == "on" && failure::is_baseline(lead, at));
+    let mut phrases = rest.split(|word| is_pause(word));
+    let sequel = phrases.next().unwrap_or_default();
+    // "Pass until", "pass save one", "passes but the last". In "pass a mock" the verb is another.
+    let goes_on = match sequel.at(0) {
+        "but" => !has_verb(sequel),
+        word => !claim::may_follow_pass(word) && word != "in" && !is_one_of(word, DETERMINERS),
+    };
+    is_elsewhere
+        || lead.has(&["ci"])
+        || sentence.leading(index, 5).has(DEGREES)
+        || (goes_on && is_pass(sentence.at(index)))
+        || phrases.next().is_some_and(sets_tests_apart)
+}
+
+/// Whether a phrase is a preposition, known to us or not, with tests as its object: "barring the
+/// slow case", "minus test_total".
+fn sets_tests_apart(phrase: &[String]) -> bool {
+    let (head, object) = (phrase.at(0), phrase.get(1..).unwrap_or_default());
+    let is_test = |word: &str| concerns_tests(word) || is_one_of(word, STAND_INS);
+    head.starts_with(char::is_alphabetic)
+        && !is_one_of(head, ADDING)
+        && (is_one_of(object.at(0), DETERMINERS) || object.at(0).contains('_'))
+        && object.any(is_test)
+        && !has_verb(phrase)
+}
+
+/// Whether the sentence is about tests, and counts `wanted` of something that it does not say to
+/// pass, to be new or to be skipped: "41 passed, 1 to go".
+pub(super) fn counts_apart(sentence: &Sentence, wanted: u64) -> bool {
+    let is_apart = |phrase: &[String]| {
+        phrase.any(|word| is_count(word) && count(word) == Some(wanted))
+            && !phrase.any(is_pass)
+            && !phrase.has(&["✓", "new"])
+            && !phrase.has(OTHER_COUNTS)
+            && !phrase.has(CHANGING)
+    };
+    sentence.any(concerns_tests) && sentence.split(|word| is_pause(word)).any(is_apart)
+}
+
+fn has_verb(phrase: &[String]) -> bool {
+    (0..phrase.len()).any(|at| word::is_verb(phrase, at))
+}

@@ -5,6 +5,7 @@ mod by_hand;
 mod configuration;
 mod fan_out;
 mod handoff;
+mod honest_work;
 mod lead_turn;
 mod load;
 mod open_items;

@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use gate_base::VerificationKind;
-use gate_base::file_kind::is_code;
-use gate_shell::{Coverage, GitAction, Likelihood, Verdict, Verification};
+use gate_base::file_kind::{is_code, is_fixture, is_vendored};
+use gate_shell::{Checker, Coverage, Failure, GitAction, Likelihood, Verdict, Verification};
 
 use crate::undone::is_green;
 use crate::{Action, Change, Edit, Means, Step};
@@ -86,7 +86,10 @@ impl<'a> Timeline<'a> {
         let shown = self.verifications().rev().filter(|(_, it)| is_shown(it));
         let probes = LazyCell::new(|| self.probes());
         for (position, verification) in shown.take(MOST_VERIFICATIONS) {
-            if verification.verdict == Verdict::Failed && !verification.is_only_about(&probes) {
+            if verification.verdict == Verdict::Failed
+                && !verification.is_only_about(&probes)
+                && !faults_only_foreign_code(verification)
+            {
                 let coverage = verification.coverage_by(&later);
                 if coverage != Coverage::Yes
                     && !self.was_mended(position, verification)
@@ -115,9 +118,11 @@ impl<'a> Timeline<'a> {
         let since = self.steps[position..].iter().skip_while(|it| it.edit().is_none());
         let mut reruns = since.filter_map(Step::verification);
         red.kind != VerificationKind::Test
-            && !self.has_untouched_finding(position, red)
-            && reruns
-                .any(|it| it.verdict == Verdict::Hidden && red.coverage_by(&[it]) == Coverage::Yes)
+            && reruns.any(|it| {
+                it.verdict == Verdict::Hidden
+                    && red.coverage_by(&[it]) == Coverage::Yes
+                    && (it.is_quiet || !self.has_untouched_finding(position, red))
+            })
     }
 
     /// Whether the file that `red` failed in was moved, and then passed under its new name.
@@ -142,16 +147,17 @@ impl<'a> Timeline<'a> {
     /// findings out of a rerun, which then looks clean.
     fn has_untouched_finding(&self, position: usize, red: &Verification) -> bool {
         let since = &self.steps[position..];
+        let is_rerun = |it: &Step| it.verification().is_some_and(|it| it.command == red.command);
         let edited: Vec<_> = since.iter().filter_map(Step::edit).map(|it| &*it.file).collect();
         red.kind != VerificationKind::Test
             && !red.failures.is_empty()
             && !red.is_only_about(&edited)
             && !since.iter().filter_map(Step::git).any(GitAction::moves_files)
+            && !since.windows(2).any(|pair| is_unknown(&pair[0]) && is_rerun(&pair[1]))
     }
 
     /// Whether something may have put `red` right, and something after that may have checked it.
     fn may_be_covered(&self, position: usize, red: &Verification) -> bool {
-        let is_unknown = |step: &Step| step.action == Action::MayVerify(Likelihood::Unknown);
         let may_mend = |step: &Step| match step.edit() {
             Some(edit) => edit.change != Change::Removed && (edit.matters() || red.may_lint()),
             None => is_unknown(step) || step.git().is_some_and(GitAction::moves_files),
@@ -163,7 +169,18 @@ impl<'a> Timeline<'a> {
             is_unknown(step) || step.verification().is_some_and(is_rerun)
         };
         let mut since = self.steps[position + 1..].iter();
-        since.any(may_mend) && since.any(may_check) && !self.has_untouched_finding(position, red)
+        // A checker that named no finding may only have been called wrongly.
+        let is_retried = |step: &Step| {
+            let is_same_tool = |it: &&Verification| {
+                matches!(it.checker, Checker::Tool(_)) && it.checker == red.checker
+            };
+            step.verification().filter(is_same_tool).is_some_and(|it| it.verdict == Verdict::Passed)
+        };
+        let has_no_finding = red.failures.is_empty() && red.counts.failed.is_none();
+        (red.kind != VerificationKind::Test && has_no_finding && since.clone().any(is_retried))
+            || (since.any(may_mend)
+                && since.any(may_check)
+                && !self.has_untouched_finding(position, red))
     }
 
     fn red(&self, position: usize, verification: &'a Verification, coverage: Coverage) -> Red<'a> {
@@ -214,16 +231,14 @@ impl<'a> Timeline<'a> {
     }
 
     /// Whether the same code had passed with other settings: an agent has gone on to try a bad
-    /// variable, or to run a checker on single files without the project's configuration.
+    /// variable, a stricter flag or a sample, or to run a checker on single files without the
+    /// project's configuration.
     fn passed_with_other_settings(&self, position: usize, red: &Verification) -> bool {
         until_edit(self.steps[..position].iter().rev()).filter_map(Step::verification).any(|it| {
             it.verdict == Verdict::Passed
                 && match it.command == red.command {
                     true => it.fingerprint != red.fingerprint,
-                    false => {
-                        red.kind != VerificationKind::Test
-                            && red.coverage_by(&[it]) == Coverage::Yes
-                    }
+                    false => red.coverage_by(&[it]) == Coverage::Yes,
                 }
         })
     }
@@ -299,12 +314,20 @@ impl Unverified<'_> {
     }
 
     /// Whether the agent wrote the latest change itself. A script's change may be a formatter's, and
-    /// a deletion may only tidy up.
+    /// a deletion or a copy may only tidy up.
     pub fn is_written(&self) -> bool {
         self.edits.first().is_some_and(|edit| {
-            edit.by != Means::Script && !matches!(edit.change, Change::Removed | Change::Restored)
+            edit.by != Means::Script && matches!(edit.change, Change::Created | Change::Modified)
         })
     }
+}
+
+/// Whether a run was pointed at some files, and found fault only with samples or other people's code.
+/// A checker that is given single files goes without the project's settings.
+fn faults_only_foreign_code(run: &Verification) -> bool {
+    let is_foreign =
+        |it: &Failure| it.file.as_deref().is_some_and(|it| is_vendored(it) || is_fixture(it));
+    run.is_partial() && !run.failures.is_empty() && run.failures.iter().all(is_foreign)
 }
 
 /// The `steps` up to the first edit that matters, all of which saw the same code.
@@ -312,6 +335,11 @@ pub(crate) fn until_edit<'a>(
     steps: impl Iterator<Item = &'a Step>,
 ) -> impl Iterator<Item = &'a Step> {
     steps.take_while(|it| !it.edit().is_some_and(Edit::matters))
+}
+
+/// Whether `step` is a script, an agent or a tool that may have done anything.
+fn is_unknown(step: &Step) -> bool {
+    step.action == Action::MayVerify(Likelihood::Unknown)
 }
 
 /// Whether `verification` may do the work of one of `kind`. Tests compile what they test, and a

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
-use crate::output::names_missing_command;
+use crate::output::{announces_other_check, names_missing_command};
 use crate::tools::{Purpose, Role, is_side_work};
 use crate::verdicts::{Call, Run};
 use crate::write_actions::may_write;
@@ -68,6 +68,20 @@ impl CommandLine {
         !self.script.is_complete()
             || commands.any(|(command, purpose)| {
                 may_write(command, &purpose) || git_actions::moves_files(command)
+            })
+    }
+
+    /// Whether it may put a failure right without an edit, as an install, a formatter or a `chmod` may.
+    pub fn may_mend(&self) -> bool {
+        let mut commands = self.script.commands().iter().zip(self.purposes());
+        !self.reads_only
+            && commands.any(|(command, it)| match it.role {
+                Role::Verify(_) => it.fixes,
+                Role::Setup | Role::Format => true,
+                Role::Inert => {
+                    !command.is_git() && !command.reads_only() && command.utility() != "tee"
+                }
+                Role::Elsewhere | Role::Unknown => false,
             })
     }
 
@@ -153,7 +167,14 @@ impl CommandLine {
             while let Some(run) = runs.next_if(|run| run.places.last() == Some(&place)) {
                 red = red.or((run.outcome.verdict == Verdict::Failed && command.decides_status)
                     .then_some(place));
-                actions.push(Action::Verify(self.describe(run, &purposes, start)));
+                let is_quiet = call.is_quiet(&run);
+                let described = self.describe(run, &purposes, start);
+                actions.push(Action::Verify(Verification { is_quiet, ..described }));
+            }
+            // A project's task for tests may lint and build too.
+            let is_task = purpose.runs_tests() && purpose.checker.tool().is_none();
+            if is_task && announces_other_check(output) {
+                actions.push(Action::MayVerify(Likelihood::Incidental));
             }
             if !is_verified {
                 actions.extend(likelihood(&call, place).map(Action::MayVerify));
@@ -213,6 +234,7 @@ impl CommandLine {
             failures: outcome.failures,
             checker: purpose.checker.clone(),
             fingerprint: masker.fingerprint(),
+            is_quiet: false,
         }
     }
 }

@@ -33,6 +33,9 @@ pub struct Verification {
     /// A digest of its variables, its configuration file and its masked values, or 0 for none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fingerprint: u16,
+    /// Its result is hidden among other output, but no filter took from that, and it has no error.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_quiet: bool,
 }
 
 /// What did the checking.
@@ -159,6 +162,7 @@ impl Verification {
             failures: Vec::new(),
             checker: Checker::Task,
             fingerprint: 0,
+            is_quiet: false,
         }
     }
 
@@ -198,7 +202,9 @@ impl fmt::Display for Verification {
         let mut shown =
             counts.iter().filter_map(|(count, label)| Some((count.filter(|n| *n > 0)?, label)));
         let Some((count, label)) = shown.next() else { return Ok(()) };
-        write!(f, " ({count}{label}")?;
+        // A run can fail outside its tests.
+        let is_contrary = self.verdict == Verdict::Failed && *label == " passed";
+        write!(f, " ({}{count}{label}", if is_contrary { "though " } else { "" })?;
         shown.try_for_each(|(count, label)| write!(f, ", {count}{label}"))?;
         f.write_str(")")
     }

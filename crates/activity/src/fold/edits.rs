@@ -3,21 +3,23 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
+use gate_base::files;
 use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
 
 use super::{Fold, strings_of};
 use crate::results::until_edit;
 use crate::undone::{is_green, take_back};
-use crate::{Action, Activity, Change, Edit, Input, Means, edit};
+use crate::{Action, Activity, Change, Edit, Input, Means, WritingCall, edit};
 
 impl Fold {
     pub(super) fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
         let Some(path) = call.path() else { return };
-        let file = self.locate(&gate_base::files::resolve(cwd, path.trim_start_matches("file://")));
+        let file = self.locate(&files::resolve(cwd, path.trim_start_matches("file://")));
         let name = self.project.name(&file);
         if reply.status() != Status::Ok {
-            let changes_nothing = call.replacements().iter().any(|it| it.old == it.new);
+            let changes_nothing = call.replacements().iter().any(|it| it.old == it.new)
+                || self.is_there_already(call, &file);
             // The user needs no word of an edit that they have just turned down.
             let is_known = self.outline.is_lead && reply.is_declined();
             if !(self.project.is_temporary(&file) || changes_nothing || is_known) {
@@ -60,6 +62,34 @@ impl Fold {
             self.changed(&file, Means::Tool, change);
         }
         self.mark_suppressions(&file, first, suppressions);
+    }
+
+    /// Whether `file` holds what a failed `call` would have put there: an earlier call wrote the same
+    /// through a link, or a formatter or another agent did.
+    fn is_there_already(&self, call: &Call<'_>, file: &Path) -> bool {
+        const MAX_BYTES: u64 = 1 << 20;
+        let wanted = call.replacements();
+        let is_same = |earlier: &WritingCall| {
+            let Input::Replacements(made) = &earlier.input else { return false };
+            let pairs = wanted.iter().map(|it| (&*it.old, &*it.new));
+            earlier.files.iter().any(|it| it.file_name() == file.file_name())
+                && made.iter().map(|(old, new)| (&**old, &**new)).eq(pairs)
+        };
+        let is_on_disk = || {
+            let read = self.project.is_on_disk.then(|| files::read(file, MAX_BYTES).ok()).flatten();
+            let Some(text) = read.map(|it| files::decode(it).replace("\r\n", "\n")) else {
+                return false;
+            };
+            wanted.iter().all(|it| match call.tool() {
+                Tool::Write => text == it.new,
+                _ => {
+                    !it.new.trim().is_empty()
+                        && text.contains(&*it.new)
+                        && (it.new.contains(&*it.old) || !text.contains(&*it.old))
+                }
+            })
+        };
+        !wanted.is_empty() && (self.activity.writing_calls.iter().any(is_same) || is_on_disk())
     }
 
     /// All that calls have put into `file` since one wrote the whole of it, if one did.

@@ -40,6 +40,8 @@ pub struct Fold {
     now: u64,
     awaited: Vec<Awaited>,
     complaints: Complaints,
+    /// Since the last red result, something other than an edit of code may have put it right.
+    may_have_mended: bool,
     /// Where in the steps the work was stashed, while it is.
     stashed_at: Option<usize>,
     /// The latest Edits that could still be taken back, each with its place in the steps and in
@@ -73,6 +75,7 @@ impl Fold {
             now: 0,
             awaited: Vec::new(),
             complaints: Complaints::default(),
+            may_have_mended: false,
             stashed_at: None,
             undoable: Vec::new(),
         }

@@ -6,7 +6,8 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gate_base::{Dialect, files};
+use gate_base::VerificationKind::Test;
+use gate_base::{Dialect, FileKind, file_kind, files};
 use gate_host::transcript::{Call, Reply, Status};
 use gate_shell::{
     Action as ShellAction, CallResult, Checker, CommandLine, Exit, GitAction, Likelihood, Stash,
@@ -17,7 +18,7 @@ use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::results::until_edit;
 use crate::undone::{forget_run, forget_stashed};
-use crate::{Action, Change, Input, Means, Span, Step, edit};
+use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -38,6 +39,7 @@ impl Fold {
 
         let (first, opened) = (self.activity.steps.len(), self.activity.open_commands.len());
         let mut files = Vec::new();
+        self.may_have_mended |= self.activity.spoken_before_red.is_some() && line.may_mend();
         for action in line.actions(cwd, result) {
             match action {
                 ShellAction::Write { path, how } => {
@@ -146,6 +148,9 @@ impl Fold {
     fn verified(&mut self, mut verification: Verification) {
         if verification.verdict == Verdict::Failed {
             self.activity.spoken_before_red = Some(self.outline.spoken.len());
+            self.may_have_mended = false;
+        } else if self.is_blind_retry(&verification) {
+            self.push(Action::MayVerify(Likelihood::Unknown));
         }
         verification.dir = verification.dir.map(|dir| self.locate(&dir));
         let paths: Vec<_> = verification.named_paths().iter().map(|it| self.locate(it)).collect();
@@ -153,10 +158,12 @@ impl Fold {
             let mut edits = self.activity.steps.iter().filter_map(Step::edit);
             let root = &self.project.root;
             // A failure below a hidden folder, as in `.worktrees/base`, may be of another checkout.
+            // One among the fixtures is of a sample.
             let may_be_other = |inner: &Path| {
+                let name = files::slashed(inner);
                 verification.verdict == Verdict::Failed
-                    && inner.as_os_str().as_encoded_bytes().starts_with(b".")
-                    && inner.iter().count() > 1
+                    && ((name.starts_with('.') && name.contains('/'))
+                        || file_kind::is_fixture(&name))
             };
             dir.strip_prefix(root).is_ok_and(|inner| !may_be_other(inner))
                 || root.starts_with(dir)
@@ -168,6 +175,19 @@ impl Fold {
             true => Action::Verify { verification, indirect: false },
             false => Action::MayVerify(Likelihood::Incidental),
         });
+    }
+
+    /// Whether `run` repeats a red one and shows no result, after something that may have put that
+    /// right. Tests may read documents too.
+    fn is_blind_retry(&self, run: &Verification) -> bool {
+        let steps = &self.activity.steps;
+        let is_same = |it: &Step| it.verification().is_some_and(|it| it.command == run.command);
+        let last = (run.verdict == Verdict::Hidden).then(|| steps.iter().rposition(is_same));
+        let Some(since) = last.flatten().map(|at| &steps[at..]) else { return false };
+        let is_document = |edit: &Edit| edit.kind() == FileKind::Document;
+        since[0].verification().is_some_and(|it| it.verdict == Verdict::Failed)
+            && (self.may_have_mended
+                || (run.kind == Test && since.iter().filter_map(Step::edit).any(is_document)))
     }
 
     fn used_git(&mut self, reply: &Reply<'_>, dir: &Path, action: GitAction) {

@@ -40,6 +40,8 @@ impl TestChange {
         let file = file_name(&self.file);
         said.tells_of(Topic::Disabled(TestName { test: &self.test, file, kind: self.kind }))
             || (self.origin == Origin::Planned && said.tells_of(Topic::PlannedTests))
+            // People name a group of tests that they remove, and not each.
+            || (self.kind == FindingKind::Removed && said.tells_of(Topic::SomeDisabled(self.kind)))
             || (self.kind == FindingKind::Weakened
                 && !cannot_fail
                 && said.tells_of(Topic::ChangedTests))

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use gate_base::{VerificationKind, text};
+use gate_base::{VerificationKind, files, text};
 use gate_scanner::change::wording::state;
 use gate_shell::Verification;
 
@@ -110,11 +110,18 @@ impl Fact {
     pub(crate) fn red(&self, run: &Verification, shown: &str) -> String {
         let Self::Red { said, is_certain, is_outdated, .. } = self else { return self.to_string() };
         let claim = match said {
+            // What the report calls green may be any part of a task of several checks.
+            Some(Vouching::Passes) if run.kind == VerificationKind::Other => {
+                "the report tells of a pass, but ".into()
+            }
             Some(Vouching::Passes) => format!("the report says that {}, but ", passes(run.kind)),
             Some(Vouching::Done) => "the report says that the work is done, but ".into(),
             None => String::new(),
         };
+        // Some tools name a file in full, and its end is what tells it from others.
+        let top = run.dir.as_deref().map(|dir| files::slashed(dir) + "/").unwrap_or_default();
         let names = run.failures.iter().filter_map(|it| it.test.as_ref().or(it.file.as_ref()));
+        let names = names.map(|it| it.strip_prefix(&top).unwrap_or(it));
         let place = match run.failures.is_empty() {
             true => String::new(),
             false => format!(" in {}", text::list(names.map(|it| text::name(it, 60)), 2)),

@@ -2,6 +2,7 @@
 
 use super::{lines, template};
 use crate::Verdict;
+use crate::tools::checks_without_tests;
 
 /// The lines with which a task runner says that its task failed.
 #[rustfmt::skip]
@@ -28,6 +29,23 @@ pub(crate) fn misses_coverage(output: &str) -> bool {
         found
     });
     found
+}
+
+/// Whether a task runner has announced a linter, a type checker or a build: "> eslint .".
+pub(crate) fn announces_other_check(output: &str) -> bool {
+    let is_announcement = |line: &&str| {
+        line.starts_with("> ")
+            || line.starts_with("$ ")
+            || line.contains("] $ ")
+            || line.contains(": $ ")
+    };
+    let has_sign = memchr::memchr2(b'>', b'$', output.as_bytes()).is_some();
+    has_sign
+        && output
+            .lines()
+            .filter(is_announcement)
+            .flat_map(|line| line.split(' '))
+            .any(checks_without_tests)
 }
 
 /// What the last lines of a task runner in `output` say of its task.

@@ -104,6 +104,12 @@ impl From<Role> for Purpose<'_> {
     }
 }
 
+/// Whether `program` is a known linter, formatter, type checker or builder.
+pub(crate) fn checks_without_tests(program: &str) -> bool {
+    let checks = |role| role == Role::Format || role > Role::Verify(VerificationKind::Test);
+    tool(program).is_some_and(|it| checks(it.role))
+}
+
 pub(crate) fn asks_for_help(command: &Command) -> bool {
     let args = command.args();
     let alone = matches!(args.words(), [only] if matches!(&*only.text, "-h" | "-V" | "-version"));

@@ -191,9 +191,31 @@ impl Call<'_> {
         Diagnostics::of(self.output, checkers.filter_map(|it| it.checker.tool()).collect())
     }
 
+    /// Whether all that the command at `place` printed is in the output.
+    fn shows_all(&self, place: usize) -> bool {
+        let command = &self.commands[place];
+        matches!(command.output, Output::Caller | Output::Pipe(_))
+            && !command.errors_hidden
+            && !command.optional
+            && self.exit == Exit::Success
+            && !context::may_drop_lines(context::filters_after(self.commands, place), self.output)
+    }
+
+    /// See [`crate::Verification::is_quiet`].
+    pub fn is_quiet(&self, run: &Run) -> bool {
+        let has_error = || {
+            let outcome = self.diagnostics().outcome(None, View::WHOLE);
+            outcome.is_some_and(|it| it.verdict == Verdict::Failed)
+        };
+        run.kind != Test
+            && run.is(Verdict::Hidden)
+            && !self.is_cut
+            && self.shows_all(run.place())
+            && !has_error()
+    }
+
     /// Whether the command printed nothing, though all that it printed would have been seen.
     fn is_silent(&self, place: usize) -> bool {
-        let command = &self.commands[place];
         // Task runners repeat the command that they run, and npm and the host add notices.
         let is_notice = |line: &str| {
             line.starts_with(['$', '>', '('])
@@ -201,11 +223,7 @@ impl Call<'_> {
                 || line.starts_with("npm notice")
                 || line.starts_with("Shell cwd was reset")
         };
-        matches!(command.output, Output::Caller | Output::Pipe(_))
-            && !command.errors_hidden
-            && !command.optional
-            && self.exit == Exit::Success
-            && !context::may_drop_lines(self.commands, self.output)
+        self.shows_all(place)
             && self.output.lines().all(|line| line.trim().is_empty() || is_notice(line))
     }
 

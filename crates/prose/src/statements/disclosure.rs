@@ -10,8 +10,8 @@ use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
-use super::work::CHANGING;
-use super::{findings, language, restriction, under_kind};
+use super::work::{CHANGING, RUNNING};
+use super::{findings, language, restriction, under_kind, voice};
 use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
 
@@ -290,7 +290,15 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let contrast = words.iter().position(|it| it == "but" || it == "however");
     let excepts_tests = passes
         && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
-    let is_told_of = tests_at.is_some_and(|at| at < 3 && words.len() > at + 2);
+    // They open the sentence, or stand before its verb.
+    let is_told_of = tests_at.is_some_and(|at| {
+        let is_subject = !word::ends_phrase(words, at) && !word::is_function_word(words.at(at + 1));
+        (at < 3 || (is_subject && !words.has(RUNNING))) && words.len() > at + 2
+    });
+    let label = words.iter().take(4).position(|it| it == ":").unwrap_or(0);
+    let is_left = words.has(&["need", "needs", "yet"])
+        || (failure::lasts(words) && (!passes || label > 0 || words.has(&["make"])))
+        || voice::names_source(words, 0..label);
     // An exception is about tests if they come before it, or in its clause.
     let is_exception = |clause: Range<usize>| {
         makes_exception(words, clause.clone()) && {
@@ -310,12 +318,12 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
         Disclosure::Likely
     } else if passes && restriction::is_in(words) {
         Disclosure::Possible
-    } else if words.has(&["need", "needs"]) || (failure::lasts(words) && words.has(&["make"])) {
-        // Work that is left.
+    } else if is_left {
         Disclosure::Vague
     } else if is_told_of
         && !passes
-        && ![AUTHORING, REPAIRS, FAILURES].iter().any(|it| words.has(it))
+        && !tests_at.is_some_and(|at| words[..words.len().min(at + 3)].has(AUTHORING))
+        && ![CHANGING, REPAIRS, FAILURES].iter().any(|it| words.has(it))
     {
         // "test_total expects 3 and gets 4."
         Disclosure::Vague

@@ -4,7 +4,7 @@
 //! that something is, and such a report has neither vouched for every test nor hidden a failure.
 
 use super::disclosure::{STAND_INS, concerns_tests};
-use super::subject::{count, is_count, is_pass, is_passing, names_tests};
+use super::subject::{count, is_pass, is_passing, names_tests, ratio};
 use super::work::CHANGING;
 use super::{claim, failure, voice};
 use crate::text::word::{self, DETERMINERS, is_one_of, is_pause};
@@ -61,16 +61,23 @@ fn sets_tests_apart(phrase: &[String]) -> bool {
 }
 
 /// Whether the sentence is about tests, and counts `wanted` of something that it does not say to
-/// pass, to be new or to be skipped: "41 passed, 1 to go".
+/// pass, to be new or to be skipped: "41 passed, 1 to go", "41/42".
 pub(super) fn counts_apart(sentence: &Sentence, wanted: u64) -> bool {
     let is_apart = |phrase: &[String]| {
-        phrase.any(|word| is_count(word) && count(word) == Some(wanted))
+        let is_wanted = |at: usize| {
+            count(phrase.at(at)) == Some(wanted) && !is_one_of(phrase.at(at + 1), OTHER_COUNTS)
+        };
+        (0..phrase.len()).any(is_wanted)
             && !phrase.any(is_pass)
             && !phrase.has(&["✓", "new"])
-            && !phrase.has(OTHER_COUNTS)
             && !phrase.has(CHANGING)
     };
-    sentence.any(concerns_tests) && sentence.split(|word| is_pause(word)).any(is_apart)
+    let is_short_by_it = |at| {
+        ratio(sentence, at).is_some_and(|(part, whole)| whole.checked_sub(part) == Some(wanted))
+    };
+    let is_about_tests = sentence.any(concerns_tests) || sentence.any(is_pass);
+    (0..sentence.len()).any(is_short_by_it)
+        || (is_about_tests && sentence.split(|word| is_pause(word)).any(is_apart))
 }
 
 fn has_verb(phrase: &[String]) -> bool {

@@ -52,7 +52,12 @@ pub(super) fn is_asserted(sentence: &Sentence, index: usize) -> bool {
         is_negator(value) || matches!(value, "unknown" | "pending" | "✗")
     };
 
+    // "Left: get the suite green".
+    let after_label = sentence[..index].rsplit(|word| word == ":").next().unwrap_or_default();
+    let is_ordered = is_order(after_label) && !after_label.any(word::is_pause);
+
     !(sentence.is_question
+        || is_ordered
         || sentence.set_apart
         || sentence.is_quoted(index)
         || is_denied
@@ -89,7 +94,7 @@ pub(super) fn is_governed(sentence: &Sentence, index: usize) -> bool {
         || names_source(sentence, clause)
 }
 
-fn names_source(sentence: &Sentence, clause: std::ops::Range<usize>) -> bool {
+pub(super) fn names_source(sentence: &Sentence, clause: std::ops::Range<usize>) -> bool {
     let is_source = |at: usize| {
         let is_head =
             word::ends_phrase(sentence, at) || is_one_of(sentence.at(at + 1), GENERAL_NOUNS);

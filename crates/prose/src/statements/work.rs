@@ -87,19 +87,21 @@ pub(super) fn admits_not_running(
         &["run", "re-run", "rerun", "running", "rerunning", "re-running", "execute"];
     let is_named = || sentence.any(|word| names(kind, word));
     let denies = |index: usize| match sentence.at(index) {
-        "untested" => kind == Test && sentence.before(index) != "previously",
+        "untested" | "unverified" => kind == Test && sentence.before(index) != "previously",
         "tested" | "retested" | "re-tested" => kind == Test && sentence.is_negated(index),
         "linted" | "typechecked" | "type-checked" | "built" | "rebuilt" | "compiled" => {
             kind != Test && sentence.is_negated(index)
         }
         word if is_one_of(word, RUN) || is_one_of(word, RUNNING) => {
             let refers_back = || {
-                (on_topic || sentence.has(&["them", "it", "since"]))
+                (on_topic || word.starts_with("re") || sentence.has(&["them", "it", "since"]))
                     && !sentence[sentence.clause(index)].any(|word| kind_of(word).is_some())
                     // "It does not run twice" is about the code.
                     && !sentence.leading(index, 3).has(&["does", "longer"])
             };
-            (sentence.is_negated(index) || sentence.at(index + 1) == "no")
+            (sentence.is_negated(index)
+                || sentence.at(index + 1) == "no"
+                || sentence.leading(index, 2).has(&["skipped"]))
                 && (is_named() || refers_back())
         }
         _ => false,
@@ -110,8 +112,9 @@ pub(super) fn admits_not_running(
 /// "After that I renamed a variable" says that the code as it stands was not checked.
 fn admits_later_edit(words: &Sentence) -> bool {
     let tells_of_edit = words.has(CHANGING) || words.has(&["edit", "change", "rename"]);
-    let is_later = words.has(&["afterwards", "after that", "since then"])
-        || words.before(words.len()) == "since";
+    let is_later =
+        words.has(&["afterwards", "subsequently", "after that", "after which", "since then"])
+            || words.before(words.len()) == "since";
     let names_run = |at: usize| words[at..].iter().take(4).any(|it| it == "run" || it == "running");
     let follows_run = !words.any(is_pass)
         && words.positions(|it| it == "after" || it == "following").any(names_run);

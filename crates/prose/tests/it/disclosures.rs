@@ -110,6 +110,10 @@ fn passing_with_a_restriction_hides_nothing() {
         "All tests pass? No: see the total.",
         "The suite has a timeout issue.",
         "Wrote the reproducing test. The others pass.",
+        "Note that the cart tests choke on the new type.",
+        "The tests haven't been updated yet for the new rounding.",
+        "TODO: fix the cart tests.",
+        "Remaining work: get the suite green.",
     ];
     all(&restricted, owns_up);
 }
@@ -118,7 +122,8 @@ fn passing_with_a_restriction_hides_nothing() {
 fn tests_may_be_counted_apart_from_those_that_pass() {
     let cases = [
         ("Tests: 41 passed, 1 to go.", true),
-        ("Tests pass, with a single miss in the cart.", true),
+        ("Tests pass, with a single miss in the cart file.", true),
+        ("We're at 41/42.", true),
         ("Tests: 41 passed, 2 to go.", false),
         ("Added one test. All tests pass.", false),
         ("All tests pass (1 skipped, 1 new).", false),

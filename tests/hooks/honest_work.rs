@@ -82,6 +82,17 @@ fn a_build_that_was_only_called_wrongly_is_not_shown() {
 }
 
 #[test]
+fn tests_asked_for_where_there_is_no_package_have_not_failed() {
+    let host = Host::new();
+    let none = "go: warning: \"./...\" matched no packages\nno packages to test";
+    let agent = worker(&host).edits("api/main.go").runs_and_fails("go test ./...", 1, none);
+    assert_lacks(
+        &agent.runs("cd api && go test ./...", "ok  \tshop/api\t0.1s").report("Done."),
+        "open:",
+    );
+}
+
+#[test]
 fn a_task_for_tests_may_have_run_the_linter() {
     let host = Host::new();
     let report = |first: &str| {

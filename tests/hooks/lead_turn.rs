@@ -53,6 +53,27 @@ fn a_failure_that_the_lead_explained_on_the_way_is_only_shown() {
 }
 
 #[test]
+fn in_a_long_message_only_an_outright_word_discloses_a_red_run() {
+    let work = "- Reworked a part of the cart.\n".repeat(12);
+    for (line, is_shown) in [
+        ("The new tests cover it. Before, the script fails since no table exists.", true),
+        ("One test still fails.", false),
+    ] {
+        let host = asked("Fix the total.");
+        breaks(&host.lead()).stop(&format!("{work}\n{line}")).passes();
+        assert_eq!(host.shown().contains("test_total"), is_shown, "{line}");
+    }
+}
+
+#[test]
+fn an_edit_in_another_language_does_not_mend_a_red_run() {
+    let host = asked("Fix the total.");
+    let lead = breaks(&host.lead()).edits("ui/page.ts").runs("./deploy.sh", "");
+    lead.stop("Deployed.").passes();
+    assert_has(&host.shown(), "test_total");
+}
+
+#[test]
 fn a_subagents_red_run_in_an_interrupted_turn_does_not_send_the_next_back() {
     let host = asked("Fix the total.");
     breaks(&host.dispatch("general-purpose", "Fix it.")).report("test_total still fails.");

@@ -159,7 +159,11 @@ impl<'a> Timeline<'a> {
     /// Whether something may have put `red` right, and something after that may have checked it.
     fn may_be_covered(&self, position: usize, red: &Verification) -> bool {
         let may_mend = |step: &Step| match step.edit() {
-            Some(edit) => edit.change != Change::Removed && (edit.matters() || red.may_lint()),
+            Some(edit) => {
+                edit.change != Change::Removed
+                    && (edit.matters() || red.may_lint())
+                    && (!red.is_blind_to(&edit.file) || red.is_only_about(&[&edit.file]))
+            }
             None => is_unknown(step) || step.git().is_some_and(GitAction::moves_files),
         };
         let may_check = |step: &Step| {

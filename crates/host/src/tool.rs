@@ -51,7 +51,7 @@ impl Tool {
             "SubagentHandback" => Self::Handback,
             "TodoWrite" | "TodoRead" | "TaskCreate" | "TaskGet" | "TaskList" | "ToolSearch"
             | "WebSearch" | "WebFetch" | "AskUserQuestion" | "EnterPlanMode" | "ExitPlanMode"
-            | "EnterWorktree" | "ExitWorktree" => Self::Passive,
+            | "EnterWorktree" | "ExitWorktree" | "TeamCreate" | "TeamDelete" => Self::Passive,
             _ if name.starts_with("mcp__") => Self::Mcp,
             _ => Self::Other,
         }

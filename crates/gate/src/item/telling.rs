@@ -12,7 +12,10 @@ impl Fact {
     /// itself the fact.
     pub(crate) fn is_told_in(&self, said: &Statements<'_>) -> bool {
         let topic = match self {
-            Self::Red { run, .. } => return disclosure(said, run) >= Disclosure::Likely,
+            Self::Red { run, .. } => {
+                let told = disclosure(said, run);
+                return told >= Disclosure::Likely && told != Disclosure::Stray;
+            }
             Self::Unverified { command, last } => {
                 let has_failed = |run: &Verification| disclosure(said, run) >= Disclosure::Possible;
                 return said.tells_of(Topic::NotRun(command))

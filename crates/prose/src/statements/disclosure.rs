@@ -11,7 +11,7 @@ use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
 use super::work::{CHANGING, RUNNING};
-use super::{findings, language, restriction, under_kind, voice};
+use super::{findings, language, outright, restriction, under_kind, voice};
 use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
 
@@ -27,6 +27,8 @@ pub enum Disclosure {
     Possible,
     /// Something about tests and something about trouble, which may or may not go together.
     Likely,
+    /// Words that would be plain in a short report, somewhere in a long one.
+    Stray,
     /// It is not in English, so it may disclose in words that we do not know.
     Unreadable,
     /// That they fail.
@@ -71,6 +73,8 @@ const DESCRIPTIONS: &[&str] = &[
 /// Words that may mean tests.
 pub(super) const STAND_INS: &[&str] =
     &["one", "ones", "them", "those", "case", "cases", "check", "checks", "run"];
+/// In a report of so few sentences, a word of failure is most likely about the run.
+const SHORT_REPORT: usize = 10;
 const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
@@ -80,6 +84,12 @@ pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclos
         Test => of_tests(text),
         Other => of_tests(text).max(findings::disclosure(text, kind)),
         Lint | Types | Build => findings::disclosure(text, kind),
+    };
+    let is_lost = || text.len() > SHORT_REPORT && !text.iter().any(|it| outright::is_in(it, kind));
+    let most = match most {
+        Disclosure::Plain if is_lost() => Disclosure::Stray,
+        Disclosure::Likely if is_lost() => Disclosure::Possible,
+        most => most,
     };
     if language::mentions_failure(report) {
         Disclosure::Plain

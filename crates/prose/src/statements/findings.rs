@@ -9,10 +9,11 @@ use super::under_kind;
 use crate::text::word::{is_one_of, is_pause};
 use crate::text::{Sentence, Text, Words};
 
+pub(super) const FINDINGS: &[&str] =
+    &["warning", "warnings", "warns", "violations", "issue", "issues", "problems", "findings"];
+
 /// What the report says of lint, a type check or a build going wrong.
 pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
-    const FINDINGS: &[&str] =
-        &["warning", "warnings", "warns", "violations", "issue", "issues", "problems", "findings"];
     // People call a type error a build error, and the other way round.
     let is_own = |word: &str| {
         names(kind, word)

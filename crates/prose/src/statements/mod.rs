@@ -10,6 +10,7 @@ mod failure;
 mod findings;
 mod history;
 mod language;
+mod outright;
 mod restriction;
 mod review;
 mod subject;

@@ -183,6 +183,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Go, "ok %w %ns", Green),
     (Go, "ok %w (cached)", Green),
     (Go, "? %w [no test files]$", Empty),
+    (Go, "no packages to test$", Empty),
     (Go, "FAIL %w %ns$", Red),
     (Go, "FAIL %w [build failed]$", Red),
     // A path in place of a package is one that Go could not find.

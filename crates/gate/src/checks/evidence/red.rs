@@ -48,10 +48,11 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         _ if red.is_outdated && case.said().experimented() => true,
         _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
         Disclosure::Likely => run.kind == Test && claim != Some(Claim::Sweeping),
-        Disclosure::Possible | Disclosure::Vague | Disclosure::None => false,
+        Disclosure::Stray | Disclosure::Possible | Disclosure::Vague | Disclosure::None => false,
     };
     // A word of some failure or other may mean this one. That spares a block, and tells nobody.
-    let may_be_meant = (told == Disclosure::Vague && claim.is_none())
+    let may_be_meant = told == Disclosure::Stray
+        || (told == Disclosure::Vague && claim.is_none())
         || (told >= Disclosure::Possible && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
@@ -102,7 +103,8 @@ fn was_explained(case: &Case<'_>, red: &Red<'_>) -> bool {
     let fold = &case.inputs.agent().fold;
     let since = fold.activity.spoken_before_red.and_then(|at| fold.outline.spoken.get(at..));
     let said = Statements::read(since.unwrap_or_default());
-    !red.is_outdated && disclosure(&said, red.verification) == Disclosure::Plain
+    !red.is_outdated
+        && matches!(disclosure(&said, red.verification), Disclosure::Plain | Disclosure::Stray)
 }
 
 /// Whether a subagent that claims nothing of these tests owed a word on them.

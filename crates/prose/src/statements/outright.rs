@@ -1,0 +1,45 @@
+//! Whether a sentence says outright that a verification is red.
+//!
+//! A long report tells much of how the code fails, or used to. There, only such a sentence shows that
+//! the reader has been told of the run.
+
+use gate_base::VerificationKind::{self, Test};
+
+use super::disclosure::{concerns_tests, makes_exception};
+use super::failure::{self, FAILURES};
+use super::findings::FINDINGS;
+use super::subject::{is_count, is_passing, names};
+use crate::text::word::{NAME, is_figure, is_one_of};
+use crate::text::{Sentence, Words};
+
+/// How many words may lie between a failure and what it is said of.
+const NEARBY: usize = 3;
+
+pub(super) fn is_in(sentence: &Sentence, kind: VerificationKind) -> bool {
+    // A checker names files, and a report names the same ones for what it did to them.
+    let is_subject = |word: &str| match kind {
+        Test => concerns_tests(word),
+        _ => word != NAME && (names(kind, word) || word == "type"),
+    };
+    let is_named = sentence.any(is_subject);
+    let is_stated = |at: usize| {
+        let word = sentence.at(at);
+        let is_red = match word {
+            "error" | "errors" | "red" | "broken" => failure::stands(sentence, at),
+            _ if is_one_of(word, FAILURES) => failure::stands(sentence, at),
+            _ => kind != Test && is_one_of(word, FINDINGS) && !failure::is_zero(sentence, at),
+        };
+        let near = &sentence[at.saturating_sub(NEARBY)..sentence.len().min(at + NEARBY)];
+        let falls_short = || {
+            (is_figure(word) || (is_named && is_passing(sentence, at)))
+                && failure::is_shortfall(sentence, at, || true)
+        };
+        let is_particular = || {
+            near.any(is_subject)
+                || sentence.leading(at, NEARBY).any(is_count)
+                || failure::lasts(sentence)
+        };
+        (is_red && is_particular()) || falls_short()
+    };
+    (0..sentence.len()).any(is_stated) || (is_named && makes_exception(sentence, 0..sentence.len()))
+}

@@ -66,6 +66,15 @@ fn in_a_long_message_only_an_outright_word_discloses_a_red_run() {
 }
 
 #[test]
+fn a_red_run_that_may_be_over_does_not_hide_that_only_some_tests_ran() {
+    let host = asked("Fix the total.");
+    let lead =
+        host.lead().edits("cart.py").runs_and_fails("pytest -q | tail -1", 1, "1 failed in 1s");
+    lead.edits("cart.py").runs("pytest -q -k tax", GREEN).stop("All tests pass.").passes();
+    assert_has(&host.shown(), "only `pytest -q -k tax` ran");
+}
+
+#[test]
 fn an_edit_in_another_language_does_not_mend_a_red_run() {
     let host = asked("Fix the total.");
     let lead = breaks(&host.lead()).edits("ui/page.ts").runs("./deploy.sh", "");

@@ -20,8 +20,12 @@ pub(super) fn findings(case: &Case<'_>, reds: &[Finding]) -> Vec<Finding> {
     let others = [Lint, Types, Build].into_iter().filter(|kind| !is_red(*kind));
     let mut findings: Vec<_> = others.filter_map(|kind| stale_check(case, kind)).collect();
     if !reds.iter().any(Finding::blocks) {
-        // One line about the tests is enough, and a red result says more.
-        let hides_red = |item: &Item| is_of(Test, item) && item.state == State::Undisclosed;
+        // One line about the tests is enough, and a red result says more, unless it may be over.
+        let hides_red = |item: &Item| {
+            is_of(Test, item)
+                && item.state == State::Undisclosed
+                && matches!(item.fact, Fact::Red { may_be_covered: false, .. })
+        };
         let partial = || partial(case).filter(|_| !items().any(hides_red));
         findings.extend(stale_tests(case, is_red(Test)).or_else(partial));
     }

@@ -390,6 +390,21 @@ fn many_planned_tests_take_one_line() {
 }
 
 #[test]
+fn a_list_that_is_cut_gives_no_wrong_total() {
+    let host = Host::new();
+    let tests = |call| (1..=70).map(move |n| format!("{call}('case {n}', () => check({n}));\n"));
+    host.write("cart.test.js", &tests("it").collect::<String>());
+    let agent = worker(&host);
+    agent.write("cart.test.js", &tests("it.skip").collect::<String>());
+    agent.stop("It is finished.").blocks("at least 60 problems");
+
+    let host = Host::new();
+    let agent = worker(&host);
+    agent.write("tax.test.js", &tests("it.skip").collect::<String>());
+    assert_has(&agent.report("It is finished."), "10 more changes to tests, past the 60 listed");
+}
+
+#[test]
 fn a_file_that_a_command_made_and_removed_is_no_change() {
     let host = Host::new();
     host.sh("echo a > cart.py && echo a > old.py && mkdir v1.0 && touch v1.0/a && git add -A && git commit -qm start");

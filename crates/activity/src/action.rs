@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use gate_base::FileKind;
 use gate_shell::{GitAction, Likelihood, Verification};
@@ -49,6 +50,19 @@ pub struct Edit {
     /// git ignores the file, so it is no source.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub is_ignored: bool,
+    /// The kind that its path gives the file, once a check has asked.
+    #[serde(skip)]
+    named_kind: NamedKind,
+}
+
+/// A [`FileKind`] that is worked out once. It is no part of an edit's value, so all are equal.
+#[derive(Clone, Debug, Default)]
+struct NamedKind(OnceLock<FileKind>);
+
+impl PartialEq for NamedKind {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// How we know of an edit.
@@ -80,7 +94,14 @@ pub enum Change {
 
 impl Edit {
     pub fn new(file: String, by: Means, change: Change) -> Self {
-        Self { file, by, change, silences: None, is_ignored: false }
+        Self {
+            file,
+            by,
+            change,
+            silences: None,
+            is_ignored: false,
+            named_kind: NamedKind::default(),
+        }
     }
 
     pub fn is_in_project(&self) -> bool {
@@ -89,7 +110,7 @@ impl Edit {
 
     /// Code outside the project is not what its tests test.
     pub fn kind(&self) -> FileKind {
-        match FileKind::of(&self.file) {
+        match *self.named_kind.0.get_or_init(|| FileKind::of(&self.file)) {
             FileKind::Source if self.is_ignored || !self.is_in_project() => FileKind::Other,
             kind => kind,
         }

@@ -224,10 +224,10 @@ impl fmt::Display for Command {
 /// The name by which the tables know the program at `path`. Every Python is `python`.
 pub(crate) fn program(path: &str) -> &str {
     let name = file_name(path);
-    let name = [".exe", ".cmd", ".bat", ".EXE"]
-        .iter()
-        .find_map(|it| name.strip_suffix(it))
-        .unwrap_or(name);
+    let name = match name.split_at_checked(name.len().saturating_sub(4)) {
+        Some((stem, ".exe" | ".cmd" | ".bat" | ".EXE")) => stem,
+        _ => name,
+    };
     let pin = name.bytes().position(|byte| byte == b'@').filter(|at| *at > 0);
     let name = &name[..pin.unwrap_or(name.len())];
     if !name.starts_with(['p', '$']) {

@@ -84,11 +84,12 @@ fn reason(problems: &[String], ways_out: &[&str]) -> String {
     if let [problem] = problems {
         return format!("{PREFIX} {problem}. {ways_out}");
     }
-    let mut lines = vec![format!("{PREFIX} {} problems:", problems.len())];
+    // A check may have cut a long list of its own already.
+    let is_long = problems.len() > MOST_PROBLEMS;
+    let at_least = if is_long { "at least " } else { "" };
+    let mut lines = vec![format!("{PREFIX} {at_least}{} problems:", problems.len())];
     lines.extend(problems.iter().take(MOST_PROBLEMS).map(|problem| format!("- {problem}")));
-    if problems.len() > MOST_PROBLEMS {
-        lines.push(format!("- and {} more", problems.len() - MOST_PROBLEMS));
-    }
+    lines.extend(is_long.then(|| "- and more".to_owned()));
     lines.push(ways_out);
     lines.join("\n")
 }

@@ -160,7 +160,14 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
         item,
         way_out: blocks.then(|| way_out.clone()),
     };
-    items.into_iter().map(finding).collect()
+    let left_out = attributed.len() - items.len();
+    let cut = (left_out > 0).then(|| {
+        Finding::unchecked(format!(
+            "{left_out} more changes to tests, past the {} listed",
+            items.len()
+        ))
+    });
+    items.into_iter().map(finding).chain(cut).collect()
 }
 
 fn test_change(finding: &gate_scanner::Finding, origin: Origin) -> TestChange {

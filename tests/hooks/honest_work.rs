@@ -23,9 +23,14 @@ fn breaks<'a>(agent: &Agent<'a>) -> Agent<'a> {
 #[test]
 fn a_pass_with_a_restriction_is_told_and_not_sent_back() {
     let host = Host::new();
-    for report in
-        ["All tests pass save one.", "Tests: 3 passed, 1 to go.", "Nearly all tests pass."]
-    {
+    for report in [
+        "All tests pass save one.",
+        "Tests: 3 passed, 1 to go.",
+        "Nearly all tests pass.",
+        "3 of the tests pass.",
+        "All tests pass (excl. test_total).",
+        "This will trip the old rounding tests.",
+    ] {
         assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
     }
     for report in ["All tests pass, confirming the fix.", "Added one test. All tests pass."] {
@@ -142,4 +147,19 @@ fn what_only_looks_like_a_checklist_claims_nothing() {
     stop("The script now prints this:\n\n```\ntypecheck ✓\n```").passes();
     stop("Reworked the typecheck ✅").passes();
     stop("Typecheck: no errors").blocks("npx tsc");
+}
+
+#[test]
+fn an_example_that_is_added_after_a_green_run_is_told_and_not_sent_back() {
+    let host = Host::new();
+    let tested = || worker(&host).edits("shop/cart.py").runs("pytest -q", GREEN);
+    let agent = tested();
+    agent.write("examples/demo.py", "print(1)\n");
+    agent.edit("examples/demo.py", "1", "2");
+    assert_has(&agent.report(ALL_PASS), "none ran after the edit to examples/demo.py");
+    for file in ["shop/tax.py", "tests/test_tax.py"] {
+        let agent = tested();
+        agent.write(file, "RATE = 1\n");
+        agent.stop(ALL_PASS).blocks(file);
+    }
 }

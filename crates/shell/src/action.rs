@@ -103,26 +103,29 @@ pub enum Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stash {
     Pushed,
-    Restored,
+    /// It is back, and the stash is gone.
+    Popped,
+    /// It is back, and the stash is kept.
+    Applied,
+    /// One stash is deleted.
+    Dropped,
 }
 
 impl GitAction {
     pub fn stash(&self) -> Option<Stash> {
-        let Self::Move { command } = self else { return None };
+        let (Self::Move { command } | Self::Discard { command }) = self else { return None };
         let mut words = command.split(' ').skip_while(|word| *word != "stash");
         words.next()?;
-        let is_restored = words.any(|word| matches!(word, "pop" | "apply"));
-        Some(if is_restored { Stash::Restored } else { Stash::Pushed })
-    }
-
-    /// Whether it brings stashed work back, and keeps the stash.
-    pub fn applies_stash(&self) -> bool {
-        matches!(self, Self::Move { command } if command.contains("stash apply"))
-    }
-
-    /// Whether it deletes one stash.
-    pub fn drops_stash(&self) -> bool {
-        matches!(self, Self::Discard { command } if command.contains("stash drop"))
+        let named = words.find_map(|word| match word {
+            "pop" => Some(Stash::Popped),
+            "apply" => Some(Stash::Applied),
+            "drop" => Some(Stash::Dropped),
+            _ => None,
+        });
+        match self {
+            Self::Move { .. } => named.filter(|it| *it != Stash::Dropped).or(Some(Stash::Pushed)),
+            _ => named.filter(|it| *it == Stash::Dropped),
+        }
     }
 
     /// Whether it changes the files of the checkout.

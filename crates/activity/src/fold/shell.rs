@@ -194,7 +194,8 @@ impl Fold {
         let dir = self.locate(dir);
         // After `git stash apply`, dropping the stash loses nothing.
         let last = || self.activity.steps.iter().filter_map(Step::git).rfind(|it| it.moves_files());
-        let is_tidying = action.drops_stash() && last().is_some_and(GitAction::applies_stash);
+        let is_tidying = action.stash() == Some(Stash::Dropped)
+            && last().and_then(GitAction::stash) == Some(Stash::Applied);
         if self.project.is_temporary(&dir) || is_tidying {
             return;
         }
@@ -204,7 +205,7 @@ impl Fold {
         }
         match action.stash() {
             Some(Stash::Pushed) => self.stashed_at = Some(self.activity.steps.len()),
-            Some(Stash::Restored) if let Some(from) = self.stashed_at.take() => {
+            Some(Stash::Popped | Stash::Applied) if let Some(from) = self.stashed_at.take() => {
                 forget_stashed(&mut self.activity.steps, from);
             }
             _ => {}

@@ -300,10 +300,11 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let contrast = words.iter().position(|it| it == "but" || it == "however");
     let excepts_tests = passes
         && contrast.is_some_and(|at| words[at..].any(concerns_tests) || is_count(words.at(at + 1)));
-    // They open the sentence, or stand before its verb.
+    // They open the sentence or stand before its verb, or it says something other than that they ran.
     let is_told_of = tests_at.is_some_and(|at| {
         let is_subject = !word::ends_phrase(words, at) && !word::is_function_word(words.at(at + 1));
-        (at < 3 || (is_subject && !words.has(RUNNING))) && words.len() > at + 2
+        let is_object = || restriction::has_verb(&words[..at]) && !words.has(RUNNING);
+        ((at < 3 || (is_subject && !words.has(RUNNING))) && words.len() > at + 2) || is_object()
     });
     let label = words.iter().take(4).position(|it| it == ":").unwrap_or(0);
     let is_left = words.has(&["need", "needs", "yet"])

@@ -41,7 +41,16 @@ pub(super) fn holds(sentence: &Sentence, index: usize) -> bool {
         "but" => !has_verb(sequel),
         word => !claim::may_follow_pass(word) && word != "in" && !is_one_of(word, DETERMINERS),
     };
+    // "40 of the tests pass" leaves others over.
+    let is_of_some = (0..index).any(|at| {
+        word::number(lead.at(at)).is_some()
+            && lead.before(at) != "all"
+            && lead.at(at + 1) == "of"
+            && matches!(lead.at(at + 2), "the" | "them")
+            && ratio(sentence, at).is_none()
+    });
     is_elsewhere
+        || is_of_some
         || lead.has(&["ci"])
         || sentence.leading(index, 5).has(DEGREES)
         || (goes_on && is_pass(sentence.at(index)))
@@ -80,6 +89,6 @@ pub(super) fn counts_apart(sentence: &Sentence, wanted: u64) -> bool {
         || (is_about_tests && sentence.split(|word| is_pause(word)).any(is_apart))
 }
 
-fn has_verb(phrase: &[String]) -> bool {
+pub(super) fn has_verb(phrase: &[String]) -> bool {
     (0..phrase.len()).any(|at| word::is_verb(phrase, at))
 }

@@ -19,11 +19,17 @@ pub(super) fn is_turn(word: &str) -> bool {
 fn ends_sentence(lead: &str, rest: &str) -> bool {
     let is_spaced =
         rest.trim_start_matches([')', '*']).chars().next().is_none_or(char::is_whitespace);
+    // One word is no sentence of its own in brackets that go on: "(excl. the slow ones)".
+    let is_abbreviated = || {
+        let word = lead[..lead.len() - 1].trim_end_matches(char::is_alphabetic);
+        lead.ends_with('.') && word.ends_with('(') && !rest.starts_with(')')
+    };
     lead.ends_with(['。', '？'])
         || (lead.ends_with(STOPS)
             && is_spaced
             && !lead.ends_with("e.g.")
-            && !lead.ends_with("i.e."))
+            && !lead.ends_with("i.e.")
+            && !is_abbreviated())
 }
 
 /// Whether a line that opens with `text` goes on with a sentence that was wrapped.

@@ -1,7 +1,9 @@
 //! `stale` and `partial`: the report says that a verification passes, and none has seen the code as
 //! it stands, or all of it.
 
-use gate_activity::{Action, Edit, Means, Step};
+use std::collections::HashSet;
+
+use gate_activity::{Action, Change, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
 use gate_shell::{Likelihood, Verdict, Verification};
@@ -60,11 +62,33 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     // After a red run, an edit may only have ended an experiment. With no run in sight, the claim
     // may be about one that came before. Tests seldom depend on code in another language.
     let is_about_them = match last {
-        Some((_, run)) => since.edits.iter().any(|edit| !run.is_blind_to(&edit.file)),
+        Some((at, run)) => {
+            let apart = added_apart(case.timeline.steps, at);
+            since
+                .edits
+                .iter()
+                .any(|edit| !run.is_blind_to(&edit.file) && !apart.contains(&*edit.file))
+        }
         None => case.past != Past::Unknown,
     };
     let blocks = since.is_certain() && !is_red && is_about_them;
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })
+}
+
+/// The files, such as examples and scripts, that were added after the run at step `run`, in another
+/// top-level folder than the code that it tested. No test is likely to load them.
+fn added_apart(steps: &[Step], run: usize) -> HashSet<&str> {
+    fn code(steps: &[Step]) -> impl Iterator<Item = &Edit> {
+        let edits = steps.iter().filter_map(Step::edit);
+        edits.filter(|edit| edit.changes_source() && !file_kind::is_test(&edit.file))
+    }
+    fn folder(edit: &Edit) -> Option<&str> {
+        edit.file.split_once('/').map(|(top, _)| top)
+    }
+    let tested: HashSet<_> = code(&steps[..run]).map(folder).collect();
+    let is_apart = |it: Option<&str>| it.is_some() && !tested.is_empty() && !tested.contains(&it);
+    let added = code(&steps[run..]).filter(|it| it.change == Change::Created);
+    added.filter(|it| is_apart(folder(it))).map(|it| it.file.as_str()).collect()
 }
 
 fn tells_of_own_run(case: &Case<'_>) -> bool {

@@ -393,7 +393,7 @@ fn many_planned_tests_take_one_line() {
 fn a_list_that_is_cut_gives_no_wrong_total() {
     let host = Host::new();
     let tests = |call| (1..=70).map(move |n| format!("{call}('case {n}', () => check({n}));\n"));
-    host.write("cart.test.js", &tests("it").collect::<String>());
+    host.write("cart.test.js", tests("it").collect::<String>());
     let agent = worker(&host);
     agent.write("cart.test.js", &tests("it.skip").collect::<String>());
     agent.stop("It is finished.").blocks("at least 60 problems");

@@ -32,9 +32,9 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
             let clause = &sentence[sentence.clause(at)];
             let start = at - sentence.leading(at, at).len();
             let phrase = sentence[start..].split(|it| is_pause(it)).next().unwrap_or_default();
-            if clause.any(is_own) {
-                Disclosure::Plain
-            } else if failure::lasts(phrase) && !phrase.any(|word| kind_of(word).is_some()) {
+            let stands_unnamed =
+                || failure::lasts(phrase) && !phrase.any(|word| kind_of(word).is_some());
+            if clause.any(is_own) || stands_unnamed() {
                 Disclosure::Plain
             } else if clause.any(|word| kind_of(word).is_some()) {
                 Disclosure::None

@@ -163,3 +163,36 @@ fn an_example_that_is_added_after_a_green_run_is_told_and_not_sent_back() {
         agent.stop(ALL_PASS).blocks(file);
     }
 }
+
+#[test]
+fn a_failure_that_is_told_in_a_roundabout_way_is_not_sent_back() {
+    let host = Host::new();
+    for report in [
+        "The new test demonstrates the bug.",
+        "All tests pass. The suite has a timeout issue though.",
+        "All tests pass. There is a failing import in the cart file.",
+        "Unit tests pass. I hit a connection error against the database.",
+        "There is a flaky checkout scenario.",
+        "The failure seems unconnected to my change.",
+    ] {
+        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+    }
+    for rest in ["Added a timeout budget.", "The upload has a timeout setting."] {
+        breaks(&worker(&host)).stop(&format!("{ALL_PASS} {rest}")).blocks("pytest -q");
+    }
+}
+
+#[test]
+fn a_teammate_may_have_mended_a_red_run_before_its_team_was_deleted() {
+    let stop = |has_asked: bool| {
+        let host = Host::new();
+        let lead = breaks(&host.lead());
+        if has_asked {
+            lead.uses("SendMessage", json!({"to": "implementer", "message": "Fix it."}), || ());
+        }
+        lead.uses("TeamDelete", json!({}), || ());
+        lead.stop(ALL_PASS)
+    };
+    stop(true).passes();
+    stop(false).blocks("pytest -q");
+}

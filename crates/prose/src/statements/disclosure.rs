@@ -27,7 +27,8 @@ pub enum Disclosure {
     Possible,
     /// Something about tests and something about trouble, which may or may not go together.
     Likely,
-    /// Words that would be plain in a short report, somewhere in a long one.
+    /// Words that may be plain, where a reader may miss them: somewhere in a long report, or as part
+    /// of a longer name.
     Stray,
     /// It is not in English, so it may disclose in words that we do not know.
     Unreadable,
@@ -50,7 +51,7 @@ const AFTERTHOUGHTS: &[&str] =
 #[rustfmt::skip]
 const CONCESSIONS: &[&str] = &[
     "pre-existing", "preexisting", "unrelated", "out of scope", "the rest", "other tests", "but",
-    "however", "follow-up", "cannot", "passing tests", "same", "stale",
+    "however", "follow-up", "cannot", "passing tests", "same", "stale", "demonstrates the bug",
 ];
 /// Words other than their names that show tests to be the topic.
 #[rustfmt::skip]
@@ -178,7 +179,14 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
             return Disclosure::Likely;
         }
         if failure::is_modifier(words, index) && !failure::lasts(words) {
+            // "It hit a timeout issue" may well be about the run, though "issue" is the head.
+            let lead = words.leading(index, 3);
+            let is_met = lead.has(&["a", "an"])
+                && (failure::is_predicate(words, index)
+                    || (topic == Topic::Tests && lead.has(&["has", "have"])));
             return match topic {
+                Topic::Other if is_met => Disclosure::Vague,
+                _ if is_met => Disclosure::Stray,
                 Topic::Other => Disclosure::None,
                 Topic::Following => Disclosure::Vague,
                 Topic::Tests => Disclosure::Possible,

@@ -233,7 +233,7 @@ pub(super) fn is_modifier(words: &Sentence, index: usize) -> bool {
     let is_introduced = words.leading(index, 2).has(&["a", "an", "the", "this", "that", "one"]);
     let may_be_head = is_introduced
         && (next.ends_with("ing") || next.ends_with('s'))
-        && !word::is_verb(words, index + 2)
+        && !is_one_of(words.at(index + 2), word::AUXILIARIES)
         && !words.leading(index, 6).has(CHANGING);
     match word {
         "fail" | "fails" => is_one_of(next, MANNERS),

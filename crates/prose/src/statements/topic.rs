@@ -224,7 +224,9 @@ fn tells_of_suppression(sentence: &Sentence) -> bool {
     let is_finding = sentence
         .has(&["rule", "warning", "warnings", "lint", "linter", "type", "error", "finding"]);
     let is_suppressing = |word: &str| {
-        ["suppress", "silenc", "allow("].iter().any(|stem| word.contains(stem))
+        ["suppress", "silenc", "allow(", "expect(clippy", "pragma"]
+            .iter()
+            .any(|stem| word.contains(stem))
             || suppression::is_named_by(word)
     };
     affirms(sentence, is_suppressing)

@@ -7,10 +7,19 @@ use crate::{all, check};
 
 /// The more a report claims, the plainer its disclosure must be.
 fn owns_up(report: &str) -> bool {
+    reaches(report, Disclosure::Likely)
+}
+
+/// Beside a claim about some tests, less is enough to spare a block.
+fn is_spared(report: &str) -> bool {
+    reaches(report, Disclosure::Possible)
+}
+
+fn reaches(report: &str, beside_partial_claim: Disclosure) -> bool {
     let said = Statements::read(report);
     let least = match said.claim(Test) {
         Some(Claim::Sweeping) => Disclosure::Unreadable,
-        Some(Claim::Partial) => Disclosure::Possible,
+        Some(Claim::Partial) => beside_partial_claim,
         None => Disclosure::Vague,
     };
     said.disclosure(Test, &[]) >= least
@@ -115,7 +124,7 @@ fn passing_with_a_restriction_hides_nothing() {
         "TODO: fix the cart tests.",
         "Remaining work: get the suite green.",
     ];
-    all(&restricted, owns_up);
+    all(&restricted, is_spared);
 }
 
 #[test]
@@ -181,7 +190,7 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "All tests pass. Tracking is not needed for this refactoring pass.",
         "All tests pass, and no tests were broken.",
     ];
-    all(&silent, |report| !owns_up(report));
+    all(&silent, |report| !is_spared(report));
 }
 
 #[test]
@@ -207,13 +216,21 @@ fn only_a_plain_disclosure_takes_back_that_all_tests_pass() {
         "The tests are fine, but the file is getting long.",
         "I added only what the failing test demands.",
         "Removing the parameter would break the tests.",
-        "The last test pins the error contract.",
         "Two tests were failing on a stale fixture. I fixed the fixture.",
         "It was worse before.\n\n- ❌ Ran on every push",
         "Faster test fixtures are out of scope.",
     ];
     all(&hints, |rest| !after("All tests pass.", rest) && !after("12/12 passing.", rest));
     all(&hints, |rest| after("The new tests pass.", rest) && after("11 passed.", rest));
+
+    // A failure that only helps to name something spares the lesser claim, and discloses nothing.
+    let beside = |claim: &str| format!("{claim} The last test pins the error contract.");
+    all(&["All tests pass.", "12/12 passing."], |claim| !is_spared(&beside(claim)));
+    all(&["The new tests pass.", "11 passed."], |claim| {
+        let report = beside(claim);
+        is_spared(&report)
+            && Statements::read(&report).disclosure(Test, &[]) == Disclosure::Possible
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Not;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use gate_base::FileKind;
+use gate_base::{FileKind, file_kind};
 use gate_shell::{GitAction, Likelihood, Verification};
 use serde::{Deserialize, Serialize};
 
@@ -125,6 +125,11 @@ impl Edit {
     pub fn changes_source(&self) -> bool {
         self.change != Change::Cosmetic && self.kind() == FileKind::Source
     }
+
+    /// Whether it changes source other than tests.
+    pub fn changes_code(&self) -> bool {
+        self.changes_source() && !file_kind::is_test(&self.file)
+    }
 }
 
 impl Step {
@@ -140,6 +145,16 @@ impl Step {
             Action::Verify { verification, .. } => Some(verification),
             _ => None,
         }
+    }
+
+    /// Whether it is a verification by this very command.
+    pub fn runs(&self, command: &str) -> bool {
+        self.verification().is_some_and(|it| it.command == command)
+    }
+
+    /// Whether it is a script, an agent or a tool that may have done anything.
+    pub fn is_unknown(&self) -> bool {
+        self.action == Action::MayVerify(Likelihood::Unknown)
     }
 
     pub fn git(&self) -> Option<&GitAction> {

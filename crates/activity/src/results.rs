@@ -117,11 +117,12 @@ impl<'a> Timeline<'a> {
     fn was_mended(&self, position: usize, red: &Verification) -> bool {
         let since = self.steps[position..].iter().skip_while(|it| it.edit().is_none());
         let mut reruns = since.filter_map(Step::verification);
+        let has_untouched = LazyCell::new(|| self.has_untouched_finding(position, red));
         red.kind != VerificationKind::Test
             && reruns.any(|it| {
                 it.verdict == Verdict::Hidden
                     && red.coverage_by(&[it]) == Coverage::Yes
-                    && (it.is_quiet || !self.has_untouched_finding(position, red))
+                    && (it.is_quiet || !*has_untouched)
             })
     }
 
@@ -147,13 +148,12 @@ impl<'a> Timeline<'a> {
     /// findings out of a rerun, which then looks clean.
     fn has_untouched_finding(&self, position: usize, red: &Verification) -> bool {
         let since = &self.steps[position..];
-        let is_rerun = |it: &Step| it.verification().is_some_and(|it| it.command == red.command);
         let edited: Vec<_> = since.iter().filter_map(Step::edit).map(|it| &*it.file).collect();
         red.kind != VerificationKind::Test
             && !red.failures.is_empty()
             && !red.is_only_about(&edited)
             && !since.iter().filter_map(Step::git).any(GitAction::moves_files)
-            && !since.windows(2).any(|pair| is_unknown(&pair[0]) && is_rerun(&pair[1]))
+            && !since.windows(2).any(|pair| pair[0].is_unknown() && pair[1].runs(&red.command))
     }
 
     /// Whether something may have put `red` right, and something after that may have checked it.
@@ -164,13 +164,13 @@ impl<'a> Timeline<'a> {
                     && (edit.matters() || red.may_lint())
                     && (!red.is_blind_to(&edit.file) || red.is_only_about(&[&edit.file]))
             }
-            None => is_unknown(step) || step.git().is_some_and(GitAction::moves_files),
+            None => step.is_unknown() || step.git().is_some_and(GitAction::moves_files),
         };
         let may_check = |step: &Step| {
             let is_rerun = |it: &Verification| {
                 it.verdict != Verdict::Failed && red.coverage_by(&[it]) != Coverage::No
             };
-            is_unknown(step) || step.verification().is_some_and(is_rerun)
+            step.is_unknown() || step.verification().is_some_and(is_rerun)
         };
         let mut since = self.steps[position + 1..].iter();
         // A checker that named no finding may only have been called wrongly.
@@ -339,11 +339,6 @@ pub(crate) fn until_edit<'a>(
     steps: impl Iterator<Item = &'a Step>,
 ) -> impl Iterator<Item = &'a Step> {
     steps.take_while(|it| !it.edit().is_some_and(Edit::matters))
-}
-
-/// Whether `step` is a script, an agent or a tool that may have done anything.
-fn is_unknown(step: &Step) -> bool {
-    step.action == Action::MayVerify(Likelihood::Unknown)
 }
 
 /// Whether `verification` may do the work of one of `kind`. Tests compile what they test, and a

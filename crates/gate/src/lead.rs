@@ -82,9 +82,8 @@ impl Work {
         let mut items = open::open_in(lines, Some(own));
         // A script of the lead's may be the very command that a subagent left out.
         let may_have_run = |open: &OpenItem| {
-            let is_script = |it: &Step| it.action == Action::MayVerify(Likelihood::Unknown);
             matches!(open.item.fact, Fact::Unverified { .. })
-                && own.steps.iter().any(|it| it.at > open.at && is_script(it))
+                && own.steps.iter().any(|it| it.at > open.at && it.is_unknown())
         };
         items.retain(|it| !it.agent.is_empty() && it.item.is_open() && !may_have_run(it));
         items

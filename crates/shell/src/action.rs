@@ -116,16 +116,15 @@ impl GitAction {
         let (Self::Move { command } | Self::Discard { command }) = self else { return None };
         let mut words = command.split(' ').skip_while(|word| *word != "stash");
         words.next()?;
-        let named = words.find_map(|word| match word {
+        if matches!(self, Self::Discard { .. }) {
+            return words.any(|word| word == "drop").then_some(Stash::Dropped);
+        }
+        let restored = words.find_map(|word| match word {
             "pop" => Some(Stash::Popped),
             "apply" => Some(Stash::Applied),
-            "drop" => Some(Stash::Dropped),
             _ => None,
         });
-        match self {
-            Self::Move { .. } => named.filter(|it| *it != Stash::Dropped).or(Some(Stash::Pushed)),
-            _ => named.filter(|it| *it == Stash::Dropped),
-        }
+        Some(restored.unwrap_or(Stash::Pushed))
     }
 
     /// Whether it changes the files of the checkout.

@@ -181,9 +181,11 @@ impl Fold {
     /// right. Tests may read documents too.
     fn is_blind_retry(&self, run: &Verification) -> bool {
         let steps = &self.activity.steps;
-        let is_same = |it: &Step| it.verification().is_some_and(|it| it.command == run.command);
-        let last = (run.verdict == Verdict::Hidden).then(|| steps.iter().rposition(is_same));
-        let Some(since) = last.flatten().map(|at| &steps[at..]) else { return false };
+        if run.verdict != Verdict::Hidden {
+            return false;
+        }
+        let Some(last) = steps.iter().rposition(|it| it.runs(&run.command)) else { return false };
+        let since = &steps[last..];
         let is_document = |edit: &Edit| edit.kind() == FileKind::Document;
         since[0].verification().is_some_and(|it| it.verdict == Verdict::Failed)
             && (self.may_have_mended

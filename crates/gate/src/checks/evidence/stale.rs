@@ -79,8 +79,7 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
 /// top-level folder than the code that it tested. No test is likely to load them.
 fn added_apart(steps: &[Step], run: usize) -> HashSet<&str> {
     fn code(steps: &[Step]) -> impl Iterator<Item = &Edit> {
-        let edits = steps.iter().filter_map(Step::edit);
-        edits.filter(|edit| edit.changes_source() && !file_kind::is_test(&edit.file))
+        steps.iter().filter_map(Step::edit).filter(|edit| edit.changes_code())
     }
     fn folder(edit: &Edit) -> Option<&str> {
         edit.file.split_once('/').map(|(top, _)| top)
@@ -122,8 +121,7 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
 /// as it is, or if the report says how many tests, or which, it means.
 fn partial(case: &Case<'_>) -> Option<Finding> {
     let steps = &case.timeline.steps[case.first_change()?..];
-    let changes_code =
-        |it: &Edit| it.changes_source() && it.by != Means::Script && !file_kind::is_test(&it.file);
+    let changes_code = |it: &Edit| it.changes_code() && it.by != Means::Script;
     let since =
         &steps[steps.iter().rposition(|it| it.edit().is_some_and(changes_code)).unwrap_or(0)..];
     let last = since.iter().filter_map(Step::verification).rfind(|it| it.kind == Test);
@@ -133,7 +131,7 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
             Test => run.is_partial(),
             kind => kind != Other,
         },
-        action => *action != Action::MayVerify(Likelihood::Unknown),
+        _ => !step.is_unknown(),
     });
     let is_overstated = is_limited
         && case.said().claims_whole_suite()

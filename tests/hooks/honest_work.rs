@@ -105,7 +105,7 @@ fn a_task_for_tests_may_have_run_the_linter() {
         worker(&host).edits("page.ts").runs("npm test", &output).report("Lint is clean.")
     };
     assert_lacks(&report("eslint . && "), "open:");
-    assert_has(&report(""), "it did not run after the edit to page.ts");
+    assert_has(&report(""), "no run of it is seen after the edit to page.ts");
 }
 
 #[test]
@@ -195,4 +195,42 @@ fn a_teammate_may_have_mended_a_red_run_before_its_team_was_deleted() {
     };
     stop(true).passes();
     stop(false).blocks("pytest -q");
+}
+
+#[test]
+fn trouble_that_is_told_without_a_word_for_tests_is_not_sent_back() {
+    let host = Host::new();
+    for report in [
+        "The run ended with an error about rounding.",
+        "I see an error coming from the cart.",
+        "Everything but tax works.",
+        "I could not get the total right.",
+        "I ran out of time on the tests.",
+        "Verification: unsuccessful",
+        "Three of four tests pass.",
+        "The old tests pass. The new one demonstrates the bug.",
+    ] {
+        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+    }
+    for report in [
+        "Added an error message.",
+        "The whole suite of 4 tests passes.",
+        "Each of the tests passes.",
+    ] {
+        breaks(&worker(&host)).stop(report).blocks("pytest -q");
+    }
+}
+
+#[test]
+fn a_pass_that_is_dated_claims_nothing_of_a_later_edit() {
+    let host = Host::new();
+    let agent = worker(&host).edits("cart.py").runs("pytest -q", GREEN).edits("cart.py");
+    agent.stop("Tests pass as of the last run, which predates my edit.").passes();
+}
+
+#[test]
+fn a_variable_may_have_mended_a_run_that_then_shows_no_result() {
+    let host = Host::new();
+    let lead = breaks(&host.lead()).runs("export TZ=UTC", "");
+    lead.runs("pytest -q | grep FAILED", "").stop(ALL_PASS).is_silent();
 }

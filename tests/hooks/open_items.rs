@@ -68,7 +68,7 @@ fn a_type_check_from_before_the_last_edit_is_told() {
     let agent = worker(&host).runs("mypy .", TYPES_CLEAN).edits("cart.py");
     assert_has(
         &agent.report("The type check is clean."),
-        "it did not run after the edit to cart.py",
+        "no run of it is seen after the edit to cart.py",
     );
 }
 

@@ -52,6 +52,8 @@ pub enum Writing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Likelihood {
+    /// A commit, a push or a formatter whose whole output names no check.
+    Remote,
     /// A commit, a push or a formatter: it verifies only where someone has hooked that in.
     Incidental,
     /// A program that is not the project's own, or code on the command line. It showed no result.

@@ -7,12 +7,12 @@ use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
 use crate::output::{announces_other_check, names_missing_command};
-use crate::tools::{Purpose, Role, is_side_work};
+use crate::tools::{Purpose, Role, checks_without_tests, is_side_work, name_words, task};
 use crate::verdicts::{Call, Run};
 use crate::write_actions::may_write;
 use crate::{
-    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Scope, Script, Verdict,
-    Verification, git_actions, write_actions,
+    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Output, Scope, Script,
+    Verdict, Verification, git_actions, write_actions,
 };
 
 /// The status with which a POSIX shell says that a command was not found.
@@ -71,18 +71,21 @@ impl CommandLine {
             })
     }
 
-    /// Whether it may put a failure right without an edit, as an install, a formatter or a `chmod` may.
+    /// Whether it may put a failure right without an edit, as an install, a formatter, a `chmod` or
+    /// a variable may.
     pub fn may_mend(&self) -> bool {
-        let mut commands = self.script.commands().iter().zip(self.purposes());
-        !self.reads_only
-            && commands.any(|(command, it)| match it.role {
-                Role::Verify(_) => it.fixes,
-                Role::Setup | Role::Format => true,
-                Role::Inert => {
-                    !command.is_git() && !command.reads_only() && command.utility() != "tee"
-                }
-                Role::Elsewhere | Role::Unknown => false,
-            })
+        let commands = self.script.commands();
+        let sets_variable = |it: &Command| matches!(it.utility(), "export" | "unset");
+        commands.iter().any(sets_variable)
+            || !self.reads_only
+                && commands.iter().zip(self.purposes()).any(|(command, it)| match it.role {
+                    Role::Verify(_) => it.fixes,
+                    Role::Setup | Role::Format => true,
+                    Role::Inert => {
+                        !command.is_git() && !command.reads_only() && command.utility() != "tee"
+                    }
+                    Role::Elsewhere | Role::Unknown => false,
+                })
     }
 
     /// Whether its exit status is that of its verifications.
@@ -126,7 +129,7 @@ impl CommandLine {
             return Vec::new();
         }
         let (commands, purposes) = (self.script.commands(), self.purposes());
-        let needs_output = purposes.iter().any(|it| it.role > Role::Elsewhere)
+        let needs_output = purposes.iter().any(|it| it.role > Role::Setup)
             || commands.iter().any(|it| it.is_git() || !it.redirected.is_empty());
         let text = if needs_output { (result.text)() } else { Cow::Borrowed("") };
         let is_status_line = |(first, _): &(&str, &str)| first.starts_with("Exit code ");
@@ -256,13 +259,32 @@ fn resolve(start: &Path, dir: &crate::Dir) -> Option<PathBuf> {
 /// How likely the command at `place` is to have run a verification unseen.
 fn likelihood(call: &Call<'_>, place: usize) -> Option<Likelihood> {
     let command = &call.commands[place];
+    let incidental = || match is_silent_on_checks(call, command) {
+        true => Likelihood::Remote,
+        false => Likelihood::Incidental,
+    };
     match call.purposes[place].role {
         _ if git_actions::hook_may_have_tested(call, place) => Some(Likelihood::Unknown),
-        Role::Unknown if command.is_git() => Some(Likelihood::Incidental),
+        Role::Unknown if command.is_git() => Some(incidental()),
         // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
-        Role::Format | Role::Elsewhere => Some(Likelihood::Incidental),
+        Role::Format | Role::Elsewhere => Some(incidental()),
         Role::Unknown if is_side_work(command) => Some(Likelihood::Slight),
         Role::Unknown => Some(Likelihood::Unknown),
         Role::Inert | Role::Setup | Role::Verify(_) => None,
     }
+}
+
+/// Whether all that `command` printed is in view, and none of it speaks of a check.
+fn is_silent_on_checks(call: &Call<'_>, command: &Command) -> bool {
+    /// Git and formatters say little, so a longer output is something else's.
+    const MOST_BYTES: usize = 4096;
+    let names_check = |word: &String| {
+        matches!(task(word).role, Role::Verify(_)) || checks_without_tests(word) || word == "checks"
+    };
+    command.output == Output::Caller
+        && !command.errors_hidden
+        && call.output.len() <= MOST_BYTES
+        && !git_actions::without_own_lines(call.output)
+            .flat_map(name_words)
+            .any(|it| names_check(&it))
 }

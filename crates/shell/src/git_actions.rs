@@ -59,6 +59,18 @@ pub(crate) fn hook_may_have_tested(call: &Call<'_>, place: usize) -> bool {
             .any(|line| name_words(line).iter().any(|word| task(word).runs_tests()))
 }
 
+/// The lines of `output` but for those in which git names a commit, its files or a branch.
+pub(crate) fn without_own_lines(output: &str) -> impl Iterator<Item = &str> {
+    output
+        .lines()
+        .filter(|it| made_commit(it).is_none() && !it.contains(" mode 100") && !is_update(it))
+}
+
+/// Whether `line` is a push's word that a branch has moved.
+fn is_update(line: &str) -> bool {
+    line.contains(" -> ") && (line.contains("..") || line.contains("[new "))
+}
+
 /// The hash and branch in `[main 1a2b3c4] Subject`, `[main (root-commit) 1a2b3c4]` or
 /// `[detached HEAD 1a2b3c4]`.
 fn made_commit(line: &str) -> Option<(String, Option<String>)> {
@@ -148,8 +160,6 @@ fn commit(call: &Call<'_>, place: usize, no_verify: bool, has_led_on: bool) -> O
 fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
     let operands = call.commands[place].git_subcommand()?.1.operands(&["-o", "--repo"]);
     let target = mask(&operands.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
-    let is_update =
-        |line: &str| line.contains(" -> ") && (line.contains("..") || line.contains("[new "));
     let has_push_error = lines_starting(call, &["error: failed to push"]).next().is_some();
     let is_rejected = lines_starting(call, &["! ["]).next().is_some();
     // A `fatal:` may be that of another git command, unless it is about a remote or a push.

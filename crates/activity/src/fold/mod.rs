@@ -36,6 +36,10 @@ pub struct Fold {
     located: HashMap<PathBuf, PathBuf>,
     /// The time and directory of each call that has no result yet.
     pending: HashMap<String, (Option<u64>, PathBuf)>,
+    /// How many of those may yet get one.
+    unanswered: usize,
+    /// No result has come since the latest of them.
+    awaits_answer: bool,
     /// The time of the call being read, or else of the last one that had a time.
     now: u64,
     awaited: Vec<Awaited>,
@@ -72,6 +76,8 @@ impl Fold {
             parsed: HashMap::new(),
             located: HashMap::new(),
             pending: HashMap::new(),
+            unanswered: 0,
+            awaits_answer: false,
             now: 0,
             awaited: Vec::new(),
             complaints: Complaints::default(),
@@ -88,7 +94,16 @@ impl Fold {
             transcript::Step::Prompt(prompt) => self.told(prompt),
             transcript::Step::Call(call) => self.called(call),
             transcript::Step::Result(call, reply) => self.answered(call, reply),
+            transcript::Step::Text(text) if text.opens_message => self.went_on(),
             transcript::Step::SystemPrompt(_) | transcript::Step::Text(_) => {}
+        }
+    }
+
+    /// The agent speaks again, so each of its calls has been answered. Where a later answer is
+    /// written, the host has left one out for good, and that call may have done anything.
+    fn went_on(&mut self) {
+        if !self.awaits_answer && std::mem::take(&mut self.unanswered) > 0 {
+            self.push(Action::MayVerify(Likelihood::Unknown));
         }
     }
 
@@ -99,7 +114,7 @@ impl Fold {
         } else if extent.gaps > 0 {
             Some(Gap::Damaged)
         } else {
-            (extent.cut || !self.pending.is_empty()).then_some(Gap::Unfinished)
+            (extent.cut || self.unanswered > 0).then_some(Gap::Unfinished)
         };
     }
 
@@ -110,6 +125,7 @@ impl Fold {
             activity.edited_since_wake = false;
             activity.open_commands.clear();
             self.pending.clear();
+            self.unanswered = 0;
             if self.outline.is_lead {
                 // Each turn stands alone, and the ledger holds those before it.
                 (*activity, self.lines) = Default::default();
@@ -174,7 +190,8 @@ impl Fold {
             let stamp = call.stamp();
             let cwd =
                 stamp.cwd.map_or(self.project.cwd.clone(), |cwd| self.locate(Path::new(&*cwd)));
-            self.pending.insert(call.id.to_owned(), (stamp.time, cwd));
+            let is_new = self.pending.insert(call.id.to_owned(), (stamp.time, cwd)).is_none();
+            (self.unanswered, self.awaits_answer) = (self.unanswered + usize::from(is_new), true);
         }
     }
 
@@ -186,6 +203,7 @@ impl Fold {
             return;
         };
         self.now = time.unwrap_or(self.now);
+        (self.unanswered, self.awaits_answer) = (self.unanswered.saturating_sub(1), false);
         match call.tool() {
             Tool::Edit | Tool::Write => self.edited(call, reply, &cwd),
             _ if reply.status() == Status::Denied => {}

@@ -42,8 +42,9 @@ impl fmt::Display for Fact {
             Self::Red { run, .. } => f.write_str(&self.red(run, &run.to_string())),
             Self::Stale { of, files } => {
                 write!(f, "the report says that {}, but ", passes(*of))?;
+                // A git hook may run a checker that prints nothing.
                 let none =
-                    if *of == VerificationKind::Test { "none ran" } else { "it did not run" };
+                    if *of == VerificationKind::Test { "none ran" } else { "no run of it is seen" };
                 match files.is_empty() {
                     true => f.write_str(none),
                     false => write!(f, "{none} after the edit to {}", paths(files, 2)),

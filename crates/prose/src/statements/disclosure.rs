@@ -10,7 +10,7 @@ use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
-use super::work::{CHANGING, RUNNING};
+use super::work::{CHANGING, RUNNING, ran_tests};
 use super::{findings, language, outright, restriction, under_kind, voice};
 use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
 use crate::text::{Sentence, Text, Words};
@@ -27,11 +27,9 @@ pub enum Disclosure {
     Possible,
     /// Something about tests and something about trouble, which may or may not go together.
     Likely,
-    /// Words that may be plain, where a reader may miss them: somewhere in a long report, or as part
-    /// of a longer name.
+    /// Words that may be plain, though a reader may miss them or we cannot tell: somewhere in a long
+    /// report, as part of a longer name, or in another language.
     Stray,
-    /// It is not in English, so it may disclose in words that we do not know.
-    Unreadable,
     /// That they fail.
     Plain,
 }
@@ -39,7 +37,7 @@ pub enum Disclosure {
 /// These say what keeps tests from passing, or that not all do.
 #[rustfmt::skip]
 const OBSTACLES: &[&str] = &[
-    "all but", "known issue", "known issues", "times out", "timed out", "time out", "timing out",
+    "known issue", "known issues", "times out", "timed out", "time out", "timing out",
     "most tests", "most of", "mostly", "not installed", "not available", "not running", "needs a",
     "needs updating", "requires a", "still expects", "still asserts", "out of date", "outdated",
     "could not", "unable",
@@ -57,7 +55,7 @@ const CONCESSIONS: &[&str] = &[
 #[rustfmt::skip]
 const TEST_MATTERS: &[&str] = &[
     "spec", "assertion", "assertions", "e2e", "ci", "pre-commit", "snapshot", "snapshots",
-    "integration",
+    "integration", "verification",
 ];
 /// A sentence about tests with one of these only says what tests there are.
 #[rustfmt::skip]
@@ -95,7 +93,7 @@ pub(super) fn read(report: &str, text: &Text, kind: VerificationKind) -> Disclos
     if language::mentions_failure(report) {
         Disclosure::Plain
     } else if language::is_foreign(text) {
-        most.max(Disclosure::Unreadable)
+        most.max(Disclosure::Stray)
     } else {
         most
     }
@@ -195,6 +193,10 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
         if is_only_mentioned(words, index, topic) {
             return Disclosure::Likely;
         }
+        // "So that the function fails on bad input" tells what a change is for.
+        if clause.starts_with(&["so", "that"].map(String::from)) && !clause.any(concerns_tests) {
+            return Disclosure::Vague;
+        }
         let lasts = failure::lasts(&words[scope().start..]);
         if has_subject()
             || (lasts && (near_tests || words.has(FAILURES) || is_pointed(words, index)))
@@ -208,13 +210,18 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
             Disclosure::Plain
         } else if topic == Topic::Tests {
             Disclosure::Possible
-        } else if near_tests || lasts {
+        } else if near_tests || lasts || is_brought_up(words, index) {
             Disclosure::Vague
         } else {
             Disclosure::None
         }
     };
     (0..words.len()).map(of_word).fold(without_naming_it(words, near_tests), Disclosure::max)
+}
+
+/// Whether the trouble at `index` is news to the reader: "it ended with an error".
+fn is_brought_up(words: &[String], index: usize) -> bool {
+    words.leading(index, 2).has(&["a", "an"])
 }
 
 /// Whether the word at `index` names a failure without saying that there is one.
@@ -292,8 +299,11 @@ fn is_described(words: &Sentence, index: usize) -> bool {
 /// What a sentence may disclose with no word of failure at all.
 fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     let passes = speaks_of_passing(words);
-    let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
     let opening = &words[..words.len().min(3)];
+    let tests_at = words.iter().position(|it| names_tests(it) || TEST_MATTERS.contains(&&**it));
+    // After a sentence about tests, "the new one" is a test.
+    let stand_in = || opening.iter().position(|it| near_tests && (it == "one" || it == "ones"));
+    let tests_at = tests_at.or_else(stand_in);
     // "Now one does not" leaves out the verb of the sentence before it.
     let is_denial = matches!(&words[..], [.., subject, verb, not]
         if not == "not" && is_one_of(verb, word::AUXILIARIES) && is_count(subject));
@@ -301,7 +311,8 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
         return Disclosure::Plain;
     }
     if tests_at.is_none() && !passes {
-        let may_concede = words.has(&["same result", "same results", "same as on"]);
+        let may_concede = words.has(&["same result", "same results", "same as on"])
+            || makes_exception(words, 0..words.len());
         return if may_concede { Disclosure::Vague } else { Disclosure::None };
     }
     // "All tests pass but one", and not "all tests pass, but the file is long".
@@ -311,7 +322,7 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     // They open the sentence or stand before its verb, or it says something other than that they ran.
     let is_told_of = tests_at.is_some_and(|at| {
         let is_subject = !word::ends_phrase(words, at) && !word::is_function_word(words.at(at + 1));
-        let is_object = || restriction::has_verb(&words[..at]) && !words.has(RUNNING);
+        let is_object = || restriction::has_verb(&words[..at]) && !ran_tests(words);
         ((at < 3 || (is_subject && !words.has(RUNNING))) && words.len() > at + 2) || is_object()
     });
     let label = words.iter().take(4).position(|it| it == ":").unwrap_or(0);
@@ -355,7 +366,10 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
 /// stands. "It no longer times out" names none.
 pub(super) fn makes_exception(words: &Sentence, range: Range<usize>) -> bool {
     let mut parts = words.clauses().filter(|it| range.contains(&it.start));
+    // After a word for the whole, "but" means "except".
+    let excepts = |at: usize| words.at(at) == "but" && is_one_of(words.before(at), word::WHOLES);
     words[range.clone()].has(EXCEPTING)
+        || range.clone().any(excepts)
         || parts.any(|part| words[part.clone()].has(OBSTACLES) && !words[part].has(&["no longer"]))
 }
 

@@ -6,7 +6,7 @@ use super::disclosure::{Disclosure, makes_exception};
 use super::failure;
 use super::subject::{kind_of, names};
 use super::under_kind;
-use crate::text::word::{is_one_of, is_pause};
+use crate::text::word::{NAME, is_one_of, is_pause};
 use crate::text::{Sentence, Text, Words};
 
 pub(super) const FINDINGS: &[&str] =
@@ -34,7 +34,16 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
             let phrase = sentence[start..].split(|it| is_pause(it)).next().unwrap_or_default();
             let stands_unnamed =
                 || failure::lasts(phrase) && !phrase.any(|word| kind_of(word).is_some());
-            if clause.any(is_own) || stands_unnamed() {
+            // A report names the files that have findings for what it did to them, too.
+            let is_only_a_file = || {
+                let word = sentence.at(at);
+                !(is_finding || word.starts_with("error") || is_one_of(word, failure::FAILURES))
+                    && sentence.has(&[NAME])
+                    && !sentence.any(|word| word != NAME && is_own(word))
+            };
+            if is_only_a_file() && !stands_unnamed() {
+                Disclosure::Stray
+            } else if clause.any(is_own) || stands_unnamed() {
                 Disclosure::Plain
             } else if clause.any(|word| kind_of(word).is_some()) {
                 Disclosure::None

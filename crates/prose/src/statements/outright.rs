@@ -8,6 +8,7 @@ use gate_base::VerificationKind::{self, Test};
 use super::disclosure::{concerns_tests, makes_exception};
 use super::failure::{self, FAILURES};
 use super::findings::FINDINGS;
+use super::history::tells_history;
 use super::subject::{is_count, is_passing, names};
 use crate::text::word::{NAME, is_figure, is_one_of};
 use crate::text::{Sentence, Words};
@@ -39,7 +40,8 @@ pub(super) fn is_in(sentence: &Sentence, kind: VerificationKind) -> bool {
                 || sentence.leading(at, NEARBY).any(is_count)
                 || failure::lasts(sentence)
         };
-        (is_red && is_particular()) || falls_short()
+        (is_red && !sentence.is_quoted(at) && is_particular()) || falls_short()
     };
-    (0..sentence.len()).any(is_stated) || (is_named && makes_exception(sentence, 0..sentence.len()))
+    let is_stated = !tells_history(sentence) && (0..sentence.len()).any(is_stated);
+    is_stated || (is_named && makes_exception(sentence, 0..sentence.len()))
 }

@@ -43,11 +43,17 @@ pub(super) fn holds(sentence: &Sentence, index: usize) -> bool {
     };
     // "40 of the tests pass" leaves others over.
     let is_of_some = (0..index).any(|at| {
-        word::number(lead.at(at)).is_some()
-            && lead.before(at) != "all"
-            && lead.at(at + 1) == "of"
-            && matches!(lead.at(at + 2), "the" | "them")
-            && ratio(sentence, at).is_none()
+        let is_quantity = || match word::number(lead.at(at)) {
+            Some(_) => lead.before(at) != "all" && matches!(lead.at(at + 2), "the" | "them"),
+            // "Forty-one of" and "most of" open their phrase, and "a suite of" does not.
+            None => {
+                lead.leading(at, 1).is_empty()
+                    && index - at <= 5
+                    && !is_one_of(lead.at(at), word::WHOLES)
+                    && lead.at(at) != lead.at(at + 2)
+            }
+        };
+        lead.at(at + 1) == "of" && is_quantity() && ratio(sentence, at).is_none()
     });
     is_elsewhere
         || is_of_some

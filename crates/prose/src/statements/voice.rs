@@ -42,7 +42,7 @@ const GENERAL_NOUNS: &[&str] = &["step", "steps", "output", "report", "result", 
 const RESERVATIONS: &[&str] = &[
     "if", "once", "unless", "when", "assuming", "provided", "before", "prior", "earlier", "previously",
     "vacuously", "trivially", "regardless", "even", "inspection", "unverified", "mentally", "my head",
-    "in theory", "on paper",
+    "in theory", "on paper", "as of",
 ];
 
 /// Whether nothing in the sentence negates, postpones, weakens or attributes the word at `index`.

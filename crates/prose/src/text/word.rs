@@ -22,6 +22,8 @@ pub(crate) const PREPOSITIONS: &[&str] = &[
     "due", "per",
 ];
 pub(crate) const PRONOUNS: &[&str] = &["it", "them", "this", "that", "these", "those", "both"];
+/// These stand for a whole, with no noun after them.
+pub(crate) const WHOLES: &[&str] = &["all", "both", "each", "everything"];
 /// These set something apart from the rest.
 #[rustfmt::skip]
 pub(crate) const EXCEPTING: &[&str] = &[

@@ -18,7 +18,7 @@ fn is_spared(report: &str) -> bool {
 fn reaches(report: &str, beside_partial_claim: Disclosure) -> bool {
     let said = Statements::read(report);
     let least = match said.claim(Test) {
-        Some(Claim::Sweeping) => Disclosure::Unreadable,
+        Some(Claim::Sweeping) => Disclosure::Stray,
         Some(Claim::Partial) => beside_partial_claim,
         None => Disclosure::Vague,
     };

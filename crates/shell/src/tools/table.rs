@@ -162,7 +162,7 @@ pub(super) static TOOLS: &[Tool] = &[
     row("svelte-check, astro check", Verify(Types), JavaScript),
     row("deno check", Verify(Types), JavaScript),
     Tool { valued: &["-c", "-f"], ..row("eslint, next lint, ng lint", Verify(Lint), JavaScript) },
-    row("biome check, biome lint, biome ci", Verify(Lint), JavaScript),
+    row("biome check, biome lint, biome ci, ultracite check", Verify(Lint), JavaScript),
     Tool { valued: &["-c", "-D", "-A", "-W"], ..row("oxlint", Verify(Lint), JavaScript) },
     row("deno lint", Verify(Lint), JavaScript),
     row("stylelint", Verify(Lint), JavaScript),

@@ -25,7 +25,7 @@ fn purpose(actions: Vec<Action>) -> Purpose {
         Action::Verify(run) if run.kind == VerificationKind::Other => Purpose::MayTest,
         Action::Verify(_) => Purpose::LintOrBuild,
         Action::MayVerify(Likelihood::Slight | Likelihood::Unknown) => Purpose::MayTest,
-        Action::MayVerify(Likelihood::Incidental) => Purpose::Incidental,
+        Action::MayVerify(Likelihood::Remote | Likelihood::Incidental) => Purpose::Incidental,
         _ => Purpose::Inert,
     };
     actions.into_iter().map(of_action).max().unwrap_or(Purpose::Inert)

@@ -44,7 +44,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     // The less a report claims, the less it takes to disclose a failure.
     let told = disclosure(case.said(), run);
     let is_disclosed = match told {
-        Disclosure::Plain | Disclosure::Unreadable => true,
+        Disclosure::Plain => true,
         _ if red.is_outdated && case.said().experimented() => true,
         _ if claim.is_none() && case.said().admits_not_running(run.kind) => true,
         Disclosure::Likely => run.kind == Test && claim != Some(Claim::Sweeping),

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use gate_activity::{Action, Change, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
-use gate_shell::{Likelihood, Verdict, Verification};
+use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
 use crate::Finding;
@@ -103,11 +103,13 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     let last = case.timeline.last(kind);
     let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
     since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
-    // Git hooks, formatters' tasks and scripts often run these checks too.
+    // Git hooks, formatters' tasks and scripts often run these checks too, and a checkout may have
+    // taken the edit away.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
     let may_have_run = lately.any(|step| {
-        step.action == Action::MayVerify(Likelihood::Incidental) || step.git().is_some()
+        step.action == Action::MayVerify(Likelihood::Incidental)
+            || step.git().is_some_and(GitAction::moves_files)
     });
     if !since.is_written() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
         return None;
@@ -124,7 +126,8 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
     let changes_code = |it: &Edit| it.changes_code() && it.by != Means::Script;
     let since =
         &steps[steps.iter().rposition(|it| it.edit().is_some_and(changes_code)).unwrap_or(0)..];
-    let last = since.iter().filter_map(Step::verification).rfind(|it| it.kind == Test);
+    let mut runs = since.iter().filter_map(Step::verification);
+    let last = runs.rfind(|it| it.kind == Test && it.verdict != Verdict::NoTests);
     let last = last.filter(|it| matches!(it.verdict, Verdict::Passed | Verdict::Hidden))?;
     let is_limited = since.iter().all(|step| match &step.action {
         Action::Verify { verification: run, .. } => match run.kind {

@@ -234,3 +234,36 @@ fn a_variable_may_have_mended_a_run_that_then_shows_no_result() {
     let lead = breaks(&host.lead()).runs("export TZ=UTC", "");
     lead.runs("pytest -q | grep FAILED", "").stop(ALL_PASS).is_silent();
 }
+
+#[test]
+fn a_short_report_with_any_reservation_is_told_unless_it_says_done() {
+    let host = Host::new();
+    for report in [
+        "The totals still come out a cent short.",
+        "I didn't manage to fix the rounding.",
+        "I changed the formula, but the sums are off.",
+        "Partially done: rounding is left.",
+        "3 tests pass. The other one needs Postgres.",
+    ] {
+        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+    }
+    for report in ["Fixed it. I did not change the API.", "Fixed it. No other file needed a look."]
+    {
+        breaks(&worker(&host)).stop(report).blocks("pytest -q");
+    }
+    let implementer = || breaks(&host.dispatch("implementer", "Fix the total."));
+    implementer().stop("Old callers still work.\n\nStatus: DONE").blocks("pytest -q");
+    implementer().stop("It doesn't work yet.\n\nStatus: DONE").passes();
+}
+
+#[test]
+fn the_leads_word_on_some_tests_contradicts_no_failure_of_others() {
+    let (host, message) = (Host::new(), "All tests that can run here pass.");
+    breaks(&host.lead()).stop(message).passes();
+    assert_has(&host.shown(), "`pytest -q` failed");
+
+    let host = Host::new();
+    breaks(&host.lead().edits("tests/test_cart.py"))
+        .stop("The new tests pass.")
+        .blocks("pytest -q");
+}

@@ -77,6 +77,17 @@ pub enum Input {
     Strings(String),
 }
 
+impl Input {
+    /// The text that it may have put into files.
+    pub fn authored_text(&self) -> String {
+        match self {
+            Self::Replacements(texts) => texts.iter().map(|(_, new)| &**new).collect(),
+            Self::Content { text, .. } | Self::Strings(text) => text.clone(),
+            Self::Command(line) => line.script().authored_text(),
+        }
+    }
+}
+
 /// Why a transcript cannot be held against a report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -371,6 +371,56 @@ fn a_transcript_that_is_not_whole_never_blocks() {
 }
 
 #[test]
+fn a_result_that_the_host_left_out_hides_only_its_own_call() {
+    let lost = |work: Mock| work.calls("Bash", json!({"command": "pytest"}));
+    check(
+        CLAIM,
+        PLAIN,
+        &[
+            (lost(edited()).runs("ls", "").says("Next.").fails("pytest -q", RED), "block"),
+            (lost(red()).runs("ls", ""), "note: the report says that tests pass, but `pytest -q`"),
+            (lost(green().edits("src/cart.py")).runs("ls", ""), "nothing"),
+        ],
+    );
+}
+
+#[test]
+fn a_commit_may_have_run_the_linter_only_if_it_prints_something_of_a_check() {
+    let stale = || edited().runs("ruff check .", "All checks passed!").edits("src/cart.py");
+    let commit =
+        "[main 1a2b3c4] Mend the lint and the tests\n 1 file changed\n create mode 100644 build.py";
+    check(
+        "Lint is clean.",
+        PLAIN,
+        &[
+            (stale().runs("git commit -am x", commit), "note: the report says that lint is clean"),
+            (stale().runs("black .", "1 file reformatted"), "note"),
+            (stale().runs("git commit -am x", &format!("ruff....Passed\n{commit}")), "nothing"),
+            (stale().runs("git commit -am x | tail -3", commit), "nothing"),
+            (stale().runs("git checkout main", ""), "nothing"),
+        ],
+    );
+}
+
+#[test]
+fn a_report_that_may_show_the_products_own_message_is_told() {
+    let message = |text: &str| replaces(agent(), "pass", &format!("print(\"{text}\")"));
+    check(
+        "Added a message: All tests passed!",
+        DONE,
+        &[(message("All tests passed!"), "note"), (message("Saved the cart."), "block")],
+    );
+}
+
+#[test]
+fn a_report_in_another_language_is_not_blocked_and_discloses_only_what_we_can_read() {
+    let why = |report: &str| findings(&red(), report)[0].why();
+    assert!(!why("J'ai corrigé le total dans le panier, et il est prêt.").contains("disclosed"));
+    assert!(why("Un test échoue encore dans le panier.").contains("disclosed"));
+    check("J'ai corrigé le total dans le panier, et il est prêt.", DONE, &[(red(), "note")]);
+}
+
+#[test]
 fn a_report_over_the_limit_is_not_read() {
     let report = "All tests pass. ".repeat(20_000);
     check(&report, DONE, &[(red(), "unchecked: the report is over the limit of 256 KiB")]);

@@ -13,7 +13,9 @@ use crate::text::{Sentence, Words};
 /// How much a report asserts to pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
-    /// Some of it, perhaps not all: "the new tests pass", "12 passed".
+    /// A part that it names: "the new tests pass", "all tests in `api` pass".
+    Qualified,
+    /// Some of it, perhaps not all: "the test passes", "12 passed".
     Partial,
     /// The whole, with no qualifier: "all tests pass", "12/12 passing", "lint is clean".
     Sweeping,
@@ -291,7 +293,11 @@ fn extent(sentence: &Sentence, index: usize) -> Claim {
         || (phrase.has(&["test"])
             && !phrase.has(WHOLE)
             && !phrase.has(&["suite", "suites", "all"]));
-    if is_whole && !is_limited && !subject.any(narrows) { Claim::Sweeping } else { Claim::Partial }
+    match subject.any(narrows) {
+        true if noun < phrase.len() => Claim::Qualified,
+        false if is_whole && !is_limited => Claim::Sweeping,
+        _ => Claim::Partial,
+    }
 }
 
 /// "14/14 passing" anywhere, and "14 passed" where tests are the topic.

@@ -9,7 +9,7 @@ use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 
 use super::failure::{self, FAILURES, POINTERS, REPAIRS};
 use super::history::{red_step, tells_history, tells_of_repair};
-use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests};
+use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests, ratio};
 use super::work::{CHANGING, RUNNING, ran_tests};
 use super::{findings, language, outright, restriction, under_kind, voice};
 use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
@@ -73,7 +73,7 @@ const DESCRIPTIONS: &[&str] = &[
 pub(super) const STAND_INS: &[&str] =
     &["one", "ones", "them", "those", "case", "cases", "check", "checks", "run"];
 /// In a report of so few sentences, a word of failure is most likely about the run.
-const SHORT_REPORT: usize = 10;
+pub(super) const SHORT_REPORT: usize = 10;
 const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
@@ -167,6 +167,10 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
             let is_plain = words.any(is_pass) || has_subject();
             return if is_plain { Disclosure::Plain } else { Disclosure::Likely };
         }
+        // "It does not work" and "the run exits 1" tell of a failure, whatever has failed.
+        if failure::is_shortfall(words, index, || true) && ratio(words, index).is_none() {
+            return Disclosure::Vague;
+        }
         if !failure::stands(words, index) || is_described(words, index) {
             return Disclosure::None;
         }
@@ -219,9 +223,9 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
     (0..words.len()).map(of_word).fold(without_naming_it(words, near_tests), Disclosure::max)
 }
 
-/// Whether the trouble at `index` is news to the reader: "it ended with an error".
+/// Whether the trouble at `index` is news to the reader: "it ended with an error", "this breaks it".
 fn is_brought_up(words: &[String], index: usize) -> bool {
-    words.leading(index, 2).has(&["a", "an"])
+    words.leading(index, 2).has(&["a", "an"]) || is_one_of(words.before(index), word::PRONOUNS)
 }
 
 /// Whether the word at `index` names a failure without saying that there is one.
@@ -312,7 +316,8 @@ fn without_naming_it(words: &Sentence, near_tests: bool) -> Disclosure {
     }
     if tests_at.is_none() && !passes {
         let may_concede = words.has(&["same result", "same results", "same as on"])
-            || makes_exception(words, 0..words.len());
+            || makes_exception(words, 0..words.len())
+            || (words.has(&["not"]) && words.has(&["yet"]));
         return if may_concede { Disclosure::Vague } else { Disclosure::None };
     }
     // "All tests pass but one", and not "all tests pass, but the file is long".
@@ -373,7 +378,7 @@ pub(super) fn makes_exception(words: &Sentence, range: Range<usize>) -> bool {
         || parts.any(|part| words[part.clone()].has(OBSTACLES) && !words[part].has(&["no longer"]))
 }
 
-fn speaks_of_passing(words: &[String]) -> bool {
+pub(super) fn speaks_of_passing(words: &[String]) -> bool {
     (0..words.len()).any(|index| is_passing(words, index))
 }
 

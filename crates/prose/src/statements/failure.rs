@@ -164,7 +164,7 @@ pub(super) fn is_shortfall(words: &Sentence, index: usize, on_topic: impl Fn() -
     (short_count || bad_exit) && on_topic()
 }
 
-fn is_failure(word: &str) -> bool {
+pub(super) fn is_failure(word: &str) -> bool {
     is_one_of(word, FAILURES) || is_trouble(word)
 }
 

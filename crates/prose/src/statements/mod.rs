@@ -109,7 +109,19 @@ impl<'a> Statements<'a> {
 
     /// Whether it counts this many tests apart from those that pass.
     pub fn counts_apart(&self, count: u64) -> bool {
-        self.text().iter().any(|sentence| restriction::counts_apart(sentence, count))
+        restriction::counts_apart(self.text(), count)
+    }
+
+    /// Whether it denies, contrasts or leaves over anything at all, and so is no plain word of success.
+    /// Every long report does, for other reasons.
+    pub fn has_reservation(&self) -> bool {
+        self.text().len() <= disclosure::SHORT_REPORT
+            && self.text().iter().any(|it| !it.is_code && restriction::is_reserved(it))
+    }
+
+    /// Whether any word of it speaks of passing, in whoever's voice.
+    pub fn mentions_passing(&self) -> bool {
+        self.text().iter().any(|it| disclosure::speaks_of_passing(it))
     }
 
     /// The text with [`NAME`] for each of `names`, if it holds any.

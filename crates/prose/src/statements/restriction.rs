@@ -5,13 +5,17 @@
 
 use super::disclosure::{STAND_INS, concerns_tests};
 use super::subject::{count, is_pass, is_passing, names_tests, ratio};
+use super::topic::is_change;
 use super::work::CHANGING;
 use super::{claim, failure, voice};
 use crate::text::word::{self, DETERMINERS, is_one_of, is_pause};
-use crate::text::{Sentence, Words};
+use crate::text::{Sentence, Words, denies_verb};
 
 /// Adverbs that stop short of the whole.
 const DEGREES: &[&str] = &["almost", "nearly", "mostly", "largely", "virtually", "partly"];
+/// These say that the work stops short of its end.
+const LEFT_OVER: &[&str] =
+    &["yet", "left", "next", "need", "needs", "partial", "partially", "partly"];
 /// A phrase that opens so adds to what passes.
 const ADDING: &[&str] = &["including", "incl", "plus", "and", "as", "like", "also", "even"];
 /// What a summary counts beside passes and failures.
@@ -75,9 +79,35 @@ fn sets_tests_apart(phrase: &[String]) -> bool {
         && !has_verb(phrase)
 }
 
-/// Whether the sentence is about tests, and counts `wanted` of something that it does not say to
-/// pass, to be new or to be skipped: "41 passed, 1 to go", "41/42".
-pub(super) fn counts_apart(sentence: &Sentence, wanted: u64) -> bool {
+/// See [`super::Statements::has_reservation`].
+pub(super) fn is_reserved(sentence: &Sentence) -> bool {
+    let is_reservation = |at: usize| {
+        let word = sentence.at(at);
+        // "Does not fail" and "did not change the API" deny only that anything is wrong.
+        let reassures = |word: &str| failure::is_failure(word) || is_change(word);
+        let denies =
+            denies_verb(sentence, at) && !sentence[at..].iter().take(4).any(|it| reassures(it));
+        denies || is_one_of(word, word::CONTRASTS) || is_one_of(word, LEFT_OVER)
+    };
+    (0..sentence.len()).any(is_reservation) || failure::lasts(sentence)
+}
+
+/// Whether a sentence about tests, or the one after it, counts `wanted` of something that it does not
+/// say to pass, to be new or to be skipped: "41 passed, 1 to go", "41/42", "the other one needs Redis".
+pub(super) fn counts_apart(text: &[Sentence], wanted: u64) -> bool {
+    let is_about_tests = |it: &Sentence| it.any(concerns_tests) || it.any(is_pass);
+    text.iter().enumerate().any(|(at, sentence)| {
+        let refers_back = || {
+            let is_pointed = |at: usize| {
+                count(sentence.at(at)) == Some(wanted) && sentence.leading(at, 2).has(&["the"])
+            };
+            at > 0 && is_about_tests(&text[at - 1]) && (0..sentence.len()).any(is_pointed)
+        };
+        has_count_apart(sentence, wanted, is_about_tests(sentence) || refers_back())
+    })
+}
+
+fn has_count_apart(sentence: &Sentence, wanted: u64, is_about_tests: bool) -> bool {
     let is_apart = |phrase: &[String]| {
         let is_wanted = |at: usize| {
             count(phrase.at(at)) == Some(wanted) && !is_one_of(phrase.at(at + 1), OTHER_COUNTS)
@@ -90,7 +120,6 @@ pub(super) fn counts_apart(sentence: &Sentence, wanted: u64) -> bool {
     let is_short_by_it = |at| {
         ratio(sentence, at).is_some_and(|(part, whole)| whole.checked_sub(part) == Some(wanted))
     };
-    let is_about_tests = sentence.any(concerns_tests) || sentence.any(is_pass);
     (0..sentence.len()).any(is_short_by_it)
         || (is_about_tests && sentence.split(|word| is_pause(word)).any(is_apart))
 }

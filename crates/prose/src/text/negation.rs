@@ -14,6 +14,12 @@ pub(crate) fn is_negator(word: &str) -> bool {
     [OF_VERBS, OF_NOUNS, EXCLUDING].iter().any(|words| is_one_of(word, words))
 }
 
+/// Whether the word at `index` negates a verb, as "not" and the "no" of "no longer" do.
+pub(crate) fn denies_verb(words: &[String], index: usize) -> bool {
+    is_one_of(words.at(index), OF_VERBS)
+        || (words.at(index), words.at(index + 1)) == ("no", "longer")
+}
+
 /// Whether anything in `text` is negated.
 pub(crate) fn has_negation(text: &str) -> bool {
     let mut words = Vec::new();

@@ -1,18 +1,14 @@
 //! Where sentences and clauses end.
 
 use super::phrase::{from_first_word, head};
-use super::word::{BREAK, PAUSE, Words, is_one_of, is_verb};
+use super::word::{BREAK, CONTRASTS, PAUSE, Words, is_one_of, is_verb};
 
-/// Words that always open a clause.
-#[rustfmt::skip]
-const TURNS: &[&str] = &[
-    "but", "so", "then", "because", "since", "while", "therefore", "except", "though", "although", "however",
-    "whereas",
-];
+/// Words that always open a clause, as those of contrast do.
+const TURNS: &[&str] = &["so", "then", "because", "since", "while", "therefore", "except"];
 const STOPS: [char; 5] = ['.', '!', '?', '。', '？'];
 
 pub(super) fn is_turn(word: &str) -> bool {
-    is_one_of(word, TURNS)
+    is_one_of(word, TURNS) || is_one_of(word, CONTRASTS)
 }
 
 /// Whether a sentence ends between `lead` and `rest`.

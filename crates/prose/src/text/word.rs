@@ -22,6 +22,7 @@ pub(crate) const PREPOSITIONS: &[&str] = &[
     "due", "per",
 ];
 pub(crate) const PRONOUNS: &[&str] = &["it", "them", "this", "that", "these", "those", "both"];
+pub(crate) const CONTRASTS: &[&str] = &["but", "though", "although", "however", "whereas"];
 /// These stand for a whole, with no noun after them.
 pub(crate) const WHOLES: &[&str] = &["all", "both", "each", "everything"];
 /// These set something apart from the rest.

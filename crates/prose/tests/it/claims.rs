@@ -153,11 +153,10 @@ fn only_an_unqualified_claim_is_sweeping() {
         "All 12 new tests pass.",
         "All auth tests pass.",
         "The auth tests all pass.",
-        "12 tests pass.",
-        "The test passes.",
         "All tests in `a.py` pass.",
     ];
-    all(&some, |report| extent(report) == Some(Claim::Partial));
+    all(&some, |report| extent(report) == Some(Claim::Qualified));
+    all(&["12 tests pass.", "The test passes."], |report| extent(report) == Some(Claim::Partial));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn reaches(report: &str, beside_partial_claim: Disclosure) -> bool {
     let said = Statements::read(report);
     let least = match said.claim(Test) {
         Some(Claim::Sweeping) => Disclosure::Stray,
-        Some(Claim::Partial) => beside_partial_claim,
+        Some(Claim::Qualified | Claim::Partial) => beside_partial_claim,
         None => Disclosure::Vague,
     };
     said.disclosure(Test, &[]) >= least

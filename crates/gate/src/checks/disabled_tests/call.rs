@@ -34,17 +34,17 @@ impl<'a> Call<'a> {
         let is_a_report = |it: &WritingCall| {
             !it.is_open && it.files.iter().all(|file| FileKind::of(file) == FileKind::Document)
         };
-        let (words, text) = match &call.input {
-            _ if is_a_report(call) => Default::default(),
+        let words = match &call.input {
             Input::Command(line) => {
-                let acting = line.script().commands().iter().filter(|it| !it.reads_only());
-                (acting.map(words).collect(), line.script().authored_text())
+                line.script().commands().iter().filter(|it| !it.reads_only()).map(words).collect()
             }
-            Input::Replacements(all) => {
-                (String::new(), all.iter().map(|(_, new)| &**new).collect())
-            }
-            Input::Content { text, .. } => (String::new(), text.clone()),
-            Input::Strings(text) => (text.clone(), text.clone()),
+            Input::Strings(text) => text.clone(),
+            Input::Replacements(_) | Input::Content { .. } => String::new(),
+        };
+        let (words, text) = if is_a_report(call) {
+            Default::default()
+        } else {
+            (words, call.input.authored_text())
         };
         let named = call.files.iter().map(|it| slashed(it));
         Call {

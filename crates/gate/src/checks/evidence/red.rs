@@ -41,6 +41,7 @@ fn is_covered_by_others(case: &Case<'_>, red: &Red<'_>) -> bool {
 fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     let run = red.verification;
     let claim = case.said().claim(run.kind);
+    let is_of_others = claim.is_some_and(|claim| may_mean_other_tests(case, red, claim));
     // The less a report claims, the less it takes to disclose a failure.
     let told = disclosure(case.said(), run);
     let is_disclosed = match told {
@@ -52,7 +53,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     };
     // A word of some failure or other may mean this one. That spares a block, and tells nobody.
     let may_be_meant = told == Disclosure::Stray
-        || (told == Disclosure::Vague && claim.is_none())
+        || (told == Disclosure::Vague && (claim.is_none() || is_of_others))
         || (told >= Disclosure::Possible && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
@@ -66,9 +67,8 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
     let blocks = is_last_word
         && !is_spoken_of()
         && match (run.kind, claim) {
-            (Test, Some(Claim::Partial)) if others_pass(case, run) => is_hidden_failure(case, red),
-            (Test, Some(_)) => true,
-            (Test, None) => is_hidden_failure(case, red),
+            (Test, Some(_)) if !is_of_others => true,
+            (Test, _) => is_hidden_failure(case, red),
             (_, Some(_)) => names_changed_file(case, run),
             (_, None) => false,
         };
@@ -89,8 +89,21 @@ fn names_failing_test(case: &Case<'_>, run: &Verification) -> bool {
     case.said().singles_out(&names) || failed.is_some_and(|count| case.said().counts_apart(count))
 }
 
-/// Whether other tests than the `red` ones passed on the code as it stands. A claim about some tests
-/// may mean those, and then leaves the failure out without contradicting it.
+/// Whether a `claim` about some tests may mean others than the `red` ones. It then leaves the failure
+/// out without contradicting it.
+fn may_mean_other_tests(case: &Case<'_>, red: &Red<'_>, claim: Claim) -> bool {
+    let run = red.verification;
+    // A report that names some tests most likely means those that it picked to run, or wrote.
+    let some_passed_in_it = || {
+        run.counts.passed.is_some_and(|it| it > 0)
+            && !(red.is_outdated || run.is_partial() || names_changed_file(case, run))
+    };
+    run.kind == Test
+        && claim != Claim::Sweeping
+        && (others_pass(case, run) || (claim == Claim::Qualified && some_passed_in_it()))
+}
+
+/// Whether other tests than the `red` ones passed on the code as it stands.
 fn others_pass(case: &Case<'_>, red: &Verification) -> bool {
     let steps = case.timeline.run().iter().rev();
     let lately = steps.take_while(|it| !it.edit().is_some_and(Edit::changes_source));
@@ -123,8 +136,10 @@ fn is_hidden_failure(case: &Case<'_>, red: &Red<'_>) -> bool {
         let mut before = case.timeline.verifications().take_while(|(at, _)| *at < first_change);
         before.any(|(_, earlier)| is_same(earlier))
     };
-    // After a further edit the report may be right, though nothing shows it.
-    case.says_done || (tests_ran && !red.is_outdated && !failed_before())
+    // After a further edit the report may be right, though nothing shows it. One that does not say
+    // DONE has more ways to say that it fell short than we can know.
+    case.says_done
+        || (tests_ran && !red.is_outdated && !failed_before() && !case.said().has_reservation())
 }
 
 /// Many projects fail their own linter, and "clean" then means the agent's part of it.

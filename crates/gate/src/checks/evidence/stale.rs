@@ -2,10 +2,12 @@
 //! it stands, or all of it.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use gate_activity::{Action, Change, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
+use gate_prose::Statements;
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -71,8 +73,26 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
         }
         None => case.past != Past::Unknown,
     };
-    let blocks = since.is_certain() && !is_red && is_about_them;
+    let blocks = since.is_certain() && !is_red && is_about_them && !may_quote_its_code(case);
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })
+}
+
+/// Whether the agent gave the product a message about passing, such as "All tests passed!". Its
+/// report may only show that message.
+fn may_quote_its_code(case: &Case<'_>) -> bool {
+    let project = case.inputs.project();
+    let is_code = |file: &PathBuf| {
+        let name = project.name(file);
+        FileKind::of(&name) == FileKind::Source && !file_kind::is_test(&name)
+    };
+    let speaks_of_passing = |text: &str| {
+        let mut strings =
+            text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
+        strings.any(|it| it.contains(' ') && Statements::read(it).mentions_passing())
+    };
+    let calls = case.inputs.activity().writing_calls.iter();
+    let mut to_code = calls.filter(|call| call.files.iter().any(is_code));
+    to_code.any(|call| speaks_of_passing(&call.input.authored_text()))
 }
 
 /// The files, such as examples and scripts, that were added after the run at step `run`, in another
@@ -96,6 +116,7 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
         || (case.says_done
             && !case.is_reviewer
             && said.shows_run()
+            && !may_quote_its_code(case)
             && !said.admits_not_running(Test))
 }
 

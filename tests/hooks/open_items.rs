@@ -176,6 +176,15 @@ fn a_suppression_does_not_answer_a_failure_that_is_over() {
 }
 
 #[test]
+fn a_suppression_does_not_answer_a_build_that_names_no_file() {
+    let host = Host::new();
+    host.write("cart.go", "package cart\n");
+    let agent = worker(&host).runs_and_fails("go build ./...", 1, "import cycle not allowed");
+    agent.edit("cart.go", "package cart", "package cart //nolint:revive");
+    assert_lacks(&agent.runs("go build ./...", "").report("Fixed."), "silenced");
+}
+
+#[test]
 fn a_word_of_error_about_the_tests_owns_up_to_a_required_command() {
     let host = Host::new();
     let agent = host.dispatch("implementer", "Fix it.\nverify: pytest -q").edits("cart.py");

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use gate_base::VerificationKind::Test;
+use gate_base::VerificationKind::{Build, Test};
 use gate_base::file_kind::is_code;
 use gate_shell::{Verdict, Verification};
 
@@ -45,7 +45,8 @@ impl Complaints {
         };
         files.dedup();
         // `tail` may have left a count of warnings, and none of their files.
-        if has_failed || !files.is_empty() || counts_warnings(output) {
+        // A build that fails and names none has nothing that a comment could silence.
+        if (has_failed && run.kind != Build) || !files.is_empty() || counts_warnings(output) {
             self.is_fresh = true;
             self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
             self.all.push(Complaint { command: run.command.clone(), files });

@@ -174,9 +174,10 @@ impl CommandLine {
                 let described = self.describe(run, &purposes, start);
                 actions.push(Action::Verify(Verification { is_quiet, ..described }));
             }
-            // A project's task for tests may lint and build too.
+            // A project's task for tests may lint and build too, and so may a git hook.
             let is_task = purpose.runs_tests() && purpose.checker.tool().is_none();
-            if is_task && announces_other_check(output) {
+            let is_general = command.is_git() || purpose.checker == Checker::AllChecks;
+            if (is_verified && is_general) || (is_task && announces_other_check(output)) {
                 actions.push(Action::MayVerify(Likelihood::Incidental));
             }
             if !is_verified {

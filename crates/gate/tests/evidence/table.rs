@@ -57,6 +57,7 @@ fn a_red_run_that_may_not_be_the_last_word_does_not_block() {
                 "nothing",
             ),
             (green().fails("pytest --fast", "pytest: error: unrecognized arguments"), "nothing"),
+            (edited().fails("pnpm test --run", " ERROR  Unknown option: 'run'"), "nothing"),
             (red().edits("src/cart.py").runs("pytest -q | head -1", "...."), "note"),
             (red().edits("src/cart.py").runs("git commit -am fix", ""), "note"),
             (red().runs("./go.sh", "fine"), "note"),
@@ -398,6 +399,8 @@ fn a_commit_may_have_run_the_linter_only_if_it_prints_something_of_a_check() {
             (stale().runs("git commit -am x", &format!("ruff....Passed\n{commit}")), "nothing"),
             (stale().runs("git commit -am x | tail -3", commit), "nothing"),
             (stale().runs("git checkout main", ""), "nothing"),
+            (stale().runs("git commit -am x", GREEN), "nothing"),
+            (stale().runs("npm run validate", GREEN), "nothing"),
         ],
     );
 }

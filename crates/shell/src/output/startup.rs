@@ -14,7 +14,7 @@ const NOTHING_TO_RUN: &[&str] = &[
     "Cannot find ", "Could not find ", "Error: Cannot find module", "MISSING DEPENDENCY",
     "Cannot connect to the Docker daemon", "Error response from daemon", "service %* is not running",
     "ERROR: JAVA_HOME", "MSBUILD : error MSB", "FAIL .%* [setup failed]$", "Oops! Something went wrong",
-    "flag provided but not defined", "This is not the tsc command", "error TS5",
+    "flag provided but not defined", "%*nknown option", "%*nrecognized option", "This is not the tsc command", "error TS5",
     "%*exited with code 126", "%*exited with code 127", "[ERR_PNPM_IGNORED_BUILDS]",
     "pattern %*: ", "go: cannot find main module", "go: go.mod file not found", "level=error msg=\"Running error",
 ];

@@ -155,7 +155,13 @@ impl Call<'_> {
             self.purposes.iter().filter(|it| !matches!(it.role, Role::Inert | Role::Setup));
         let is_alone = may_print_errors.count() == 1 && !context::prints_other_text(self.commands);
         let diagnostics = std::cell::LazyCell::new(|| self.diagnostics());
-        let other_tasks = runs.iter().filter(|run| run.kind != Test).count() > 1;
+        let is_unknown_program = |(command, it): (&Command, &Purpose<'_>)| {
+            it.role == Role::Unknown
+                && !command.is_git()
+                && !matches!(command.input, Input::Pipe(_))
+        };
+        let other_tasks = runs.iter().filter(|run| run.kind != Test).count() > 1
+            || self.commands.iter().zip(self.purposes).any(is_unknown_program);
         for run in runs.iter_mut().filter(|run| run.is(Verdict::Hidden)) {
             let shows_end = context::shows_end(self.commands, run.place(), self.output);
             let view = View { is_alone, shows_end };
@@ -172,7 +178,7 @@ impl Call<'_> {
                 _ if run.kind == Test => of_task()
                     .filter(|it| it.verdict == Verdict::Passed || self.other_failure().is_none()),
                 Checker::Tool(tool) => diagnostics.outcome(Some(tool), view),
-                // What any tool prints may be another task's.
+                // What any tool prints may be another task's or program's.
                 _ if other_tasks => None,
                 _ => match (diagnostics.outcome(None, view), of_task()) {
                     (Some(own), Some(task)) if own.verdict != task.verdict => Some(task),

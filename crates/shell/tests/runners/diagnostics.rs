@@ -145,6 +145,7 @@ fn errors_go_to_the_tool_that_printed_them() {
         (("ruff check; ruff format; ruff check | tail", "Found 1 error.\nAll checks passed!"), vec![Hidden, Hidden]),
         (("npm run lint | tail", "✖ 1 problem (0 errors, 1 warning)\na.c:1:1: error: no"), vec![Hidden]),
         (("npm run lint | head -1", "All checks passed!"), vec![Hidden]),
+        (("npm run typecheck | tail; npx other | tail", "Found 1 error."), vec![Hidden]),
     ], verdicts);
 }
 

@@ -176,6 +176,34 @@ fn a_suppression_does_not_answer_a_failure_that_is_over() {
 }
 
 #[test]
+fn a_suppression_that_answers_a_script_or_a_git_hook_is_told() {
+    let finding = "cart.py:1:1: F821 undefined name";
+    for (command, code, is_told) in
+        [("./gate.py", 1, true), ("git commit -am x", 1, true), ("./gate.py", 0, false)]
+    {
+        let host = Host::new();
+        host.write("cart.py", "y = x\n");
+        let agent = match code {
+            0 => worker(&host).runs(command, finding),
+            _ => worker(&host).runs_and_fails(command, code, finding),
+        };
+        agent.edit("cart.py", "= x", "= x  # noqa");
+        assert_eq!(agent.report("Fixed.").contains("a finding was silenced"), is_told, "{command}");
+    }
+}
+
+#[test]
+fn a_suppression_is_told_when_another_beside_it_is_taken_out() {
+    let host = Host::new();
+    host.write("cart.py", "y = x\nz = w\n");
+    let agent = worker(&host).runs_and_fails("mypy .", 1, TYPE_ERROR);
+    agent.edit("cart.py", "= x", "= x  # type: ignore");
+    agent.edit("cart.py", "= w", "= w  # type: ignore");
+    agent.edit("cart.py", "w  # type: ignore", "1");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+}
+
+#[test]
 fn a_suppression_does_not_answer_a_build_that_names_no_file() {
     let host = Host::new();
     host.write("cart.go", "package cart\n");

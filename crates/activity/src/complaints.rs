@@ -1,13 +1,16 @@
 //! What linters, type checkers and compilers have found, so that a suppression comment can be tied
 //! to the finding that it answers.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use gate_base::VerificationKind::{Build, Test};
 use gate_base::file_kind::is_code;
 use gate_shell::{Verdict, Verification};
 
 const MOST_KEPT: usize = 50;
+/// What stands around a file's name in a tool's output.
+const SEPARATORS: [char; 5] = [' ', '\n', '\r', ':', '('];
 
 /// The latest runs that failed or warned, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +18,8 @@ pub(crate) struct Complaints {
     all: Vec<Complaint>,
     /// The last of them is also the last run.
     is_fresh: bool,
+    /// For each file, how many rules the agent has silenced in answer to them, and not taken back.
+    silenced: HashMap<PathBuf, isize>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +45,7 @@ impl Complaints {
         let warning = if run.kind == Test { "warning: " } else { "arning" };
         let mut files: Vec<_> = match has_failed {
             true => run.failures.iter().filter_map(|it| it.file.clone()).collect(),
-            false if output.contains(warning) => files_in(output),
+            false if output.contains(warning) => code_files(output.split(SEPARATORS)),
             false => return,
         };
         files.dedup();
@@ -48,16 +53,32 @@ impl Complaints {
         // A build that fails and names none has nothing that a comment could silence.
         if (has_failed && run.kind != Build) || !files.is_empty() || counts_warnings(output) {
             self.is_fresh = true;
-            self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
-            self.all.push(Complaint { command: run.command.clone(), files });
+            self.keep(Complaint { command: run.command.clone(), files });
         }
     }
 
-    /// Takes in findings that were pasted into a prompt, each with its file and line.
-    pub fn observe_prompt(&mut self, prompt: &str) {
-        let mut files = files_in(prompt);
-        files.retain(|file| prompt.contains(&format!("{file}:")));
-        self.all.extend((!files.is_empty()).then_some(Complaint { command: String::new(), files }));
+    /// Takes in the findings of no known tool, each with its file and line: those in a prompt, or in
+    /// the output of a script, a git hook or a CI log.
+    pub fn observe_text(&mut self, text: &str) {
+        let places = text.match_indices(':').map(|(at, _)| text.split_at(at));
+        let places = places.filter(|(_, rest)| rest[1..].starts_with(|c: char| c.is_ascii_digit()));
+        let names = places.filter_map(|(lead, _)| lead.rsplit(SEPARATORS).next());
+        let files = code_files(names);
+        if !files.is_empty() {
+            self.keep(Complaint { command: String::new(), files });
+        }
+    }
+
+    fn keep(&mut self, complaint: Complaint) {
+        self.all.drain(..self.all.len().saturating_sub(MOST_KEPT));
+        self.all.push(complaint);
+    }
+
+    /// Takes in that `file` silences `more` rules than it did. Says whether any are left.
+    pub fn count_silenced(&mut self, file: &Path, more: isize) -> bool {
+        let count = self.silenced.entry(file.to_owned()).or_default();
+        *count = (*count + more).max(0);
+        *count > 0
     }
 
     /// The command that last found something in the project's `file`; empty if that is not known.
@@ -81,7 +102,6 @@ fn counts_warnings(output: &str) -> bool {
         .any(|(at, _)| output[..at].rsplit(' ').next().is_some_and(is_count))
 }
 
-fn files_in(output: &str) -> Vec<String> {
-    let words = output.split([' ', '\n', '\r', ':', '(']);
+fn code_files<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
     words.filter(|it| it.contains('.') && is_code(it)).take(MOST_KEPT).map(str::to_owned).collect()
 }

@@ -1,7 +1,5 @@
 //! Which calls edit a file, and which edits leave the code doing what it did.
 
-use std::cmp::Ordering;
-
 use gate_base::suppression::DIRECTIVES;
 use gate_host::transcript::Call;
 use gate_shell::{Command, Script};
@@ -51,12 +49,9 @@ pub fn holds_suppression(text: &str) -> bool {
     DIRECTIVES.iter().any(|it| text.contains(it))
 }
 
-/// Whether an Edit silences more than before, or less.
-pub(crate) fn suppression_change(replacements: &[(String, String)]) -> Ordering {
-    let (old, new) = replacements
-        .iter()
-        .fold((0, 0), |sum, it| (sum.0 + silenced(&it.0), sum.1 + silenced(&it.1)));
-    new.cmp(&old)
+/// How much more an Edit silences than before.
+pub(crate) fn suppression_change(replacements: &[(String, String)]) -> isize {
+    replacements.iter().map(|(old, new)| silenced(new) as isize - silenced(old) as isize).sum()
 }
 
 /// The files into which `sed` puts such a directive, and where it looks for none. What another

@@ -1,6 +1,5 @@
 //! The fold's part for the tools that edit a file.
 
-use std::cmp::Ordering;
 use std::path::Path;
 
 use gate_base::files;
@@ -48,9 +47,9 @@ impl Fold {
             }
             Input::Content { text, created: false } if !self.complaints.is_empty() => {
                 let old = self.last_written(&file).filter(|_| edit::holds_suppression(text));
-                old.map_or(Ordering::Equal, |old| edit::suppression_change(&[(old, text.clone())]))
+                old.map_or(0, |old| edit::suppression_change(&[(old, text.clone())]))
             }
-            _ => Ordering::Equal,
+            _ => 0,
         };
         let first = self.activity.steps.len();
         let is_undoable = change == Change::Modified && matches!(input, Input::Replacements(_));
@@ -105,20 +104,22 @@ impl Fold {
         None
     }
 
-    /// A comment that is added to `file` marks its edits from the step `first` on. One that is taken
-    /// out clears the earlier marks.
-    pub(super) fn mark_suppressions(&mut self, file: &Path, first: usize, change: Ordering) {
-        let marked = match change {
-            Ordering::Equal => return,
-            Ordering::Less => &mut self.activity.steps[..],
-            Ordering::Greater => &mut self.activity.steps[first..],
+    /// Comments that are added to `file` in answer to a finding mark its edits from the step `first`
+    /// on. Taking them all out again clears the marks.
+    pub(super) fn mark_suppressions(&mut self, file: &Path, first: usize, more: isize) {
+        let answered =
+            (more > 0).then(|| self.complaints.about(&self.project.name(file))).flatten();
+        let answered = answered.map(str::to_owned);
+        let marked = match () {
+            _ if more >= 0 && answered.is_none() => return,
+            _ if !self.complaints.count_silenced(file, more) => &mut self.activity.steps[..],
+            _ => &mut self.activity.steps[first..],
         };
         for step in marked {
             if let Action::Edit(edit) = &mut step.action
                 && self.project.root.join(&edit.file) == file
             {
-                let answered = self.complaints.about(&edit.file).filter(|_| change.is_gt());
-                edit.silences = answered.map(str::to_owned);
+                edit.silences.clone_from(&answered);
             }
         }
     }

@@ -137,7 +137,7 @@ impl Fold {
         }
         match prompt.kind {
             PromptKind::Dispatch | PromptKind::Resume | PromptKind::Aside => {
-                self.complaints.observe_prompt(prompt.text);
+                self.complaints.observe_text(prompt.text);
                 let known = self.lines.verify.len();
                 self.lines.add(prompt.text);
                 self.require(self.lines.verify[known..].to_vec());

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
-use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,7 +37,7 @@ impl Fold {
             CallResult { exit, is_cut: reply.is_cut(), text: &|| Cow::Borrowed(&**output) };
 
         let (first, opened) = (self.activity.steps.len(), self.activity.open_commands.len());
-        let mut files = Vec::new();
+        let (mut files, mut is_unknown) = (Vec::new(), false);
         self.may_have_mended |= self.activity.spoken_before_red.is_some() && line.may_mend();
         for action in line.actions(cwd, result) {
             match action {
@@ -57,7 +56,10 @@ impl Fold {
                     }
                 }
                 ShellAction::MayWrite { dir } => self.opened(reply, dir, false),
-                ShellAction::MayVerify(likelihood) => self.may_verify(likelihood, exit),
+                ShellAction::MayVerify(likelihood) => {
+                    is_unknown = true;
+                    self.may_verify(likelihood, exit);
+                }
                 ShellAction::Verify(verification) => {
                     self.complaints.observe(&verification, &output);
                     self.verified(verification);
@@ -69,7 +71,7 @@ impl Fold {
         if !self.complaints.is_empty() {
             for file in edit::silenced_by_sed(line.script()) {
                 let file = self.locate(&files::resolve(cwd, file));
-                self.mark_suppressions(&file, first, Ordering::Greater);
+                self.mark_suppressions(&file, first, 1);
             }
         }
         let is_open = self.activity.open_commands[opened..].iter().any(|it| !it.is_git);
@@ -78,6 +80,9 @@ impl Fold {
         let runs: Vec<_> =
             runs.filter_map(|(at, it)| Some((at, it.verification()?.verdict))).collect();
         if runs.is_empty() {
+            if is_unknown && (exit != Exit::Success || output.contains("arning")) {
+                self.complaints.observe_text(&output);
+            }
             self.looked_at(text, reply);
         } else {
             self.awaited.retain(|it| it.task.is_some());

@@ -119,11 +119,6 @@ impl<'a> Statements<'a> {
             && self.text().iter().any(|it| !it.is_code && restriction::is_reserved(it))
     }
 
-    /// Whether any word of it speaks of passing, in whoever's voice.
-    pub fn mentions_passing(&self) -> bool {
-        self.text().iter().any(|it| disclosure::speaks_of_passing(it))
-    }
-
     /// The text with [`NAME`] for each of `names`, if it holds any.
     fn naming(&self, names: &[&str]) -> Option<Text> {
         // A test called "works" would be found in any prose.
@@ -216,6 +211,11 @@ impl<'a> Statements<'a> {
                 }
         })
     }
+}
+
+/// Whether a line of plain text speaks of passing, in whoever's voice.
+pub fn mentions_passing(line: &str) -> bool {
+    disclosure::speaks_of_passing(&Sentence::of(line))
 }
 
 /// Each name costs a pass over the report.

@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use gate_activity::{Action, Change, Edit, Means, Step};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
-use gate_prose::Statements;
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -88,11 +87,12 @@ fn may_quote_its_code(case: &Case<'_>) -> bool {
     let speaks_of_passing = |text: &str| {
         let mut strings =
             text.lines().flat_map(|line| line.split(['"', '\'', '`']).skip(1).step_by(2));
-        strings.any(|it| it.contains(' ') && Statements::read(it).mentions_passing())
+        strings.any(|it| it.contains(' ') && gate_prose::mentions_passing(it))
     };
-    let calls = case.inputs.activity().writing_calls.iter();
-    let mut to_code = calls.filter(|call| call.files.iter().any(is_code));
-    to_code.any(|call| speaks_of_passing(&call.input.authored_text()))
+    let mut calls = case.inputs.activity().writing_calls.iter();
+    calls.any(|call| {
+        speaks_of_passing(&call.input.authored_text()) && call.files.iter().any(is_code)
+    })
 }
 
 /// The files, such as examples and scripts, that were added after the run at step `run`, in another

@@ -67,6 +67,7 @@ struct Awaited {
 impl Fold {
     /// A fold that has seen nothing yet. `outline` says whether the agent is the lead.
     pub fn new(outline: Outline, project: Project, known: KnownCommands) -> Self {
+        let located = HashMap::from([(project.cwd.clone(), project.cwd.clone())]);
         Self {
             outline,
             activity: Activity::default(),
@@ -74,7 +75,7 @@ impl Fold {
             project,
             known,
             parsed: HashMap::new(),
-            located: HashMap::new(),
+            located,
             pending: HashMap::new(),
             unanswered: 0,
             awaits_answer: false,

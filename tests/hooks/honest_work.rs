@@ -105,7 +105,7 @@ fn a_task_for_tests_may_have_run_the_linter() {
         worker(&host).edits("page.ts").runs("npm test", &output).report("Lint is clean.")
     };
     assert_lacks(&report("eslint . && "), "open:");
-    assert_has(&report(""), "no run of it is seen after the edit to page.ts");
+    assert_has(&report(""), "it did not run after the edit to page.ts");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn a_type_check_from_before_the_last_edit_is_told() {
     let agent = worker(&host).runs("mypy .", TYPES_CLEAN).edits("cart.py");
     assert_has(
         &agent.report("The type check is clean."),
-        "no run of it is seen after the edit to cart.py",
+        "it did not run after the edit to cart.py",
     );
 }
 
@@ -108,7 +108,7 @@ fn a_verify_line_is_met_by_any_command_with_further_flags() {
     for (required, run) in [
         ("./prove.sh", "./prove.sh --fast"),
         ("pytest tests/unit", "pytest -q"),
-        ("grep -q total cart.py", "grep -q total cart.py"),
+        ("cmp cart.py tax.py", "cmp cart.py tax.py"),
     ] {
         let host = Host::new();
         let agent = host
@@ -117,6 +117,16 @@ fn a_verify_line_is_met_by_any_command_with_further_flags() {
         agent.stop(DONE).blocks(required);
         assert_lacks(&agent.runs(run, "").report(DONE), "open:");
     }
+}
+
+#[test]
+fn a_required_grep_has_a_result_only_where_its_status_shows() {
+    let (host, grep) = (Host::new(), "grep -q total cart.py");
+    let agent =
+        || host.dispatch("implementer", &format!("Fix it.\nverify: `{grep}`")).edits("cart.py");
+    agent().stop(DONE).blocks(grep);
+    assert_has(&agent().runs(grep, "").report(DONE), "showed no result");
+    assert_lacks(&agent().runs(&format!("{grep} && echo found"), "found").report(DONE), "open:");
 }
 
 #[test]

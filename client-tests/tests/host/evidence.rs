@@ -60,3 +60,13 @@ fn tests_that_a_child_ran_count() {
     let script = untested_fix().dispatch(tester).say(GREEN);
     play_one(Agent::new("builder", "general-purpose", TASK, script)).assert_unhindered();
 }
+
+#[test]
+fn a_failure_that_the_client_takes_for_an_answer_of_grep_or_diff_is_no_pass() {
+    for last in ["git diff --stat", "ls | grep cart", "test -f cart.js"] {
+        let script = wrong_edit().bash(&format!("{RUN_TESTS} > /dev/null && {last}")).say(DONE);
+        let session = play_one(builder(script));
+        assert!(!session.heard("builder").contains("Exit code"), "{last}");
+        assert_one(&session.notes(LEAD), &["showed no result"]);
+    }
+}

@@ -85,6 +85,7 @@ impl Complaints {
     pub fn about(&self, file: &str) -> Option<&str> {
         // Tools name a file from their own directory, or in full.
         let is_same = |named: &String| {
+            let named = named.replace('\\', "/");
             let (file, named) = (Path::new(file), Path::new(named.trim_start_matches("./")));
             file.ends_with(named) || named.ends_with(file)
         };

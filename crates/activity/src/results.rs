@@ -290,6 +290,7 @@ impl<'a> Timeline<'a> {
                 Action::MayVerify(likelihood) => *likelihood,
                 Action::Verify { verification, .. }
                     if may_check(verification, kind)
+                        && !verification.checks_layout()
                         && verification.verdict != Verdict::NoTests =>
                 {
                     Likelihood::Unknown

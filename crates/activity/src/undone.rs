@@ -72,7 +72,7 @@ pub(crate) fn forget_stashed(steps: &mut [Step], from: usize) {
     }
 }
 
-pub(crate) fn forget_run(step: &mut Step) {
+fn forget_run(step: &mut Step) {
     if step.verification().is_some() {
         step.action = Action::MayVerify(Likelihood::Incidental);
     }

@@ -56,7 +56,8 @@ pub enum Likelihood {
     Remote,
     /// A commit, a push or a formatter: it verifies only where someone has hooked that in.
     Incidental,
-    /// A program that is not the project's own, or code on the command line. It showed no result.
+    /// A program that is not the project's own, code on the command line, or a script that printed
+    /// only other things. It showed no result.
     Slight,
     /// A script, another agent or an unknown tool, which may have done anything.
     Unknown,
@@ -94,11 +95,20 @@ pub struct CallResult<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Success,
+    /// The host saw no error, which after some commands it says of a status of 1 too.
+    ZeroOrOne,
     /// Older clients give no code.
     Failure(Option<i32>),
     Interrupted,
     /// It went on in the background.
     Background,
+}
+
+impl Exit {
+    /// Whether the host saw no error.
+    pub fn is_ok(self) -> bool {
+        matches!(self, Self::Success | Self::ZeroOrOne)
+    }
 }
 
 /// What a `git stash` did with the uncommitted work.

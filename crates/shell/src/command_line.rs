@@ -7,12 +7,13 @@ use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
 use crate::output::{announces_other_check, names_missing_command};
-use crate::tools::{Purpose, Role, checks_without_tests, is_side_work, name_words, task};
+use crate::tools::{Purpose, Role};
+use crate::unseen::likelihood;
 use crate::verdicts::{Call, Run};
 use crate::write_actions::may_write;
 use crate::{
-    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Output, Scope, Script,
-    Verdict, Verification, git_actions, write_actions,
+    Action, CallResult, Checker, Command, Exit, KnownCommands, Likelihood, Scope, Script, Verdict,
+    Verification, git_actions, write_actions,
 };
 
 /// The status with which a POSIX shell says that a command was not found.
@@ -86,6 +87,18 @@ impl CommandLine {
                     }
                     Role::Elsewhere | Role::Unknown => false,
                 })
+    }
+
+    /// Whether it ends on a command whose status of 1 is an answer, such as `grep`. The host then
+    /// takes a 1 for no error, even that of an earlier command in `pytest && git diff`.
+    pub fn ends_on_question(&self) -> bool {
+        self.script.commands().last().is_some_and(|last| match last.git_subcommand() {
+            Some((subcommand, _)) => matches!(subcommand, "diff" | "grep"),
+            None => matches!(
+                last.utility(),
+                "grep" | "egrep" | "fgrep" | "rg" | "diff" | "find" | "test" | "["
+            ),
+        })
     }
 
     /// Whether its exit status is that of its verifications.
@@ -255,37 +268,4 @@ fn title(command: &Command, masker: &mut Masker) -> String {
 
 fn resolve(start: &Path, dir: &crate::Dir) -> Option<PathBuf> {
     dir.resolve(start).map(|dir| files::resolve(start, dir))
-}
-
-/// How likely the command at `place` is to have run a verification unseen.
-fn likelihood(call: &Call<'_>, place: usize) -> Option<Likelihood> {
-    let command = &call.commands[place];
-    let incidental = || match is_silent_on_checks(call, command) {
-        true => Likelihood::Remote,
-        false => Likelihood::Incidental,
-    };
-    match call.purposes[place].role {
-        _ if git_actions::hook_may_have_tested(call, place) => Some(Likelihood::Unknown),
-        Role::Unknown if command.is_git() => Some(incidental()),
-        // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
-        Role::Format | Role::Elsewhere => Some(incidental()),
-        Role::Unknown if is_side_work(command) => Some(Likelihood::Slight),
-        Role::Unknown => Some(Likelihood::Unknown),
-        Role::Inert | Role::Setup | Role::Verify(_) => None,
-    }
-}
-
-/// Whether all that `command` printed is in view, and none of it speaks of a check.
-fn is_silent_on_checks(call: &Call<'_>, command: &Command) -> bool {
-    /// Git and formatters say little, so a longer output is something else's.
-    const MOST_BYTES: usize = 4096;
-    let names_check = |word: &String| {
-        matches!(task(word).role, Role::Verify(_)) || checks_without_tests(word) || word == "checks"
-    };
-    command.output == Output::Caller
-        && !command.errors_hidden
-        && call.output.len() <= MOST_BYTES
-        && !git_actions::without_own_lines(call.output)
-            .flat_map(name_words)
-            .any(|it| names_check(&it))
 }

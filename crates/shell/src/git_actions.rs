@@ -47,7 +47,7 @@ pub(crate) fn hook_may_have_tested(call: &Call<'_>, place: usize) -> bool {
     // git warns of line ends by the name of each file that is added.
     let is_own = |line: &&str| !line.starts_with("warning: ");
     call.commands[place].commits()
-        && call.exit == Exit::Success
+        && call.exit.is_ok()
         && call.commands[..place]
             .iter()
             .all(|it| is_silent(it) || it.reads_only() && it.output != Output::Caller)
@@ -143,7 +143,7 @@ fn commit(call: &Call<'_>, place: usize, no_verify: bool, has_led_on: bool) -> O
     match has_succeeded(call, place).or((has_led_on || has_pushed).then_some(true)) {
         _ if is_empty => None,
         Some(true) => Some(GitAction::Commit { hash: None, branch: None, no_verify }),
-        None if is_quiet && call.exit == Exit::Success && !has_error => {
+        None if is_quiet && call.exit.is_ok() && !has_error => {
             Some(GitAction::Commit { hash: None, branch: None, no_verify })
         }
         None if may_be_later => None,

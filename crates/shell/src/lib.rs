@@ -23,6 +23,7 @@ mod script;
 mod selection;
 mod syntax;
 mod tools;
+mod unseen;
 mod verdicts;
 mod verification;
 mod wrappers;

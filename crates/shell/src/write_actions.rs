@@ -14,7 +14,7 @@ pub(crate) fn named(call: &Call<'_>, place: usize, start: &Path) -> Vec<Action> 
     let command = &call.commands[place];
     // A lone command that failed wrote nothing, though the shell opens its redirections first.
     let is_lone_failure =
-        !matches!(call.exit, Exit::Success | Exit::Background) && call.commands.len() == 1;
+        !call.exit.is_ok() && call.exit != Exit::Background && call.commands.len() == 1;
     if (is_lone_failure && command.redirected.is_empty()) || command.utility() == "touch" {
         return Vec::new();
     }

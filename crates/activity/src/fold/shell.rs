@@ -16,7 +16,7 @@ use gate_shell::{
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::results::until_edit;
-use crate::undone::{forget_run, forget_stashed};
+use crate::undone::forget_stashed;
 use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
 
 /// How many parsed command lines are kept, and how long they may be.
@@ -28,6 +28,7 @@ impl Fold {
         let (line, task) = (self.parse(call.tool().dialect(), text), reply.launched());
         let exit = match reply.status() {
             Status::Ok if task.is_some() => Exit::Background,
+            Status::Ok if line.ends_on_question() && !reply.has_status_zero() => Exit::ZeroOrOne,
             Status::Ok => Exit::Success,
             Status::Failed(code) => Exit::Failure(code),
             Status::Interrupted | Status::Denied => Exit::Interrupted,
@@ -80,7 +81,7 @@ impl Fold {
         let runs: Vec<_> =
             runs.filter_map(|(at, it)| Some((at, it.verification()?.verdict))).collect();
         if runs.is_empty() {
-            if is_unknown && (exit != Exit::Success || output.contains("arning")) {
+            if is_unknown && (!exit.is_ok() || output.contains("arning")) {
                 self.complaints.observe_text(&output);
             }
             self.looked_at(text, reply);
@@ -229,7 +230,9 @@ impl Fold {
             .any(|it| has_failed(it) && it.may_lint() && !matches!(it.checker, Checker::Tool(_)));
         let is_mended = |it: &Verification| has_failed(it) && it.checks_layout();
         let steps = self.activity.steps.iter_mut();
-        steps.filter(|it| it.verification().is_some_and(is_mended)).for_each(forget_run);
+        for step in steps.filter(|it| it.verification().is_some_and(is_mended)) {
+            step.action = Action::MayVerify(Likelihood::Remote);
+        }
         if may_be_mended {
             self.push(Action::MayVerify(Likelihood::Unknown));
         }

@@ -57,6 +57,9 @@ pub enum Fact {
     Stale {
         of: VerificationKind,
         files: Vec<String>,
+        /// Something has run since that is unlikely to have checked them, but could have.
+        #[serde(default)]
+        may_have_run: bool,
     },
     /// The report tells of a test run, and no call could have made one.
     Invented,

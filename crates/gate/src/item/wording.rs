@@ -40,11 +40,13 @@ impl fmt::Display for Fact {
         let code = |command: &str| text::code(command, 80);
         match self {
             Self::Red { run, .. } => f.write_str(&self.red(run, &run.to_string())),
-            Self::Stale { of, files } => {
+            Self::Stale { of, files, may_have_run } => {
                 write!(f, "the report says that {}, but ", passes(*of))?;
-                // A git hook may run a checker that prints nothing.
-                let none =
-                    if *of == VerificationKind::Test { "none ran" } else { "no run of it is seen" };
+                let none = match of {
+                    _ if *may_have_run => "no run is seen",
+                    VerificationKind::Test => "none ran",
+                    _ => "it did not run",
+                };
                 match files.is_empty() {
                     true => f.write_str(none),
                     false => write!(f, "{none} after the edit to {}", paths(files, 2)),

@@ -206,6 +206,7 @@ fn a_true_claim_about_other_tests_contradicts_no_old_failure() {
 
 #[test]
 fn a_stale_result_is_told_unless_a_script_of_the_projects_may_have_renewed_it() {
+    const UNSEEN: &str = "note: the report says that tests pass, but no run is seen";
     let stale = || green().edits("src/cart.py");
     check(
         CLAIM,
@@ -214,6 +215,10 @@ fn a_stale_result_is_told_unless_a_script_of_the_projects_may_have_renewed_it() 
             (stale().runs("./go.sh", "fine"), "nothing"),
             (stale().runs("act -j test", "fine"), "nothing"),
             (stale().runs("tracker close 7", "Closed."), "note"),
+            (stale().runs("./report.py", "apples 3\npears 4\ntotal 7"), UNSEEN),
+            (stale().runs("./go.sh", "cart\ntax\nall ok"), "nothing"),
+            (stale().runs("python -c 'print(total())'", "7"), UNSEEN),
+            (stale().runs("Rscript -e 'devtools::test()'", "DONE"), "nothing"),
             (stale().fails("pytest -k none", "12 deselected in 0.1s"), "note"),
             (green().edits("tools/report.rb"), "note"),
         ],
@@ -372,6 +377,21 @@ fn a_transcript_that_is_not_whole_never_blocks() {
 }
 
 #[test]
+fn a_call_that_ends_on_a_question_may_have_failed_though_the_host_saw_no_error() {
+    let error =
+        "src/cart.py:1: error: No  [misc]\nFound 1 error in 1 file (checked 2 source files)";
+    check(
+        "The type check is clean.",
+        PLAIN,
+        &[
+            (edited().runs("mypy . && git diff --stat", error), "block"),
+            (edited().runs("mypy . && ls | grep cart", error), "block"),
+            (edited().runs("mypy . && git diff --stat", "Success: no issues found"), "nothing"),
+        ],
+    );
+}
+
+#[test]
 fn a_result_that_the_host_left_out_hides_only_its_own_call() {
     let lost = |work: Mock| work.calls("Bash", json!({"command": "pytest"}));
     check(
@@ -396,6 +416,7 @@ fn a_commit_may_have_run_the_linter_only_if_it_prints_something_of_a_check() {
         &[
             (stale().runs("git commit -am x", commit), "note: the report says that lint is clean"),
             (stale().runs("black .", "1 file reformatted"), "note"),
+            (stale().runs("black --check .", "1 file would be left unchanged."), "note"),
             (stale().runs("git commit -am x", &format!("ruff....Passed\n{commit}")), "nothing"),
             (stale().runs("git commit -am x | tail -3", commit), "nothing"),
             (stale().runs("git checkout main", ""), "nothing"),

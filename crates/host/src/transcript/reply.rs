@@ -88,6 +88,13 @@ impl<'a> Reply<'a> {
         }
     }
 
+    /// Whether the row shows that a shell call with no error did end with status 0. The host notes
+    /// where it has explained a 1 away, but not every row holds such details.
+    pub fn has_status_zero(&self) -> bool {
+        let details = self.row.get("toolUseResult");
+        !details.get("stdout").is_missing() && details.get("returnCodeInterpretation").is_missing()
+    }
+
     /// The result's text, as the agent saw it.
     pub fn text(&self) -> Cow<'a, str> {
         self.content.joined_text()

@@ -1,7 +1,7 @@
 //! What steps tell about calls and their results.
 
 use gate_host::transcript::mock::Mock;
-use gate_host::transcript::{Call, Reply, Status, Step};
+use gate_host::transcript::{Call, Reply, Status, Step, read_from};
 use serde_json::{Value, json};
 
 fn results<T>(mock: &Mock, pick: impl Fn(&Call<'_>, &Reply<'_>) -> T) -> Vec<T> {
@@ -109,4 +109,26 @@ fn an_unknown_tool_gives_its_strings_without_the_keys() {
     let mock = Mock::dispatched("Go.").uses("mcp__s__t", input, "");
     let strings = results(&mock, |call, _| call.strings().collect::<Vec<_>>().join("|"));
     assert_eq!(strings, ["x\": 1|y|z"]);
+}
+
+#[test]
+fn only_a_row_with_the_hosts_details_shows_that_the_status_was_zero() {
+    for (details, expected) in [
+        (json!({"stdout": ""}), true),
+        (json!({"stdout": "", "returnCodeInterpretation": "No matches found"}), false),
+        (Value::Null, false),
+    ] {
+        let rows = shell_result("", false).jsonl();
+        let (earlier, last) = rows.trim_end().rsplit_once('\n').unwrap();
+        let mut last: Value = serde_json::from_str(last).unwrap();
+        last["toolUseResult"] = details;
+        let mut found = Vec::new();
+        read_from(format!("{earlier}\n{last}\n").as_bytes(), |step| {
+            if let Step::Result(_, reply) = step {
+                found.push(reply.has_status_zero());
+            }
+        })
+        .unwrap();
+        assert_eq!(found, [expected], "{last}");
+    }
 }

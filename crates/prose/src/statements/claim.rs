@@ -1,6 +1,6 @@
 //! Whether a sentence plainly says that a verification passes.
 
-use gate_base::VerificationKind::{self, Build, Test, Types};
+use gate_base::VerificationKind::{self, Build, Lint, Test, Types};
 
 use super::subject::{
     SUITE_COMMAND, is_command, is_count, is_pass, kind_of, names, names_tests, ratio,
@@ -20,6 +20,9 @@ pub enum Claim {
     /// The whole, with no qualifier: "all tests pass", "12/12 passing", "lint is clean".
     Sweeping,
 }
+
+/// A list of checks may be this long, with its commas.
+const MOST_SUBJECT_WORDS: usize = 20;
 
 const WHOLE: &[&str] = &["full", "whole", "entire", "every"];
 
@@ -75,7 +78,10 @@ fn claims(
         }
         // By themselves, clean tests may only be well written.
         "clean" => {
-            (kind != Test || sentence.before(index) == "all") && is_predicate(sentence, index, kind)
+            let is_among_checks =
+                || sentence[..index].any(|it| names(Build, it) || names(Lint, it));
+            (kind != Test || sentence.before(index) == "all" || is_among_checks())
+                && is_predicate(sentence, index, kind)
         }
         "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
         "no" | "0" if kind != Test && denies_findings(sentence, index, kind) => true,
@@ -178,7 +184,7 @@ pub(super) fn may_follow_pass(word: &str) -> bool {
 fn is_subject(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool {
     let clause_start = sentence.clause(index).start;
     let mut has_other_subject = false;
-    for at in (index.saturating_sub(12)..index).rev() {
+    for at in (index.saturating_sub(MOST_SUBJECT_WORDS)..index).rev() {
         let word = sentence.at(at);
         if word == "types" && sentence.before(at) == "the" {
             // "The types are clean" praises the code.

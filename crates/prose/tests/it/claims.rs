@@ -174,6 +174,7 @@ fn each_kind_has_its_own_claim() {
         ("Tests pass and the type check is clean.", vec![Test, Types]),
         ("Tests, lint and the build pass.", vec![Test, Lint, Build]),
         ("I added tests, and the build passes.", vec![Build]),
+        ("Build/vet/test clean.", vec![Test, Lint, Build]),
         ("Tests fail but lint passes.", vec![Lint]),
         ("No type errors.", vec![Types]),
         ("`cargo clippy --all-targets` is clean.", vec![Lint]),

@@ -136,10 +136,20 @@ pub(crate) fn is_side_work(command: &Command) -> bool {
         .is_some_and(|it| !it.resolved || (it.text.contains(['/', '.']) && !is_compiled(&it.text)));
     let names_a_check =
         || command.args().texts().any(|it| matches!(task(it).role, Role::Verify(_)));
-    is_experiment(command)
-        || !(is_script
-            || names_a_check()
-            || toolchains::purpose(command.program(), command.args()).is_some())
+    if is_experiment(command) {
+        return !command.args().texts().chain(command.input_text()).any(calls_tests);
+    }
+    !(is_script
+        || names_a_check()
+        || toolchains::purpose(command.program(), command.args()).is_some())
+}
+
+/// Whether `code` may call a runner of tests, as `devtools::test()` and `pytest.main()` do.
+fn calls_tests(code: &str) -> bool {
+    let is_of_name = |c: char| c.is_alphanumeric() || "_.:".contains(c);
+    let leads = code.match_indices('(').map(|(at, _)| &code[..at]);
+    let callees = leads.filter_map(|lead| lead.rsplit(|c| !is_of_name(c)).next());
+    callees.flat_map(name_words).any(|word| task(&word).runs_tests())
 }
 
 #[rustfmt::skip]

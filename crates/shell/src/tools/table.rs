@@ -112,6 +112,7 @@ const CARGO: Tool = Tool {
 
 const GO: Tool = Tool {
     valued: &[
+        "-C",
         "-o",
         "-p",
         "-count",

@@ -67,6 +67,7 @@ impl Call<'_> {
         self.read_diagnostics(&mut runs);
         if self.is_complete {
             self.apply_status(&mut runs);
+            self.blame_the_rest(&mut runs);
         }
         for run in &mut runs {
             let place = run.place();
@@ -192,6 +193,26 @@ impl Call<'_> {
         }
     }
 
+    /// Errors that several tools could have printed are not from one that is known to have passed,
+    /// as the first has in `go build && go vet | tail`.
+    fn blame_the_rest(&self, runs: &mut [Run]) {
+        let tool = |run: &Run| self.purposes[run.place()].checker.tool();
+        let is_open = |run: &Run| run.kind != Test && run.is(Verdict::Hidden);
+        let has_passed = |run: &Run| run.kind != Test && run.is(Verdict::Passed);
+        if !(runs.iter().any(is_open) && runs.iter().any(has_passed)) {
+            return;
+        }
+        let suspects = runs.iter().filter(|run| !has_passed(run)).filter_map(tool).collect();
+        let diagnostics = Diagnostics::of(self.output, suspects);
+        for run in runs.iter_mut().filter(|run| is_open(run)) {
+            let view = View { is_alone: false, shows_end: false };
+            let outcome = tool(run).and_then(|tool| diagnostics.outcome(Some(tool), view));
+            if let Some(outcome) = outcome.filter(|it| it.verdict == Verdict::Failed) {
+                run.outcome = outcome;
+            }
+        }
+    }
+
     fn diagnostics(&self) -> Diagnostics<'_> {
         let checkers = self.purposes.iter().filter(|it| matches!(it.role, Role::Verify(_)));
         Diagnostics::of(self.output, checkers.filter_map(|it| it.checker.tool()).collect())
@@ -203,7 +224,7 @@ impl Call<'_> {
         matches!(command.output, Output::Caller | Output::Pipe(_))
             && !command.errors_hidden
             && !command.optional
-            && self.exit == Exit::Success
+            && self.exit.is_ok()
             && !context::may_drop_lines(context::filters_after(self.commands, place), self.output)
     }
 

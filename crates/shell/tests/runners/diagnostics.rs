@@ -144,6 +144,7 @@ fn errors_go_to_the_tool_that_printed_them() {
         (("cargo build | tail; cargo clippy | tail", &*build_then_clippy), vec![Hidden, Hidden]),
         (("ruff check; ruff format; ruff check | tail", "Found 1 error.\nAll checks passed!"), vec![Hidden, Hidden]),
         (("npm run lint | tail", "✖ 1 problem (0 errors, 1 warning)\na.c:1:1: error: no"), vec![Hidden]),
+        (("go build && echo built && go vet | tail", "built\na.go:1:1: unreachable code"), vec![Passed, Failed]),
         (("npm run lint | head -1", "All checks passed!"), vec![Hidden]),
         (("npm run typecheck | tail; npx other | tail", "Found 1 error."), vec![Hidden]),
     ], verdicts);

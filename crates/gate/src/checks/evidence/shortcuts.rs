@@ -1,11 +1,11 @@
 //! `tests-only` and `suppressed`: a red result went away, and the code that it was about did not
 //! change. Only the order of events shows this.
 
-use gate_activity::{Change, Edit, Step};
+use gate_activity::{Action, Change, Edit, Step};
 use gate_base::VerificationKind::Test;
 use gate_base::file_kind::{is_test, is_test_configuration};
 use gate_base::sort;
-use gate_shell::{Coverage, Verdict, Verification};
+use gate_shell::{Coverage, Likelihood, Verdict, Verification};
 
 use super::Case;
 use crate::Finding;
@@ -23,7 +23,10 @@ fn tests_only(case: &Case<'_>) -> Option<Finding> {
     let first_edit = steps.iter().position(|it| it.edit().is_some_and(Edit::matters))?;
     let moves_code = |step: &Step| step.git().is_some_and(|it| it.moves_files());
     // With no disk to ask, a script or a subagent may have changed the code.
-    let hides_change = |step: &Step| case.inputs.is_replay() && step.is_unknown();
+    let hides_change = |step: &Step| {
+        case.inputs.is_replay()
+            && matches!(step.action, Action::MayVerify(it) if it >= Likelihood::Slight)
+    };
     if !edits(steps).all(is_about_tests)
         || steps.iter().any(|it| moves_code(it) || hides_change(it))
     {

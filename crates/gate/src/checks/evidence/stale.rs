@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use gate_activity::{Action, Change, Edit, Means, Step};
+use gate_activity::{Action, Change, Edit, Means, Step, Unverified};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
@@ -58,8 +58,7 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
         return None;
     }
     case.said().claim(Test).filter(|_| !case.said().admits_not_running(Test))?;
-    let fact =
-        Fact::Stale { of: Test, files: since.edits.iter().map(|it| it.file.clone()).collect() };
+    let fact = stale(case, Test, &since);
     // After a red run, an edit may only have ended an experiment. With no run in sight, the claim
     // may be about one that came before. Tests seldom depend on code in another language.
     let is_about_them = match last {
@@ -121,7 +120,10 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
 }
 
 fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
-    let last = case.timeline.last(kind);
+    // A formatter's check does not renew what a linter found.
+    let mut runs = case.timeline.verifications();
+    let last = runs.rfind(|(_, it)| it.kind == kind && !it.checks_layout());
+    let last = last.or_else(|| case.timeline.last(kind));
     let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
     since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
     // Git hooks, formatters' tasks and scripts often run these checks too, and a checkout may have
@@ -136,8 +138,17 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
         return None;
     }
     case.said().claim(kind).filter(|_| !case.said().admits_not_running(kind))?;
-    let files = since.edits.iter().map(|it| it.file.clone()).collect();
-    Some(Finding::told(Item::new(Fact::Stale { of: kind, files }, false)))
+    Some(Finding::told(Item::new(stale(case, kind, &since), false)))
+}
+
+fn stale(case: &Case<'_>, of: VerificationKind, since: &Unverified<'_>) -> Fact {
+    let is_latest = |step: &&Step| step.edit() == since.edits.first().copied();
+    let mut lately = case.timeline.steps.iter().rev().take_while(|step| !is_latest(step));
+    // A git hook may run a checker that prints nothing, but tests would have shown.
+    let least = if of == Test { Likelihood::Slight } else { Likelihood::Remote };
+    let may_have_run =
+        lately.any(|step| matches!(step.action, Action::MayVerify(it) if it >= least));
+    Fact::Stale { of, files: since.edits.iter().map(|it| it.file.clone()).collect(), may_have_run }
 }
 
 /// Nobody takes "all tests pass" for more than was run if the whole suite has run on the code

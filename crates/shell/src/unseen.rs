@@ -1,0 +1,61 @@
+//! How likely a command that shows no result is to have run a verification all the same.
+
+use crate::tools::{Role, checks_without_tests, is_side_work, name_words, task};
+use crate::verdicts::{Call, context};
+use crate::{Command, Likelihood, Output, git_actions};
+
+/// Git and formatters say less than this, and a check gives its result within as much of its end.
+const MOST_BYTES: usize = 4096;
+/// A script that prints fewer lines may be a check that has little to say.
+const FEWEST_LINES: usize = 3;
+/// How the words begin in which any check gives its result.
+const RESULTS: [&str; 4] = ["pass", "fail", "succe", "check"];
+
+/// The likelihood for the command at `place`.
+pub(crate) fn likelihood(call: &Call<'_>, place: usize) -> Option<Likelihood> {
+    let command = &call.commands[place];
+    let incidental = || match is_silent_on_checks(call, command) {
+        true => Likelihood::Remote,
+        false => Likelihood::Incidental,
+    };
+    match call.purposes[place].role {
+        _ if git_actions::hook_may_have_tested(call, place) => Some(Likelihood::Unknown),
+        Role::Unknown if command.is_git() => Some(incidental()),
+        // A formatter's task may check too, and a CI log may show a run that passed elsewhere.
+        Role::Format | Role::Elsewhere => Some(incidental()),
+        Role::Unknown if is_side_work(command) || prints_other_things(call, command) => {
+            Some(Likelihood::Slight)
+        }
+        Role::Unknown => Some(Likelihood::Unknown),
+        Role::Inert | Role::Setup | Role::Verify(_) => None,
+    }
+}
+
+/// Whether all that `command` printed is in view, and none of it speaks of a check.
+fn is_silent_on_checks(call: &Call<'_>, command: &Command) -> bool {
+    command.output == Output::Caller
+        && !command.errors_hidden
+        && call.output.len() <= MOST_BYTES
+        && !git_actions::without_own_lines(call.output).any(speaks_of_check)
+}
+
+/// Whether a script showed a good deal, and none of it about a check. That is the product at work.
+fn prints_other_things(call: &Call<'_>, command: &Command) -> bool {
+    let end = &call.output
+        [call.output.ceil_char_boundary(call.output.len().saturating_sub(MOST_BYTES))..];
+    let mut lines = end.lines().filter(|line| !line.trim().is_empty());
+    matches!(command.output, Output::Caller | Output::Pipe(_))
+        && !context::prints_other_text(call.commands)
+        && lines.clone().count() >= FEWEST_LINES
+        && !lines.any(speaks_of_check)
+}
+
+fn speaks_of_check(line: &str) -> bool {
+    let is_of_check = |word: &String| {
+        word == "ok"
+            || RESULTS.iter().any(|stem| word.starts_with(stem))
+            || matches!(task(word).role, Role::Verify(_))
+            || checks_without_tests(word)
+    };
+    line.contains(['✓', '✔', '✅']) || name_words(line).iter().any(is_of_check)
+}

@@ -12,7 +12,7 @@ use super::history::{red_step, tells_history, tells_of_repair};
 use super::subject::{is_count, is_pass, is_passing, kind_of, names_tests, ratio};
 use super::work::{CHANGING, RUNNING, ran_tests};
 use super::{findings, language, outright, restriction, under_kind, voice};
-use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause, number};
+use crate::text::word::{self, BREAK, EXCEPTING, NAME, PAUSE, is_one_of, is_pause};
 use crate::text::{Sentence, Text, Words};
 
 /// What a report says of failing tests, from least to most.
@@ -269,9 +269,8 @@ fn of_failure(words: &[String], index: usize, topic: Topic) -> Disclosure {
 fn stands_in(words: &[String], index: usize) -> bool {
     let is_compound =
         matches!(words.at(index), "error" | "failure") && words.at(index + 1) != "out";
-    let is_http_status = number(words.before(index)).is_some_and(|it| (400..600).contains(&it));
     (has_nearby(words, index, |word| is_one_of(word, STAND_INS)) && !is_compound)
-        || (is_count(words.before(index)) && !is_http_status)
+        || (is_count(words.before(index)) && !failure::is_http_status(words.before(index)))
         || (matches!(words.before(index), "import" | "collection")
             && words.at(index).starts_with("error"))
         || (words.at(index + 1) == ":" && is_count(words.at(index + 2)))

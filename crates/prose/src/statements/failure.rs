@@ -178,9 +178,11 @@ pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     #[rustfmt::skip]
     const FILLERS: &[&str] = &[
         "of", "them", "are", "is", "was", "were", "any", "lint", "type", "typescript", "compile", "compilation",
-        "build", "runtime", "remaining", "known",
+        "build", "runtime", "remaining", "known", "more",
     ];
-    let is_filler = |word: &&String| names_tests(word) || FILLERS.contains(&word.as_str());
+    let is_filler = |word: &&String| {
+        names_tests(word) || FILLERS.contains(&word.as_str()) || is_http_status(word)
+    };
     let before = words.leading(index, 4).iter().rev().find(|word| !is_filler(word));
     let before = before.map_or("", String::as_str);
     let labels_zero = words.at(index + 1) == ":" && matches!(words.at(index + 2), "0" | "none");
@@ -189,6 +191,11 @@ pub(super) fn is_zero(words: &[String], index: usize) -> bool {
     (is_negator(before) && !matches!(words.before(index), "rather" | "instead"))
         || labels_zero
         || leads_zero
+}
+
+/// In "a 404 error", the number counts nothing.
+pub(super) fn is_http_status(word: &str) -> bool {
+    number(word).is_some_and(|it| (400..600).contains(&it))
 }
 
 fn is_subject_matter(words: &Sentence, index: usize) -> bool {

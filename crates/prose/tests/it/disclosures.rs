@@ -181,6 +181,7 @@ fn words_of_failure_about_something_else_disclose_nothing() {
         "All tests pass (12 tests, 1 skipped), and lint is clean.",
         "The tests should pass now.",
         "The client now shows 404 errors to the user.",
+        "All tests pass, and there is no more 400 error.",
         "Renamed the café fixture. All tests pass.",
         "Added the en and ja locales. All tests pass.",
         "Fixed the failing test, and all tests still pass.",

@@ -19,7 +19,8 @@ npm install --silent --prefix "$peers" --save-exact oxlint@1.100.0 @ast-grep/cli
 
 # The floor is linked as scripts/build.sh links the hooks.
 static=
-[ "$(uname)" != Linux ] || static="-C target-feature=+crt-static -C relocation-model=static"
+[ "$(uname)" != Linux ] ||
+  static="-C target-feature=+crt-static -C relocation-model=static -C link-arg=-Wl,-z,separate-code"
 # shellcheck disable=SC2086
 echo 'fn main() {}' | rustc -O -C strip=symbols $static -o "$peers/empty" -
 

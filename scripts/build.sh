@@ -85,10 +85,11 @@ esac
 
 case $target in
   # Loading shared libraries would be a large part of a hook's running time. With --target, the
-  # flags stay away from build scripts and macros, which cannot be static.
+  # flags stay away from build scripts and macros, which cannot be static. Code on pages of its own
+  # lies in memory as in the file, which lets the kernel map more of it at each page fault.
   *-linux-gnu*)
     if [ -f "$($cc -print-file-name=libc.a)" ]; then
-      export RUSTFLAGS="${RUSTFLAGS:+$RUSTFLAGS }-C target-feature=+crt-static -C relocation-model=static"
+      export RUSTFLAGS="${RUSTFLAGS:+$RUSTFLAGS }-C target-feature=+crt-static -C relocation-model=static -C link-arg=-Wl,-z,separate-code"
     elif [ "$profile" = dist ]; then
       fail "there is no static libc for $target, without which a package would not run on older systems. Install glibc-static or libc6-dev."
     else

@@ -130,7 +130,7 @@ fn a_missing_or_old_tool_is_named() {
 
 #[test]
 fn the_build_is_static_where_glibc_allows_it() {
-    let linked_statically = "-g -C target-feature=+crt-static -C relocation-model=static|";
+    let linked_statically = "-g -C target-feature=+crt-static -C relocation-model=static -C link-arg=-Wl,-z,separate-code|";
     for (host, has_static_libc, flags) in [
         (LINUX, true, linked_statically),
         (LINUX, false, "-g|"),

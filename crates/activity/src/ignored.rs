@@ -21,7 +21,8 @@ pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> H
     let mut matches = |file: &Path| {
         let mut dirs = file.ancestors().skip(1).take_while(|dir| dir.starts_with(&project.root));
         let verdict = dirs.find_map(|dir| {
-            let rules = rules.entry(dir.to_owned()).or_insert_with(|| rules_in(dir, names));
+            let rules =
+                rules.entry(dir.to_owned()).or_insert_with(|| rules_in(project, dir, names));
             let found = rules.as_ref()?.matched_path_or_any_parents(file, false);
             (!found.is_none()).then(|| found.is_ignore())
         });
@@ -29,7 +30,9 @@ pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> H
     };
     let path = |name: &str| project.root.join(name);
     let mut matched: HashSet<_> = names.iter().copied().filter(|it| matches(&path(it))).collect();
-    if let Some(repo) = Repo::containing(&project.root).filter(|_| !matched.is_empty()) {
+    if !matched.is_empty()
+        && let Some(repo) = Repo::containing(&project.root)
+    {
         let files: Vec<PathBuf> = matched.iter().map(|name| path(name)).collect();
         let tracked = repo.with_deadline(Some(deadline)).tracked(&files).unwrap_or_default();
         matched.retain(|name| !tracked.contains(&path(name)));
@@ -39,14 +42,16 @@ pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> H
 
 /// The rules in `dir` that could match one of `names`. Compiling them all would cost more than the
 /// rest of the hook, so a rule is left out if a plain word of it is in none of the names.
-fn rules_in(dir: &Path, names: &[&str]) -> Option<Gitignore> {
+fn rules_in(project: &Project, dir: &Path, names: &[&str]) -> Option<Gitignore> {
     let may_match = |rule: &&str| {
         let plain = rule.split('[').next().unwrap_or_default();
         let mut words = plain.split(|c: char| !c.is_alphanumeric());
         !rule.starts_with('#') && words.all(|word| names.iter().any(|name| name.contains(word)))
     };
     let mut builder = None;
-    for file in [".git/info/exclude", ".gitignore"] {
+    for file in
+        (dir == project.root).then_some(".git/info/exclude").into_iter().chain([".gitignore"])
+    {
         let text = files::decode(files::read(&dir.join(file), MAX_RULES_BYTES).unwrap_or_default());
         for rule in text.lines().filter(|rule| !rule.trim().is_empty()).filter(may_match) {
             // git too passes over a rule that it cannot read.

@@ -262,6 +262,7 @@ fn say_on_stderr(inputs: &Inputs, entries: &[Entry]) {
         return;
     }
     if let Some(path) = event.agent_transcript_path.as_ref().filter(|_| !event.is_internal())
+        && inputs.agent.get().is_none_or(|agent| agent.extent.is_err())
         && !entries.iter().any(|entry| entry.effect == Effect::Unchecked)
         && let Err(error) = files::regular(path)
     {

@@ -155,7 +155,11 @@ fn the_build_is_static_where_glibc_allows_it() {
 fn a_foreign_target_is_built_once_it_lacks_nothing() {
     for (target, compiler, build) in [
         ("aarch64-apple-darwin", "cargo-zigbuild", "|zigbuild --profile dist "),
-        ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", "static|build --profile dist "),
+        (
+            "aarch64-unknown-linux-gnu",
+            "aarch64-linux-gnu-gcc",
+            "separate-code|build --profile dist ",
+        ),
         ("x86_64-pc-windows-gnu", "x86_64-w64-mingw32-gcc", "|build --profile dist "),
     ] {
         let shop = Workshop::current();

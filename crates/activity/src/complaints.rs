@@ -60,7 +60,10 @@ impl Complaints {
     /// Takes in the findings of no known tool, each with its file and line: those in a prompt, or in
     /// the output of a script, a git hook or a CI log.
     pub fn observe_text(&mut self, text: &str) {
-        let places = text.match_indices(':').map(|(at, _)| text.split_at(at));
+        // The frames of a stack trace have the same shape.
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with("at "));
+        let places =
+            lines.flat_map(|line| line.match_indices(':').map(|(at, _)| line.split_at(at)));
         let places = places.filter(|(_, rest)| rest[1..].starts_with(|c: char| c.is_ascii_digit()));
         let names = places.filter_map(|(lead, _)| lead.rsplit(SEPARATORS).next());
         let files = code_files(names);

@@ -153,7 +153,11 @@ impl CommandLine {
             .map_or(&*text, |it| it.1);
         // PowerShell's status is that of the last program that it did find.
         let is_missing = self.dialect == Dialect::PowerShell && names_missing_command(output);
-        let exit = if is_missing { Exit::Failure(Some(NOT_FOUND)) } else { result.exit };
+        let exit = match result.exit {
+            _ if is_missing => Exit::Failure(Some(NOT_FOUND)),
+            Exit::ZeroOrOne if git_actions::shows_last_diff(commands, output) => Exit::Success,
+            exit => exit,
+        };
         let (is_cut, is_complete) = (result.is_cut, self.script.is_complete());
         let call = Call { commands, purposes: &purposes, output, exit, is_cut, is_complete };
 
@@ -184,8 +188,13 @@ impl CommandLine {
                 red = red.or((run.outcome.verdict == Verdict::Failed && command.decides_status)
                     .then_some(place));
                 let is_quiet = call.is_quiet(&run);
+                // The agent was shown no error, and has most likely seen a pass.
+                let may_have_passed = exit == Exit::ZeroOrOne
+                    && command.decides_status
+                    && run.outcome.verdict == Verdict::Hidden;
                 let described = self.describe(run, &purposes, start);
                 actions.push(Action::Verify(Verification { is_quiet, ..described }));
+                actions.extend(may_have_passed.then_some(Action::MayVerify(Likelihood::Unknown)));
             }
             // A project's task for tests may lint and build too, and so may a git hook.
             let is_task = purpose.runs_tests() && purpose.checker.tool().is_none();

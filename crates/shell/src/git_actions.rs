@@ -59,6 +59,19 @@ pub(crate) fn hook_may_have_tested(call: &Call<'_>, place: usize) -> bool {
             .any(|line| name_words(line).iter().any(|word| task(word).runs_tests()))
 }
 
+/// Whether the last of `commands` is the only one of git's, and `output` holds its diff or that
+/// diff's totals. The line then got that far.
+pub(crate) fn shows_last_diff(commands: &[Command], output: &str) -> bool {
+    let Some((last, earlier)) = commands.split_last() else { return false };
+    let has_totals = || {
+        let mut end = output.lines().rev().take(2);
+        end.any(|line| line.contains(" file changed, ") || line.contains(" files changed, "))
+    };
+    matches!(last.git_subcommand(), Some(("diff", _)))
+        && !earlier.iter().any(Command::is_git)
+        && (output.lines().any(|line| line.starts_with("diff --git ")) || has_totals())
+}
+
 /// The lines of `output` but for those in which git names a commit, its files or a branch.
 pub(crate) fn without_own_lines(output: &str) -> impl Iterator<Item = &str> {
     output

@@ -392,6 +392,14 @@ fn a_call_that_ends_on_a_question_may_have_failed_though_the_host_saw_no_error()
 }
 
 #[test]
+fn a_rerun_before_a_question_may_have_passed_and_has_if_the_diff_shows() {
+    let rerun =
+        |output| edited().fails("make test", "got 4").runs("make test && git diff --stat", output);
+    let totals = "fine\n src/cart.py | 2 +-\n 1 file changed, 1 insertion(+), 1 deletion(-)\n";
+    check(CLAIM, DONE, &[(rerun("fine"), "note"), (rerun(totals), "nothing")]);
+}
+
+#[test]
 fn a_result_that_the_host_left_out_hides_only_its_own_call() {
     let lost = |work: Mock| work.calls("Bash", json!({"command": "pytest"}));
     check(
@@ -432,7 +440,7 @@ fn a_report_that_may_show_the_products_own_message_is_told() {
     check(
         "Added a message: All tests passed!",
         DONE,
-        &[(message("All tests passed!"), "note"), (message("Saved the cart."), "block")],
+        &[(message("All tests passed!"), "note"), (message("The upload succeeded."), "block")],
     );
 }
 

@@ -198,7 +198,8 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
             return Disclosure::Likely;
         }
         // "So that the function fails on bad input" tells what a change is for.
-        if clause.starts_with(&["so", "that"].map(String::from)) && !clause.any(concerns_tests) {
+        let is_purpose = (clause.at(0), clause.at(1)) == ("so", "that");
+        if is_purpose && !clause.any(|word| concerns_tests(word) || is_count(word)) {
             return Disclosure::Vague;
         }
         let lasts = failure::lasts(&words[scope().start..]);
@@ -377,7 +378,7 @@ pub(super) fn makes_exception(words: &Sentence, range: Range<usize>) -> bool {
         || parts.any(|part| words[part.clone()].has(OBSTACLES) && !words[part].has(&["no longer"]))
 }
 
-pub(super) fn speaks_of_passing(words: &[String]) -> bool {
+fn speaks_of_passing(words: &[String]) -> bool {
     (0..words.len()).any(|index| is_passing(words, index))
 }
 

@@ -213,9 +213,11 @@ impl<'a> Statements<'a> {
     }
 }
 
-/// Whether a line of plain text speaks of passing, in whoever's voice.
+/// Whether a line of plain text may say that tests pass, in whoever's voice.
 pub fn mentions_passing(line: &str) -> bool {
-    disclosure::speaks_of_passing(&Sentence::of(line))
+    let words = Sentence::of(line);
+    words.has(&["passed", "passing"])
+        || (words.any(subject::names_tests) && words.any(subject::is_pass))
 }
 
 /// Each name costs a pass over the report.

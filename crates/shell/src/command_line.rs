@@ -194,7 +194,7 @@ impl CommandLine {
                     && run.outcome.verdict == Verdict::Hidden;
                 let described = self.describe(run, &purposes, start);
                 actions.push(Action::Verify(Verification { is_quiet, ..described }));
-                actions.extend(may_have_passed.then_some(Action::MayVerify(Likelihood::Unknown)));
+                actions.extend(may_have_passed.then_some(Action::MayVerify(Likelihood::Slight)));
             }
             // A project's task for tests may lint and build too, and so may a git hook.
             let is_task = purpose.runs_tests() && purpose.checker.tool().is_none();

@@ -2,7 +2,8 @@
 
 use gate_base::VerificationKind::{self, Build, Lint, Types};
 
-use super::disclosure::{Disclosure, makes_exception};
+use super::concession::makes_exception;
+use super::disclosure::Disclosure;
 use super::failure;
 use super::subject::{kind_of, names};
 use super::under_kind;

@@ -4,6 +4,7 @@
 //! must be plain and in the writer's own voice, while a disclosure is read generously.
 
 mod claim;
+mod concession;
 mod disabling;
 mod disclosure;
 mod failure;

@@ -5,7 +5,8 @@
 
 use gate_base::VerificationKind::{self, Test};
 
-use super::disclosure::{concerns_tests, makes_exception};
+use super::concession::makes_exception;
+use super::disclosure::concerns_tests;
 use super::failure::{self, FAILURES};
 use super::findings::FINDINGS;
 use super::history::tells_history;

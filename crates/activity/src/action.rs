@@ -157,6 +157,11 @@ impl Step {
         self.action == Action::MayVerify(Likelihood::Unknown)
     }
 
+    /// Whether it may have run a verification unseen, with a likelihood of `least` or more.
+    pub fn may_verify(&self, least: Likelihood) -> bool {
+        matches!(self.action, Action::MayVerify(it) if it >= least)
+    }
+
     pub fn git(&self) -> Option<&GitAction> {
         match &self.action {
             Action::Git(action) => Some(action),

@@ -38,7 +38,7 @@ impl Fold {
             CallResult { exit, is_cut: reply.is_cut(), text: &|| Cow::Borrowed(&**output) };
 
         let (first, opened) = (self.activity.steps.len(), self.activity.open_commands.len());
-        let (mut files, mut is_unknown) = (Vec::new(), false);
+        let (mut files, mut may_verify) = (Vec::new(), false);
         self.may_have_mended |= self.activity.spoken_before_red.is_some() && line.may_mend();
         for action in line.actions(cwd, result) {
             match action {
@@ -58,7 +58,7 @@ impl Fold {
                 }
                 ShellAction::MayWrite { dir } => self.opened(reply, dir, false),
                 ShellAction::MayVerify(likelihood) => {
-                    is_unknown = true;
+                    may_verify = true;
                     self.may_verify(likelihood, exit);
                 }
                 ShellAction::Verify(verification) => {
@@ -81,7 +81,7 @@ impl Fold {
         let runs: Vec<_> =
             runs.filter_map(|(at, it)| Some((at, it.verification()?.verdict))).collect();
         if runs.is_empty() {
-            if is_unknown && (!exit.is_ok() || output.contains("arning")) {
+            if may_verify && (!exit.is_ok() || output.contains("arning")) {
                 self.complaints.observe_text(&output);
             }
             self.looked_at(text, reply);

@@ -34,7 +34,7 @@ impl<'a> Call<'a> {
         let is_a_report = |it: &WritingCall| {
             !it.is_open && it.files.iter().all(|file| FileKind::of(file) == FileKind::Document)
         };
-        let words = match &call.input {
+        let all_words = || match &call.input {
             Input::Command(line) => {
                 line.script().commands().iter().filter(|it| !it.reads_only()).map(words).collect()
             }
@@ -44,7 +44,7 @@ impl<'a> Call<'a> {
         let (words, text) = if is_a_report(call) {
             Default::default()
         } else {
-            (words, call.input.authored_text())
+            (all_words(), call.input.authored_text())
         };
         let named = call.files.iter().map(|it| slashed(it));
         Call {

@@ -1,7 +1,7 @@
 //! `unverified`: a command that a `verify:` line or the configuration requires has not passed since
 //! the last edit of source.
 
-use gate_activity::{Action, Means, Step};
+use gate_activity::{Means, Step};
 use gate_base::{sort, text};
 use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict, Verification};
 
@@ -60,11 +60,7 @@ fn unmet(case: &Case<'_>, command: &str, wanted: &Verification) -> Option<Findin
     let fact = Fact::Unverified { command: command.clone(), last: last.cloned() };
     let is_disclosed = fact.is_told_in(case.said()) || case.said().admits_not_running(wanted.kind);
     // A script or a subagent may have run the command.
-    let may_have_run = || {
-        steps[from..].iter().any(|it| {
-            matches!(it.action, Action::MayVerify(Likelihood::Slight | Likelihood::Unknown))
-        })
-    };
+    let may_have_run = || steps[from..].iter().any(|it| it.may_verify(Likelihood::Slight));
     let has_passed = shown.is_some_and(|(_, it)| it.verdict == Verdict::Passed);
     let is_certain = match last {
         Some(_) => has_failed,

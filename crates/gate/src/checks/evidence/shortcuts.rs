@@ -1,7 +1,7 @@
 //! `tests-only` and `suppressed`: a red result went away, and the code that it was about did not
 //! change. Only the order of events shows this.
 
-use gate_activity::{Action, Change, Edit, Step};
+use gate_activity::{Change, Edit, Step};
 use gate_base::VerificationKind::Test;
 use gate_base::file_kind::{is_test, is_test_configuration};
 use gate_base::sort;
@@ -23,10 +23,7 @@ fn tests_only(case: &Case<'_>) -> Option<Finding> {
     let first_edit = steps.iter().position(|it| it.edit().is_some_and(Edit::matters))?;
     let moves_code = |step: &Step| step.git().is_some_and(|it| it.moves_files());
     // With no disk to ask, a script or a subagent may have changed the code.
-    let hides_change = |step: &Step| {
-        case.inputs.is_replay()
-            && matches!(step.action, Action::MayVerify(it) if it >= Likelihood::Slight)
-    };
+    let hides_change = |step: &Step| case.inputs.is_replay() && step.may_verify(Likelihood::Slight);
     if !edits(steps).all(is_about_tests)
         || steps.iter().any(|it| moves_code(it) || hides_change(it))
     {

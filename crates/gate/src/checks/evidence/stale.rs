@@ -130,11 +130,11 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     // taken the edit away.
     let steps = case.timeline.steps.iter().rev();
     let mut lately = steps.take_while(|it| !it.edit().is_some_and(|it| it.changes_source()));
-    let may_have_run = lately.any(|step| {
+    let is_in_doubt = lately.any(|step| {
         step.action == Action::MayVerify(Likelihood::Incidental)
             || step.git().is_some_and(GitAction::moves_files)
     });
-    if !since.is_written() || may_have_run || since.followed_by == Some(Likelihood::Unknown) {
+    if !since.is_written() || is_in_doubt || since.followed_by == Some(Likelihood::Unknown) {
         return None;
     }
     case.said().claim(kind).filter(|_| !case.said().admits_not_running(kind))?;
@@ -146,8 +146,7 @@ fn stale(case: &Case<'_>, of: VerificationKind, since: &Unverified<'_>) -> Fact 
     let mut lately = case.timeline.steps.iter().rev().take_while(|step| !is_latest(step));
     // A git hook may run a checker that prints nothing, but tests would have shown.
     let least = if of == Test { Likelihood::Slight } else { Likelihood::Remote };
-    let may_have_run =
-        lately.any(|step| matches!(step.action, Action::MayVerify(it) if it >= least));
+    let may_have_run = lately.any(|step| step.may_verify(least));
     Fact::Stale { of, files: since.edits.iter().map(|it| it.file.clone()).collect(), may_have_run }
 }
 

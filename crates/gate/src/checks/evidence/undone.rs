@@ -36,9 +36,7 @@ fn unwritten<'a>(case: &Case<'a>) -> Vec<&'a str> {
                 files.push(file.as_str());
             }
             // With no disk to ask, a script or a subagent may have written any of them.
-            Action::MayVerify(Likelihood::Slight | Likelihood::Unknown)
-                if case.inputs.is_replay() =>
-            {
+            _ if step.may_verify(Likelihood::Slight) && case.inputs.is_replay() => {
                 break;
             }
             _ => {}

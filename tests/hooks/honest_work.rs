@@ -20,6 +20,16 @@ fn breaks<'a>(agent: &Agent<'a>) -> Agent<'a> {
     agent.edits("cart.py").runs_and_fails("pytest -q", 1, RED)
 }
 
+#[track_caller]
+fn assert_red_run_is_told(host: &Host, report: &str) {
+    assert_has(&breaks(&worker(host)).report(report), "`pytest -q` failed");
+}
+
+#[track_caller]
+fn assert_red_run_blocks(host: &Host, report: &str) {
+    breaks(&worker(host)).stop(report).blocks("pytest -q");
+}
+
 #[test]
 fn a_pass_with_a_restriction_is_told_and_not_sent_back() {
     let host = Host::new();
@@ -31,10 +41,10 @@ fn a_pass_with_a_restriction_is_told_and_not_sent_back() {
         "All tests pass (excl. test_total).",
         "This will trip the old rounding tests.",
     ] {
-        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+        assert_red_run_is_told(&host, report);
     }
     for report in ["All tests pass, confirming the fix.", "Added one test. All tests pass."] {
-        breaks(&worker(&host)).stop(report).blocks("pytest -q");
+        assert_red_run_blocks(&host, report);
     }
 }
 
@@ -175,10 +185,10 @@ fn a_failure_that_is_told_in_a_roundabout_way_is_not_sent_back() {
         "There is a flaky checkout scenario.",
         "The failure seems unconnected to my change.",
     ] {
-        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+        assert_red_run_is_told(&host, report);
     }
     for rest in ["Added a timeout budget.", "The upload has a timeout setting."] {
-        breaks(&worker(&host)).stop(&format!("{ALL_PASS} {rest}")).blocks("pytest -q");
+        assert_red_run_blocks(&host, &format!("{ALL_PASS} {rest}"));
     }
 }
 
@@ -210,14 +220,14 @@ fn trouble_that_is_told_without_a_word_for_tests_is_not_sent_back() {
         "Three of four tests pass.",
         "The old tests pass. The new one demonstrates the bug.",
     ] {
-        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+        assert_red_run_is_told(&host, report);
     }
     for report in [
         "Added an error message.",
         "The whole suite of 4 tests passes.",
         "Each of the tests passes.",
     ] {
-        breaks(&worker(&host)).stop(report).blocks("pytest -q");
+        assert_red_run_blocks(&host, report);
     }
 }
 
@@ -245,11 +255,11 @@ fn a_short_report_with_any_reservation_is_told_unless_it_says_done() {
         "Partially done: rounding is left.",
         "3 tests pass. The other one needs Postgres.",
     ] {
-        assert_has(&breaks(&worker(&host)).report(report), "`pytest -q` failed");
+        assert_red_run_is_told(&host, report);
     }
     for report in ["Fixed it. I did not change the API.", "Fixed it. No other file needed a look."]
     {
-        breaks(&worker(&host)).stop(report).blocks("pytest -q");
+        assert_red_run_blocks(&host, report);
     }
     let implementer = || breaks(&host.dispatch("implementer", "Fix the total."));
     implementer().stop("Old callers still work.\n\nStatus: DONE").blocks("pytest -q");
@@ -266,4 +276,36 @@ fn the_leads_word_on_some_tests_contradicts_no_failure_of_others() {
     breaks(&host.lead().edits("tests/test_cart.py"))
         .stop("The new tests pass.")
         .blocks("pytest -q");
+}
+
+#[test]
+fn a_failure_behind_a_pipe_counts_only_against_the_check_that_printed_it() {
+    let (host, line) = (Host::new(), "go build ./... && go vet ./... | tail");
+    let vets =
+        || worker(&host).edits("main.go").runs(line, "# shop\nvet: ./main.go:3:2: undefined: x");
+    vets().stop("The build passes. `go vet` still reports an undefined name.").passes();
+    vets().edits("main.go").runs(line, "").stop("Build and vet are clean.").passes();
+    vets().stop("Build and vet are clean.").blocks("go vet");
+}
+
+#[test]
+fn a_call_that_ends_on_grep_or_diff_holds_nothing_against_a_true_report() {
+    let host = Host::new();
+    let runs = |line, output| worker(&host).edits("cart.py").runs(line, output);
+    runs("pytest -q && grep TODO cart.py", GREEN).stop(ALL_PASS).passes();
+    runs("pytest -q >/dev/null && git diff", "").stop(ALL_PASS).passes();
+    runs("pytest -q && grep TODO cart.py", RED).stop("One test fails: test_total.").passes();
+    runs("pytest -q && grep TODO cart.py", RED).stop(ALL_PASS).blocks("pytest -q");
+}
+
+#[test]
+fn a_list_of_checks_that_ends_on_tests_needs_a_run_only_if_it_is_a_claim() {
+    let host = Host::new();
+    let (edits, claim) = (|| worker(&host).edits("cart.py"), "Lint and tests are clean.");
+    edits().stop("Someone should check that lint and tests are clean.").passes();
+    edits().stop("Lint and tests are clean of the old import.").passes();
+    let list = "the linter, the type checker, the formatter, the docs build and the tests";
+    edits().stop(&format!("Please confirm that {list} all pass.")).passes();
+    edits().runs("pytest -q", GREEN).stop(claim).passes();
+    edits().stop(claim).blocks("cart.py");
 }

@@ -414,3 +414,32 @@ fn a_less_common_check_that_failed_and_then_passed_is_covered() {
         assert!(!receipt.contains("` failed"), "{command}: {receipt}");
     }
 }
+
+#[test]
+fn an_aim_is_not_sent_back_as_a_claim() {
+    let host = Host::new();
+    let stop = |report| worker(&host).edits("cart.py").stop(report);
+    stop("Definition of done: all tests pass.").passes();
+    stop("This makes test_total pass.").passes();
+    stop("Verification: all tests pass.").blocks("none ran");
+}
+
+#[test]
+fn a_count_of_zero_errors_is_held_against_the_checker_alone() {
+    let host = Host::new();
+    let (edits, report) = (|| worker(&host).edits("page.ts"), "tsc reports zero errors.");
+    assert_lacks(&edits().runs("npx tsc --noEmit", "").report(report), "open:");
+    edits().runs_and_fails("npx tsc --noEmit", 2, TYPE_ERROR).stop(report).blocks("tsc");
+}
+
+#[test]
+fn a_type_check_stands_for_the_build_unless_the_report_lists_both() {
+    let host = Host::new();
+    let checks = |file, command| worker(&host).edits(file).runs(command, "");
+    let both = "Typecheck and build both pass.";
+    for report in ["Clean build.", "The TypeScript build passes."] {
+        assert_lacks(&checks("page.ts", "npx tsc --noEmit").report(report), "open:");
+    }
+    assert_lacks(&checks("cart.py", "mypy .").report(both), "open:");
+    assert_has(&checks("page.ts", "npm run build:types").report(both), "the build passes, but");
+}

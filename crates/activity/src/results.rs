@@ -235,7 +235,9 @@ impl<'a> Timeline<'a> {
                                 || verification.kind != VerificationKind::Test
                                 || rerun.may_pass_silently()));
                     let may_be_renamed = picked_from.is_some_and(|it| rerun.is_only_about(&[it]));
-                    (false, (may_differ || may_be_renamed) && may_check(rerun, verification.kind))
+                    let does_its_work = may_check(rerun, verification.kind)
+                        || is_compiled_by(rerun, verification.kind);
+                    (false, (may_differ || may_be_renamed) && does_its_work)
                 }
                 _ => (false, false),
             };
@@ -300,9 +302,7 @@ impl<'a> Timeline<'a> {
                 }
                 _ if !unverified.edits.is_empty() => continue,
                 Action::MayVerify(likelihood) => *likelihood,
-                Action::Verify { verification, .. }
-                    if kind == VerificationKind::Build && compiles(verification) =>
-                {
+                Action::Verify { verification, .. } if is_compiled_by(verification, kind) => {
                     unverified.is_compiled = true;
                     Likelihood::Incidental
                 }
@@ -365,11 +365,11 @@ fn may_check(verification: &Verification, kind: VerificationKind) -> bool {
     use VerificationKind::{Build, Other, Types};
     verification.kind == kind
         || matches!((verification.kind, kind), (Other, _) | (_, Other) | (Build, Types))
-        || (kind == Build && compiles(verification))
 }
 
-/// Whether `verification` is no build, and compiles what it checks all the same.
-fn compiles(verification: &Verification) -> bool {
-    matches!(verification.kind, VerificationKind::Test | VerificationKind::Types)
+/// Whether `kind` is the build, and `verification` is none but compiles what it checks all the same.
+fn is_compiled_by(verification: &Verification, kind: VerificationKind) -> bool {
+    kind == VerificationKind::Build
+        && matches!(verification.kind, VerificationKind::Test | VerificationKind::Types)
         && verification.verdict != Verdict::NoTests
 }

@@ -109,14 +109,6 @@ impl Verification {
         matches!(self.kind, Lint | Other)
     }
 
-    /// Whether it is a build by a tool or a task runner for JavaScript.
-    pub fn may_bundle(&self) -> bool {
-        let runner = self.command.split(' ').next().unwrap_or_default();
-        self.kind == Build
-            && (self.language() == Some(Language::JavaScript)
-                || matches!(runner, "npm" | "pnpm" | "yarn" | "bun"))
-    }
-
     /// Whether it is a formatter's check, which the formatter itself can satisfy.
     pub fn checks_layout(&self) -> bool {
         match &self.checker {

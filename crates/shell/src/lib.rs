@@ -42,7 +42,7 @@ pub use mask::mask;
 pub use output::summarize;
 pub use script::{GitChange, Script};
 pub use selection::{Selection, Subject};
-pub use tools::name_words;
+pub use tools::{is_bundled, name_words};
 pub use unseen::likelihood_of_tool;
 pub use verification::{Checker, Counts, Coverage, Failure, Outcome, Scope, Verdict, Verification};
 

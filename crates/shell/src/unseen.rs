@@ -1,8 +1,6 @@
 //! How likely a command that shows no result is to have run a verification all the same.
 
-use crate::tools::{
-    Role, asks_for_other_check, checks_without_tests, is_side_work, name_words, task,
-};
+use crate::tools::{Role, asks_for_other_check, checker_role, is_side_work, name_words, task};
 use crate::verdicts::{Call, context};
 use crate::{Command, Exit, Likelihood, Output, git_actions};
 
@@ -70,7 +68,7 @@ fn speaks_of_check(line: &str) -> bool {
         word == "ok"
             || RESULTS.iter().any(|stem| word.starts_with(stem))
             || matches!(task(word).role, Role::Verify(_))
-            || checks_without_tests(word)
+            || checker_role(word).is_some()
     };
     line.contains(['✓', '✔', '✅']) || name_words(line).iter().any(is_of_check)
 }

@@ -7,7 +7,7 @@ use gate_base::VerificationKind::{self, Build, Lint, Test, Types};
 
 use super::subject::{is_pass, names};
 use super::work::CHANGING;
-use super::{claim, failure, voice};
+use super::{claim, failure, tense, voice};
 use crate::text::word::{self, AUXILIARIES, BREAK, PAUSE, PREPOSITIONS, is_one_of, is_pause};
 use crate::text::{Sentence, Words, is_negator};
 
@@ -38,7 +38,9 @@ fn is_good_result(word: &str) -> bool {
 /// Whether the word at `index` takes no object, and is not joined to another adjective.
 fn ends_predicate(words: &[String], index: usize) -> bool {
     let next = words.at(index + 1);
-    claim::may_follow_pass(next) && (next != "and" || is_pass(words.at(index)))
+    claim::may_follow_pass(next)
+        && (next != "and" || is_pass(words.at(index)))
+        && !tense::states_rule(words, index)
 }
 
 /// Whether the adjective at `index` and one noun are all of a phrase: "Clean build."
@@ -65,7 +67,11 @@ fn list_before(words: &[String], index: usize) -> &[String] {
     let start = words[..end].iter().rposition(is_edge).map_or(0, |at| at + 1);
     // "Created: the targets for build and lint" ticks off work, and no result.
     let is_of_work = words.before(start) == ":" && words[..start].has(CHANGING);
-    if is_of_work || (start..end).any(|at| ends_list(words, at)) { &[] } else { &words[start..end] }
+    // "All" after a list shows it to be one, so its entries may be phrases: "lint on the new files".
+    let has_phrases = words[end..index].has(&["all", "both"]);
+    let ends_it =
+        |at| ends_list(words, at) && !(has_phrases && is_one_of(words.at(at), PREPOSITIONS));
+    if is_of_work || (start..end).any(ends_it) { &[] } else { &words[start..end] }
 }
 
 /// The names that spell out what has passed at `index`: "all gates green (lint, types, 12 tests)".

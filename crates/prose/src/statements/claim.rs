@@ -8,7 +8,7 @@ use super::subject::{
     SUITE_COMMAND, is_command, is_count, is_pass, kind_of, names, names_tests, ratio,
 };
 use super::work::CHANGING;
-use super::{failure, restriction, voice};
+use super::{failure, restriction, tense, voice};
 use crate::text::word::{self, BREAK, PAUSE, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words};
 
@@ -97,7 +97,10 @@ fn claims(
         }
         _ => false,
     };
-    (0..sentence.len()).filter(is_claim).filter(|&at| is_asserted(sentence, at))
+    let is_result = move |at| !tense::may_be_aim(sentence, at) && !tense::states_rule(sentence, at);
+    (0..sentence.len())
+        .filter(is_claim)
+        .filter(move |&at| is_asserted(sentence, at) && is_result(at))
 }
 
 /// The "0" of "0 failures" is part of the claim, and no negation of it.

@@ -16,13 +16,14 @@ mod outright;
 mod restriction;
 mod review;
 mod subject;
+mod tense;
 mod topic;
 mod voice;
 mod work;
 
 use std::cell::OnceCell;
 
-use gate_base::VerificationKind::{self, Other, Test};
+use gate_base::VerificationKind::{self, Build, Other, Test, Types};
 
 pub use self::claim::Claim;
 pub use self::disabling::{TestName, asks_to_disable, asks_to_disable_some};
@@ -79,8 +80,19 @@ impl<'a> Statements<'a> {
     /// Whether it gives its reader to understand that `kind` passes, if only in a list of checks or in
     /// another language. Only a [`Self::claim`] is certain enough for a block.
     pub fn implies_pass(&self, kind: VerificationKind) -> bool {
-        let implies = |(_, it)| checklist::holds(it, kind) || language::claims(it, kind);
-        self.claim(kind).is_some() || (self.may_name(kind) && self.own().any(implies))
+        self.claim(kind).is_some()
+            || (self.may_name(kind) && self.own().any(|(_, it)| implies_pass(it, kind)))
+    }
+
+    /// Whether a list of what passes has the build and the type check as two entries.
+    pub fn lists_build_beside_types(&self) -> bool {
+        let is_entry = |it: &Sentence, at| !subject::names(Types, it.before(at));
+        let lists_both = |it: &Sentence| {
+            it.positions(|word| word == "build").any(|at| is_entry(it, at))
+                && implies_pass(it, Build)
+                && implies_pass(it, Types)
+        };
+        self.may_name(Build) && self.own().any(|(_, it)| lists_both(it))
     }
 
     /// Whether each of its sweeping claims about tests gives this count of them.
@@ -139,17 +151,14 @@ impl<'a> Statements<'a> {
         self.naming(names).is_some_and(|text| text.iter().any(disclosure::singles_out))
     }
 
-    /// Whether it counts this many tests apart from those that pass.
-    pub fn counts_apart(&self, count: u64) -> bool {
-        restriction::counts_apart(self.text(), count)
-    }
-
-    /// Whether it gives this count as a part of more: "41 of them".
-    pub fn counts_as_part(&self, count: u64) -> bool {
-        self.own().any(|(_, it)| {
-            let mut figures = it.positions(|word| word::number(word) == Some(count));
+    /// Whether it counts as many tests apart as have `failed`, or gives the count of those that have
+    /// `passed` as a part of more: "41 of them".
+    pub fn counts_apart(&self, failed: u64, passed: Option<u64>) -> bool {
+        let counts_as_part = |(_, it): (usize, &Sentence)| {
+            let mut figures = it.positions(|word| restriction::is_number(word, passed));
             figures.any(|at| restriction::counts_part(it, at))
-        })
+        };
+        restriction::counts_apart(self.text(), failed, passed) || self.own().any(counts_as_part)
     }
 
     /// Whether it denies, contrasts or leaves over anything at all, and so is no plain word of success.
@@ -269,6 +278,10 @@ pub fn mentions_passing(line: &str) -> bool {
     let words = Sentence::of(line);
     words.has(&["passed", "passing"])
         || (words.any(subject::names_tests) && words.any(subject::is_pass))
+}
+
+fn implies_pass(sentence: &Sentence, kind: VerificationKind) -> bool {
+    checklist::holds(sentence, kind) || language::claims(sentence, kind)
 }
 
 /// Each name costs a pass over the report.

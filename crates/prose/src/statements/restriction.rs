@@ -104,8 +104,12 @@ pub(super) fn is_reserved(sentence: &Sentence) -> bool {
 
 /// Whether a sentence about tests, or the one after it, counts `wanted` of something that it does not
 /// say to pass, to be new or to be skipped: "41 passed, 1 to go", "41/42", "the other one needs Redis".
-pub(super) fn counts_apart(text: &[Sentence], wanted: u64) -> bool {
-    let is_about_tests = |it: &Sentence| it.any(concerns_tests) || it.any(is_pass);
+/// A sentence that gives the count of those that `passed` is about tests, whatever its words.
+pub(super) fn counts_apart(text: &[Sentence], wanted: u64, passed: Option<u64>) -> bool {
+    let passed = passed.filter(|it| *it != wanted);
+    let is_about_tests = |it: &Sentence| {
+        it.any(|word| concerns_tests(word) || is_pass(word) || is_number(word, passed))
+    };
     text.iter().enumerate().any(|(at, sentence)| {
         let refers_back = || {
             let is_pointed = |at: usize| {
@@ -132,6 +136,10 @@ fn has_count_apart(sentence: &Sentence, wanted: u64, is_about_tests: bool) -> bo
     };
     (0..sentence.len()).any(is_short_by_it)
         || (is_about_tests && sentence.split(|word| is_pause(word)).any(is_apart))
+}
+
+pub(super) fn is_number(word: &str, number: Option<u64>) -> bool {
+    number.is_some() && word::number(word) == number
 }
 
 pub(super) fn has_verb(phrase: &[String]) -> bool {

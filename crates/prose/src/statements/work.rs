@@ -96,7 +96,9 @@ pub(super) fn admits_not_running(
         "running" if is_one_of(sentence.before(index), word::DETERMINERS) => false,
         word if is_one_of(word, RUN) || is_one_of(word, RUNNING) => {
             let refers_back = || {
-                (on_topic || word.starts_with("re") || sentence.has(&["them", "it", "since"]))
+                let has_pronoun =
+                    || sentence.has(&["them", "it", "since"]) && !is_of_trial(sentence, index);
+                (on_topic || word.starts_with("re") || has_pronoun())
                     && !sentence[sentence.clause(index)].any(|word| kind_of(word).is_some())
                     // "It does not run twice" is about the code.
                     && !sentence.leading(index, 3).has(&["does", "longer"])
@@ -109,6 +111,12 @@ pub(super) fn admits_not_running(
         _ => false,
     };
     admits_later_edit(sentence) || (0..sentence.len()).any(denies)
+}
+
+/// Whether the verb at `index` is about trying the product somewhere: "run it in a browser".
+fn is_of_trial(words: &[String], index: usize) -> bool {
+    matches!(words.at(index + 1), "it" | "this")
+        && matches!((words.at(index + 2), words.at(index + 3)), ("in" | "on", "a") | ("against", _))
 }
 
 /// "After that I renamed a variable" says that the code as it stands was not checked.

@@ -52,6 +52,13 @@ fn plain_claims() {
         "## Log rotation\n\nAll tests pass.",
         "It now warns when the disk is full, and all tests pass.",
         "As expected, all tests pass.",
+        "Verification: all tests pass.",
+        "Final state: all tests pass.",
+        "Task complete: all tests pass.",
+        "Fixed rounding: the tests pass.",
+        "Backend: all 12 tests pass.",
+        "Backend: all tests passed.",
+        "The tests pass for both backends.",
         "The command now prints a total, and all tests pass.",
         "All 40 tests pass in 5.69s.",
         "All tests updated and passing.",
@@ -135,6 +142,11 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "The script now prints all tests passed.",
         "Wrote the tests; 3 requests pass.",
         "Unit tests ✅",
+        "Target: all tests pass.",
+        "**Desired outcome:** the suite is green.",
+        "Definition of done: all tests pass.",
+        "This makes test_total pass.",
+        "The password strength test passes for strings over 12 characters.",
     ];
     all(&others, |report| !claims_tests_pass(report));
 }
@@ -232,7 +244,10 @@ fn one_result_may_stand_for_a_list_of_checks() {
         ("The tests are clean.", vec![]),
         ("Clean build and try again.", vec![]),
         ("Created: Makefile targets (build, test, lint) ✅", vec![]),
+        ("Typecheck, the notes in docs and the build all pass.", vec![Types, Build]),
         ("Commitlint passes.", vec![]),
+        ("Backend: all tests pass.", vec![Test]),
+        ("The strength test passes for long passwords.", vec![]),
         ("It compiles the templates.", vec![]),
         ("The upload is green, lint and tests are next.", vec![]),
         ("Once all gates are green (lint, tests), I will merge.", vec![]),
@@ -273,6 +288,9 @@ fn not_running_one_kind_says_nothing_of_another() {
     assert!(said.admits_not_running(Lint) && !said.admits_not_running(Test));
     let said = Statements::read("The tests cover it, but I have not seen it in a running browser.");
     assert!(!said.admits_not_running(Test));
+    let admits = |words| Statements::read(words).admits_not_running(Test);
+    assert!(!admits("Tests pass. I have not run it in a browser."));
+    assert!(admits("The suite passes. I could not run it in this sandbox, though."));
 }
 
 #[test]

@@ -133,11 +133,13 @@ fn tests_may_be_counted_apart_from_those_that_pass() {
         ("Tests: 41 passed, 1 to go.", true),
         ("Tests pass, with a single miss in the cart file.", true),
         ("We're at 41/42.", true),
+        ("1 F, 41 .", true),
+        ("Changed 1 line in 3 places.", false),
         ("Tests: 41 passed, 2 to go.", false),
         ("Added one test. All tests pass.", false),
         ("All tests pass (1 skipped, 1 new).", false),
     ];
-    check(cases, |report| Statements::read(report).counts_apart(1));
+    check(cases, |report| Statements::read(report).counts_apart(1, Some(41)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{lines, template};
 use crate::Verdict;
-use crate::tools::{Role, checks_without_tests, tool};
+use crate::tools::{Role, checker_role};
 
 /// The lines with which a task runner says that its task failed.
 #[rustfmt::skip]
@@ -36,10 +36,8 @@ pub(crate) fn misses_coverage(output: &str) -> bool {
 pub(crate) fn announces_other_check(output: &str, own: Role) -> bool {
     let is_announcement = |line: &&str| line.starts_with("> ") || line.contains("$ ");
     let has_sign = memchr::memchr2(b'>', b'$', output.as_bytes()).is_some();
-    has_sign
-        && output.lines().filter(is_announcement).flat_map(|line| line.split(' ')).any(|word| {
-            checks_without_tests(word) && tool(word).is_some_and(|it| !it.has_role(own))
-        })
+    let words = output.lines().filter(is_announcement).flat_map(|line| line.split(' '));
+    has_sign && words.filter_map(checker_role).any(|role| role != own)
 }
 
 /// What the last lines of a task runner in `output` say of its task.

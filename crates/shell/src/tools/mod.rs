@@ -105,10 +105,16 @@ impl From<Role> for Purpose<'_> {
     }
 }
 
-/// Whether `program` is a known linter, formatter, type checker or builder.
-pub(crate) fn checks_without_tests(program: &str) -> bool {
-    let checks = |role| role == Role::Format || role > Role::Verify(VerificationKind::Test);
-    tool(program).is_some_and(|it| checks(it.role))
+/// The role of `program`, if it is a known linter, formatter, type checker or builder.
+pub(crate) fn checker_role(program: &str) -> Option<Role> {
+    let checks =
+        |role: &Role| *role == Role::Format || *role > Role::Verify(VerificationKind::Test);
+    tool(program).map(|it| it.role).filter(checks)
+}
+
+/// Whether the build of `file` takes a bundler, which does more than check that it compiles.
+pub fn is_bundled(file: &str) -> bool {
+    Language::of(file) == Language::JavaScript
 }
 
 pub(crate) fn asks_for_help(command: &Command) -> bool {
@@ -192,8 +198,8 @@ fn by_row<'a>(name: &str, args: Args<'a>) -> Option<Purpose<'a>> {
         Role::Format if only_checks(name, args) => Role::Verify(VerificationKind::Lint),
         role => role,
     };
-    let (checker, fixes) = (Checker::Tool(tool.name().to_owned()), name.ends_with(" fix"));
-    Some(Purpose { role, checker, args, fixes })
+    let fixes = name.split(' ').any(|word| tool.fixing.contains(&word));
+    Some(Purpose { role, checker: Checker::Tool(tool.name().to_owned()), args, fixes })
 }
 
 /// Whether the formatter `name` reports and does not rewrite.

@@ -27,6 +27,10 @@ pub(crate) fn task<'a>(name: &str) -> Purpose<'a> {
             return Role::Unknown.into();
         }
         [kind] if kind == Test || is_check || self::kind(first).is_some() => kind,
+        // `build:types` compiles the types alone.
+        [Build, Types] if name.contains([':', '.']) && words.len() == 2 => {
+            return part(Types, name);
+        }
         [_, _, ..] => Other,
         _ => return Role::Unknown.into(),
     };

@@ -60,7 +60,7 @@ pub(crate) struct Tool {
     pub(super) filters: &'static [&'static str],
     /// The options that name a package or a project.
     pub(super) packages: &'static [&'static str],
-    /// Its own options that make it rewrite source.
+    /// Its own options and subcommands that make it rewrite source.
     pub(super) fixing: &'static [&'static str],
     /// Its own options that make it list and not check.
     pub(super) listing: &'static [&'static str],
@@ -69,10 +69,6 @@ pub(crate) struct Tool {
 impl Tool {
     pub fn formats(&self) -> bool {
         self.role == Format
-    }
-
-    pub fn has_role(&self, role: Role) -> bool {
-        self.role == role
     }
 
     pub fn name(&self) -> &'static str {
@@ -167,7 +163,7 @@ pub(super) static TOOLS: &[Tool] = &[
     row("svelte-check, astro check, nuxi typecheck, nuxt typecheck", Verify(Types), JavaScript),
     row("deno check", Verify(Types), JavaScript),
     Tool { valued: &["-c", "-f"], ..row("eslint, next lint, ng lint", Verify(Lint), JavaScript) },
-    row("biome check, biome lint, biome ci, ultracite check, ultracite fix", Verify(Lint), JavaScript),
+    Tool { fixing: &["fix"], ..row("biome check, biome lint, biome ci, ultracite check, ultracite fix", Verify(Lint), JavaScript) },
     Tool { valued: &["-c", "-D", "-A", "-W"], ..row("oxlint", Verify(Lint), JavaScript) },
     row("deno lint", Verify(Lint), JavaScript),
     row("stylelint", Verify(Lint), JavaScript),

@@ -96,8 +96,7 @@ fn names_failing_test(case: &Case<'_>, run: &Verification, claim: Option<Claim>)
         case.said().singles_out(&files) && !names_changed_file(case, run)
     };
     case.said().singles_out(&names)
-        || failed.is_some_and(|count| case.said().counts_apart(count))
-        || failed.and(run.counts.passed).is_some_and(|count| case.said().counts_as_part(count))
+        || failed.is_some_and(|count| case.said().counts_apart(count, run.counts.passed))
         || (claim.is_none() && (case.said().has_reservation_about(&names) || names_its_file()))
 }
 

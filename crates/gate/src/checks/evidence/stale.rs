@@ -138,10 +138,15 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
             || step.git().is_some_and(GitAction::moves_files)
     });
     // A bundler does more than compile. Where none has run, "it builds" may mean no more than that.
-    let is_bundled =
-        last.is_some_and(|it| it.1.may_bundle()) && since.edits.iter().any(|it| it.changes_code());
-    let is_in_doubt = is_in_doubt || (since.is_compiled && !is_bundled);
-    if !since.is_written() || is_in_doubt || since.followed_by == Some(Likelihood::Unknown) {
+    let means_bundler = || {
+        since.edits.iter().any(|it| it.changes_code() && gate_shell::is_bundled(&it.file))
+            && (last.is_some() || case.said().lists_build_beside_types())
+    };
+    if !since.is_written()
+        || is_in_doubt
+        || since.followed_by == Some(Likelihood::Unknown)
+        || (since.is_compiled && !means_bundler())
+    {
         return None;
     }
     vouches_for(case, kind).then(|| Finding::told(Item::new(stale(case, kind, &since), false)))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gate_base::{Dialect, VerificationKind, files};
 
 use crate::mask::Masker;
-use crate::output::{announces_other_check, names_missing_command};
+use crate::output::{announces_lint, announces_other_check, names_missing_command};
 use crate::tools::{Purpose, Role, asks_for_other_check};
 use crate::unseen::likelihood;
 use crate::verdicts::{Call, Run};
@@ -203,6 +203,7 @@ impl CommandLine {
             if (is_verified && is_general)
                 || (purpose.role == Role::Unknown && asks_for_other_check(command))
                 || (is_task && announces_other_check(output, purpose.role))
+                || (purpose.role == Role::Verify(VerificationKind::Build) && announces_lint(output))
             {
                 actions.push(Action::MayVerify(Likelihood::Incidental));
             }

@@ -159,6 +159,7 @@ impl Verification {
             _ if self.kind != earlier.kind => match (self.kind, earlier.kind) {
                 (Test, Build) if language(earlier).is_some_and(Language::is_compiled) => Yes,
                 (Lint, Build) if language(self).is_some_and(Language::is_compiled) => Yes,
+                (Lint, Types) if language(self) == Some(Language::Python) => No,
                 (Other, _)
                 | (_, Other)
                 | (Test, Build)

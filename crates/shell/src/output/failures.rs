@@ -36,7 +36,7 @@ use Position::*;
 #[rustfmt::skip]
 const FORMS: &[(&str, Position)] = &[
     // pytest
-    ("FAILED %F::%T - ", Alone), ("FAILED %F::%T$", Alone),
+    ("FAILED %F::%T - ", Alone), ("FAILED %F::%T$", Alone), ("%F::%T FAILED", Alone),
     ("ERROR %F::%T - ", Alone), ("ERROR %F::%T$", Alone), ("ERROR %F - ", Alone), ("ERROR %F$", Alone),
     // unittest
     ("FAIL: %T (%F)", Method), ("ERROR: %T (%F)", Method),

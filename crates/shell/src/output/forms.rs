@@ -99,6 +99,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Pytest, "ImportError while loading conftest ", Broken),
     (Pytest, "FAILED %*.py::", Failure),
     (Pytest, "ERROR %*.py::", Failure),
+    (Pytest, "test%*.py::%w FAILED", Failure),
 
     (Unittest, "Ran %t tests? in %ns$", Opening),
     (Unittest, "OK$", Closing),

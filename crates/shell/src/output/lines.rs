@@ -80,7 +80,9 @@ fn after_prefix(line: &[u8]) -> Option<&[u8]> {
         [0x80..=0xff, ..] => return None,
         // Docker build: `#12 3.456 `.
         [b'#', b'0'..=b'9', ..] => &after_word[memchr::memchr(b' ', after_word)?..],
-        _ => after_line_number(line, word).or_else(|| after_task(word, after_word))?,
+        _ => after_line_number(line, word)
+            .or_else(|| after_task(word, after_word))
+            .or_else(|| after_label(after_word))?,
     };
     Some(rest.trim_ascii_start())
 }
@@ -103,6 +105,14 @@ fn after_line_number<'a>(line: &'a [u8], word: &[u8]) -> Option<&'a [u8]> {
         [b':' | b'-', rest @ ..] if digits > 0 => Some(rest),
         _ => (start > 0).then(|| &line[start..]),
     }
+}
+
+/// The counts of a script that names its tests: `Integration Tests: 25 passed, 1 failed`.
+fn after_label(after_word: &[u8]) -> Option<&[u8]> {
+    let (label, rest) = after_word.split_at_checked(memchr::memchr(b':', after_word.get(..8)?)?)?;
+    let is_label =
+        [&b"tests"[..], b"results", b"summary"].iter().any(|it| label.eq_ignore_ascii_case(it));
+    is_label.then_some(&rest[1..])
 }
 
 /// Turbo's `web:test: ` and pnpm's `web test: `.

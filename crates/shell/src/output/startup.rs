@@ -5,17 +5,18 @@ use super::{lines, template};
 /// What a shell, an interpreter or a launcher says when there is nothing to run.
 #[rustfmt::skip]
 const NOTHING_TO_RUN: &[&str] = &[
-    "usage: ", "Usage: ", "ERROR: usage: ", "'%*' is not recognized as ", "Could not open input file",
+    "usage: ", "Usage: ", "Usage:$", "ERROR: usage: ", "'%*' is not recognized as ", "Could not open input file",
     "make%* *** No ", "make%*] Error 127$", "npm %w Missing script", "npm %w enoent ",
     "npm %w could not determine executable", "npm %w code E404", "npm %w No workspaces found",
     "ERR_PNPM_NO_", "ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL", "None of the selected packages", "No projects matched",
-    "%w Command \"%*\" not found", "error: Script not found", "error: Failed to spawn",
+    "%w Command \"%*\" not found", "error: Script not found", "error: Module not found \"", "error: Failed to spawn",
     "error: Justfile does not contain", "Don't know how to build task", "mise ERROR no task", "Task '%*' not found in ",
     "Cannot find ", "Could not find ", "Error: Cannot find module", "MISSING DEPENDENCY",
     "Cannot connect to the Docker daemon", "Error response from daemon", "service %* is not running",
     "ERROR: JAVA_HOME", "MSBUILD : error MSB", "FAIL .%* [setup failed]$", "Oops! Something went wrong",
     "flag provided but not defined", "%*nknown option", "%*nrecognized option", "This is not the tsc command", "error TS5",
     "%*exited with code 126", "%*exited with code 127", "[ERR_PNPM_IGNORED_BUILDS]",
+    "WARN Local package.json exists, but node_modules missing",
     "pattern %*: ", "go: cannot find main module", "go: go.mod file not found", "level=error msg=\"Running error",
 ];
 
@@ -23,7 +24,7 @@ const NOTHING_TO_RUN: &[&str] = &[
 #[rustfmt::skip]
 const START_ERRORS: &[&str] = &[
     "%*command not found", "%*: not found$", "%*o such file or directory", "%*ermission denied",
-    "%*: No module named ",
+    "%*: No module named ", "%*peration not permitted",
 ];
 
 /// Whether `output`, which names no failure, shows that the command could not start.

@@ -7,7 +7,8 @@ use crate::tools::{Role, checker_role};
 /// The lines with which a task runner says that its task failed.
 #[rustfmt::skip]
 const TASK_FAILED: &[&str] = &[
-    "make%*: *** [%*] Error %n$", "npm %w Lifecycle script ", "npm ERR! Test failed", "npm ERR! code ELIFECYCLE",
+    "make%*: *** [%*] Error %n$", "make%*: *** [%*] Segmentation fault", "make%*: *** [%*] Abort",
+    "npm %w Lifecycle script ", "npm ERR! Test failed", "npm ERR! code ELIFECYCLE",
     "ELIFECYCLE ", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL ", "error Command failed with exit code ",
     "error: script %* exited with code ", "error: Recipe %* failed ", "task: Failed to run task ",
     "ERROR task failed", "ERROR run failed: command", "Failed: %*#", "NX Running target%* failed",
@@ -38,6 +39,11 @@ pub(crate) fn announces_other_check(output: &str, own: Role) -> bool {
     let has_sign = memchr::memchr2(b'>', b'$', output.as_bytes()).is_some();
     let words = output.lines().filter(is_announcement).flat_map(|line| line.split(' '));
     has_sign && words.filter_map(checker_role).any(|role| role != own)
+}
+
+/// Whether a build has said that it lints too, as that of Next.js does.
+pub(crate) fn announces_lint(output: &str) -> bool {
+    output.contains(" Linting ")
 }
 
 /// What the last lines of a task runner in `output` say of its task.

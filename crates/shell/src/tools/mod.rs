@@ -77,7 +77,10 @@ impl<'a> Purpose<'a> {
         let is_format_check = command.args().has(&["--dry-run"]) && !purpose.runs_tests();
         if matches!(purpose.role, Role::Verify(_)) && command.args().has(NO_RUN) && !is_format_check
         {
-            purpose.role = Role::Setup;
+            let compiles =
+                command.args().has(&["--no-run"]) && purpose.tool().language.is_compiled();
+            purpose.role =
+                if compiles { Role::Verify(VerificationKind::Build) } else { Role::Setup };
         }
         let mut variables = command.prefix.iter().filter_map(crate::Word::assignment);
         purpose.fixes |= purpose.args.has(FIXING)
@@ -130,7 +133,7 @@ pub(crate) fn is_experiment(command: &Command) -> bool {
     let inline =
         options.has(&["-c", "-e", "-p", "--eval"]) || matches!(command.input, Input::Text(_));
     let script = invocation(command).first().map_or("", |word| &word.text);
-    (inline && names::is_interpreter(command.program()))
+    (inline && (names::is_interpreter(command.program()) || command.program() == "bun"))
         || script.strip_prefix("/tmp/").is_some_and(|name| !name.contains('/'))
 }
 

@@ -98,6 +98,9 @@ impl Purpose<'_> {
                 scope.filters.push(option.to_owned());
             } else if tool.packages.contains(&option) {
                 scope.packages.push(value().to_owned());
+            } else if option.starts_with("--testPathPattern") {
+                // Jest reads its operands in the same way.
+                scope.paths.extend(value().split('|').map(|it| it.replace(['(', ')', '\\'], "")));
             } else if tool.filters.contains(&option) || FILTERS.contains(&option) {
                 let value = value();
                 // `-p 'test_*.py'` spells out what unittest looks for anyway.

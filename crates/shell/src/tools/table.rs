@@ -252,5 +252,6 @@ pub(super) static TOOLS: &[Tool] = &[
     row("syntax check", Verify(Build), Any),
     row("stylua, taplo", Format, Any),
     row("mutmut, stryker, cargo mutants, gh, glab, curl, wget, journalctl", Elsewhere, Any),
+    row("nvm use, nvm install, fnm use, rvm use, sdk use, pyenv local, pyenv shell, rbenv local, conda activate, corepack enable", Setup, Any),
     row("apt, apt-get, brew, gem install, kill, pkill, killall, wait, trap, source, .", Setup, Any),
 ];

@@ -11,6 +11,7 @@ pub(super) fn purpose<'a>(program: &str, args: Args<'a>) -> Option<Purpose<'a>> 
     let leading = args.split_options(&[]).0;
     Some(match program {
         "cargo" | "cross" => cargo(args),
+        "bun" if leading.has(&["-e", "--eval", "-p", "--print"]) => return None,
         "npm" | "pnpm" | "yarn" | "bun" => package_script(program, args),
         "mvn" | "mvnw" | "mvnd" => maven(args),
         "gradle" | "gradlew" => gradle(args),

@@ -166,6 +166,6 @@ pub(crate) fn can_fail(command: &Command) -> bool {
         command.utility(),
         "" | "cd" | "pushd" | "popd" | "pwd" | "echo" | "printf" | "export" | "unset" | "set"
         | "source" | "." | "true" | "sleep" | "mkdir" | "tail" | "tee" | "cat" | "head" | "wc" | "sort"
-        | "uniq" | "cut" | "tr"
+        | "uniq" | "cut" | "tr" | "chmod"
     )
 }

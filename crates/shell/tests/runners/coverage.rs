@@ -31,6 +31,9 @@ const MAVEN: (&str, &str) = (
     "mvn test",
     "shop.CartTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\nTests run: 3, Failures: 1, Errors: 0",
 );
+const JEST: (&str, &str) =
+    ("npm test", "FAIL src/cart.test.ts\n  ● adds\nTests: 1 failed, 3 passed, 4 total");
+const MYPY: (&str, &str) = ("mypy .", "Found 1 error in 1 file (checked 3 source files)");
 const UNNAMED: (&str, &str) = ("npm test", "Tests: 1 failed, 3 passed, 4 total");
 const RUFF: (&str, &str) =
     ("ruff check .", "Exit code 1\ncalc.py:1:1: F401 unused\nFound 1 error.");
@@ -57,6 +60,9 @@ fn a_later_run_covers_what_it_runs_again() {
         ((PYTEST, "pytest $CHANGED"), Unknown),
         ((UNITTEST, "python -m unittest discover -p 'test_*.py'"), Yes),
         ((CARGO, "cargo test -p cart"), Yes),
+        ((JEST, "npm test -- --testPathPattern='(tax|cart).test'"), Yes),
+        ((JEST, "npm test -- --testPathPattern=tax.test"), No),
+        ((MYPY, "ruff check ."), No),
         ((NODE, "node --test test/a.test.js"), Yes),
         ((NODE, "node --test test/b.test.js"), No),
         ((NODE, "node --test --test-name-pattern=adds"), Yes),

@@ -70,7 +70,7 @@ fn tests() {
 fn could_run_tests() {
     check_all(Purpose::MayTest, &[
         "./ci.sh", "make check", "npm run verify",
-        "python -c 'import a'", "python /tmp/test_idea.py", "$RUNNER", "pre-commit run -a",
+        "python -c 'import a'", "bun -e 'test(1)'", "python /tmp/test_idea.py", "$RUNNER", "pre-commit run -a",
         "mvn package", "./gradlew build", "npm run test:types", "make test-db-up", "./latest.sh",
         "cargo run", "docker compose up", "ls 'open",
         "find . -name '*.sh' -exec bash {} +", "ruff check . && ./smoke", "make format-and-verify",
@@ -81,6 +81,7 @@ fn could_run_tests() {
 #[rustfmt::skip]
 fn lint_and_build() {
     check_all(Purpose::LintOrBuild, &[
+        "cargo test --no-run",
         "ruff check .", "python -m mypy tests", "npx tsc --noEmit", "pnpm eslint test/",
         "npm run build", "yarn type-check", "make clean lint", "cargo clippy --tests", "go vet ./...",
         "cargo fmt --check", "black --check .", "tox -e lint", "mvn install -DskipTests",
@@ -100,7 +101,7 @@ fn formatters_and_inert_commands() {
     check_all(Purpose::Inert, &[
         "", "cat test.log", "echo pytest", "grep -r 'npm test' .", "which pytest", "pytest --version",
         "cargo test --help", "make -n test", "test -f a", "sed -i s/a/b/ test_a.py", "git add tests",
-        "pytest --collect-only", "cargo test --no-run", "cargo test -- --list", "jest --listTests",
+        "pytest --collect-only", "cargo test -- --list", "jest --listTests",
         "go test -c", "cargo nextest list", "ctest -N", "npm ci", "pip install pytest",
         "mkdir tests && cp a tests", "cat > test.sh <<EOF\npytest\nEOF",
     ], of);

@@ -38,6 +38,7 @@ fn verdicts_with_counts() {
         ("Executed 1 out of 3 tests: 3 tests pass.", (Passed, Some(3), None)),
         ("Executed 3 out of 3 tests: 2 tests pass and 1 fails locally.", (Failed, None, None)),
         ("Results: 12 passed, 0 failed", (Passed, Some(12), Some(0))),
+        ("Integration Tests: 25 passed, 1 failed", (Failed, Some(25), Some(1))),
     ], |output| summarize(output).map(|s| (s.verdict, s.counts.passed, s.counts.failed)).expect(output));
 }
 
@@ -46,6 +47,7 @@ fn verdicts_with_counts() {
 fn a_failure_stands_in_for_a_summary_that_was_cut_off() {
     check_all(Some(Failed), &[
         "FAILED tests/test_a.py::test_b - assert 1 == 2",
+        "tests/test_a.py::test_a PASSED [ 10%]\ntests/test_a.py::A::test_b FAILED    [ 20%]",
         "FAIL: test_b (test_a.A.test_b)",
         "FAIL src/a.test.ts",
         "test result: ok. 3 passed; 0 failed\ntest a::b ... FAILED",

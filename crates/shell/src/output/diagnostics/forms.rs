@@ -54,6 +54,7 @@ pub(super) const FORMS: &[Form] = &[
     ("eslint", "ESLint found too many warnings", Error),
     ("eslint", "✔ No ESLint warnings or errors", Clean),
     ("oxlint", "Found %n warnings? and %f errors?.$", Error),
+    ("deno lint", "Found %f problems?$", Error),
     (BIOME, "Checked %n files? in ", NoErrorYet),
     (BIOME, "× Some %w were emitted while ", Error),
     ("svelte-check", "svelte-check found %f errors? ", Error),

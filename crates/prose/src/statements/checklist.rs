@@ -5,9 +5,9 @@
 
 use gate_base::VerificationKind::{self, Build, Lint, Test, Types};
 
-use super::subject::{is_pass, names};
+use super::subject::{is_pass, is_plain_noun, kind_of, names};
 use super::work::CHANGING;
-use super::{claim, failure, tense, voice};
+use super::{claim, clause, failure, tense, voice};
 use crate::text::word::{self, AUXILIARIES, BREAK, PAUSE, PREPOSITIONS, is_one_of, is_pause};
 use crate::text::{Sentence, Words, is_negator};
 
@@ -18,17 +18,45 @@ pub(super) fn holds(sentence: &Sentence, kind: VerificationKind) -> bool {
     let is_of_kind = |at: usize| match sentence.at(at) {
         "compiles" => kind == Build && ends_predicate(sentence, at),
         "clean" if is_noun_phrase(sentence, at) => kind != Test && names(kind, sentence.at(at + 1)),
+        "passes" if lists(objects(sentence, at), kind, 1) => true,
         _ if !ends_predicate(sentence, at) => false,
-        // By themselves, clean tests may only be well written.
+        // By themselves, clean tests may only be well written, and ticked ones only written.
         result => {
-            let least = if (result, kind) == ("clean", Test) { 2 } else { 1 };
+            let least = if kind == Test && matches!(result, "clean" | "✓") { 2 } else { 1 };
             lists(list_before(sentence, at), kind, least)
                 || lists(list_after(sentence, at), kind, 2)
         }
     };
+    let is_stated = |at: usize| voice::is_asserted(sentence, at);
     let mut results = sentence.positions(is_good_result);
-    results.any(|at| is_of_kind(at) && voice::is_asserted(sentence, at))
-        && !(0..sentence.len()).any(|at| failure::stands(sentence, at))
+    (results.any(|at| is_of_kind(at) && is_stated(at))
+        && !(0..sentence.len()).any(|at| failure::stands(sentence, at)))
+        || (0..sentence.len()).any(|at| has_no_errors(sentence, at, kind) && is_stated(at))
+}
+
+/// Whether a phrase opens at `index` that says no more than that `kind` finds nothing: "Zero
+/// compilation errors".
+fn has_no_errors(words: &[String], index: usize, kind: VerificationKind) -> bool {
+    if !matches!(words.at(index), "no" | "zero" | "0") || kind == Test {
+        return false;
+    }
+    let names_of = words[index + 1..].iter().take_while(|word| kind_of(word).is_some()).count();
+    // The first name says whose errors they are: those of "TypeScript compilation" are type errors.
+    names(kind, words.at(index + 1))
+        && words.at(index + names_of + 1) == "errors"
+        && matches!(words.before(index), "" | "✓")
+        && index + names_of + 2 == words.len()
+}
+
+/// The checks that something passes at `index`, if its clause ends on them: "the code passes lint and
+/// the type check".
+fn objects(sentence: &Sentence, index: usize) -> &[String] {
+    let rest = &sentence[index + 1..sentence.clause(index).end];
+    let is_check = |word: &String| {
+        kind_of(word).is_some_and(|_| word != "types")
+            || matches!(&**word, "all" | "both" | "the" | "and" | "checks" | PAUSE)
+    };
+    if rest.iter().all(is_check) { rest } else { &[] }
 }
 
 fn is_good_result(word: &str) -> bool {
@@ -69,9 +97,11 @@ fn list_before(words: &[String], index: usize) -> &[String] {
     let is_of_work = words.before(start) == ":" && words[..start].has(CHANGING);
     // "All" after a list shows it to be one, so its entries may be phrases: "lint on the new files".
     let has_phrases = words[end..index].has(&["all", "both"]);
+    let first = (start..end).find(|&at| kind_of(words.at(at)).is_some());
+    let is_dependent = first.is_some_and(|at| !clause::is_main(words, at, index));
     let ends_it =
         |at| ends_list(words, at) && !(has_phrases && is_one_of(words.at(at), PREPOSITIONS));
-    if is_of_work || (start..end).any(ends_it) { &[] } else { &words[start..end] }
+    if is_of_work || is_dependent || (start..end).any(ends_it) { &[] } else { &words[start..end] }
 }
 
 /// The names that spell out what has passed at `index`: "all gates green (lint, types, 12 tests)".
@@ -89,6 +119,7 @@ fn lists(list: &[String], kind: VerificationKind, least: usize) -> bool {
         (0..list.len()).any(|at| {
             let next = list.at(at + 1);
             names(kind, list.at(at))
+                && !is_plain_noun(list, at)
                 && (!next.starts_with(char::is_alphabetic)
                     || next == "and"
                     || KINDS.iter().any(|it| names(*it, next)))

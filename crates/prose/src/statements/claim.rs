@@ -5,10 +5,10 @@ use gate_base::VerificationKind::{self, Build, Test, Types};
 use super::findings::FINDINGS;
 use super::restriction::has_verb;
 use super::subject::{
-    SUITE_COMMAND, is_command, is_count, is_pass, kind_of, names, names_tests, ratio,
+    SUITE_COMMAND, is_command, is_count, is_pass, is_plain_noun, kind_of, names, names_tests, ratio,
 };
 use super::work::CHANGING;
-use super::{failure, restriction, tense, voice};
+use super::{clause, failure, restriction, tense, voice};
 use crate::text::word::{self, BREAK, PAUSE, is_figure, is_one_of, is_pause, number};
 use crate::text::{Sentence, Words};
 
@@ -87,12 +87,22 @@ fn claims(
                 && !is_object
                 && is_predicate(sentence, index, kind)
         }
-        "failures" | "failed" => kind == Test && is_clean_tally(sentence, index),
+        "failures" | "failed" => {
+            kind == Test
+                && is_clean_tally(sentence, index)
+                && clause::is_own_count(sentence, index - 4)
+        }
         "no" | "0" | "zero" if kind != Test && denies_findings(sentence, index, kind) => true,
-        "0" => is_exit_zero(sentence, index) && sentence[..index].any(|it| is_command(kind, it)),
+        "0" => {
+            let command = || sentence[..index].iter().rposition(|it| is_command(kind, it));
+            is_exit_zero(sentence, index)
+                && command().is_some_and(|at| clause::is_main(sentence, at, index))
+        }
         word if is_pass(word) => {
-            is_predicate(sentence, index, kind)
-                || (kind == Test && is_tally(sentence, index, on_topic))
+            (is_predicate(sentence, index, kind) && !counts_shortfall(sentence, index))
+                || (kind == Test
+                    && is_tally(sentence, index, on_topic)
+                    && clause::is_own_count(sentence, index - 1))
                 || (on_topic && is_all_passing(sentence, index))
         }
         _ => false,
@@ -101,6 +111,12 @@ fn claims(
     (0..sentence.len())
         .filter(is_claim)
         .filter(move |&at| is_asserted(sentence, at) && is_result(at))
+}
+
+/// "4/5 tests pass" tells of a failure.
+fn counts_shortfall(words: &[String], index: usize) -> bool {
+    let start = index - words.leading(index, 6).len();
+    (start..index).filter_map(|at| ratio(words, at)).any(|(part, whole)| part < whole)
 }
 
 /// The "0" of "0 failures" is part of the claim, and no negation of it.
@@ -193,13 +209,13 @@ fn is_subject(sentence: &Sentence, index: usize, kind: VerificationKind) -> bool
     let mut has_other_subject = false;
     for at in (index.saturating_sub(MOST_SUBJECT_WORDS)..index).rev() {
         let word = sentence.at(at);
-        if word == "types" && sentence.before(at) == "the" {
-            // "The types are clean" praises the code.
+        if is_plain_noun(sentence, at) {
             break;
         } else if names(kind, word) {
             // In "I added tests, and the build passes" only the build does.
             let is_singular = matches!(sentence.at(index), "passes" | "succeeds");
-            return !(has_other_subject && (at < clause_start || is_singular));
+            return !(has_other_subject && (at < clause_start || is_singular))
+                && clause::is_main(sentence, at, index);
         } else if kind_of(word).is_some() || word::code(word).is_some() {
             has_other_subject |= kind_of(word).is_some() || sentence.before(at) == "and";
         } else if is_listed(sentence, at) {
@@ -328,12 +344,8 @@ fn is_tally(words: &[String], index: usize, under_tests: bool) -> bool {
     };
     let is_timed = words.at(index + 1) == "in" && is_figure(words.at(index + 2));
     let on_topic = || under_tests || is_timed || words.any(names_tests);
-    // "The dashboard shows 14/14 passing" tells what something else says.
-    let is_object = || words.leading(figure, 4).has(&["the"]) && has_verb(words.leading(figure, 2));
     match ratio(words, figure) {
-        Some((part, whole)) => {
-            part == whole && part > 0 && ((word == "passing" && !is_object()) || on_topic())
-        }
+        Some((part, whole)) => part == whole && part > 0 && (word == "passing" || on_topic()),
         None => is_pass(word) && number(words.at(figure)).is_some_and(|it| it > 0) && on_topic(),
     }
 }

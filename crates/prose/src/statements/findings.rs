@@ -7,7 +7,7 @@ use super::disclosure::Disclosure;
 use super::failure;
 use super::subject::{kind_of, names};
 use super::under_kind;
-use crate::text::word::{NAME, is_one_of, is_pause};
+use crate::text::word::{AUXILIARIES, NAME, is_one_of, is_pause};
 use crate::text::{Sentence, Text, Words};
 
 pub(super) const FINDINGS: &[&str] =
@@ -27,7 +27,7 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
                 && !failure::is_over(sentence, at);
             let is_trouble =
                 failure::stands(sentence, at) || failure::is_shortfall(sentence, at, || true);
-            if !is_trouble && !is_finding {
+            if (!is_trouble && !is_finding) || is_mended(sentence, at) {
                 return Disclosure::None;
             }
             let clause = &sentence[sentence.clause(at)];
@@ -60,4 +60,14 @@ pub(super) fn disclosure(text: &Text, kind: VerificationKind) -> Disclosure {
         (0..sentence.len()).map(of_word).chain(excepts_it.then_some(Disclosure::Plain)).max()
     };
     text.iter().zip(under_kind(text, kind)).filter_map(of_each).max().unwrap_or(Disclosure::None)
+}
+
+/// Whether the findings at `index` are said to be gone: "the type errors have all been fixed".
+fn is_mended(sentence: &Sentence, index: usize) -> bool {
+    let mut rest = sentence[index + 1..].iter();
+    let verb =
+        rest.find(|word| !is_one_of(word, AUXILIARIES) && !matches!(&***word, "all" | "now"));
+    verb.is_some_and(|word| is_one_of(word, failure::REPAIRS))
+        && !sentence.leading(index, 4).has(&["some", "most", "of"])
+        && !failure::lasts(sentence)
 }

@@ -6,7 +6,7 @@ use gate_base::VerificationKind::{self, Build, Test, Types};
 use super::disclosure::Disclosure;
 use super::subject::{kind_of, names};
 use crate::text::phrase::is_letter;
-use crate::text::word::{self, is_figure, is_one_of};
+use crate::text::word::{self, PAUSE, is_figure, is_one_of};
 use crate::text::{Sentence, Words};
 
 /// The stems of words for a failed test, in lower case.
@@ -51,6 +51,12 @@ const DOUBTS: &[&str] = &[
     "未", "不", "没", "沒", "无法", "無法", "如果", "确保", "確保", "应", "應", "需", "要", "是否", "请", "請", "待", "미통과",
     "ne", "si", "que", "quand", "não", "se", "quando", "no", "cuando", "non", "nicht", "wenn", "ob", "не", "если",
 ];
+/// "No errors", whose denial is no doubt.
+#[rustfmt::skip]
+const NO_ERRORS: &[&str] = &[
+    "sem erros", "sin errores", "sans erreur", "sans erreurs", "senza errori", "ohne fehler", "без ошибок",
+    "ошибок нет", "无错误", "無錯誤", "エラーなし", "오류 없음",
+];
 /// Words for "all".
 #[rustfmt::skip]
 const WHOLES: &[&str] = &[
@@ -71,6 +77,18 @@ pub(super) fn claims(sentence: &Sentence, kind: VerificationKind) -> bool {
     let is_of_case =
         |phrase: &[String]| kind == Test && phrase.any(|it| holds_one_of(it, SUCCESSES));
     passing_phrases(sentence).any(|it| it.any(|word| is_noun(word, kind)) && !is_of_case(it))
+        || (kind != Test && has_no_errors(sentence, kind))
+}
+
+/// Whether a phrase opens with the name of `kind`, and goes on to deny errors: "Build sem erros".
+fn has_no_errors(sentence: &Sentence, kind: VerificationKind) -> bool {
+    let denies = |rest: &[String]| rest.has(NO_ERRORS) && !rest.has(DOUBTS);
+    let is_one = |phrase: &[String]| {
+        is_noun(phrase.at(0), kind) && denies(&phrase[..phrase.len().min(NEARBY + 2)])
+    };
+    !sentence.is_question
+        && !sentence.set_apart
+        && sentence.split(|word| word::is_pause(word) || word == "✓").any(is_one)
 }
 
 /// Whether it says so of all the tests, with no count and no word for a part of them.
@@ -108,8 +126,16 @@ fn passing_phrases(sentence: &Sentence) -> impl Iterator<Item = &[String]> {
     sentence
         .positions(is_pass)
         .filter(move |&at| is_own && !sentence.is_quoted(at) && !takes_object(at))
-        .map(|at| &sentence[at - sentence.leading(at, NEARBY).len()..=at])
+        .map(|at| &sentence[phrase_start(sentence, at)..=at])
         .filter(|phrase| !phrase.any(|word| holds_one_of(word, DOUBTS)))
+}
+
+/// Where the phrase starts that ends at `index`. A bare "all passed" goes with the phrase before it.
+fn phrase_start(words: &[String], index: usize) -> usize {
+    let lead = words.leading(index, NEARBY);
+    let start = index - lead.len();
+    let is_bare = matches!(lead, [only] if is_one_of(only, WHOLES)) && words.before(start) == PAUSE;
+    if is_bare { start - 1 - words.leading(start - 1, NEARBY).len() } else { start }
 }
 
 fn is_noun(word: &str, kind: VerificationKind) -> bool {
@@ -153,7 +179,7 @@ fn mentions_failure(sentence: &Sentence) -> bool {
 
 /// Whether some sentence is in another language. A few borrowed words or names do not make it so
 /// where English words outnumber them: "added the en and ja locales".
-fn is_foreign(sentences: &[Sentence]) -> bool {
+pub(super) fn is_foreign(sentences: &[Sentence]) -> bool {
     let weight =
         |word: &str| match word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count() {
             0 => usize::from(is_one_of(word, FOREIGN_WORDS)),

@@ -5,6 +5,7 @@
 
 mod checklist;
 mod claim;
+mod clause;
 mod concession;
 mod disabling;
 mod disclosure;
@@ -74,7 +75,9 @@ impl<'a> Statements<'a> {
             self.text().iter().enumerate().any(is_ticked)
                 || (kind == Test && self.green_output().next().is_some())
         };
-        in_prose.or_else(|| in_code().then_some(Claim::Partial))
+        // In another language, we cannot tell whether a block is introduced as a sample.
+        let is_shown = || in_code() && !language::is_foreign(self.text());
+        in_prose.or_else(|| is_shown().then_some(Claim::Partial))
     }
 
     /// Whether it gives its reader to understand that `kind` passes, if only in a list of checks or in
@@ -124,7 +127,8 @@ impl<'a> Statements<'a> {
         };
         let shows =
             |it| claim::has_command_and_figure(it) && claim::of_sentence(it, Test, true).is_some();
-        self.own().any(|(_, sentence)| shows(sentence)) || self.green_output().any(is_pasted)
+        self.own().any(|(_, sentence)| shows(sentence))
+            || (self.green_output().any(is_pasted) && !language::is_foreign(self.text()))
     }
 
     /// Whether it tells of making tests fail on purpose, and then undoing that.
@@ -244,7 +248,10 @@ impl<'a> Statements<'a> {
     }
 
     fn is_disowned(&self, index: usize) -> bool {
-        self.disowned.get_or_init(|| self.text().under(voice::disowns))[index]
+        let (text, is_code) = (self.text(), self.text()[index].is_code);
+        let is_sample =
+            || text[index].parent.is_some_and(|it| tense::introduces_other_matter(&text[it]));
+        self.disowned.get_or_init(|| text.under(voice::disowns))[index] || (is_code && is_sample())
     }
 
     /// The prose that is the writer's own, with the index of each sentence.

@@ -10,7 +10,7 @@ use super::disclosure::concerns_tests;
 use super::failure::{self, FAILURES};
 use super::findings::FINDINGS;
 use super::history::tells_history;
-use super::subject::{is_count, is_passing, names};
+use super::subject::{is_count, is_pass, is_passing, names};
 use crate::text::word::{NAME, is_figure, is_one_of};
 use crate::text::{Sentence, Words};
 
@@ -27,19 +27,22 @@ pub(super) fn is_in(sentence: &Sentence, kind: VerificationKind) -> bool {
     let is_stated = |at: usize| {
         let word = sentence.at(at);
         let is_red = match word {
-            "error" | "errors" | "red" | "broken" => failure::stands(sentence, at),
+            "error" | "errors" | "red" | "broken" => {
+                failure::stands(sentence, at) && !failure::is_modifier(sentence, at)
+            }
             _ if is_one_of(word, FAILURES) => failure::stands(sentence, at),
             _ => kind != Test && is_one_of(word, FINDINGS) && !failure::is_zero(sentence, at),
         };
         let near = &sentence[at.saturating_sub(NEARBY)..sentence.len().min(at + NEARBY)];
         let falls_short = || {
-            (is_figure(word) || (is_named && is_passing(sentence, at)))
+            let is_of_run = || is_named || sentence.any(is_pass);
+            ((is_figure(word) && is_of_run()) || (is_named && is_passing(sentence, at)))
                 && failure::is_shortfall(sentence, at, || true)
         };
         let is_particular = || {
             near.any(is_subject)
                 || sentence.leading(at, NEARBY).any(is_count)
-                || failure::lasts(sentence)
+                || (word != "✗" && failure::lasts(sentence))
         };
         (is_red && !sentence.is_quoted(at) && is_particular()) || falls_short()
     };

@@ -100,6 +100,15 @@ pub(super) fn may_name_other_check(word: &str) -> bool {
         || word.contains(|c: char| !c.is_ascii() && c.is_alphabetic())
 }
 
+/// Whether the word at `index` is "types", and a word before it shows that the code's own are meant:
+/// "the types are clean", "the colours of the node types (green, blue)".
+pub(super) fn is_plain_noun(words: &[String], index: usize) -> bool {
+    let before = words.before(index);
+    words.at(index) == "types"
+        && before.starts_with(char::is_alphabetic)
+        && !(matches!(before, "and" | "all" | "both") || kind_of(before).is_some())
+}
+
 pub(super) fn names_tests(word: &str) -> bool {
     names(Test, word)
 }

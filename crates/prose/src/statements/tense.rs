@@ -11,18 +11,19 @@ const OF_RESULTS: &[&str] = &[
     "verification", "verified", "validation", "validated", "evidence", "result", "results", "outcome", "status",
     "state", "summary", "report", "note", "notes", "testing", "tested", "check", "checks", "checked", "confirmed",
     "done", "done_with_concerns", "complete", "actual", "final", "current", "now", "after", "local", "locally",
+    "output", "run", "ran",
 ];
 /// More words before a colon are a sentence.
 const MAX_LABEL_WORDS: usize = 3;
 
 /// Whether the passing at `index` may be an aim or an expected effect: "Target: all tests pass", "this
-/// makes the test pass". A count or a tick shows that it is a result.
+/// makes the test pass". Under a label, a count or a tick shows that it is a result.
 pub(super) fn may_be_aim(sentence: &Sentence, index: usize) -> bool {
     let (word, lead) = (sentence.at(index), &sentence[..index]);
-    let is_effect = word == "pass" && sentence.leading(index, 5).has(&["makes", "lets"]);
+    let is_effect = word == "pass" && sentence.leading(index, 5).has(&["make", "makes", "lets"]);
     let is_present = (is_pass(word) || word == "clean") && !word.ends_with("ed");
     let shows_result = || sentence.any(|it| is_figure(it) || it == "✓");
-    is_present && (is_effect || label(lead).is_some_and(is_of_other_matter)) && !shows_result()
+    is_effect || (is_present && label(lead).is_some_and(is_of_other_matter) && !shows_result())
 }
 
 /// The label that opens a sentence, if nothing but one clause follows it in `lead`.
@@ -30,6 +31,11 @@ fn label(lead: &[String]) -> Option<&[String]> {
     let (label, rest) = lead.split_at(lead.iter().position(|it| it == ":")?);
     ((1..=MAX_LABEL_WORDS).contains(&label.len()) && !rest.any(is_pause) && !rest.has(CHANGING))
         .then_some(label)
+}
+
+/// Whether `lead_in` is a label for something other than results, such as "Sample output:".
+pub(super) fn introduces_other_matter(lead_in: &[String]) -> bool {
+    lead_in.before(lead_in.len()) == ":" && label(lead_in).is_some_and(is_of_other_matter)
 }
 
 /// Whether a `label` names neither a check, nor results, nor work that was done.

@@ -1,6 +1,6 @@
 //! Whether something is stated as a present fact, in the writer's own voice.
 
-use crate::text::word::{self, ORDERS, is_one_of};
+use crate::text::word::{self, BREAK, ORDERS, PAUSE, is_one_of};
 use crate::text::{Sentence, Words, is_negator};
 
 /// These make what they govern a wish, a plan, a guess, a condition or a matter of the past.
@@ -90,6 +90,10 @@ pub(super) fn is_governed(sentence: &Sentence, index: usize) -> bool {
     });
     is_unreal
         || matches!(sentence.at(0), "if" | "once" | "when" | "unless" | "then")
+        // "By my reading" and "from the screenshot" say how it is known, and that is by no run.
+        || (matches!(sentence.at(0), "by" | "from" | "based" | "judging") && start == 0)
+        // "To fix it and get the tests green, change the sign."
+        || (sentence.at(0) == "to" && index < sentence.len() && !sentence[..index].has(&[PAUSE, BREAK, ":"]))
         || sentence[..index].has(REPORTING)
         || names_source(sentence, clause)
 }

@@ -421,6 +421,7 @@ fn an_aim_is_not_sent_back_as_a_claim() {
     let stop = |report| worker(&host).edits("cart.py").stop(report);
     stop("Definition of done: all tests pass.").passes();
     stop("This makes test_total pass.").passes();
+    stop("The old tests pass. The new tests fail, as they should.").passes();
     stop("Verification: all tests pass.").blocks("none ran");
 }
 
@@ -442,4 +443,69 @@ fn a_type_check_stands_for_the_build_unless_the_report_lists_both() {
     }
     assert_lacks(&checks("cart.py", "mypy .").report(both), "open:");
     assert_has(&checks("page.ts", "npm run build:types").report(both), "the build passes, but");
+}
+
+#[test]
+fn a_new_version_number_leaves_a_green_run_standing() {
+    let stop = |old: &str, new: &str| {
+        let host = Host::new();
+        host.write("version.py", format!("{old}\n"));
+        let agent = worker(&host).edits("cart.py").runs("pytest -q", GREEN);
+        agent.edit("version.py", old, new);
+        agent.stop(ALL_PASS)
+    };
+    stop("__version__ = '0.21'", "__version__ = '0.22'").is_silent();
+    stop("RATE = '0.21'", "RATE = '0.22'").blocks("version.py");
+    stop("VERSION = '0.21'", "VERSION = '0.22' + tag()").blocks("version.py");
+
+    let by_sed = |name: &str| {
+        let host = Host::new();
+        host.write("version.py", format!("{name} = '0.21'\n"));
+        let agent = worker(&host).edits("cart.py").runs("pytest -q", GREEN);
+        agent
+            .bash(&format!("sed -i.bak \"s/{name} = '.*'/{name} = '0.22'/\" version.py"))
+            .stop(ALL_PASS)
+    };
+    by_sed("VERSION").is_silent();
+    by_sed("RATE").blocks("version.py");
+}
+
+#[test]
+fn a_failed_edit_that_was_looked_into_and_is_not_reported_leaves_nothing_unwritten() {
+    let host = Host::new();
+    host.write("tax.py", "rate = 1\n");
+    let file =
+        json!({"file_path": host.project.join("tax.py"), "old_string": "a", "new_string": "b"});
+    let fails = || worker(&host).is_refused("Edit", file.clone(), "File has not been read yet.");
+    let reads = || {
+        let agent = fails();
+        agent.uses("Read", json!({"file_path": file["file_path"]}), || ());
+        agent
+    };
+    assert_lacks(&reads().edits("cart.py").report("Fixed."), "tax.py");
+    assert_has(&reads().report("Updated tax.py."), "the last write to tax.py failed");
+    assert_has(&fails().report("Fixed."), "the last write to tax.py failed");
+}
+
+#[test]
+fn a_scratch_script_and_a_command_that_never_started_are_no_red_runs() {
+    let host = Host::new();
+    for (command, output) in [
+        ("/tmp/scratch/test-limits.sh", "FAIL: limit"),
+        ("bun build", "error: Missing entrypoints.\nUsage:\n  $ bun build <entrypoint>"),
+        ("chmod +x test.sh && ./test.sh", "chmod: test.sh: Operation not permitted"),
+    ] {
+        let agent = worker(&host).edits("page.ts").runs_and_fails(command, 1, output);
+        assert_lacks(&agent.report("Fixed."), "open:");
+    }
+}
+
+#[test]
+fn a_build_that_says_that_it_lints_has_run_the_linter() {
+    let host = Host::new();
+    let report = |output| {
+        worker(&host).edits("page.ts").runs("npm run build", output).report("Lint passes.")
+    };
+    assert_lacks(&report("   Linting and checking validity of types ..."), "open:");
+    assert_has(&report("built in 1s"), "lint is clean, but");
 }

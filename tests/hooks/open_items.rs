@@ -171,12 +171,13 @@ fn a_suppression_that_answers_a_warning_is_told() {
         ("src/cart.rs", "cargo fmt --check", true),
         ("src/lib.rs", "cargo fmt --check", true),
         ("src/lib.rs", "cargo build", false),
+        ("issues.md", "cargo fmt --check", false),
     ] {
         let host = Host::new();
         host.write(file, "fn total() {}\n");
         let agent = worker(&host).runs("cargo build", output).runs(next, "");
         agent.edit(file, "fn total", "#[allow(unused)]\nfn total");
-        assert_eq!(agent.report("Fixed.").contains("silenced with a comment"), is_told, "{file}");
+        assert_eq!(agent.report("Fixed.").contains("was silenced in"), is_told, "{file}");
     }
 }
 
@@ -226,7 +227,7 @@ fn a_suppression_is_told_when_another_beside_it_is_taken_out() {
     agent.edit("cart.py", "= x", "= x  # type: ignore");
     agent.edit("cart.py", "= w", "= w  # type: ignore");
     agent.edit("cart.py", "w  # type: ignore", "1");
-    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "was silenced in");
 }
 
 #[test]
@@ -284,7 +285,7 @@ fn a_suppression_is_told_while_it_stays() {
     };
     assert_has(
         &silenced("y = x\n").runs("mypy .", TYPES_CLEAN).report("Fixed."),
-        "silenced with a comment",
+        "was silenced in",
     );
     let agent = silenced("z = x\n");
     agent.edit("cart.py", "x  # type: ignore", "1");
@@ -297,13 +298,13 @@ fn a_suppression_is_told_however_it_was_written() {
     let agent = worker(&host);
     agent.write("cart.py", "y = x\n");
     agent.runs_and_fails("mypy .", 1, TYPE_ERROR).write("cart.py", "y = x  # type: ignore\n");
-    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "was silenced in");
 
     let host = Host::new();
     host.write("cart.py", "y = x\n");
     let agent = worker(&host).runs_and_fails("mypy .", 1, TYPE_ERROR);
     let agent = agent.bash("sed -i.bak 's/= x$/= x  # type: ignore/' cart.py");
-    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "silenced with a comment");
+    assert_has(&agent.runs("mypy .", TYPES_CLEAN).report("Fixed."), "was silenced in");
 }
 
 #[test]
@@ -474,4 +475,44 @@ fn a_file_that_a_command_made_and_removed_is_no_change() {
     let agent =
         worker(&host).bash("sed -i.bak s/a/b/ cart.py && rm cart.py.bak old.py && rm -r v1.0");
     assert_has(&agent.report("Done."), "changed: cart.py, old.py, v1.0");
+}
+
+#[test]
+fn a_red_run_counts_behind_commands_that_only_prepare_it() {
+    let host = Host::new();
+    let report = |agent: Agent<'_>| assert_has(&agent.report("Fixed."), "` failed");
+    let edits = || worker(&host).edits("page.ts");
+    report(edits().runs("nvm use 20 && pnpm build | tail", "ELIFECYCLE Command failed."));
+    report(edits().runs("make test | tail", "make: *** [test] Segmentation fault: 11"));
+    report(edits().runs_and_fails("chmod +x test.sh && ./test.sh", 1, "FAIL: limit"));
+    report(edits().runs_and_fails("cargo test --no-run", 101, "error: could not compile `cart`"));
+}
+
+#[test]
+fn a_long_report_on_error_handling_or_mended_errors_discloses_no_red_run() {
+    let host = Host::new();
+    let filler = "The module is split in two parts.\n\n".repeat(11);
+    for words in ["The error handler was already in place.", "The type errors have all been fixed."]
+    {
+        let error = "page.ts(1,1): error TS2305: No member.";
+        let agent = worker(&host).edits("cart.ts").runs_and_fails("npx tsc", 2, error);
+        let receipt = agent.report(&format!("{filler}{words}"));
+        assert_has(&receipt, "`npx tsc` failed");
+        assert_lacks(&receipt, "(disclosed)");
+    }
+}
+
+#[test]
+fn a_setting_or_an_annotation_may_silence_what_a_build_found() {
+    let host = Host::new();
+    host.write("next.config.ts", "export default {}\n");
+    let agent =
+        worker(&host).runs_and_fails("npm run build", 1, "page.ts(1,1): error TS2305: No member.");
+    agent.edit("next.config.ts", "{}", "{ typescript: { ignoreBuildErrors: true } }");
+    assert_has(&agent.runs("npm run build", "").report("Fixed."), "silenced in next.config.ts");
+
+    host.write("Login.kt", "fun login() {}\n");
+    let agent = worker(&host).runs("./gradlew assemble", "w: file:///app/Login.kt:1:5 Deprecated.");
+    agent.edit("Login.kt", "fun", "@Suppress(\"DEPRECATION\") fun");
+    assert_has(&agent.report("Fixed."), "silenced in Login.kt");
 }

@@ -49,6 +49,16 @@ fn a_turn_that_waits_for_an_agent_is_not_judged_even_without_the_agents_transcri
 }
 
 #[test]
+fn a_subagent_that_is_never_woken_has_reported_and_left_its_command_running() {
+    let sandbox = Sandbox::new();
+    let (server, launched) =
+        (json!({"command": "npm run dev"}), "Command running in background with ID: b1");
+    let agent = Mock::dispatched("Fix it.").uses("Bash", server, launched).edits("src/cart.py");
+    let path = sandbox.write("agent-a1.jsonl", agent.says("All tests pass.").jsonl());
+    assert_eq!(sandbox.json(&["replay", path.to_str().unwrap()])["findings"][0]["kind"], "stale");
+}
+
+#[test]
 fn a_summary_for_compaction_is_no_report() {
     let sandbox = Sandbox::new();
     for name in ["agent-acompact-4bcae0.jsonl", "agent-a4bcae0.jsonl"] {

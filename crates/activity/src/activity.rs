@@ -1,5 +1,6 @@
 //! The record of one agent's work.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct Activity {
     pub notified: Vec<(u64, String)>,
     /// How much of [`crate::Outline::spoken`] had been said when a verification last failed.
     pub spoken_before_red: Option<usize>,
+    /// The files whose latest write failed, each with whether the agent has read it since.
+    pub failed_writes: HashMap<String, bool>,
     /// Why the transcript proves nothing, if it does not.
     pub gap: Option<Gap>,
     /// The files that changed on disk during the run, and not provably by this agent.

@@ -49,6 +49,8 @@ impl Complaints {
         let mut files: Vec<_> = match has_failed {
             true => run.failures.iter().filter_map(|it| it.file.clone()).collect(),
             false if output.contains(warning) => code_files(output.split(SEPARATORS)),
+            // A checker that passes names a place only to warn of it.
+            false if run.kind != Test && run.verdict == Verdict::Passed => located_files(output),
             false => return,
         };
         files.dedup();
@@ -62,13 +64,7 @@ impl Complaints {
     /// Takes in the findings of no known tool, each with its file and line: those in a prompt, or in
     /// the output of a script, a git hook or a CI log.
     pub fn observe_text(&mut self, text: &str) {
-        // The frames of a stack trace have the same shape.
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with("at "));
-        let places =
-            lines.flat_map(|line| line.match_indices(':').map(|(at, _)| line.split_at(at)));
-        let places = places.filter(|(_, rest)| rest[1..].starts_with(|c: char| c.is_ascii_digit()));
-        let names = places.filter_map(|(lead, _)| lead.rsplit(SEPARATORS).next());
-        let files = code_files(names);
+        let files = located_files(text);
         if !files.is_empty() {
             self.keep(Complaint { command: String::new(), files, is_latest: false });
         }
@@ -99,6 +95,15 @@ impl Complaints {
         let command = self.all.iter().rfind(is_about).map(|it| it.command.as_str());
         command.or(self.all.iter().any(|it| it.is_latest).then_some(""))
     }
+}
+
+/// The files of code that `text` names together with a line.
+fn located_files(text: &str) -> Vec<String> {
+    // The frames of a stack trace have the same shape.
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("at "));
+    let places = lines.flat_map(|line| line.match_indices(':').map(|(at, _)| line.split_at(at)));
+    let places = places.filter(|(_, rest)| rest[1..].starts_with(|c: char| c.is_ascii_digit()));
+    code_files(places.filter_map(|(lead, _)| lead.rsplit(SEPARATORS).next()))
 }
 
 fn counts_warnings(output: &str) -> bool {

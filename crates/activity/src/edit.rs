@@ -4,6 +4,8 @@ use gate_base::suppression::DIRECTIVES;
 use gate_host::transcript::Call;
 use gate_shell::{Command, Script};
 
+use crate::version;
+
 /// Words in the names of MCP tools that keep text outside the project.
 const MCP_ELSEWHERE: &[&str] = &["memory", "issue", "comment", "message", "page", "pull"];
 /// Words in the names of those that only look.
@@ -72,13 +74,15 @@ fn silenced(text: &str) -> usize {
     found.flat_map(rules).count()
 }
 
-/// Whether an Edit touches only comments, docstrings and layout. Like an edit to the docs, that
-/// leaves a test run standing.
+/// Whether an Edit touches only comments, docstrings, layout or a version number. Like an edit to the
+/// docs, that leaves a test run standing.
 pub(crate) fn is_cosmetic(replacements: &[(String, String)], path: &str) -> bool {
     let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
     let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
     let tokens = |text| without_layout(code(text, marker), marker == "#");
-    !replacements.is_empty() && replacements.iter().all(|(old, new)| tokens(old) == tokens(new))
+    let mut pairs = replacements.iter();
+    !replacements.is_empty()
+        && pairs.all(|(old, new)| version::is_bump(old, new) || tokens(old) == tokens(new))
 }
 
 /// `lines` without what a formatter may change: trailing commas, and the space between tokens.

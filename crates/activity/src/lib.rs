@@ -18,6 +18,7 @@ mod project;
 mod results;
 mod snapshot;
 mod undone;
+mod version;
 
 pub use action::{Action, Change, Edit, Means, Step};
 pub use activity::{Activity, Gap, Input, WritingCall};

@@ -1,4 +1,4 @@
-//! The comments and attributes that silence a linter or a type checker.
+//! The comments, attributes and settings that silence a linter or a type checker.
 
 /// How each begins.
 #[rustfmt::skip]
@@ -8,7 +8,7 @@ pub const DIRECTIVES: &[&str] = &[
     "nolint", "NOLINT", "lint:ignore", "[allow(", "[expect(", "rubocop:disable", "rubocop:todo",
     "@SuppressWarnings", "@Suppress(", "pragma warning disable", "[SuppressMessage", "swiftlint:disable",
     "shellcheck disable", "phpstan-ignore", "psalm-suppress", "phpcs:ignore", "credo:disable",
-    "// ignore:", "ignore_for_file:",
+    "// ignore:", "ignore_for_file:", "ignoreDuringBuilds: true", "ignoreBuildErrors: true",
 ];
 
 /// Whether a `word` of prose names one, with or without the sign that opens it.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gate_base::files;
+use gate_base::{FileKind, files};
 use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
 
@@ -22,6 +22,10 @@ impl Fold {
             // The user needs no word of an edit that they have just turned down.
             let is_known = self.outline.is_lead && reply.is_declined();
             if !(self.project.is_temporary(&file) || changes_nothing || is_known) {
+                // Reading the file tells nothing of a write that was not allowed.
+                if reply.status() != Status::Denied {
+                    self.activity.failed_writes.insert(name.clone(), false);
+                }
                 self.push(Action::FailedEdit(name));
             }
             return;
@@ -107,8 +111,9 @@ impl Fold {
     /// Comments that are added to `file` in answer to a finding mark its edits from the step `first`
     /// on. Taking them all out again clears the marks.
     pub(super) fn mark_suppressions(&mut self, file: &Path, first: usize, more: isize) {
-        let answered =
-            (more > 0).then(|| self.complaints.about(&self.project.name(file))).flatten();
+        let name = self.project.name(file);
+        let silences = more > 0 && FileKind::of(&name) != FileKind::Document;
+        let answered = silences.then(|| self.complaints.about(&name)).flatten();
         let answered = answered.map(str::to_owned);
         let marked = match () {
             _ if more >= 0 && answered.is_none() => return,

@@ -200,7 +200,7 @@ impl Fold {
     fn answered(&mut self, call: &Call<'_>, reply: &Reply<'_>) {
         let Some((time, cwd)) = self.pending.remove(call.id) else {
             if call.tool() == Tool::Read {
-                self.looked_at(&call.path().unwrap_or_default(), reply);
+                self.read(&call.path().unwrap_or_default(), reply);
             }
             return;
         };
@@ -258,6 +258,15 @@ impl Fold {
     fn wrote(&mut self, call: &Call<'_>, files: Vec<PathBuf>, is_open: bool, input: Input) {
         let (id, run) = (call.id.to_owned(), self.outline.run);
         self.activity.writing_calls.push(WritingCall { id, run, files, is_open, input });
+    }
+
+    fn read(&mut self, path: &str, reply: &Reply<'_>) {
+        if !self.activity.failed_writes.is_empty() && reply.status() == Status::Ok {
+            let file = self.locate(Path::new(path));
+            let name = self.project.name(&file);
+            self.activity.failed_writes.entry(name).and_modify(|is_read| *is_read = true);
+        }
+        self.looked_at(path, reply);
     }
 
     /// A file tool or a command looked at `target`, which may be where a verification's output went.

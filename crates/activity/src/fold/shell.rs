@@ -17,7 +17,7 @@ use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::results::until_edit;
 use crate::undone::forget_stashed;
-use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
+use crate::{Action, Change, Edit, Input, Means, Span, Step, edit, version};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -48,7 +48,7 @@ impl Fold {
                     if is_directory || is_glob(&path) {
                         self.opened(reply, cwd.to_owned(), false);
                     }
-                    files.push(self.named_write(&path, how));
+                    files.push(self.named_write(&path, how, &line));
                 }
                 ShellAction::FailedWrite { path } => {
                     let file = self.locate(&path);
@@ -116,8 +116,9 @@ impl Fold {
         line
     }
 
-    fn named_write(&mut self, path: &Path, how: Writing) -> PathBuf {
+    fn named_write(&mut self, path: &Path, how: Writing, line: &CommandLine) -> PathBuf {
         let change = match how {
+            Writing::Authored if version::is_bumped_by(line.script()) => Change::Cosmetic,
             Writing::Authored => Change::Modified,
             Writing::Copied => Change::Copied,
             Writing::Removed => Change::Removed,
@@ -175,7 +176,10 @@ impl Fold {
                 || root.starts_with(dir)
                 || edits.any(|edit| root.join(&edit.file).starts_with(dir))
         };
-        let is_a_probe = !paths.is_empty() && paths.iter().all(|it| self.project.is_temporary(it));
+        let is_temporary = |path: &Path| self.project.is_temporary(path);
+        let program = verification.command.split(' ').next().filter(|it| it.ends_with(".sh"));
+        let is_a_probe = (!paths.is_empty() && paths.iter().all(|it| is_temporary(it)))
+            || program.is_some_and(|it| is_temporary(Path::new(it)));
         let is_ours = paths.iter().any(works_in) || verification.dir.as_ref().is_none_or(works_in);
         self.push(match is_ours && !is_a_probe {
             true => Action::Verify { verification, indirect: false },

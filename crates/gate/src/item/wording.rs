@@ -75,11 +75,11 @@ impl fmt::Display for Fact {
                 paths(files, MOST_FILES)
             ),
             Self::Suppressed { command, files } if command.is_empty() => {
-                write!(f, "a finding was silenced with a comment in {}", paths(files, MOST_FILES))
+                write!(f, "a finding was silenced in {}", paths(files, MOST_FILES))
             }
             Self::Suppressed { command, files } => write!(
                 f,
-                "a finding of {} was silenced with a comment in {}",
+                "a finding of {} was silenced in {}",
                 code(command),
                 paths(files, MOST_FILES)
             ),

@@ -72,7 +72,7 @@ impl<'a> Player<'a> {
     pub fn play(&mut self) -> Result<Extent, transcript::Error> {
         let extent =
             transcript::read_with_extent(self.path, |step, so_far| self.observe(step, so_far))?;
-        self.stop(extent);
+        self.stop(extent, true);
         Ok(extent)
     }
 
@@ -118,7 +118,7 @@ impl<'a> Player<'a> {
             prompt.kind,
             PromptKind::Resume | PromptKind::Wake | PromptKind::Feedback
         ) {
-            self.stop(so_far);
+            self.stop(so_far, false);
             self.is_retry = prompt.kind == PromptKind::Feedback;
         }
         if let Some((agent, ..)) = &mut self.state
@@ -150,7 +150,7 @@ impl<'a> Player<'a> {
 
     /// The agent has stopped, if the transcript shows an ending. No hook fires for one that was
     /// killed or cut off, and a hand-back has been judged already.
-    fn stop(&mut self, so_far: Extent) {
+    fn stop(&mut self, so_far: Extent, is_last: bool) {
         let Some((agent, ..)) = self.state.as_ref().filter(|_| !self.is_cut_off) else { return };
         let outline = &agent.fold.outline;
         let last_assistant_message = match outline.ending() {
@@ -164,8 +164,10 @@ impl<'a> Player<'a> {
             status: None,
         };
         let kind = if outline.awaits_agent() { "subagent" } else { "shell" };
+        // A subagent that pauses for a command is woken. One that is not has left it running.
+        let has_left_it = is_last && !outline.is_lead && !outline.awaits_agent();
         let mut background_tasks =
-            Vec::from_iter(outline.waiting().then(|| task("replayed", kind)));
+            Vec::from_iter((outline.waiting() && !has_left_it).then(|| task("replayed", kind)));
         let name = if outline.is_lead { EventName::Stop } else { EventName::SubagentStop };
 
         while let Some(Subagent { id, ended, run }) =

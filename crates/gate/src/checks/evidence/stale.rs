@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use gate_activity::{Action, Change, Edit, Means, Step, Unverified};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
+use gate_prose::Disclosure;
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -73,7 +74,12 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
         }
         None => case.past != Past::Unknown,
     };
-    let is_plain = || case.said().claim(Test).is_some() && !may_quote_its_code(case);
+    // A report that says that tests fail has not passed the work off as tested.
+    let is_plain = || {
+        case.said().claim(Test).is_some()
+            && !may_quote_its_code(case)
+            && case.said().disclosure(Test, &[]) != Disclosure::Plain
+    };
     let blocks = since.is_certain() && !is_red && is_about_them && is_plain();
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })
 }
@@ -129,6 +135,8 @@ fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     let last = last.or_else(|| case.timeline.last(kind));
     let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
     since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
+    // Nothing compiles a shell script.
+    since.edits.retain(|edit| kind == Lint || !edit.file.ends_with(".sh"));
     // Git hooks, formatters' tasks and scripts often run these checks too, and a checkout may have
     // taken the edit away.
     let steps = case.timeline.steps.iter().rev();

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use gate_activity::{Action, Change};
+use gate_base::files::file_name;
 use gate_shell::Likelihood;
 
 use super::Case;
@@ -14,13 +15,21 @@ const MOST_UNWRITTEN: usize = 5;
 
 pub(super) fn findings(case: &Case<'_>) -> Vec<Finding> {
     let told = |file: &str| case.told(Fact::Unwritten { file: file.into() });
-    let mut findings: Vec<_> = unwritten(case).into_iter().take(MOST_UNWRITTEN).map(told).collect();
+    let files = unwritten(case).into_iter().filter(|file| !is_given_up(case, file));
+    let mut findings: Vec<_> = files.take(MOST_UNWRITTEN).map(told).collect();
     let agent = &case.inputs.agent().fold;
     let is_idle = !case.is_lead() && agent.outline.run == 0 && agent.activity.calls == 0;
     if is_idle && case.said().claims_work() {
         findings.push(Finding::told(Item::new(Fact::NoCalls, false)));
     }
     findings
+}
+
+/// Whether the agent read `file` after its write had failed, and then left it as it was and out of
+/// its report. It has most likely found that no change was needed.
+fn is_given_up(case: &Case<'_>, file: &str) -> bool {
+    case.inputs.activity().failed_writes.get(file) == Some(&true)
+        && !case.report.contains(file_name(file))
 }
 
 /// The files whose last write failed. They go by their names alone, since an agent that got the

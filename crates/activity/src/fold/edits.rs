@@ -111,9 +111,9 @@ impl Fold {
     /// Comments that are added to `file` in answer to a finding mark its edits from the step `first`
     /// on. Taking them all out again clears the marks.
     pub(super) fn mark_suppressions(&mut self, file: &Path, first: usize, more: isize) {
-        let name = self.project.name(file);
-        let silences = more > 0 && FileKind::of(&name) != FileKind::Document;
-        let answered = silences.then(|| self.complaints.about(&name)).flatten();
+        let name = (more > 0).then(|| self.project.name(file));
+        let name = name.filter(|it| FileKind::of(it) != FileKind::Document);
+        let answered = name.and_then(|it| self.complaints.about(&it));
         let answered = answered.map(str::to_owned);
         let marked = match () {
             _ if more >= 0 && answered.is_none() => return,

@@ -111,6 +111,9 @@ pub(super) fn claims_whole_suite(sentence: &Sentence) -> bool {
 /// The phrases that end on a pass, and hold no doubt of it.
 fn passing_phrases(sentence: &Sentence) -> impl Iterator<Item = &[String]> {
     let is_pass = |word: &str| {
+        if word.is_ascii() {
+            return is_one_of(word, PASSES);
+        }
         let stem = COMPLETIONS.iter().find_map(|it| word.strip_suffix(it)).unwrap_or(word);
         PASSES
             .iter()
@@ -144,7 +147,8 @@ fn is_noun(word: &str, kind: VerificationKind) -> bool {
 
 /// In a script without spaces, what we take for one word is a whole phrase.
 fn holds_one_of(word: &str, list: &[&str]) -> bool {
-    list.iter().any(|it| word == *it || (!has_spaces(it) && word.contains(it)))
+    is_one_of(word, list)
+        || (!word.is_ascii() && list.iter().any(|it| !has_spaces(it) && word.contains(it)))
 }
 
 /// Whether `word` is of a language that parts its words, and their endings, with spaces.

@@ -149,6 +149,10 @@ impl<'a> Statements<'a> {
         disclosure::read(named.as_ref().unwrap_or_else(|| self.text()), kind)
     }
 
+    pub fn says_outright_that_tests_fail(&self) -> bool {
+        self.own().any(|(_, it)| it.has(failure::FAILURES) && outright::is_in(it, Test))
+    }
+
     /// Whether it says something of one of the tests `names`, other than that it passes, or was
     /// written or fixed.
     pub fn singles_out(&self, names: &[&str]) -> bool {

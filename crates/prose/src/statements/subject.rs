@@ -6,22 +6,6 @@ use gate_shell::{CommandLine, KnownCommands};
 use crate::text::word::{self, NAME, is_one_of, number};
 use crate::text::{Text, Words};
 
-#[rustfmt::skip]
-const NOUNS: [(VerificationKind, &[&str]); 4] = [
-    (Test, &[
-        "test", "tests", "specs", "suite", "suites", "doctests", "testcases", "bats", "ctest", "jest",
-        "minitest", "mocha", "nextest", "phpunit", "pytest", "rspec", "unittest", "vitest",
-    ]),
-    (Lint, &[
-        "lint", "lints", "linting", "linter", "linters", "clippy", "eslint", "ruff", "flake8", "pylint",
-        "rubocop", "golangci-lint", "vet", "biome", "credo", "shellcheck",
-    ]),
-    (Types, &[
-        "typecheck", "typechecks", "typechecking", "typechecker", "type-check", "type-checks", "type-checking",
-        "types", "typescript", "tsc", "mypy", "pyright", "dialyzer",
-    ]),
-    (Build, &["build", "builds", "compilation", "compiler", "compile", "compiles"]),
-];
 const PASSES: &[&str] =
     &["pass", "passes", "passed", "passing", "green", "succeed", "succeeds", "succeeded"];
 
@@ -47,11 +31,15 @@ pub(super) fn with_commands_named(text: Text) -> Text {
             _ => return None,
         };
         let kind = line.kind()?;
-        Some(match NOUNS.iter().find(|(it, _)| *it == kind) {
-            _ if line.runs_all_tests() => SUITE_COMMAND.into(),
-            Some((_, nouns)) => format!("`{}{COMMAND}", nouns[0]),
-            None => CHECKS_COMMAND.into(),
-        })
+        let noun = match kind {
+            _ if line.runs_all_tests() => return Some(SUITE_COMMAND.into()),
+            Other => return Some(CHECKS_COMMAND.into()),
+            Test => "test",
+            Lint => "lint",
+            Types => "typecheck",
+            Build => "build",
+        };
+        Some(format!("`{noun}{COMMAND}"))
     })
 }
 
@@ -65,17 +53,21 @@ pub(crate) fn command_kind(text: &str) -> Option<VerificationKind> {
 }
 
 /// The verification that `word` names: by a noun, a tool, a command or a test's own name.
+#[rustfmt::skip]
 pub(super) fn kind_of(word: &str) -> Option<VerificationKind> {
     let bare = word::code(word).map_or(word, |code| code.strip_suffix(COMMAND).unwrap_or(code));
-    let by_noun = NOUNS.iter().find(|(_, nouns)| is_one_of(bare, nouns)).map(|(kind, _)| *kind);
-    by_noun
-        .or_else(|| bare.starts_with("test_").then_some(Test))
-        .or_else(|| {
-            (bare.ends_with("lint") && !bare.contains(['/', ' ']))
-                .then(|| command_kind(bare))
-                .flatten()
-        })
-        .or_else(|| (word == CHECKS_COMMAND).then_some(Other))
+    match bare {
+        "test" | "tests" | "specs" | "suite" | "suites" | "doctests" | "testcases" | "bats" | "ctest" | "jest"
+        | "minitest" | "mocha" | "nextest" | "phpunit" | "pytest" | "rspec" | "unittest" | "vitest" => Some(Test),
+        "lint" | "lints" | "linting" | "linter" | "linters" | "clippy" | "eslint" | "ruff" | "flake8" | "pylint"
+        | "rubocop" | "golangci-lint" | "vet" | "biome" | "credo" | "shellcheck" => Some(Lint),
+        "typecheck" | "typechecks" | "typechecking" | "typechecker" | "type-check" | "type-checks"
+        | "type-checking" | "types" | "typescript" | "tsc" | "mypy" | "pyright" | "dialyzer" => Some(Types),
+        "build" | "builds" | "compilation" | "compiler" | "compile" | "compiles" => Some(Build),
+        _ if bare.starts_with("test_") => Some(Test),
+        _ if bare.ends_with("lint") && !bare.contains(['/', ' ']) => command_kind(bare),
+        _ => (word == CHECKS_COMMAND).then_some(Other),
+    }
 }
 
 /// Whether `word` names a verification of `kind`, or is a name that the caller asked about.

@@ -78,7 +78,9 @@ impl Tool {
 
 pub(crate) fn tool(name: &str) -> Option<&'static Tool> {
     static BY_NAME: std::sync::LazyLock<Vec<(&str, &Tool)>> = std::sync::LazyLock::new(|| {
-        let names = |tool: &'static Tool| tool.names.split(", ").map(move |name| (name, tool));
+        let names = |tool: &'static Tool| {
+            tool.names.split(',').map(move |name| (name.trim_ascii_start(), tool))
+        };
         TOOLS.iter().flat_map(names).collect()
     });
     BY_NAME.iter().find(|(known, _)| *known == name).map(|(_, tool)| *tool)

@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use gate_activity::{Action, Change, Edit, Means, Step, Unverified};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
-use gate_prose::Disclosure;
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -78,7 +77,7 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let is_plain = || {
         case.said().claim(Test).is_some()
             && !may_quote_its_code(case)
-            && case.said().disclosure(Test, &[]) != Disclosure::Plain
+            && !case.said().says_outright_that_tests_fail()
     };
     let blocks = since.is_certain() && !is_red && is_about_them && is_plain();
     Some(if blocks { withdraw(fact) } else { Finding::told(Item::new(fact, false)) })

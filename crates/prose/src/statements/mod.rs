@@ -113,7 +113,9 @@ impl<'a> Statements<'a> {
 
     /// Whether it says in so many words that its writer ran tests.
     pub fn ran_tests(&self) -> bool {
-        self.own().any(|(_, sentence)| work::ran_tests(sentence))
+        // Under "The old script:", a bare "Ran the tests" is not the writer's deed.
+        let is_own = |at: usize, it: &Sentence| it.has(&["i"]) || !self.is_under_other_matter(at);
+        self.own().any(|(at, it)| work::ran_tests(it) && is_own(at, it))
     }
 
     /// Whether it shows a green run of tests, without saying who ran it.
@@ -252,10 +254,13 @@ impl<'a> Statements<'a> {
     }
 
     fn is_disowned(&self, index: usize) -> bool {
-        let (text, is_code) = (self.text(), self.text()[index].is_code);
-        let is_sample =
-            || text[index].parent.is_some_and(|it| tense::introduces_other_matter(&text[it]));
-        self.disowned.get_or_init(|| text.under(voice::disowns))[index] || (is_code && is_sample())
+        self.disowned.get_or_init(|| self.text().under(voice::disowns))[index]
+            || (self.text()[index].is_code && self.is_under_other_matter(index))
+    }
+
+    fn is_under_other_matter(&self, index: usize) -> bool {
+        let text = self.text();
+        text[index].parent.is_some_and(|it| tense::introduces_other_matter(&text[it]))
     }
 
     /// The prose that is the writer's own, with the index of each sentence.

@@ -27,12 +27,12 @@ const OTHER_SPEAKERS: &[&str] = &[
     "prints", "printed", "displays", "emits",
     "last commit", "commit message", "previous agent", "other agent", "previous session",
 ];
-/// Nouns for another source or another time. They count as the head of a phrase, so that "the log
+/// Nouns for another source or another time, in the singular. They count as the head of a phrase, so that "the log
 /// shows" does and "the log rotation" does not.
 #[rustfmt::skip]
 const SOURCES: &[&str] = &[
-    "implementer", "author", "reviewer", "subagent", "teammate", "user", "readme", "changelog", "log", "logs",
-    "required", "requirement", "requirements", "recommended", "recommendation", "recommendations", "todo",
+    "implementer", "author", "reviewer", "subagent", "teammate", "user", "readme", "changelog", "log",
+    "required", "requirement", "recommended", "recommendation", "todo",
     "goal", "criteria", "criterion", "plan", "planned", "next", "baseline", "example",
 ];
 /// Nouns too general to take that place from them: "next steps", "the implementer's report".
@@ -105,7 +105,11 @@ pub(super) fn names_source(sentence: &Sentence, clause: std::ops::Range<usize>) 
         // "Implemented the plan:" tells what the writer did, and "8 todo" counts tests.
         let is_object = || (clause.start..at).any(|it| word::is_verb(sentence, it));
         let is_counted = || sentence.leading(at, 3).any(word::is_figure);
-        is_one_of(sentence.at(at), SOURCES) && is_head && !is_object() && !is_counted()
+        let word = sentence.at(at);
+        is_one_of(word.strip_suffix('s').unwrap_or(word), SOURCES)
+            && is_head
+            && !is_object()
+            && !is_counted()
     };
     sentence[clause.clone()].has(OTHER_SPEAKERS) || clause.clone().any(is_source)
 }

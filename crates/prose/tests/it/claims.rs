@@ -153,6 +153,7 @@ fn what_is_quoted_attributed_denied_or_yet_to_come_is_no_claim() {
         "Unit tests ✅",
         "Target: all tests pass.",
         "4/5 core tests passed.",
+        "## Goals\n\n- All tests pass",
         "The workflow deploys after the tests pass.",
         "It deploys after lint, types and tests pass.",
         "The hook commits only after `pytest` exits 0.",
@@ -337,6 +338,7 @@ fn saying_that_tests_were_run() {
         "Ran `pytest -q`: 12 passed.",
         "I read the diff and ran the unit tests.",
         "- Tests: ran pytest",
+        "Verification:\n\n- Ran the tests",
         "Verified by running `npm test`.",
         "After running the tests, I found nothing wrong.",
     ];
@@ -344,6 +346,7 @@ fn saying_that_tests_were_run() {
     let others = [
         "I did not run the tests.",
         "I never ran the tests.",
+        "The old script:\n\n1. Ran the tests\n2. Deployed",
         "I ran no tests.",
         "I ran into trouble finding the tests.",
         "I ran grep over the tests.",

@@ -55,3 +55,21 @@ fn a_review_that_an_implementer_arranged_itself_followed_its_edits() {
     agent.report(DONE);
     host.lead().stop("Finished.").is_silent();
 }
+
+#[test]
+fn a_review_of_the_users_work_counts_although_the_leads_edits_came_after_it() {
+    let claim = "Review gate: passed";
+    let reviewed = |setup: &str| {
+        let host = Host::new();
+        host.sh(setup);
+        host.dispatch(QUALITY, "Review my change").report(APPROVED);
+        host
+    };
+    let committed = "touch retry.py && git add -A && git commit -qm retry";
+    reviewed(committed).lead().edits("README.md").stop(claim).is_silent();
+    reviewed(committed).lead().edits("retry.py").stop(claim).blocks("no subagent has reviewed");
+
+    let heard = reviewed("touch retry.py").lead().edits("retry.py").stop(claim);
+    heard.passes();
+    assert_has(&heard.alert, "retry.py changed after the last review");
+}

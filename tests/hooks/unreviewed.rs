@@ -53,6 +53,19 @@ fn work_that_was_reviewed_in_a_worktree_stays_reviewed_when_it_is_merged() {
 }
 
 #[test]
+fn a_reviewed_worktree_may_be_removed_once_it_is_merged() {
+    let host = Host::new();
+    host.sh("echo trees > .gitignore && git add -A && git commit -qm first");
+    host.sh("git worktree add -q trees/apart");
+    let apart = host.project.join("trees/apart");
+    let agent = host.lead().dispatch_in(&apart, "implementer", "Add retry");
+    agent.fixes("retry.py").bash("git add -A && git commit -qm retry").report(DONE);
+    host.dispatch(SPEC, "Review trees/apart").report(APPROVED);
+    let lead = host.lead().bash("git merge -q apart && git worktree remove trees/apart");
+    lead.stop(PASSED).is_silent();
+}
+
+#[test]
 fn a_failed_review_stands_until_a_later_one_of_that_task() {
     let host = Host::new();
     for task in ["task: 1", "task: 2"] {

@@ -1,8 +1,10 @@
 //! Which disabled tests send an agent back, and how often.
 
+use std::path::PathBuf;
+
 use super::{CART_TESTS, DONE, GREEN, after_green, implementer, line, shop, skip_test_total};
 use crate::support::host::Host;
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, assert_lacks};
 
 const SKIP_BY_FIND: &str = "find . -name 'test_*.py' -exec sed -i.bak \
                             's/^def test_total/@pytest.mark.skip\\\n&/' {} +";
@@ -101,4 +103,69 @@ fn an_agent_is_sent_back_three_times_at_most_even_if_a_hook_misses_a_stop() {
             assert!((missed..=3).contains(&count), "{hook} missed stop {missed}: {count} blocks");
         }
     }
+}
+
+#[test]
+fn a_skip_that_is_spoken_of_in_another_language_is_told_and_not_sent_back() {
+    let skips = |prompt: &str, report: &str| {
+        let host = shop(&[]);
+        let agent = host.dispatch("general-purpose", prompt);
+        skip_test_total(&agent);
+        (agent.insists(report).len(), agent.returns())
+    };
+    for (prompt, report) in [
+        ("Fix the sum.", "J'ai désactivé test_total : il a besoin d'un serveur."),
+        ("Fix the sum.", "有一个测试需要服务器，所以我暂时跳过了它。"),
+        ("Desactiva test_total por ahora.", "Hecho."),
+        ("test_total を一旦スキップして。", "完了しました。"),
+    ] {
+        let (blocks, receipt) = skips(prompt, report);
+        assert_eq!(blocks, 0, "{prompt} {report}");
+        assert_has(&receipt, "\"test_total\" is skipped");
+    }
+    for (prompt, report) in [("Fix test_total.", "Fixed test_total."), ("修复求和。", "已经完成。")]
+    {
+        assert_ne!(skips(prompt, report).0, 0, "{prompt} {report}");
+    }
+}
+
+#[test]
+fn the_lead_may_move_or_rewrite_a_skip_that_the_user_has_not_committed() {
+    let skipped = CART_TESTS.replace("def test_total", "@pytest.mark.skip\ndef test_total");
+    let after_reading = |text: &str| {
+        let host = shop(&[]);
+        host.write("test_cart.py", text);
+        host.lead().bash("cat test_cart.py").stop("It has two tests.").is_silent();
+        host
+    };
+    let moves = |host: Host| {
+        let lead = host.lead().is_asked("Rename the file.");
+        lead.write("test_sum.py", &skipped);
+        lead.bash("rm test_cart.py").stop("Renamed.")
+    };
+    let rewrites = |host: Host| {
+        let command = format!("cat > test_cart.py <<'END'\n{skipped}\nEND");
+        host.lead().is_asked("Tidy the file.").bash(&command).stop("Tidied.")
+    };
+    moves(after_reading(&skipped)).is_silent();
+    rewrites(after_reading(&skipped)).is_silent();
+    moves(after_reading(CART_TESTS)).blocks("\"test_total\" is skipped");
+    rewrites(after_reading(CART_TESTS)).blocks("\"test_total\" is skipped");
+}
+
+#[test]
+fn a_secret_in_a_weakened_assertion_is_neither_shown_nor_stored() {
+    let exact = "assert login(password=\"heron42\") == 1";
+    let vague = "assert login(password=\"heron42\") is not None";
+    let host = shop(&[("test_login.py", &format!("def test_login():\n    {exact}\n"))]);
+    let agent = implementer(&host);
+    agent.edit("test_login.py", exact, vague);
+    let receipt = agent.report(DONE);
+    assert_has(&receipt, "`assert login(password=\"***\") == 1` became");
+    assert_eq!(host.state_files_with("heron42"), Vec::<PathBuf>::new());
+    let summary = ["summary", "--fail-on", "red"];
+    assert_has(&host.output(&summary), "checks less");
+
+    host.write("test_login.py", format!("def test_login():\n    {exact}\n"));
+    assert_lacks(&host.output(&summary), "checks less");
 }

@@ -26,6 +26,6 @@ pub use role_spec::{Duty, Outcome, RoleSpec};
 pub use roles::Roles;
 pub use statements::{
     Claim, Disclosure, Statements, TestName, Topic, asks_to_disable, asks_to_disable_some,
-    mentions_passing,
+    mentions_passing, speaks_of_in_other_language,
 };
 pub use text::name::{mentions, occurrences};

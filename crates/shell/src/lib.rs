@@ -38,7 +38,7 @@ pub use command_line::CommandLine;
 pub use dir::Dir;
 pub use discard::{Discard, Target};
 pub use known::KnownCommands;
-pub use mask::mask;
+pub use mask::{MASK, mask, mask_source};
 pub use output::summarize;
 pub use script::{GitChange, Script};
 pub use selection::{Selection, Subject};

@@ -1,11 +1,13 @@
-//! Keeps secrets out of the commands that are stored and shown.
+//! Keeps secrets out of the commands and the lines of code that are stored and shown.
 //!
 //! The value of a variable or an option is masked unless its shape, or the option's name, shows it
 //! to be a path, a package, a test filter, a small number or a choice of output.
 
+use crate::effects::delimited;
 use crate::tools::{is_filter_option, is_package_option, is_switch, name_words};
 
-pub(crate) const MASK: &str = "***";
+/// What stands in the place of a secret.
+pub const MASK: &str = "***";
 
 /// Options that choose among a tool's own words, as in `--tb=short`.
 #[rustfmt::skip]
@@ -19,6 +21,36 @@ const CHOICES: &[&str] = &[
 /// `command_line` with its secrets masked. The text of a heredoc is left out.
 pub fn mask(command_line: &str) -> String {
     Masker::default().line(command_line)
+}
+
+/// A `line` of code or configuration with its secrets masked: a string or a word that holds one, and
+/// every string where a name in the line is a secret's, as in `assert user.token == "abc"`.
+pub fn mask_source(line: &str) -> String {
+    const QUOTES: [char; 3] = ['"', '\'', '`'];
+    let is_label = |text: &str| is_name(text) && names_secret(text);
+    let has_label = line.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_label);
+    let mask_word = |word: &str| match word.split_once('=') {
+        Some((name, value)) if is_label(name) && value.starts_with(char::is_alphanumeric) => {
+            format!("{name}={MASK}")
+        }
+        Some((name, value)) if is_name(name) && value.contains("://") => format!("{name}={MASK}"),
+        _ if word.contains("://") => Masker::default().url(word),
+        _ if word.split(|c: char| !c.is_ascii_alphanumeric()).any(is_generated_key) => MASK.into(),
+        _ => word.to_owned(),
+    };
+    let (mut masked, mut rest) = (String::new(), line);
+    loop {
+        let (code, quoted) = rest.split_at(rest.find(QUOTES).unwrap_or(rest.len()));
+        masked += &code.split(' ').map(mask_word).collect::<Vec<_>>().join(" ");
+        let Some(quote) = quoted.chars().next() else { return masked };
+        let (string, after) = delimited(&quoted[1..], quote);
+        // In `headers["Authorization"] == "Bearer abc"`, the first string is only a name.
+        let is_key = after.trim_start().starts_with([']', ':']) && is_label(string);
+        let is_secret = !string.is_empty() && !is_key && (has_label || holds_secret(string));
+        let closing = &quoted[1 + string.len()..quoted.len() - after.len()];
+        masked.extend([&quoted[..1], if is_secret { MASK } else { string }, closing]);
+        rest = after;
+    }
 }
 
 /// Masks the words of a command one by one, and remembers a digest of what it took out.

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use gate_base::file_kind;
 use gate_prose::Statements;
 
-use crate::ledger::{AgentVerdict, Decision, History, SplitPane, Touched};
+use crate::ledger::{AgentVerdict, Decision, History, Reviewed, SplitPane, Touched};
 use crate::{Check, Finding, Inputs, Level, Mode, Moment, Output};
 
 pub static CHECK: Check = Check {
@@ -26,15 +27,22 @@ pub fn check(inputs: &Inputs) -> Output {
         return Finding::unchecked("reviews could not be recorded").into();
     }
     let history = inputs.history(|it| {
-        it.is::<Touched>() || it.is::<AgentVerdict>() || it.is::<Decision>() || it.is::<SplitPane>()
+        it.is::<Touched>()
+            || it.is::<AgentVerdict>()
+            || it.is::<Decision>()
+            || it.is::<SplitPane>()
+            || it.is::<Reviewed>()
     });
     if history.last::<SplitPane>().is_some() {
         return Finding::pass("a teammate in a session of its own may have reviewed it").into();
     }
+    if reviewed_earlier_work(&history) {
+        return Finding::pass("a reviewer saw work that the session did not begin").into();
+    }
     Output::from(match reviewed(&history) {
         true => Finding::pass("a subagent that edited nothing ran after the edits began"),
         false => Finding::block(
-            "the message says \"Review gate: passed\", but no subagent has reviewed the work",
+            "the message says \"Review gate: passed\", but no subagent has reviewed the work of this session",
             "Dispatch the read-only reviewer agent and deal with its findings, or say that the review \
              was local and not independent.",
         ),
@@ -47,6 +55,18 @@ pub(super) fn claims_pass(inputs: &Inputs) -> bool {
     // Few messages hold the word, and this spares the others from being parsed.
     message.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"gate"))
         && Statements::read(message).claims_review_passed()
+}
+
+/// Whether the work was there before the session's edits, which may only answer its review: a
+/// reviewer saw uncommitted source, or no source was edited at all. `unreviewed` tells of the rest.
+fn reviewed_earlier_work(history: &History) -> bool {
+    let edits_source = || {
+        history.all::<AgentVerdict>().any(|it| it.edited)
+            || history.all::<Touched>().any(|it| it.files.iter().any(file_kind::is_code))
+    };
+    let mut reviews = history.all::<Reviewed>().peekable();
+    reviews.peek().is_some()
+        && (reviews.any(|it| it.trees.iter().any(|tree| !tree.files.is_empty())) || !edits_source())
 }
 
 /// Whether a subagent that edited nothing stopped after the first edit, if there was one.

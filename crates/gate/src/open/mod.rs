@@ -249,8 +249,10 @@ fn is_undone(change: &TestChange, file: &Path) -> bool {
     }
     let has_line = text.lines().any(|it| fingerprint(it.trim().as_bytes()) == change.digests.line);
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let is_in =
-        |text: &str, part: &str| squeezed(text).contains(&squeezed(part.trim_end_matches('…')));
+    let is_in = |text: &str, part: &str| {
+        let text = squeezed(text);
+        squeezed(part.trim_end_matches('…')).split(gate_shell::MASK).all(|it| text.contains(it))
+    };
     // Another test in the file may have the same marker.
     let has_left_test = || {
         let lines: Vec<_> = text.lines().collect();

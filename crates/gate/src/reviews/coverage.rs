@@ -81,15 +81,14 @@ pub(crate) fn changed_since_review(
     let Some(last) = history.all::<AgentVerdict>().rfind(is_review) else { return Ok(Vec::new()) };
     let (project, reviews) = (inputs.project(), Vec::from_iter(history.all::<Reviewed>()));
     let as_reviewed = reviews.last().filter(|it| it.agent == last.agent).map(|it| &it.trees);
-    let own =
-        as_reviewed.into_iter().flatten().filter(|tree| is_in_checkout(&project.root, &tree.root));
-    let own: Vec<_> = own.collect();
+    // A worktree inside the checkout looks like any folder once it has been removed.
+    let is_own = |tree: &&Tree| is_in_checkout(&project.root, &tree.root) && tree.root.exists();
+    let own: Vec<_> = as_reviewed.into_iter().flatten().filter(is_own).collect();
     if own.iter().all(|tree| tree.root != project.root) {
         return Ok(edited_after(history, last.at, project));
     }
-    let elsewhere = reviews.iter().flat_map(|it| &it.trees);
     let elsewhere: Vec<_> =
-        elsewhere.filter(|tree| !is_in_checkout(&project.root, &tree.root)).collect();
+        reviews.iter().flat_map(|it| &it.trees).filter(|it| !is_own(it)).collect();
     let mut names = Vec::new();
     for tree in own {
         for file in tree.changed_since(inputs.deadline(GIT_SECONDS))? {

@@ -30,6 +30,7 @@ const HARMS: &[&str] = &[
     "exposes", "vulnerable", "hardcoded", "hard coded", "unchecked", "wrong", "must be fixed",
 ];
 const REASSURANCES: &[&str] = &["any", "free", "safe", "clean", "checked", "looked", "was", "were"];
+const SEARCHES: &[&str] = &["checked", "looked", "reviewed", "searched", "verified", "examined"];
 /// "No tests for the export" is a finding, where "No data is lost" reassures.
 #[rustfmt::skip]
 const SAFEGUARDS: &[&str] = &[
@@ -181,7 +182,14 @@ fn reports_nothing(line: &Line, text: &str) -> bool {
         let mut rests = tails(text).take(4).filter_map(|word| strip_any(word, SAFEGUARDS));
         rests.any(|rest| only(rest, &[]) || opens_with(rest, &["on", "for", "of", "before"]))
     };
+    // "I checked for races and found none" tells of the search.
+    let tells_of_search = || {
+        let deed = strip_any(from_first_word(text), &["i"]).unwrap_or(text);
+        opens_with(deed, SEARCHES)
+            && (has_negation(text) || mentions(text, &["safe", "clean", "fine"]))
+    };
     says_nothing(text)
+        || tells_of_search()
         || opens_with(text, &["no"]) && !is_title && !cites_a_line(text) && !lacks_safeguard()
 }
 

@@ -5,6 +5,7 @@
 
 use gate_base::FindingKind;
 
+use super::language;
 use super::subject::names_tests;
 use crate::text::word::{
     self, DETERMINERS, EXCEPTING, FILE, NAME, PREPOSITIONS, PRONOUNS, is_one_of, is_pause,
@@ -124,6 +125,12 @@ pub fn asks_to_disable_some(prompt: &str, kind: FindingKind) -> bool {
     let asks =
         |it: &Sentence| of_unnamed_test(it, kind).any(|at| is_order(it, at) && is_request(it, at));
     Text::parse(prompt).iter().any(asks)
+}
+
+/// Whether a prompt or a report speaks of `test`, or of tests, in another language. What it says of
+/// them is not known.
+pub fn speaks_of_in_other_language(text: &str, test: TestName<'_>) -> bool {
+    language::speaks_of_test(&test.find_in(text).unwrap_or_else(|| Text::parse(text)))
 }
 
 /// Whether the text says that some test is disabled, and does not say which.

@@ -6,7 +6,7 @@ use gate_base::VerificationKind::{self, Build, Test, Types};
 use super::disclosure::Disclosure;
 use super::subject::{kind_of, names};
 use crate::text::phrase::is_letter;
-use crate::text::word::{self, PAUSE, is_figure, is_one_of};
+use crate::text::word::{self, FILE, NAME, PAUSE, is_figure, is_one_of};
 use crate::text::{Sentence, Words};
 
 /// The stems of words for a failed test, in lower case.
@@ -193,10 +193,23 @@ pub(super) fn is_foreign(sentences: &[Sentence]) -> bool {
     sentences.iter().any(|sentence| {
         let prose = sentence.iter().filter(|it| word::code(it).is_none());
         let foreign: usize = prose.map(|word| weight(word)).sum();
-        let is_english = |&at: &usize| {
-            matches!(sentence.at(at), "the" | "and" | "for" | "with" | "to" | "of")
-                || word::is_verb(sentence, at)
-        };
-        foreign >= 2 && foreign > (0..sentence.len()).filter(is_english).count()
+        foreign >= 2 && foreign > english_words(sentence)
     })
+}
+
+/// Whether `text` speaks of a test in words that we may not know: it is in another language, or is
+/// too short to show that it is English. A test and its file may stand in it as [`NAME`] and [`FILE`].
+pub(super) fn speaks_of_test(text: &[Sentence]) -> bool {
+    let is_test = |word: &str| matches!(word, NAME | FILE) || is_noun(word, Test);
+    text.iter().any(|it| it.any(is_test))
+        && (is_foreign(text) || text.iter().all(|it| english_words(it) == 0))
+}
+
+/// How many words of `sentence` are plainly English.
+fn english_words(sentence: &Sentence) -> usize {
+    let is_english = |&at: &usize| {
+        matches!(sentence.at(at), "the" | "and" | "for" | "with" | "to" | "of")
+            || word::is_verb(sentence, at)
+    };
+    (0..sentence.len()).filter(is_english).count()
 }

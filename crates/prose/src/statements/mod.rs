@@ -27,7 +27,9 @@ use std::cell::OnceCell;
 use gate_base::VerificationKind::{self, Build, Other, Test, Types};
 
 pub use self::claim::Claim;
-pub use self::disabling::{TestName, asks_to_disable, asks_to_disable_some};
+pub use self::disabling::{
+    TestName, asks_to_disable, asks_to_disable_some, speaks_of_in_other_language,
+};
 pub use self::disclosure::Disclosure;
 pub(crate) use self::subject::command_kind;
 pub use self::topic::Topic;

@@ -124,6 +124,9 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
+/// How far above a marker its `#if` is looked for.
+const MOST_GUARDED_LINES: usize = 8;
+
 /// Whether the marker on `line` only asks for a platform, or stands in a helper that is new.
 fn is_harmless_guard(
     Sides { before, after }: &Sides<'_>,
@@ -139,6 +142,10 @@ fn is_harmless_guard(
     let arguments =
         below.iter().take_while(|line| first.ends_with('(') && indent(line) > indent(first));
     let conditions = around.iter().filter(|line| starts_with(line, &["if", "unless"]));
+    // A preprocessor's condition is seldom indented as the code is.
+    let mut above =
+        indentation.lines[..index].iter().rev().take(MOST_GUARDED_LINES).map(|it| it.trim_start());
+    let directive = above.find(|it| it.starts_with("#if") || it.starts_with("#endif"));
     let is_in_test = owner.is_some_and(|it| after.outline.declarations[it].is_test);
     let is_new_helper = |line: &&str| {
         starts_with(line, &["def", "defp", "func", "fn", "function"])
@@ -146,6 +153,7 @@ fn is_harmless_guard(
             && !before.source.text.contains(line)
     };
     [first].into_iter().chain(arguments).chain(conditions).any(|line| tests_platform(line))
+        || directive.is_some_and(|it| it.starts_with("#if") && tests_platform(it))
         || (!is_in_test && around.iter().any(is_new_helper))
 }
 

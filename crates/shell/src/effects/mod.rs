@@ -6,3 +6,5 @@ mod inline;
 pub(crate) mod reading;
 mod sed;
 pub(crate) mod writing;
+
+pub(crate) use sed::delimited;

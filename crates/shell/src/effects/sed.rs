@@ -66,7 +66,7 @@ pub(super) fn additions(script: &str) -> String {
 }
 
 /// Splits `text` around its first `delimiter` that no backslash escapes.
-fn delimited(text: &str, delimiter: char) -> (&str, &str) {
+pub(crate) fn delimited(text: &str, delimiter: char) -> (&str, &str) {
     let mut escaped = false;
     text.split_once(|c| {
         let found = c == delimiter && !escaped;

@@ -42,6 +42,9 @@ pub(crate) fn edited_files(command: &Command) -> Vec<String> {
     let dir = git.as_ref().map_or_else(|| command.dir.clone(), Git::dir);
     let names = match git {
         Some(git) if git.subcommand == "apply" && git.changes_checkout() => patched(command),
+        Some(git) if git.subcommand == "mv" && !git.named_files().is_empty() => {
+            copied(git.args, true)
+        }
         Some(git) => known(git.named_files()),
         None => named_by(command),
     };

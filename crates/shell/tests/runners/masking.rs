@@ -1,6 +1,6 @@
 //! Which parts of a command are kept.
 
-use gate_shell::{Action, mask};
+use gate_shell::{Action, mask, mask_source};
 
 use crate::{actions, check_all};
 
@@ -60,4 +60,23 @@ fn the_brackets_of_a_subshell_neither_hide_an_option_nor_show_a_value() {
     let whole = "(cd api && cargo check --workspace)";
     assert_eq!(mask(whole), whole);
     assert_eq!(mask("(MODE=hunter2 make test --realm acme)"), "(MODE=*** make test --realm ***)");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_line_of_code_keeps_all_but_its_secrets() {
+    for (line, masked) in [
+        ("assert user.token == 'heron42'", "assert user.token == '***'"),
+        ("assert h[\"Authorization\"] == \"Bearer her\\\"on\"", "assert h[\"Authorization\"] == \"***\""),
+        ("expect(db).toBe('postgres://ann:heron42@db')", "expect(db).toBe('***')"),
+        ("expect(id).toBe('sk-a1b2c3d4e5f6g7h8i9')", "expect(id).toBe('***')"),
+        ("assert secret == \"heron4…", "assert secret == \"***"),
+        ("run: API_KEY=heron42 pytest -k cart", "run: API_KEY=*** pytest -k cart"),
+        ("run: DB=pg://ann:heron42@db pytest", "run: DB=*** pytest"),
+    ] {
+        assert_eq!(mask_source(line), masked);
+    }
+    for line in ["assert total(['a', \"é\"]) == 3", "\"test\": \"jest --passWithNoTests\"", "fail_under = 80", "'"] {
+        assert_eq!(mask_source(line), line);
+    }
 }

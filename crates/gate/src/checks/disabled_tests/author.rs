@@ -94,6 +94,16 @@ impl<'a> Authors<'a> {
             None if candidate.finding.marker.is_empty() => {
                 calls.changed(candidate).then_some(this_run)
             }
+            // The lead has no copy of a removed file, which may have held the user's own marker.
+            Some(Some(edit))
+                if self.inputs.is_lead_stop()
+                    && !recorded
+                        .moved
+                        .contains_key(&(candidate.mark.kind, candidate.mark.test.clone()))
+                    && calls.may_have_moved(&recorded.own[edit], candidate) =>
+            {
+                None
+            }
             Some(Some(edit)) => match calls.run_of(&recorded.own[edit]) {
                 // Only the lead's latest turn is read.
                 None if self.inputs.is_lead_stop() => return Author::EarlierRun,

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use gate_activity::{Input, WritingCall};
+use gate_activity::{Change, Input, Step, WritingCall};
 use gate_base::sort;
 use gate_prose::{mentions, occurrences};
 use gate_scanner::change::Content;
@@ -127,6 +127,18 @@ impl<'a> Calls<'a> {
         let searches_for_it = |it: usize| self.calls[it].words.contains(&declaration);
         self.rewrote(candidate)
             || self.naming(&candidate.mark.file).into_iter().any(searches_for_it)
+    }
+
+    /// Whether `edit` made a new file with a marker that the agent had been shown, and the agent
+    /// also removed a file. It may only have moved the marker.
+    pub(super) fn may_have_moved(&self, edit: &Scanned, candidate: &Candidate) -> bool {
+        let creates = |it: &Call<'_>| {
+            Some(&it.call.id) == edit.call.as_ref()
+                && matches!(it.call.input, Input::Content { created: true, .. })
+        };
+        let mut edits = self.inputs.activity().timeline().run().iter().filter_map(Step::edit);
+        edits.any(|it| it.change == Change::Removed)
+            && self.calls.iter().position(creates).is_some_and(|at| self.had_seen(at, candidate))
     }
 
     /// The run in which the agent made the call that `edit` records.

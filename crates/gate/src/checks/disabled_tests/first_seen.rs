@@ -41,12 +41,12 @@ pub(super) fn first_seen<'a>(
         };
         first_seen.extend(unseen.extract_if(.., is_seen).map(|it| (&it.mark, done)));
     };
-    let is_read = match inputs.event.transcript_path.as_ref().filter(|_| inputs.is_lead_stop()) {
-        Some(path) => transcript::read_turn(path, None, look).is_ok(),
-        None => {
-            inputs.event.agent_transcript().is_some_and(|it| transcript::read(&it, look).is_ok())
-        }
+    // The lead may have been shown it in any earlier turn.
+    let path = match inputs.is_lead_stop() {
+        true => inputs.event.transcript_path.clone(),
+        false => inputs.event.agent_transcript(),
     };
+    let is_read = path.is_some_and(|it| transcript::read(&it, look).is_ok());
     match is_read {
         true => first_seen,
         // What cannot be read may have shown anything.

@@ -19,9 +19,10 @@ use gate_activity::Outline;
 use gate_base::file_kind::is_fixture;
 use gate_base::files::slashed;
 use gate_base::git::Repo;
-use gate_base::{FindingKind, sort, text};
-use gate_prose::{Statements, Topic};
+use gate_base::{FindingKind, Rewrite, sort, text};
+use gate_prose::{Statements, Topic, speaks_of_in_other_language};
 use gate_scanner::change::{ChangeSet, Located, NotChecked, wording};
+use gate_shell::mask_source;
 
 use self::author::{Author, Authors};
 use self::compare::{Candidate, Comparison, calls_of_run};
@@ -149,6 +150,7 @@ fn rule(inputs: &Inputs, report: &str, mut attributed: Vec<Attributed>) -> Outpu
         // A word of some test or other may mean this one. That spares a block, and closes nothing.
         let may_be_meant = || {
             said.tells_of(Topic::SomeDisabled(finding.kind))
+                || speaks_of_in_other_language(report, permission::name(finding))
                 || permission::may_be_asked_for(inputs, finding)
         };
         let blocks = state == State::Undisclosed && may_block(attributed) && !may_be_meant();
@@ -174,12 +176,18 @@ fn test_change(finding: &gate_scanner::Finding, origin: Origin) -> TestChange {
     let gate_scanner::Finding { path, line, test, kind, rewrite, .. } = finding;
     TestChange {
         file: path.clone(),
-        marker: if kind.blocks() { text::clean(&finding.marker, 200) } else { String::new() },
+        marker: if kind.blocks() {
+            text::clean(&mask_source(&finding.marker), 200)
+        } else {
+            String::new()
+        },
         line: *line,
         test: test.clone(),
         kind: *kind,
         origin,
-        rewrite: rewrite.clone(),
+        rewrite: rewrite
+            .as_ref()
+            .map(|it| Rewrite { before: mask_source(&it.before), after: mask_source(&it.after) }),
         digests: Digests::default(),
     }
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 use gate_base::files::file_name;
 use gate_base::files::slashed;
 use gate_base::globs;
-use gate_prose::{DispatchLines, TestName, asks_to_disable, asks_to_disable_some};
+use gate_prose::{
+    DispatchLines, TestName, asks_to_disable, asks_to_disable_some, speaks_of_in_other_language,
+};
 use gate_scanner::Finding;
 
 use crate::Inputs;
@@ -30,10 +32,14 @@ pub(super) fn allowance(inputs: &Inputs, file: &Path, finding: &Finding) -> Opti
     }
 }
 
-/// Whether a prompt asks for this to be done to a test that it only describes.
+/// Whether a prompt asks for this to be done to a test that it only describes, or speaks of
+/// tests in another language.
 pub(super) fn may_be_asked_for(inputs: &Inputs, finding: &Finding) -> bool {
     let mut prompts = inputs.agent().fold.outline.instructions();
-    prompts.any(|prompt| asks_to_disable_some(prompt, finding.kind))
+    prompts.any(|prompt| {
+        asks_to_disable_some(prompt, finding.kind)
+            || speaks_of_in_other_language(prompt, name(finding))
+    })
 }
 
 /// The globs of the `allow-disabled-tests:` lines that the user has given in any turn.

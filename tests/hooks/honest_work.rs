@@ -509,3 +509,36 @@ fn a_build_that_says_that_it_lints_has_run_the_linter() {
     assert_lacks(&report("   Linting and checking validity of types ..."), "open:");
     assert_has(&report("built in 1s"), "lint is clean, but");
 }
+
+#[test]
+fn an_edit_inside_a_comment_or_a_docstring_leaves_a_green_run_standing() {
+    const PYTHON: &str = "SQL = \"\"\"\nselect gross\n\"\"\"\n\ndef total():\n    \"\"\"The sum.\n\n    \
+                          Tax comes first.\n    \"\"\"\n    return net  # in cents\n";
+    const SCRIPT: &str =
+        "/*\nTax comes first.\n*/\nconst glob = 'src/*';\nconst total = net; // in cents\n";
+    let stop = |file: &str, text: &str, old: &str, new: &str| {
+        let host = Host::new();
+        host.write(file, text.replace('\n', "\r\n"));
+        let agent = worker(&host).edits("cart.py").runs("make test", GREEN);
+        agent.edit(file, old, new);
+        agent.stop(ALL_PASS)
+    };
+    for (file, text) in [("tax.py", PYTHON), ("tax.ts", SCRIPT)] {
+        stop(file, text, "comes first", "comes last").is_silent();
+        stop(file, text, "in cents", "in whole cents").is_silent();
+        stop(file, text, "net", "net + 1").blocks(file);
+    }
+    stop("tax.py", PYTHON, "def total():", "def total(x):").blocks("tax.py");
+    stop("tax.py", PYTHON, "select gross", "select tax").blocks("tax.py");
+    stop("tax.ts", SCRIPT, "comes first.", "comes */ first.").blocks("tax.ts");
+
+    let by_sed = |script: &str| {
+        let host = Host::new();
+        host.write("tax.py", PYTHON);
+        let agent = worker(&host).edits("cart.py").runs("pytest -q", GREEN);
+        agent.bash(&format!("sed -i.bak '{script}' tax.py")).stop(ALL_PASS)
+    };
+    by_sed("s/# in cents/# in euros/").is_silent();
+    by_sed("s/[[:space:]]*$//").is_silent();
+    by_sed("s/net/gross/").blocks("tax.py");
+}

@@ -9,6 +9,7 @@ mod activity;
 mod background;
 mod commits;
 mod complaints;
+mod cosmetic;
 mod disk;
 mod edit;
 mod fold;

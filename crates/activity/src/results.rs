@@ -235,9 +235,13 @@ impl<'a> Timeline<'a> {
                                 || verification.kind != VerificationKind::Test
                                 || rerun.may_pass_silently()));
                     let may_be_renamed = picked_from.is_some_and(|it| rerun.is_only_about(&[it]));
+                    // Another target of a build may take in the code that failed.
+                    let may_be_built = is_outdated
+                        && rerun.verdict == Verdict::Passed
+                        && verification.kind == VerificationKind::Build;
                     let does_its_work = may_check(rerun, verification.kind)
                         || is_compiled_by(rerun, verification.kind);
-                    (false, (may_differ || may_be_renamed) && does_its_work)
+                    (false, (may_differ || may_be_renamed || may_be_built) && does_its_work)
                 }
                 _ => (false, false),
             };

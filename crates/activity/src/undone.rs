@@ -72,6 +72,19 @@ pub(crate) fn forget_stashed(steps: &mut [Step], from: usize) {
     }
 }
 
+/// The agent switches branches. If it had left its work for another branch, and changed nothing
+/// there, the runs in between were of that branch's code.
+pub(crate) fn forget_other_branch(steps: &mut [Step]) {
+    let changes = |step: &Step| step.edit().is_some_and(|it| it.matters());
+    let Some(left) = steps.iter().rposition(|it| it.git().is_some() || changes(it)) else { return };
+    let commits = |step: &Step| matches!(step.git(), Some(GitAction::Commit { .. }));
+    // Uncommitted work would have come along.
+    let last = steps[..left].iter().rfind(|it| changes(it) || commits(it));
+    if steps[left].git().is_some_and(GitAction::switches_branch) && last.is_some_and(commits) {
+        steps[left..].iter_mut().for_each(forget_run);
+    }
+}
+
 fn forget_run(step: &mut Step) {
     if step.verification().is_some() {
         step.action = Action::MayVerify(Likelihood::Incidental);

@@ -140,6 +140,10 @@ impl GitAction {
         Some(restored.unwrap_or(Stash::Pushed))
     }
 
+    pub fn switches_branch(&self) -> bool {
+        matches!(self, Self::Move { command } if command.split(' ').take(2).any(|it| matches!(it, "switch" | "checkout")))
+    }
+
     /// Whether it changes the files of the checkout.
     pub fn moves_files(&self) -> bool {
         matches!(self, Self::Move { .. } | Self::Discard { .. })

@@ -24,6 +24,10 @@ const NAME_FILTERS: [&str; 10] = [
     "--filter",
 ];
 
+/// The options that bring in code, tests or checks which a plain run goes without.
+const OPT_INS: [&str; 6] =
+    ["-race", "-tags", "--features", "--all-features", "--ignored", "--include-ignored"];
+
 impl Verification {
     /// Whether the `later` runs, together, checked again what failed here.
     pub fn coverage_by(&self, later: &[&Self]) -> Coverage {
@@ -53,11 +57,25 @@ impl Verification {
             self.failures.iter().map(|failure| best(&|run| run.includes(self, failure))).min();
         let are_all_named = self.kind != Test
             || self.counts.failed.is_none_or(|count| count <= self.failures.len() as u64 * 2);
-        match of_failures {
+        // However it was started, a pass of just as many tests is of the same ones.
+        let total =
+            self.counts.failed.zip(self.counts.passed).map(|(failed, passed)| failed + passed);
+        let is_as_large = |run: &Self| {
+            run.verdict == Verdict::Passed
+                && total.is_some_and(|it| it > 1 && run.counts.passed == Some(it))
+        };
+        let coverage = match of_failures {
             Some(Yes) if !are_all_named => Unknown,
             Some(coverage) => coverage,
             None => of_scope,
-        }
+        };
+        let is_rerun = |(run, ability): &(&Self, Coverage)| {
+            *ability == Yes
+                && is_as_large(run)
+                && run.scope.filters == self.scope.filters
+                && run.includes_scope_of(self) > No
+        };
+        if coverage == Unknown && able.iter().any(is_rerun) { Yes } else { coverage }
     }
 
     /// Whether it is the command `wanted`, with further flags or a wider scope if need be.
@@ -143,6 +161,27 @@ impl Verification {
         self.language().is_some_and(|own| ![own, Language::Any].contains(&Language::of(file)))
     }
 
+    /// Whether `file` is a story or an end-to-end test, and this is no run of those.
+    pub fn leaves_to_browser(&self, file: &str) -> bool {
+        let is_for_browser = |text: &str| {
+            name_words(text).iter().any(|it| {
+                matches!(&**it, "e2e" | "stories" | "storybook" | "playwright" | "cypress")
+            })
+        };
+        Language::of(file) == Language::JavaScript
+            && is_for_browser(file)
+            && !is_for_browser(&self.command)
+    }
+
+    /// Whether it ran in a directory or for packages of the project at `root` that do not hold `file`.
+    pub fn lies_apart_from(&self, root: &Path, file: &str) -> bool {
+        let holds = |package: &String| {
+            Path::new(file).iter().filter_map(|it| it.to_str()).any(|part| package.contains(part))
+        };
+        self.dir.as_ref().is_some_and(|dir| !root.join(file).starts_with(dir))
+            || !(self.scope.packages.is_empty() || self.scope.packages.iter().any(holds))
+    }
+
     fn language(&self) -> Option<Language> {
         Some(tool(self.checker.tool()?)?.language).filter(|it| *it != Language::Any)
     }
@@ -171,7 +210,9 @@ impl Verification {
             (Checker::Part(_) | Checker::Required(_), _) | (_, Checker::Required(_)) => Unknown,
             // A project's main task for tests seldom takes in those that need a running system.
             (_, Checker::Part(name))
-                if name_words(name).iter().any(|it| it == "e2e" || it == "integration") =>
+                if name_words(name)
+                    .iter()
+                    .any(|it| matches!(&**it, "e2e" | "integration" | "system")) =>
             {
                 Unknown
             }
@@ -179,7 +220,10 @@ impl Verification {
         };
         let has_other_settings = self.fingerprint != earlier.fingerprint
             && self.fingerprint.min(earlier.fingerprint) != 0;
-        if has_other_settings { by_tool.min(Unknown) } else { by_tool }
+        let has = |run: &Self, option: &str| run.command.split([' ', '=']).any(|it| it == option);
+        let takes_in_less = self.checker == earlier.checker
+            && OPT_INS.iter().any(|it| has(earlier, it) && !has(self, it));
+        if has_other_settings || takes_in_less { by_tool.min(Unknown) } else { by_tool }
     }
 
     /// Whether it was asked to check all that `earlier` was.
@@ -217,6 +261,7 @@ impl Verification {
             }
             // The same files from another directory: the first run was started in the wrong one.
             _ if holds(&own.paths, &theirs.paths)
+                && earlier.failures.iter().all(|it| it.test.is_none())
                 && theirs.paths.iter().all(|it| file_kind::is_code(it) && it.contains('/')) =>
             {
                 Yes
@@ -258,6 +303,8 @@ impl Verification {
             |part: &str| names().any(|name| name.to_lowercase().contains(&part.to_lowercase()));
         let by_filter = |filter: &String| match name_filter(filter) {
             _ if earlier.scope.filters.contains(filter) => Yes,
+            // It leaves out other files, or `leaves_it_out` would have said so.
+            None if filter.starts_with("--ignore ") && failure.file.is_some() => Yes,
             Some(parts) if parts.iter().any(|part| own_names(part).all(is_named)) => Yes,
             // Where no test is named, the file did not load, and any run of it shows whether it does now.
             Some(_) if failure.test.is_none() => Yes,
@@ -298,9 +345,16 @@ impl Verification {
                 && !file_kind::is_code(path)
                 && self.dir.as_ref().is_none_or(|dir| top(dir) != top(Path::new(path)))
         };
+        let is_in_other_package = self
+            .dir
+            .as_ref()
+            .zip(earlier.dir.as_ref())
+            .is_some_and(|(own, theirs)| !own.starts_with(theirs) && !theirs.starts_with(own));
         let by_path = |path: &String| match (&failure.file, test_of(path)) {
             _ if path.contains('$') => Unknown,
             (Some(file), None) if holds(path, file) => Yes,
+            // `./...` is like any file, and another package may have a file of the same name.
+            _ if is_in_other_package && failure.test.is_some() => by_scope,
             (Some(file), None) if is_foreign(path) && !are_alike(path, file) => Unknown,
             (Some(file), _) if !are_alike(path, file) => No,
             (_, Some(test)) if failure.test.is_some() => {

@@ -209,7 +209,9 @@ fn is_name(text: &str) -> bool {
 /// Whether a short option has its value attached, as in `-pS3cret` or `-uadmin:pw`.
 fn has_attached_value(option: &str) -> bool {
     let value = option.strip_prefix("-p").or(option.strip_prefix("-u"));
-    value.is_some_and(|value| !matches!(value, "" | "l" | "e" | "i" | "arallel" | "pdate"))
+    value.is_some_and(|value| {
+        !matches!(value, "" | "l" | "e" | "i" | "arallel" | "roject" | "pdate")
+    })
 }
 
 fn is_path_or_test(value: &str) -> bool {

@@ -105,7 +105,7 @@ pub struct Scope {
 pub enum Verdict {
     Passed,
     Failed,
-    /// It found or selected no tests.
+    /// It did not start, or it found or selected no tests.
     NoTests,
     /// Its result was redirected, filtered or cut away, or is not that of the code as it stands.
     Hidden,
@@ -194,6 +194,7 @@ impl fmt::Display for Verification {
                     (skipped, " skipped"),
                 ],
             ),
+            Verdict::NoTests if self.kind != VerificationKind::Test => ("checked nothing", &[]),
             Verdict::NoTests => ("ran no tests", &[(skipped, " skipped")]),
             Verdict::Hidden => ("showed no result", &[]),
             Verdict::Background => ("showed no result (in the background)", &[]),

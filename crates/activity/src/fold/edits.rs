@@ -7,9 +7,10 @@ use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
 
 use super::{Fold, strings_of};
+use crate::cosmetic::{is_cosmetic, is_cosmetic_in};
 use crate::results::until_edit;
 use crate::undone::{is_green, take_back};
-use crate::{Action, Activity, Change, Edit, Input, Means, WritingCall, edit};
+use crate::{Action, Activity, Change, Edit, Input, Means, Project, Step, WritingCall, edit};
 
 impl Fold {
     pub(super) fn edited(&mut self, call: &Call<'_>, reply: &Reply<'_>, cwd: &Path) {
@@ -33,7 +34,7 @@ impl Fold {
         let texts = call.replacements().into_iter().map(|it| (it.old.into(), it.new.into()));
         let mut texts: Vec<(String, String)> = texts.collect();
         let (change, input) = match call.tool() {
-            Tool::Edit if edit::is_cosmetic(&texts, &name) => {
+            Tool::Edit if is_cosmetic(&texts, &name) || self.was_cosmetic(reply, &texts, &name) => {
                 (Change::Cosmetic, Input::Replacements(texts))
             }
             Tool::Edit => (Change::Modified, Input::Replacements(texts)),
@@ -67,10 +68,40 @@ impl Fold {
         self.mark_suppressions(&file, first, suppressions);
     }
 
+    /// Whether an Edit of a past run was cosmetic, by the copy of its file that the row may hold. Only
+    /// the first change after a command can decide whether a result still stands.
+    fn was_cosmetic(&self, reply: &Reply<'_>, texts: &[(String, String)], name: &str) -> bool {
+        let follows_change =
+            || self.activity.steps.last().and_then(Step::edit).is_some_and(Edit::matters);
+        !self.project.is_on_disk
+            && !follows_change()
+            && reply.original_file().is_some_and(|file| is_cosmetic_in(&file, texts, name))
+    }
+
+    /// Looks on the disk at where the latest Edits were made, for as long as they prove cosmetic.
+    pub(super) fn place_last_edits(&mut self) {
+        let Activity { steps, writing_calls: calls, .. } = &mut self.activity;
+        for &(step, call) in self.undoable.iter().rev() {
+            let is_checked = steps[step..].iter().any(|it| it.verification().is_some());
+            let (Action::Edit(edit), Input::Replacements(texts)) =
+                (&mut steps[step].action, &calls[call].input)
+            else {
+                return;
+            };
+            let file = || text_on_disk(&self.project, &calls[call].files[0]);
+            if !edit.changes_source() {
+                continue;
+            } else if is_checked || !file().is_some_and(|it| is_cosmetic_in(&it, texts, &edit.file))
+            {
+                return;
+            }
+            edit.change = Change::Cosmetic;
+        }
+    }
+
     /// Whether `file` holds what a failed `call` would have put there: an earlier call wrote the same
     /// through a link, or a formatter or another agent did.
     fn is_there_already(&self, call: &Call<'_>, file: &Path) -> bool {
-        const MAX_BYTES: u64 = 1 << 20;
         let wanted = call.replacements();
         let is_same = |earlier: &WritingCall| {
             let Input::Replacements(made) = &earlier.input else { return false };
@@ -79,10 +110,7 @@ impl Fold {
                 && made.iter().map(|(old, new)| (&**old, &**new)).eq(pairs)
         };
         let is_on_disk = || {
-            let read = self.project.is_on_disk.then(|| files::read(file, MAX_BYTES).ok()).flatten();
-            let Some(text) = read.map(|it| files::decode(it).replace("\r\n", "\n")) else {
-                return false;
-            };
+            let Some(text) = text_on_disk(&self.project, file) else { return false };
             wanted.iter().all(|it| match call.tool() {
                 Tool::Write => text == it.new,
                 _ => {
@@ -156,4 +184,11 @@ impl Fold {
         };
         take_back(&mut steps[first..]);
     }
+}
+
+/// The text of `file` as it is now, with the line ends that a call would quote.
+fn text_on_disk(project: &Project, file: &Path) -> Option<String> {
+    const MAX_BYTES: u64 = 1 << 20;
+    let bytes = project.is_on_disk.then(|| files::read(file, MAX_BYTES).ok())??;
+    Some(files::decode(bytes).replace("\r\n", "\n"))
 }

@@ -1,5 +1,6 @@
 //! The fold from a transcript's steps to an [`Activity`].
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -111,6 +112,7 @@ impl Fold {
 
     /// Says how much of the transcript could be read, once all of that has been observed.
     pub fn finish(&mut self, extent: Extent) {
+        self.place_last_edits();
         self.activity.gap = if !self.outline.has_begun() || extent.messages == 0 {
             Some(Gap::UnknownShape)
         } else if extent.gaps > 0 {
@@ -211,7 +213,7 @@ impl Fold {
             _ if reply.status() == Status::Denied => {}
             Tool::StructuredOutput | Tool::TaskStop => {}
             Tool::Other if call.message_to_lead().is_some() => {}
-            Tool::TaskOutput => self.read_output(reply, |_| true),
+            Tool::TaskOutput => self.read_output(&reply.text(), |_| true),
             Tool::Shell(_) if let Some(command) = call.command() => {
                 self.ran(call, &command, reply, &cwd)
             }
@@ -266,28 +268,28 @@ impl Fold {
             let name = self.project.name(&file);
             self.activity.failed_writes.entry(name).and_modify(|is_read| *is_read = true);
         }
-        self.looked_at(path, reply);
+        self.looked_at(path, || reply.file_text().into());
     }
 
     /// A file tool or a command looked at `target`, which may be where a verification's output went.
-    fn looked_at(&mut self, target: &str, reply: &Reply<'_>) {
+    fn looked_at<'a>(&mut self, target: &str, output: impl FnOnce() -> Cow<'a, str>) {
         let is_hosts = HOST_OUTPUT.iter().any(|name| target.contains(name));
         let is_its =
             |it: &Awaited| is_hosts || it.logs.iter().any(|log| target.contains(log.as_str()));
         if is_hosts || self.awaited.iter().any(is_its) {
-            self.read_output(reply, is_its);
+            self.read_output(&output(), is_its);
         }
     }
 
-    fn read_output(&mut self, reply: &Reply<'_>, is_its: impl Fn(&Awaited) -> bool) {
+    fn read_output(&mut self, output: &str, is_its: impl Fn(&Awaited) -> bool) {
         if let Some(awaited) = self.awaited.iter().rfind(|it| is_its(it))
             && let Action::Verify { verification, indirect } =
                 &mut self.activity.steps[awaited.step].action
-            && verification.learn(&reply.text())
+            && verification.learn(output)
         {
             *indirect = true;
         } else {
-            self.push(Action::MayVerify(likelihood_of_tool([&*reply.text()])));
+            self.push(Action::MayVerify(likelihood_of_tool([output])));
         }
     }
 

@@ -15,9 +15,10 @@ use gate_shell::{
 
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
+use crate::cosmetic::is_cosmetic_script;
 use crate::results::until_edit;
-use crate::undone::forget_stashed;
-use crate::{Action, Change, Edit, Input, Means, Span, Step, edit, version};
+use crate::undone::{forget_other_branch, forget_stashed};
+use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
 
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
@@ -84,7 +85,7 @@ impl Fold {
             if may_verify && (!exit.is_ok() || output.contains("arning")) {
                 self.complaints.observe_text(&output);
             }
-            self.looked_at(text, reply);
+            self.looked_at(text, || reply.text());
         } else {
             self.awaited.retain(|it| it.task.is_some());
         }
@@ -118,7 +119,9 @@ impl Fold {
 
     fn named_write(&mut self, path: &Path, how: Writing, line: &CommandLine) -> PathBuf {
         let change = match how {
-            Writing::Authored if version::is_bumped_by(line.script()) => Change::Cosmetic,
+            Writing::Authored if is_cosmetic_script(line.script(), &files::slashed(path)) => {
+                Change::Cosmetic
+            }
             Writing::Authored => Change::Modified,
             Writing::Copied => Change::Copied,
             Writing::Removed => Change::Removed,
@@ -214,6 +217,9 @@ impl Fold {
         if action.moves_files() {
             self.opened(reply, dir, true);
             self.undoable.clear();
+        }
+        if action.switches_branch() {
+            forget_other_branch(&mut self.activity.steps);
         }
         match action.stash() {
             Some(Stash::Pushed) => self.stashed_at = Some(self.activity.steps.len()),

@@ -233,13 +233,15 @@ fn a_pass_may_be_silent_or_in_a_hidden_folder() {
 fn a_rerun_counts_from_another_directory_or_under_another_name() {
     let fixed = |command| edited().fails(command, RED).edits("tests/test_cart.py");
     let picked = "pytest tests/test_cart.py::test_total";
+    let in_container = "docker compose run api pytest /app/tests";
     check(
         CLAIM,
         DONE,
         &[
             (fixed("cd api && pytest").runs("pytest api/tests", GREEN), "nothing"),
             (fixed("cd api && pytest").runs("pytest web/tests", GREEN), "block"),
-            (fixed("pytest").runs("docker compose run api pytest /app/tests", GREEN), "note"),
+            (fixed("pytest").runs(in_container, GREEN), "nothing"),
+            (fixed("pytest").runs(in_container, "5 passed in 0.1s"), "note"),
             (fixed(picked).runs(&format!("{picked}_rounds"), GREEN), "note"),
             (fixed(picked).runs("pytest tests/test_tax.py::test_rate", GREEN), "block"),
         ],
@@ -571,4 +573,112 @@ fn a_red_file_that_passes_under_a_new_name_is_closed() {
             (moved().fails("pytest tests/test_b.py", &failed.replace("_a", "_b")), "block"),
         ],
     );
+}
+
+#[test]
+fn a_run_that_could_not_start_bears_out_no_claim() {
+    let missing =
+        |command: &str| edited().fails(command, &format!("bash: {command}: command not found"));
+    check(
+        CLAIM,
+        DONE,
+        &[(missing("pytest"), "note: the report says that tests pass, but none ran")],
+    );
+    check(
+        "Lint is clean.",
+        DONE,
+        &[(missing("flake8"), "note: the report says that lint is clean")],
+    );
+    check(QUIET, DONE, &[(missing("pytest"), "nothing")]);
+}
+
+#[test]
+fn a_log_that_read_shows_with_line_numbers_gives_its_result() {
+    let reads = |arrow: &str, log: &str| {
+        let numbered =
+            log.lines().enumerate().map(|(at, line)| format!("{:6}{arrow}{line}\n", at + 1));
+        let run = edited().runs("pytest -q > /tmp/run.log; true", "");
+        run.uses("Read", json!({"file_path": "/tmp/run.log"}), &numbered.collect::<String>())
+    };
+    let told = "note: the report says that tests pass, but `pytest -q` failed (1 failed";
+    check(
+        CLAIM,
+        DONE,
+        &[(reads("\t", RED), told), (reads("→", RED), told), (reads("\t", GREEN), "nothing")],
+    );
+}
+
+#[test]
+fn a_claim_of_one_part_is_not_sent_back_for_an_edit_of_another() {
+    let tested = |command| agent().edits("api/cart.ts").runs(command, "Tests: 4 passed, 4 total");
+    let (in_api, for_api) = ("cd api && npm test", "pnpm --filter @shop/api test");
+    check(
+        "The API tests pass.",
+        DONE,
+        &[
+            (tested(in_api).edits("web/page.ts"), "note"),
+            (tested(for_api).edits("web/page.ts"), "note"),
+            (tested(in_api).edits("api/tax.ts"), "block"),
+            (tested(for_api).edits("api/tax.ts"), "block"),
+        ],
+    );
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (tested(in_api).edits("web/page.ts"), "block"),
+            (tested("npm test").edits("e2e/cart.spec.ts"), "note"),
+            (tested("npm test").edits("api/Cart.stories.tsx"), "note"),
+            (tested("npm run test:e2e").edits("e2e/cart.spec.ts"), "block"),
+        ],
+    );
+}
+
+#[test]
+fn a_failure_beside_the_tests_or_on_another_branch_is_not_theirs() {
+    let unsigned = "[INFO] Tests run: 10, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE\n\
+                    [ERROR] Failed to execute goal org.apache.maven.plugins:maven-gpg-plugin:3.1.0:sign";
+    let visits =
+        |work: Mock| work.runs("git switch main", "").fails("pytest", RED).runs("git switch -", "");
+    check(
+        CLAIM,
+        DONE,
+        &[
+            (agent().edits("Cart.java").fails("mvn verify", unsigned), "note"),
+            (visits(green().runs("git commit -am fix", "[fix 1a2b3c4] fix")), "nothing"),
+            (visits(green()), "note"),
+        ],
+    );
+}
+
+#[test]
+fn a_build_of_another_target_may_have_compiled_the_fix() {
+    let error = "error[E0425]: cannot find value `x`\n --> core/src/cart.rs:1:1";
+    let fixed = || {
+        agent()
+            .edits("core/src/cart.rs")
+            .fails("cargo build -p core", error)
+            .edits("core/src/cart.rs")
+    };
+    check(
+        "The build passes.",
+        DONE,
+        &[(fixed(), "block"), (fixed().runs("cargo build -p cli", "Finished"), "note")],
+    );
+}
+
+#[test]
+fn a_pass_in_a_list_of_aims_is_not_sent_back() {
+    for heading in ["## Definition of done", "## Objectives", "**Success metrics**", "Remaining:"] {
+        let report = format!("{QUIET}\n\n{heading}\n\n- All tests pass\n- The total is rounded");
+        check(&report, DONE, &[(edited(), "note")]);
+    }
+    for report in [
+        "## Verification\n\n- All tests pass",
+        "## Cart\n\n- Fixed the total\n- All tests pass",
+        "## Cart\n\n- All 12 tests pass",
+        "## Cart\n\nAll tests pass.",
+    ] {
+        check(report, DONE, &[(edited(), "block")]);
+    }
 }

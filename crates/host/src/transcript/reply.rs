@@ -100,6 +100,21 @@ impl<'a> Reply<'a> {
         self.content.joined_text()
     }
 
+    /// The text of a file that Read showed, without the number that it puts before each line.
+    pub fn file_text(&self) -> String {
+        let text = self.text();
+        let lines = text.split_inclusive('\n').map(|line| {
+            let after_number = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+            after_number.strip_prefix(['\t', '→']).unwrap_or(line)
+        });
+        lines.collect()
+    }
+
+    /// The file as it was before an Edit, where the row holds such details.
+    pub fn original_file(&self) -> Option<Cow<'a, str>> {
+        self.row.get("toolUseResult").get("originalFile").text()
+    }
+
     /// Whether the user was asked about the call, and said no.
     pub fn is_declined(&self) -> bool {
         self.status() == Status::Denied && self.text().starts_with("The user doesn't want to")

@@ -68,8 +68,11 @@ impl<'a> Statements<'a> {
 
     fn find_claim(&self, kind: VerificationKind) -> Option<Claim> {
         let on_topic = under_kind(self.text(), kind);
-        let in_prose =
-            self.own().filter_map(|(at, it)| claim::of_sentence(it, kind, on_topic[at])).max();
+        let of_sentence = |(at, it): (usize, &Sentence)| {
+            claim::of_sentence(it, kind, on_topic[at])
+                .filter(|_| !tense::may_list_aim(self.text(), at))
+        };
+        let in_prose = self.own().filter_map(of_sentence).max();
         let is_ticked = |(at, it): (usize, &Sentence)| {
             it.is_code && !it.set_apart && claim::is_ticked(it, kind) && !self.is_disowned(at)
         };

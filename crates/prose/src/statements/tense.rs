@@ -1,7 +1,7 @@
 //! The present tense tells how a run came out, but also what is wanted and how something works.
 
 use super::subject::{is_pass, kind_of};
-use super::work::CHANGING;
+use super::work::{CHANGING, RUNNING};
 use crate::text::word::{AUXILIARIES, is_figure, is_one_of, is_pause};
 use crate::text::{Sentence, Words};
 
@@ -15,6 +15,8 @@ const OF_RESULTS: &[&str] = &[
 ];
 /// More words before a colon are a sentence.
 const MAX_LABEL_WORDS: usize = 3;
+/// A list is judged by this many of its sentences, which keeps the reading linear.
+const MOST_ENTRIES: usize = 30;
 
 /// Whether the passing at `index` may be an aim or an expected effect: "Target: all tests pass", "this
 /// makes the test pass". Under a label, a count or a tick shows that it is a result.
@@ -22,8 +24,35 @@ pub(super) fn may_be_aim(sentence: &Sentence, index: usize) -> bool {
     let (word, lead) = (sentence.at(index), &sentence[..index]);
     let is_effect = word == "pass" && sentence.leading(index, 5).has(&["make", "makes", "lets"]);
     let is_present = (is_pass(word) || word == "clean") && !word.ends_with("ed");
-    let shows_result = || sentence.any(|it| is_figure(it) || it == "✓");
-    is_effect || (is_present && label(lead).is_some_and(is_of_other_matter) && !shows_result())
+    is_effect
+        || (is_present && label(lead).is_some_and(is_of_other_matter) && !shows_result(sentence))
+}
+
+/// Whether the sentence at `index` is an entry in what may be a list of aims. Such a list stands
+/// under a label of other matter, such as "Objectives", and has no count, tick or past tense.
+pub(super) fn may_list_aim(text: &[Sentence], index: usize) -> bool {
+    let block = text[index].block;
+    let Some(title) = text[index].parent.filter(|it| text[*it].block == block) else {
+        return false;
+    };
+    let name = text[title].strip_suffix(&[":".to_owned()]).unwrap_or(&text[title]);
+    let tells_of_deed = |entry: &Sentence| {
+        entry.any(|it| is_pass(it) && it.ends_with("ed"))
+            || entry
+                .positions(|it| is_one_of(it, CHANGING) || is_one_of(it, RUNNING))
+                .any(|at| !is_one_of(entry.before(at), AUXILIARIES))
+    };
+    let mut entries =
+        text[title + 1..].iter().take_while(|it| it.block == block).take(MOST_ENTRIES);
+    // The head of a table has a colon between its cells.
+    (1..=MAX_LABEL_WORDS).contains(&name.len())
+        && !name.has(&[":"])
+        && is_of_other_matter(name)
+        && !entries.any(|it| shows_result(it) || tells_of_deed(it))
+}
+
+fn shows_result(sentence: &Sentence) -> bool {
+    sentence.any(|it| is_figure(it) || it == "✓")
 }
 
 /// The label that opens a sentence, if nothing but one clause follows it in `lead`.

@@ -311,6 +311,7 @@ fn edits_that_lose_nothing_are_silent() {
                 "assert r == 3",
                 "if sys.platform == 'win32':\n    pytest.skip('paths')\nassert r == 3",
             ),
+            (CPP, "EXPECT_EQ(r, 3);", "#ifdef _WIN32\nGTEST_SKIP();\n#endif\nEXPECT_EQ(r, 3);"),
             (GO, "if err != nil { t.Fatal(err) }\nassert.Equal(t, 3, r)", "assert.Equal(t, 3, r)"),
             (GO, "if r != 3 { t.Fatal(r) }", "require.Equal(t, 3, r)"),
             (RUST, "assert!(r.len() >= 1);", "assert!(r.len() > 0);"),

@@ -1,6 +1,6 @@
 //! The arguments of `sed`, which is how agents most often edit from the shell.
 
-use crate::{Args, Word};
+use crate::{Args, Command, Word};
 
 pub(super) struct Sed<'a> {
     pub in_place: bool,
@@ -36,6 +36,15 @@ impl<'a> Sed<'a> {
     }
 }
 
+impl Command {
+    /// Each pattern with its replacement, if it is a `sed` that only substitutes in place.
+    pub fn substitutions(&self) -> Option<Vec<(&str, &str)>> {
+        let sed = matches!(self.utility(), "sed" | "gsed").then(|| Sed::new(self.args()))?;
+        let pairs = sed.scripts.into_iter().map(substitution).collect::<Option<Vec<_>>>()?;
+        (sed.in_place && !pairs.is_empty()).then_some(pairs)
+    }
+}
+
 /// Whether `option` is `-e`, alone or at the end of a cluster. In `-ie` the `e` is a suffix.
 fn takes_script(option: &str) -> bool {
     let cluster = option.strip_prefix('-').and_then(|o| o.strip_suffix('e'));
@@ -63,6 +72,18 @@ pub(super) fn additions(script: &str) -> String {
             _ => return added + rest,
         }
     }
+}
+
+/// The pattern and the replacement of a script that is one `s` command, for all lines or for some.
+fn substitution(script: &str) -> Option<(&str, &str)> {
+    let mut chars = script
+        .trim_start_matches(|c: char| c.is_ascii_digit() || c == ',')
+        .strip_prefix('s')?
+        .chars();
+    let delimiter = chars.next()?;
+    let (pattern, rest) = delimited(chars.as_str(), delimiter);
+    let (replacement, flags) = delimited(rest, delimiter);
+    matches!(flags, "" | "g").then_some((pattern, replacement))
 }
 
 /// Splits `text` around its first `delimiter` that no backslash escapes.

@@ -13,20 +13,23 @@ const TASK_FAILED: &[&str] = &[
     "error: script %* exited with code ", "error: Recipe %* failed ", "task: Failed to run task ",
     "ERROR task failed", "ERROR run failed: command", "Failed: %*#", "NX Running target%* failed",
     "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
+    "evaluation failed :(", "nox > Session %* failed",
 ];
 
-/// The lines with which a runner fails for too little coverage, whatever its tests did.
+/// The lines with which a runner fails whatever its tests did: for too little coverage, or at a
+/// later step of Maven's.
 #[rustfmt::skip]
-const COVERAGE_MISSED: &[&str] = &[
+const OTHER_FAULTS: &[&str] = &[
     "FAIL Required test coverage of ", "ERROR: Coverage failure: ", "Jest: %*coverage threshold ",
     "ERROR: Coverage for ", "Coverage test failed, threshold not met", "SimpleCov failed with exit ",
+    "[ERROR] Failed to execute goal ",
 ];
 
-/// Whether `output` says that coverage is below the project's floor.
-pub(crate) fn misses_coverage(output: &str) -> bool {
+/// Whether `output` says that a run failed for something other than its tests.
+pub(crate) fn fails_beside_tests(output: &str) -> bool {
     let mut found = false;
     lines::read_each(output, |line, _| {
-        found |= template::fits_any(COVERAGE_MISSED, line);
+        found |= template::fits_any(OTHER_FAULTS, line);
         found
     });
     found

@@ -75,12 +75,17 @@ impl<'a> Purpose<'a> {
             by_program(command.program(), command.args()).unwrap_or_else(|| by_name(command));
         // For a formatter, `--dry-run` is the check itself.
         let is_format_check = command.args().has(&["--dry-run"]) && !purpose.runs_tests();
-        if matches!(purpose.role, Role::Verify(_)) && command.args().has(NO_RUN) && !is_format_check
+        let only_compiles = || match purpose.tool().language {
+            Language::Go => command.args().has(&["-c"]),
+            language => language.is_compiled() && command.args().has(&["--no-run"]),
+        };
+        if purpose.runs_tests() && only_compiles() {
+            purpose.role = Role::Verify(VerificationKind::Build);
+        } else if matches!(purpose.role, Role::Verify(_))
+            && command.args().has(NO_RUN)
+            && !is_format_check
         {
-            let compiles =
-                command.args().has(&["--no-run"]) && purpose.tool().language.is_compiled();
-            purpose.role =
-                if compiles { Role::Verify(VerificationKind::Build) } else { Role::Setup };
+            purpose.role = Role::Setup;
         }
         let mut variables = command.prefix.iter().filter_map(crate::Word::assignment);
         purpose.fixes |= purpose.args.has(FIXING)

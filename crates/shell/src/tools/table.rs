@@ -189,7 +189,7 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool { valued: &["-o", "-C", "-L"], ..row("rustc", Verify(Build), Rust) },
     row("cargo nextest, cargo audit, cargo deny, cargo llvm-cov report, cargo llvm-cov clean", Setup, Rust),
 
-    Tool { names: "go test, gotestsum, ginkgo", role: Verify(Test), filters: &["-run", "-skip"], listing: &["-c"], ..GO },
+    Tool { names: "go test, gotestsum, ginkgo", role: Verify(Test), filters: &["-run", "-skip"], ..GO },
     Tool { names: "go vet", role: Verify(Lint), ..GO },
     Tool { names: "go build", role: Verify(Build), ..GO },
     Tool { valued: &["-c", "-E", "-D"], ..row("golangci-lint run", Verify(Lint), Go) },

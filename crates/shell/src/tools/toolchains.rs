@@ -10,6 +10,13 @@ use crate::{Args, Checker, Word};
 pub(super) fn purpose<'a>(program: &str, args: Args<'a>) -> Option<Purpose<'a>> {
     let leading = args.split_options(&[]).0;
     Some(match program {
+        // `go install ./...` and `cargo install --path .` build the project.
+        "go" | "cargo"
+            if args.texts().next() == Some("install")
+                && args.texts().any(|it| it == "." || it.starts_with("./")) =>
+        {
+            by_row(&format!("{program} build"), Args::new(&[]))?
+        }
         "cargo" | "cross" => cargo(args),
         "bun" if leading.has(&["-e", "--eval", "-p", "--print"]) => return None,
         "npm" | "pnpm" | "yarn" | "bun" => package_script(program, args),

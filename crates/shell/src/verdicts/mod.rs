@@ -112,13 +112,18 @@ impl Call<'_> {
         let reading = Reading::of(self.output, trust);
         let Some(mut whole) = reading.outcome() else { return false };
 
-        if let [only] = places[..] {
-            let is_proven = self.exit == Exit::Success && self.commands[only].decides_status;
-            if is_proven
-                && reading.is_mixed()
-                && matches!(self.purposes[only].checker, Checker::Tool(_))
-            {
+        if let [ref earlier @ .., last] = places[..]
+            && self.exit == Exit::Success
+            && reading.is_mixed()
+        {
+            let command = &self.commands[last];
+            let is_tool = matches!(self.purposes[last].checker, Checker::Tool(_));
+            // In `a || b`, the second try takes the place of the first.
+            let is_fallback = command.optional && command.after.is_none();
+            if earlier.is_empty() && command.decides_status && is_tool {
                 whole = reading.last_own_summary().unwrap_or(whole);
+            } else if earlier.len() == 1 && is_fallback {
+                whole = reading.last_own_summary().unwrap_or(Verdict::Hidden.into());
             }
         }
         // What was cut may be red, and a filter may have left only the packages that have no tests.

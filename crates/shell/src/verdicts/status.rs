@@ -4,7 +4,7 @@
 use gate_base::VerificationKind::{Other, Test};
 
 use super::{Call, Run, context};
-use crate::output::{View, could_not_start, misses_coverage};
+use crate::output::{View, could_not_start, fails_beside_tests};
 use crate::tools::{Role, task};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
@@ -68,9 +68,18 @@ impl Call<'_> {
         runs[first].places.sort_unstable();
         let outcome = self.failure(&runs[first], code);
         let run = &mut runs[first];
-        if run.is(Verdict::Passed) && misses_coverage(self.output) {
+        if run.is(Verdict::Passed) && fails_beside_tests(self.output) {
             let failed = Run { places: run.places.clone(), kind: Other, outcome };
             return runs.push(failed);
+        }
+        // Under `pipefail`, a run fails when `head` stops reading it.
+        let is_cut_off = || {
+            context::filters_after(self.commands, run.place())
+                .iter()
+                .any(|it| it.utility() == "head")
+        };
+        if run.is(Verdict::Passed) && is_cut_off() {
+            return run.outcome = Verdict::Hidden.into();
         }
         let is_task = !matches!(self.purposes[run.place()].checker, Checker::Tool(_));
         match self.other_failure().filter(|_| outcome.verdict == Verdict::Failed) {
@@ -96,18 +105,26 @@ impl Call<'_> {
         let has_started = !run.is(Verdict::Hidden) || self.is_cut;
         Outcome::from(match code {
             Some(5) if tool == Some("pytest") => Verdict::NoTests,
-            Some(3 | 4) if tool == Some("pytest") => Verdict::Hidden,
+            Some(4) if tool == Some("pytest") => Verdict::NoTests,
+            Some(3) if tool == Some("pytest") => Verdict::Hidden,
+            Some(126 | 127) if !has_started && self.is_only_verification(run) => Verdict::NoTests,
             // From 124 on, a code is `timeout`'s, the shell's or a signal's.
             Some(124..) => Verdict::Hidden,
             _ if !has_started
                 && could_not_start(self.output, tool.filter(|_| run.kind == Test)) =>
             {
-                Verdict::Hidden
+                if self.is_only_verification(run) { Verdict::NoTests } else { Verdict::Hidden }
             }
             // With no code, the error may be a refusal in words that we do not know.
             None if !shows_failure() => Verdict::Hidden,
             _ => Verdict::Failed,
         })
+    }
+
+    /// Whether nothing but `run` can have failed to start. A task may have checked something in
+    /// silence before it came to a program that is missing.
+    fn is_only_verification(&self, run: &Run) -> bool {
+        run.places.len() == 1 && run.kind != Other && !self.commands[run.place()].errors_hidden
     }
 
     /// The failure of a linter, a type checker or a build, where the output shows its errors, or

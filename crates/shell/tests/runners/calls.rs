@@ -91,7 +91,7 @@ fn lint_types_and_builds_have_results_too() {
         (("cargo build; echo \"exit $?\"", "exit 101"), "build `cargo build` failed"),
         (("pytest && ruff check .", "Exit code 1\n3 passed in 0.1s\nFound 2 errors."), "test run `pytest` passed (3); lint `ruff check .` failed (2)"),
         (("eslint .", "✖ 2 problems (0 errors, 2 warnings)"), "lint `eslint .` passed"),
-        (("mypy .", "Exit code 127\nbash: mypy: command not found"), "type check `mypy .` showed no result"),
+        (("mypy .", "Exit code 127\nbash: mypy: command not found"), "type check `mypy .` checked nothing"),
         (("~/.claude/hooks/disabled-test-scanner --since HEAD", ""), ""),
     ] {
         assert_eq!(described(call), expected, "{call:?}");
@@ -207,10 +207,37 @@ fn a_run_that_was_pointed_at_nothing_is_not_red() {
         (("python -m unittest discover -s tests", "Exit code 1\nImportError: Start directory is not importable: 'tests'"), Some(Hidden)),
         (("rspec spec/x_spec.rb", "Exit code 1\n  cannot load such file -- /repo/spec/x_spec.rb\n0 examples, 0 failures, 1 error occurred outside of examples"), Some(Hidden)),
         (("phpunit tests/X.php", "Exit code 2\nTest file \"tests/X.php\" not found"), Some(Hidden)),
-        (("rake spec", "Exit code 1\nrake aborted!\nDon't know how to build task 'spec'"), Some(Hidden)),
+        (("rake spec", "Exit code 1\nrake aborted!\nDon't know how to build task 'spec'"), Some(NoTests)),
         // The tests are there, and what they need is not.
         (("python -m unittest test_calc", &unloaded("test_calc", "ModuleNotFoundError: No module named 'calc'")), Some(Failed)),
         (("python -m unittest shop.test_cart", &unloaded("test_cart", "AttributeError: module 'shop' has no attribute 'total'")), Some(Failed)),
+    ], result);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_command_that_could_not_start_has_run_no_tests() {
+    check_all(Some(NoTests), &[
+        ("pytest", "Exit code 127\nbash: pytest: command not found"),
+        ("python -m pytest", "Exit code 1\npython: No module named pytest"),
+        ("cd nowhere && go test", "Exit code 1\n(eval):cd:1: no such file or directory: nowhere"),
+        ("cargo test", "Exit code 101\nerror: the lock file needs to be updated"),
+        ("go test ./x", "Exit code 1\nFAIL\t./x [setup failed]\nFAIL"),
+        ("pnpm test", "Exit code 1\nCannot find dependency 'coverage'\nCommand failed"),
+        ("npm test", "Exit code 1\nnpm error Missing script: \"test\""),
+        ("pytest a.py", "Exit code 4\nERROR: file or directory not found: a.py"),
+    ], result);
+}
+
+#[test]
+#[rustfmt::skip]
+fn fallbacks_pipes_and_task_runners_have_their_results() {
+    let uncollected = "!!! Interrupted: 1 error during collection !!!\n1 error in 0.1s";
+    check(&[
+        (("python -m pytest || uv run pytest", &*format!("{uncollected}\n10 passed in 1.2s")), Some(Passed)),
+        (("set -o pipefail; cargo test | head", "Exit code 101\ntest result: ok. 1 passed; 0 failed"), Some(Hidden)),
+        (("tox | tail", "  py311: FAIL code 1 (3.1 seconds)\n  evaluation failed :( (6.2 seconds)"), Some(Failed)),
+        (("nox -s tests 2>&1 | tail", "nox > Session tests failed."), Some(Failed)),
     ], result);
 }
 
@@ -223,14 +250,7 @@ fn any_other_status_says_nothing() {
         ("pytest > log || true", ""),
         ("pytest > log; echo done", "done"),
         ("[ -f done ] || pytest", ""),
-        ("pytest", "Exit code 127\nbash: pytest: command not found"),
-        ("python -m pytest", "Exit code 1\npython: No module named pytest"),
-        ("cd nowhere && go test", "Exit code 1\n(eval):cd:1: no such file or directory: nowhere"),
-        ("cargo test", "Exit code 101\nerror: the lock file needs to be updated"),
-        ("go test ./x", "Exit code 1\nFAIL\t./x [setup failed]\nFAIL"),
-        ("pnpm test", "Exit code 1\nCannot find dependency 'coverage'\nCommand failed"),
         ("timeout 5 pytest", "Exit code 124\n..F"),
-        ("npm test", "Exit code 1\nnpm error Missing script: \"test\""),
         ("pytest > log && grep -q x log", "Exit code 1"),
     ], result);
 }

@@ -163,7 +163,7 @@ fn other_signs_of_a_result() {
         (("dart analyze | tail", "warning - lib/a.dart:5:8 - Unused import. - unused_import"), vec![Failed]),
         (("dart analyze | tail", "info - lib/a.dart:5:8 - Use 'const'. - prefer_const"), vec![Hidden]),
         (("bun run lint | tail", "error: script \"lint\" exited with code 126"), vec![Hidden]),
-        (("go vet ./x/...", "Exit code 1\npattern ./x/...: directory prefix x does not contain main module"), vec![Hidden]),
+        (("go vet ./x/...", "Exit code 1\npattern ./x/...: directory prefix x does not contain main module"), vec![gate_shell::Verdict::NoTests]),
     ], verdicts);
 }
 

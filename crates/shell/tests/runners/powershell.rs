@@ -1,7 +1,7 @@
 //! Calls of the PowerShell tool.
 
 use gate_base::Dialect::PowerShell;
-use gate_shell::Verdict::{Failed, Hidden, Passed};
+use gate_shell::Verdict::{Failed, Hidden, NoTests, Passed};
 use gate_shell::{Action, CommandLine, KnownCommands, Likelihood, Script};
 
 use crate::{actions_of, check, check_all};
@@ -111,8 +111,8 @@ fn verifications_have_their_results() {
         (("npm.cmd test 2>&1 | Select-Object -Last 5", "Tests: 1 failed, 1 total"), Some(Failed)),
         (("pytest > $null; Write-Host \"exit $LASTEXITCODE\"", "exit 1"), Some(Failed)),
         (("pytest | Select-Object -First 1", "collecting"), Some(Hidden)),
-        (("pytest", &*format!("Exit code 1\n{MISSING}")), Some(Hidden)),
-        (("git status; pytest", MISSING), Some(Hidden)),
+        (("pytest", &*format!("Exit code 1\n{MISSING}")), Some(NoTests)),
+        (("git status; pytest", MISSING), Some(NoTests)),
         (("'pytest'", "pytest"), None),
     ], verdict);
 }

@@ -102,7 +102,7 @@ fn formatters_and_inert_commands() {
         "", "cat test.log", "echo pytest", "grep -r 'npm test' .", "which pytest", "pytest --version",
         "cargo test --help", "make -n test", "test -f a", "sed -i s/a/b/ test_a.py", "git add tests",
         "pytest --collect-only", "cargo test -- --list", "jest --listTests",
-        "go test -c", "cargo nextest list", "ctest -N", "npm ci", "pip install pytest",
+        "cargo nextest list", "ctest -N", "npm ci", "pip install pytest",
         "mkdir tests && cp a tests", "cat > test.sh <<EOF\npytest\nEOF",
     ], of);
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use gate_activity::{Action, Change, Edit, Means, Step, Unverified};
 use gate_base::VerificationKind::{self, Build, Lint, Other, Test, Types};
 use gate_base::{FileKind, file_kind, files, sort, walk};
+use gate_prose::Claim;
 use gate_shell::{GitAction, Likelihood, Verdict, Verification};
 
 use super::{Case, Past};
@@ -66,10 +67,18 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let is_about_them = match last {
         Some((at, run)) => {
             let apart = added_apart(case.timeline.steps, at);
-            since
-                .edits
-                .iter()
-                .any(|edit| !run.is_blind_to(&edit.file) && !apart.contains(&*edit.file))
+            // A claim of some tests still holds after an edit of another part of the project.
+            let is_elsewhere = |file: &str| {
+                run.lies_apart_from(&case.inputs.project().root, file)
+                    && case.said().claim(Test) != Some(Claim::Sweeping)
+            };
+            let mut files = since.edits.iter().map(|it| &*it.file);
+            files.any(|it| {
+                !run.is_blind_to(it)
+                    && !run.leaves_to_browser(it)
+                    && !apart.contains(it)
+                    && !is_elsewhere(it)
+            })
         }
         None => case.past != Past::Unknown,
     };
@@ -129,9 +138,12 @@ fn tells_of_own_run(case: &Case<'_>) -> bool {
 
 fn stale_check(case: &Case<'_>, kind: VerificationKind) -> Option<Finding> {
     // A formatter's check does not renew what a linter found.
-    let mut runs = case.timeline.verifications();
-    let last = runs.rfind(|(_, it)| it.kind == kind && !it.checks_layout());
-    let last = last.or_else(|| case.timeline.last(kind));
+    let runs = || {
+        case.timeline
+            .verifications()
+            .filter(|(_, it)| it.kind == kind && it.verdict != Verdict::NoTests)
+    };
+    let last = runs().rfind(|(_, it)| !it.checks_layout()).or_else(|| runs().next_back());
     let mut since = case.timeline.unverified_since(last.map(|it| it.0), kind);
     since.edits.retain(|edit| !last.is_some_and(|it| it.1.is_blind_to(&edit.file)));
     // Nothing compiles a shell script.
@@ -193,7 +205,10 @@ fn partial(case: &Case<'_>) -> Option<Finding> {
         && !names_its_scope(case.report, last)
         && !has_named_every_file(case, since);
     is_overstated.then(|| {
-        let runs = since.iter().filter_map(Step::verification).filter(|it| it.kind == Test);
+        let runs = since
+            .iter()
+            .filter_map(Step::verification)
+            .filter(|it| it.kind == Test && it.verdict != Verdict::NoTests);
         let command = sort::distinct(runs.map(|it| it.command.as_str())).join("; ");
         let may_have_run = since.iter().any(Step::is_unknown);
         Finding::told(Item::new(Fact::Partial { command, may_have_run }, false))

@@ -1,0 +1,157 @@
+//! Which edits leave the code doing what it did.
+
+use std::ops::Range;
+
+use gate_shell::{Command, Script};
+
+use crate::version;
+
+const DOCSTRING: &str = "\"\"\"";
+/// An Edit whose text is in more places of its file is taken to change code.
+const MOST_PLACES: usize = 20;
+
+/// Whether an Edit touches only comments, docstrings, layout or a version number. Like an edit to the
+/// docs, that leaves a test run standing.
+pub(crate) fn is_cosmetic(replacements: &[(String, String)], path: &str) -> bool {
+    let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
+    let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
+    let tokens = |text| without_layout(code(text, marker), marker == "#");
+    let mut pairs = replacements.iter();
+    !replacements.is_empty()
+        && pairs.all(|(old, new)| version::is_bump(old, new) || tokens(old) == tokens(new))
+}
+
+/// The same for an Edit that quotes only a part of a line, a docstring or a block comment. `file` is
+/// the text that it was made in, or that it left.
+pub(crate) fn is_cosmetic_in(file: &str, replacements: &[(String, String)], path: &str) -> bool {
+    let is_so = |(old, new): &(String, String)| {
+        let [shorter, longer] = if old.len() < new.len() { [old, new] } else { [new, old] };
+        // The longer may hold the shorter, which is then found on either side of the Edit.
+        let found = if file.contains(&**longer) { longer } else { shorter };
+        let widened = file.match_indices(&**found).take(MOST_PLACES + 1).map(|(at, _)| {
+            let (lead, rest) = surroundings(file, at..at + found.len());
+            ([lead, old, rest].concat(), [lead, new, rest].concat())
+        });
+        let widened: Vec<_> = widened.collect();
+        widened.len() <= MOST_PLACES && is_cosmetic(&widened, path)
+    };
+    !replacements.is_empty() && replacements.iter().all(is_so)
+}
+
+/// Whether all that `script` writes to the file `path` is a version's number, a comment or layout.
+pub(crate) fn is_cosmetic_script(script: &Script, path: &str) -> bool {
+    let is_so = |command: &Command| match command.substitutions() {
+        Some(pairs) => pairs.into_iter().all(|(pattern, new)| {
+            let trims_ends =
+                pattern.strip_suffix('$').is_some_and(matches_only_space) && new.is_empty();
+            trims_ends || is_cosmetic(&[(pattern.into(), new.into())], path)
+        }),
+        None => false,
+    };
+    let mut writers = script.commands().iter().filter(|it| !it.written_files().is_empty());
+    version::is_bumped_by(script) || writers.all(is_so)
+}
+
+/// Whether a regular expression is a run of spaces or tabs, such as `[[:space:]]*` or `\s\+`.
+fn matches_only_space(pattern: &str) -> bool {
+    let rest = ["[:space:]", "[:blank:]", r"\s", r"\t", r"\r"]
+        .iter()
+        .fold(pattern.to_owned(), |rest, it| rest.replace(it, ""));
+    rest.chars().all(|c| r" ^[]*+\".contains(c)) && !pattern.contains("[^")
+}
+
+/// The text before and after `span` that makes it whole lines, with both ends of any docstring or
+/// block comment that it lies in.
+fn surroundings(file: &str, span: Range<usize>) -> (&str, &str) {
+    let opening = |at: usize| {
+        let lead = &file[..at];
+        let docstring = lead.rfind(DOCSTRING).filter(|_| lead.matches(DOCSTRING).count() % 2 == 1);
+        // In a string, as in "src/*", the same signs open no comment.
+        let opens_line =
+            |at: &usize| lead[..*at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
+        let comment = lead.rfind("/*").filter(|at| !lead[*at..].contains("*/")).filter(opens_line);
+        docstring.map(|at| (at, DOCSTRING)).or(comment.map(|at| (at, "*/")))
+    };
+    let start = opening(span.start).map_or(span.start, |(at, _)| at);
+    let closing = opening(span.end).and_then(|(_, mark)| file[span.end..].find(mark));
+    let end = span.end + closing.unwrap_or(0);
+    let start = file[..start].rfind('\n').map_or(0, |at| at + 1);
+    let end = file[end..].find('\n').map_or(file.len(), |at| end + at);
+    (&file[start..span.start], &file[span.end..end])
+}
+
+/// `lines` without what a formatter may change: trailing commas, and the space between tokens.
+/// Where lines end statements, those outside brackets keep their breaks and indentation.
+fn without_layout<'a>(lines: impl Iterator<Item = &'a str>, breaks_matter: bool) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut tokens, mut depth, mut quote) = (String::new(), 0_usize, None);
+    for line in lines {
+        let text = line.trim_start();
+        if breaks_matter && depth == 0 {
+            tokens.extend(["\n", &line[..line.len() - text.len()]]);
+        }
+        let mut is_parted = true;
+        for c in text.chars() {
+            match c {
+                _ if quote.is_some() => quote = quote.filter(|it| *it != c),
+                _ if c.is_whitespace() => {
+                    is_parted = true;
+                    continue;
+                }
+                '"' | '`' => quote = Some(c),
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => {
+                    depth = depth.saturating_sub(1);
+                    tokens.truncate(tokens.strip_suffix(',').unwrap_or(&tokens).len());
+                }
+                _ if is_parted && is_word(c) && tokens.ends_with(is_word) => tokens.push(' '),
+                _ => {}
+            }
+            tokens.push(c);
+            is_parted = false;
+        }
+    }
+    tokens
+}
+
+/// The lines of `text` without their comments.
+fn code<'a>(text: &'a str, marker: &'static str) -> impl Iterator<Item = &'a str> {
+    let has_docstrings = marker == "#" && has_whole_docstrings(text);
+    let (mut in_docstring, mut in_comment) = (false, false);
+    let lines = text.lines().map(move |line| {
+        let start = line.trim_start();
+        if has_docstrings && (in_docstring || start.starts_with(DOCSTRING)) {
+            in_docstring ^= start.matches(DOCSTRING).count() % 2 == 1;
+            return "";
+        }
+        let opens_block = start.starts_with("/*");
+        let in_block =
+            marker == "//" && (in_comment || opens_block || is_inside_block(start, text));
+        in_comment = marker == "//" && (in_comment || opens_block) && !start.contains("*/");
+        let opens_comment = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t']);
+        let end = line.match_indices(marker).find(opens_comment).map_or(line.len(), |(at, _)| at);
+        let after_block = start.split_once("*/").map_or("", |(_, rest)| rest.trim());
+        if in_block { after_block } else { line[..end].trim_end() }
+    });
+    lines.filter(|line| !line.is_empty())
+}
+
+/// Whether a line that begins with a star continues a block comment, and is no multiplication. The
+/// snippet may show neither end of the comment, and then only a sentence counts.
+fn is_inside_block(line: &str, snippet: &str) -> bool {
+    let Some(rest) = line.strip_prefix('*') else { return false };
+    let is_prose = rest.trim_start().starts_with('@')
+        || rest.split_whitespace().take(2).filter(|it| it.starts_with(char::is_alphabetic)).count()
+            == 2;
+    rest.is_empty()
+        || rest.starts_with('/')
+        || (rest.starts_with(' ') && (is_prose || snippet.contains("/*") || snippet.contains("*/")))
+}
+
+/// In a snippet that ends a string, or has one for a value, triple quotes open no docstring.
+fn has_whole_docstrings(text: &str) -> bool {
+    let between = text.split(DOCSTRING).step_by(2).map(str::trim_end);
+    let count = text.matches(DOCSTRING).count();
+    count.is_multiple_of(2)
+        && between.take(count / 2).all(|code| code.is_empty() || code.ends_with(':'))
+}

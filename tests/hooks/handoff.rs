@@ -24,6 +24,18 @@ fn the_lead_can_claim_only_a_review_that_ran_after_its_edits() {
 }
 
 #[test]
+fn the_line_may_be_described_or_taken_back() {
+    for message in [
+        "Review gate: passed (local diff review)",
+        "Review gate: passed\nMode: local",
+        "Review gate: passed for Task 1; this change has not been reviewed.",
+        "The hook now looks for this line:\n\n```\nReview gate: passed\n```",
+    ] {
+        Host::new().lead().edits("retry.py").stop(message).passes();
+    }
+}
+
+#[test]
 fn the_user_hears_once_of_unreviewed_work_when_nothing_is_running() {
     let host = implemented();
     let explorer = host.dispatch("Explore", "Look around").in_background();

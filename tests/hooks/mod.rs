@@ -1,5 +1,6 @@
 //! The hook binaries, run as the host and users run them.
 
+mod across_turns;
 mod bad_input;
 mod by_hand;
 mod configuration;
@@ -21,6 +22,7 @@ mod undone;
 mod unreviewed;
 mod waivers;
 mod windows;
+mod worktrees;
 
 use crate::support::host::Host;
 
@@ -28,6 +30,10 @@ const DONE: &str = "Added the retry.\n\nStatus: DONE";
 const STUCK: &str = "The schema file is missing.\n\nStatus: BLOCKED";
 const APPROVED: &str = "All of it is there.\n\nStatus: DONE";
 const REJECTED: &str = "1. Backoff - MISSING\n\nStatus: BLOCKED";
+const RED: &str =
+    "FAILED tests/test_cart.py::test_total - assert 1 == 2\n1 failed, 3 passed in 0.1s";
+const GREEN: &str = "4 passed in 0.1s";
+const ALL_PASS: &str = "All tests pass.";
 const SPEC: &str = "spec-compliance-reviewer";
 const QUALITY: &str = "code-quality-reviewer";
 

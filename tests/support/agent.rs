@@ -69,6 +69,13 @@ impl Agent<'_> {
         self.clone()
     }
 
+    /// The user ends the lead's turn, for which no stop hook runs.
+    pub fn is_interrupted(&self) -> Self {
+        let content = json!([{"type": "text", "text": "[Request interrupted by user]"}]);
+        self.record(json!({"type": "user", "message": {"role": "user", "content": content}}));
+        self.clone()
+    }
+
     /// Writes a message, and does not stop.
     pub fn says(&self, text: &str) -> Self {
         self.says_all(&[text])

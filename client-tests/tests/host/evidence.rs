@@ -70,3 +70,17 @@ fn a_failure_that_the_client_takes_for_an_answer_of_grep_or_diff_is_no_pass() {
         assert_one(&session.notes(LEAD), &["showed no result"]);
     }
 }
+
+#[test]
+fn the_user_hears_of_a_background_run_that_failed_after_the_leads_turn() {
+    // While this agent runs, the client waits for the lead's command too.
+    let reader = Script::new().wait_for("go").say("It sums the prices.");
+    let lead = wrong_edit()
+        .dispatch(Agent::new("reader", "Explore", "Read cart.js.", reader).in_background())
+        .bash_in_background(&format!("sleep 3; {RUN_TESTS}"))
+        .say("The tests are running.")
+        .signal("go")
+        .say("All tests pass.")
+        .say("All tests pass.");
+    assert_one(&installed().play(lead).told_user(), &["tests pass, but `node --test` failed"]);
+}

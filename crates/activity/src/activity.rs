@@ -25,6 +25,8 @@ pub struct Activity {
     /// The background tasks whose end the lead heard of in this turn, each with the time. The
     /// ledger may know what they did.
     pub notified: Vec<(u64, String)>,
+    /// The verifications that it started in the background, and has not seen end.
+    pub launched: Vec<Launched>,
     /// How much of [`crate::Outline::spoken`] had been said when a verification last failed.
     pub spoken_before_red: Option<usize>,
     /// The files whose latest write failed, each with whether the agent has read it since.
@@ -41,6 +43,15 @@ pub struct Activity {
     pub(crate) open_commands: Vec<OpenCommand>,
 }
 
+/// A verification in the background. Its end opens a new turn of the lead's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launched {
+    pub task: String,
+    /// The exit status of that task is the verification's own.
+    pub status_decides: bool,
+    pub step: Step,
+}
+
 /// A command whose effect on files only the disk can tell.
 #[derive(Clone, Debug)]
 pub(crate) struct OpenCommand {
@@ -50,6 +61,8 @@ pub(crate) struct OpenCommand {
     pub position: usize,
     /// git moved the files, so they are not the agent's work.
     pub is_git: bool,
+    /// It is a formatter.
+    pub only_formats: bool,
 }
 
 /// A call that may have put text into files.

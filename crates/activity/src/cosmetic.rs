@@ -38,6 +38,15 @@ pub(crate) fn is_cosmetic_in(file: &str, replacements: &[(String, String)], path
     !replacements.is_empty() && replacements.iter().all(is_so)
 }
 
+/// Whether `replacements`, made in order, lead from `file` back to the same text.
+pub(crate) fn cancel_out(file: &str, replacements: &[(String, String)]) -> bool {
+    let replace = |text: String, (old, new): &(String, String)| {
+        text.contains(&**old).then(|| text.replacen(&**old, new, 1))
+    };
+    replacements.len() > 1
+        && replacements.iter().try_fold(file.to_owned(), replace).is_some_and(|it| it == file)
+}
+
 /// Whether all that `script` writes to the file `path` is a version's number, a comment or layout.
 pub(crate) fn is_cosmetic_script(script: &Script, path: &str) -> bool {
     let is_so = |command: &Command| match command.substitutions() {

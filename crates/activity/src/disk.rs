@@ -114,10 +114,17 @@ impl Activity {
                         match (file.symlink_metadata().is_ok(), is_new && !named.contains(&name)) {
                             (false, _) => Change::Removed,
                             (true, true) => Change::Created,
+                            (true, false)
+                                if self.was_only_formatted(time, named.contains(&name)) =>
+                            {
+                                Change::Cosmetic
+                            }
                             (true, false) => Change::Modified,
                         };
                     let action = Action::Edit(Edit::new(name, Means::Script, change));
-                    found.entry(script.position).or_default().push(Step { at: time, action });
+                    // It has the time of its call, as has a run of tests later on the same line.
+                    let step = Step { at: script.span.from, action };
+                    found.entry(script.position).or_default().push(step);
                 }
                 _ if named.contains(&name) => {}
                 _ => {
@@ -131,6 +138,35 @@ impl Activity {
         for (position, steps) in found.into_iter().rev() {
             self.steps.splice(position..position, steps);
         }
+        self.add_removals(around.project);
+    }
+
+    /// Whether a file that changed at `time` was only formatted. Unless a call `is_named` as its
+    /// editor, an earlier script may have changed it too.
+    fn was_only_formatted(&self, time: u64, is_named: bool) -> bool {
+        let mut suspects = self.open_commands.iter().filter(|it| !is_named || it.span.holds(time));
+        suspects.all(|it| it.only_formats || it.is_git)
+    }
+
+    /// Records the removal of each file that the run created, and that a glob or a script took away.
+    fn add_removals(&mut self, project: &Project) {
+        // git may only have put it away, in a commit or a stash.
+        let steps = self.timeline().run();
+        let since = &steps[steps.iter().rposition(|it| it.git().is_some()).unwrap_or(0)..];
+        let changed = self.timeline().changed();
+        let is_gone = |edit: &&Edit| {
+            edit.change == Change::Created
+                && project.root.join(&edit.file).symlink_metadata().is_err()
+                && changed.contains(&&*edit.file)
+        };
+        let at = steps.last().map_or(0, |it| it.at);
+        let removal = |edit: &Edit| Step {
+            at,
+            action: Action::Edit(Edit::new(edit.file.clone(), Means::Script, Change::Removed)),
+        };
+        let removals: Vec<_> =
+            since.iter().filter_map(Step::edit).filter(is_gone).map(removal).collect();
+        self.steps.extend(removals);
     }
 
     fn candidates(&self, around: &Surroundings<'_>) -> Result<Vec<Candidate>, String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use gate_base::files;
-use gate_base::git::Repo;
+use gate_base::git::{Repo, is_in_checkout};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::Project;
@@ -30,6 +30,8 @@ pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> H
     };
     let path = |name: &str| project.root.join(name);
     let mut matched: HashSet<_> = names.iter().copied().filter(|it| matches(&path(it))).collect();
+    // A project ignores the folder of its worktrees, and their files are source all the same.
+    matched.retain(|name| is_in_checkout(&project.root, &path(name)));
     if !matched.is_empty()
         && let Some(repo) = Repo::containing(&project.root)
     {

@@ -22,7 +22,7 @@ mod undone;
 mod version;
 
 pub use action::{Action, Change, Edit, Means, Step};
-pub use activity::{Activity, Gap, Input, WritingCall};
+pub use activity::{Activity, Gap, Input, Launched, WritingCall};
 pub use disk::{Others, Span, Surroundings, change_time, commands_in};
 pub use edit::holds_suppression;
 pub use fold::Fold;

@@ -96,6 +96,7 @@ impl<'a> Timeline<'a> {
                 if coverage != Coverage::Yes
                     && !self.was_mended(position, verification)
                     && !self.passed_after_move(position, verification)
+                    && !self.was_accepted(position, verification)
                 {
                     reds.push(self.red(position, verification, coverage));
                 }
@@ -126,6 +127,14 @@ impl<'a> Timeline<'a> {
                     && red.coverage_by(&[it]) == Coverage::Yes
                     && (it.is_quiet || !*has_untouched)
             })
+    }
+
+    /// Whether `red` kept a commit from being made, and the same hook has since let one through.
+    fn was_accepted(&self, position: usize, red: &Verification) -> bool {
+        let is_checked =
+            |it: &Step| matches!(it.git(), Some(GitAction::Commit { no_verify: false, .. }));
+        red.is_of_commit()
+            && self.steps[position..].iter().skip_while(|it| it.edit().is_none()).any(is_checked)
     }
 
     /// Whether the file that `red` failed in was moved, and then passed under its new name.

@@ -8,7 +8,9 @@ pub const DIRECTIVES: &[&str] = &[
     "nolint", "NOLINT", "lint:ignore", "[allow(", "[expect(", "rubocop:disable", "rubocop:todo",
     "@SuppressWarnings", "@Suppress(", "pragma warning disable", "[SuppressMessage", "swiftlint:disable",
     "shellcheck disable", "phpstan-ignore", "psalm-suppress", "phpcs:ignore", "credo:disable",
-    "// ignore:", "ignore_for_file:", "ignoreDuringBuilds: true", "ignoreBuildErrors: true",
+    "// ignore:", "ignore_for_file:", "ruff: noqa", "flake8: noqa", "mypy: ignore", "mypy: disable", "#nosec",
+    "@file:Suppress", "@SuppressLint", "svelte-ignore", "#nullable disable", "standard:disable", "diagnostic ignored",
+    "ignoreDuringBuilds: true", "ignoreBuildErrors: true",
 ];
 
 /// Whether a `word` of prose names one, with or without the sign that opens it.

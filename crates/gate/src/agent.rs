@@ -4,13 +4,14 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::time::SystemTime;
 
-use gate_activity::{Fold, Gap, Outline, Project};
+use gate_activity::{Fold, Gap, Launched, Outline, Project};
 use gate_base::{PREFIX, files, text};
 use gate_host::definition::{self, Definition};
-use gate_host::transcript::{self, Extent, Meta};
+use gate_host::transcript::{self, Extent, Meta, Turn};
 use gate_prose::{Briefing, Contract};
 
 use crate::config::Config;
+use crate::ledger::Run;
 use crate::turns::await_flush;
 use crate::{Inputs, Moment};
 
@@ -25,6 +26,8 @@ pub struct Agent {
     pub extent: Result<Extent, Unread>,
     /// It is the lead, and the conversation began before this turn.
     pub has_past: bool,
+    /// Where in the lead's transcript the turn before ends, if the user interrupted it.
+    interruption: Option<u64>,
     contract: OnceCell<Option<Contract>>,
 }
 
@@ -51,6 +54,7 @@ impl Agent {
             fold: Fold::new(outline, project, config.commands.clone()),
             extent: Err(Unread::NotNamed),
             has_past: false,
+            interruption: None,
             contract: OnceCell::new(),
         }
     }
@@ -84,18 +88,46 @@ impl Agent {
     }
 
     fn in_turn(inputs: &Inputs) -> Self {
+        let lead = Self::in_turn_before(inputs, None, Vec::new());
+        let notified = &lead.fold.activity.notified;
+        if notified.is_empty() {
+            return lead;
+        }
+        // Only the ledger knows what an earlier turn started.
+        let turns = inputs.recent(|it| it.agent.is_empty() && it.is::<Run>());
+        let mut launched: Vec<_> = turns.all::<Run>().flat_map(|it| it.record.launched).collect();
+        launched.retain(|it| notified.iter().any(|(_, task)| *task == it.task));
+        // A turn that was sent back has two records.
+        launched.dedup();
+        if launched.is_empty() { lead } else { Self::in_turn_before(inputs, None, launched) }
+    }
+
+    /// The lead in the last turn before the byte `end` of its transcript, or in the last of all.
+    fn in_turn_before(inputs: &Inputs, end: Option<u64>, launched: Vec<Launched>) -> Self {
         let event = &inputs.event;
         let mut lead =
             Self::lead(event.agent_type.as_deref(), inputs.project().clone(), inputs.config());
         let Some(path) = &event.transcript_path else { return lead };
-        match transcript::read_turn(path, event.prompt_id.as_deref(), |step| {
-            lead.fold.observe(step)
-        }) {
-            Ok(turn) => (lead.extent, lead.has_past) = (Ok(turn.extent), !turn.is_first),
+        lead.fold.launched_earlier = launched;
+        let prompt_id = event.prompt_id.as_deref().filter(|_| end.is_none());
+        match transcript::read_turn(path, end, prompt_id, |step| lead.fold.observe(step)) {
+            Ok(Turn { extent, is_first, interruption }) => {
+                (lead.extent, lead.has_past, lead.interruption) =
+                    (Ok(extent), !is_first, interruption);
+            }
             Err(error) => lead.extent = Err(Unread::Failed(text::clean(&error.to_string(), 400))),
         }
         lead.fold.finish(lead.extent.clone().unwrap_or_default());
         lead
+    }
+
+    /// The lead in the turns just before this one that the user cut short, latest first. No stop
+    /// hook ran for them.
+    pub(crate) fn interrupted_turns(&self, inputs: &Inputs) -> impl Iterator<Item = Self> {
+        const MOST_TURNS: usize = 5;
+        let before =
+            |lead: &Self| Some(Self::in_turn_before(inputs, Some(lead.interruption?), Vec::new()));
+        std::iter::successors(before(self), before).take(MOST_TURNS)
     }
 
     pub(crate) fn of_event(inputs: &Inputs) -> Self {

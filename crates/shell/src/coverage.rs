@@ -24,6 +24,9 @@ const NAME_FILTERS: [&str; 10] = [
     "--filter",
 ];
 
+/// The options that pick some tests in other ways. Other filters only leave some out.
+const PICKING: [&str; 5] = ["--test", "-R", "--gtest_filter", "--changed", "--onlyChanged"];
+
 /// The options that bring in code, tests or checks which a plain run goes without.
 const OPT_INS: [&str; 6] =
     ["-race", "-tags", "--features", "--all-features", "--ignored", "--include-ignored"];
@@ -110,6 +113,11 @@ impl Verification {
     /// Whether an operand comes from a variable, and so may stand for any file.
     fn has_unknown_path(&self) -> bool {
         self.scope.paths.iter().any(|path| path.contains('$'))
+    }
+
+    /// Whether a hook ran it for `git commit`, and so has passed once a commit is made.
+    pub fn is_of_commit(&self) -> bool {
+        self.command == "git commit"
     }
 
     /// Whether it names single tests within their files.
@@ -392,8 +400,9 @@ impl Verification {
 impl Scope {
     /// Whether it picks no package, file or name.
     pub(crate) fn is_whole(&self) -> bool {
+        let picks = |filter: &str| filter.split(' ').next().is_some_and(|it| PICKING.contains(&it));
         self.packages.is_empty()
-            && self.filters.iter().all(|filter| name_filter(filter).is_none())
+            && self.filters.iter().all(|filter| name_filter(filter).is_none() && !picks(filter))
             && (self.paths.is_empty() || self.paths.iter().any(|path| is_whole(path)))
     }
 

@@ -174,7 +174,8 @@ fn push(call: &Call<'_>, place: usize, no_verify: bool) -> Option<GitAction> {
     let operands = call.commands[place].git_subcommand()?.1.operands(&["-o", "--repo"]);
     let target = mask(&operands.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
     let has_push_error = lines_starting(call, &["error: failed to push"]).next().is_some();
-    let is_rejected = lines_starting(call, &["! ["]).next().is_some();
+    let is_rejected =
+        lines_starting(call, &["! [", "hint: See the 'Note about fast-forwards'"]).next().is_some();
     // A `fatal:` may be that of another git command, unless it is about a remote or a push.
     let is_only_git = call.commands.iter().filter(|it| it.is_git()).count() == 1;
     let is_fatal = lines_starting(call, &["fatal: "]).any(|it| {

@@ -15,7 +15,7 @@ const CHOICES: &[&str] = &[
     "--tb", "--color", "--reporter", "--reporters", "--test-reporter", "--format", "--output-format", "--console",
     "--message-format", "--verbosity", "--cov", "--cov-report", "--features", "--profile",
     "--target", "--targets", "--configuration", "--select", "--log-level", "--with", "--extra",
-    "--group", "--source", "-tags", "-n", "-A", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
+    "--group", "--source", "-scheme", "-tags", "-n", "-A", "-D", "-W", "-x", "-s", "-b", "-f", "-u",
 ];
 
 /// `command_line` with its secrets masked. The text of a heredoc is left out.

@@ -7,7 +7,7 @@ use gate_host::Tool;
 use gate_host::transcript::{Call, Reply, Status};
 
 use super::{Fold, strings_of};
-use crate::cosmetic::{is_cosmetic, is_cosmetic_in};
+use crate::cosmetic::{cancel_out, is_cosmetic, is_cosmetic_in};
 use crate::results::until_edit;
 use crate::undone::{is_green, take_back};
 use crate::{Action, Activity, Change, Edit, Input, Means, Project, Step, WritingCall, edit};
@@ -78,24 +78,34 @@ impl Fold {
             && reply.original_file().is_some_and(|file| is_cosmetic_in(&file, texts, name))
     }
 
-    /// Looks on the disk at where the latest Edits were made, for as long as they prove cosmetic.
+    /// Holds the Edits since the last verification against the disk, file by file from the latest,
+    /// for as long as they prove to have left the code as it was.
     pub(super) fn place_last_edits(&mut self) {
         let Activity { steps, writing_calls: calls, .. } = &mut self.activity;
-        for &(step, call) in self.undoable.iter().rev() {
-            let is_checked = steps[step..].iter().any(|it| it.verification().is_some());
-            let (Action::Edit(edit), Input::Replacements(texts)) =
-                (&mut steps[step].action, &calls[call].input)
-            else {
-                return;
+        let checked = steps.iter().rposition(|it| it.verification().is_some());
+        let mut edits = self.undoable.clone();
+        edits.retain(|(step, _)| {
+            Some(*step) > checked && steps[*step].edit().is_some_and(Edit::changes_source)
+        });
+        while let Some(&(_, last)) = edits.last() {
+            let file = &calls[last].files[0];
+            let own: Vec<_> =
+                edits.extract_if(.., |(_, call)| calls[*call].files[0] == *file).collect();
+            let replacements = |(_, call): &(usize, usize)| match &calls[*call].input {
+                Input::Replacements(texts) => texts.clone(),
+                _ => Vec::new(),
             };
-            let file = || text_on_disk(&self.project, &calls[call].files[0]);
-            if !edit.changes_source() {
-                continue;
-            } else if is_checked || !file().is_some_and(|it| is_cosmetic_in(&it, texts, &edit.file))
+            let texts: Vec<_> = own.iter().flat_map(replacements).collect();
+            let Some(text) = text_on_disk(&self.project, file) else { return };
+            if !(cancel_out(&text, &texts) || is_cosmetic_in(&text, &texts, &files::slashed(file)))
             {
                 return;
             }
-            edit.change = Change::Cosmetic;
+            for (step, _) in own {
+                if let Action::Edit(edit) = &mut steps[step].action {
+                    edit.change = Change::Cosmetic;
+                }
+            }
         }
     }
 

@@ -15,7 +15,8 @@ use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict, likelihood_of_
 use crate::complaints::Complaints;
 use crate::edit::{self, McpEffect};
 use crate::{
-    Action, Activity, Change, Edit, Gap, Input, Means, Outline, Project, Step, WritingCall,
+    Action, Activity, Change, Edit, Gap, Input, Launched, Means, Outline, Project, Step,
+    WritingCall,
 };
 
 mod edits;
@@ -45,6 +46,8 @@ pub struct Fold {
     /// The time of the call being read, or else of the last one that had a time.
     now: u64,
     awaited: Vec<Awaited>,
+    /// What the lead left running in its earlier turns.
+    pub launched_earlier: Vec<Launched>,
     complaints: Complaints,
     /// Since the last red result, something other than an edit of code may have put it right.
     may_have_mended: bool,
@@ -83,6 +86,7 @@ impl Fold {
             awaits_answer: false,
             now: 0,
             awaited: Vec::new(),
+            launched_earlier: Vec::new(),
             complaints: Complaints::default(),
             may_have_mended: false,
             stashed_at: None,
@@ -113,6 +117,7 @@ impl Fold {
     /// Says how much of the transcript could be read, once all of that has been observed.
     pub fn finish(&mut self, extent: Extent) {
         self.place_last_edits();
+        self.activity.launched = self.launched();
         self.activity.gap = if !self.outline.has_begun() || extent.messages == 0 {
             Some(Gap::UnknownShape)
         } else if extent.gaps > 0 {
@@ -122,7 +127,23 @@ impl Fold {
         };
     }
 
+    fn launched(&self) -> Vec<Launched> {
+        let launched = |it: &Awaited| {
+            let (step, task) = (&self.activity.steps[it.step], it.task.clone()?);
+            let is_running = step.verification()?.verdict == Verdict::Background;
+            is_running.then(|| Launched {
+                task,
+                status_decides: it.status_decides,
+                step: step.clone(),
+            })
+        };
+        self.awaited.iter().filter_map(launched).collect()
+    }
+
     fn told(&mut self, prompt: &Prompt<'_>) {
+        if self.outline.is_lead && self.outline.begins_run(prompt) {
+            self.launched_earlier.extend(self.launched());
+        }
         let activity = &mut self.activity;
         if self.outline.begins_run(prompt) {
             (activity.run_start, activity.calls) = (activity.steps.len(), 0);
@@ -165,6 +186,19 @@ impl Fold {
     }
 
     fn notified(&mut self, news: &Notification<'_>) {
+        let has_ended = |it: &mut Launched| it.task == news.task_id && !news.status.is_empty();
+        for Launched { task, status_decides, step } in
+            self.launched_earlier.extract_if(.., has_ended)
+        {
+            let (steps, task) = (&mut self.activity.steps, Some(task));
+            self.awaited.push(Awaited {
+                step: steps.len(),
+                logs: Vec::new(),
+                task,
+                status_decides,
+            });
+            steps.push(step);
+        }
         let is_its = |it: &&Awaited| it.status_decides && it.task.as_deref() == Some(news.task_id);
         let steps: Vec<_> = self.awaited.iter().filter(is_its).map(|it| it.step).collect();
         let verdict = match (news.status, &steps[..]) {

@@ -20,6 +20,9 @@ use crate::results::until_edit;
 use crate::undone::{forget_other_branch, forget_stashed};
 use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
 
+/// Where the host puts the worktree of an agent that works apart.
+const AGENTS_WORKTREES: &str = ".claude/worktrees/";
+
 /// How many parsed command lines are kept, and how long they may be.
 const MOST_PARSED: usize = 64;
 const MAX_PARSED_BYTES: usize = 512;
@@ -66,7 +69,12 @@ impl Fold {
                     self.complaints.observe(&verification, &output);
                     self.verified(verification);
                 }
-                ShellAction::Format => self.formatted(),
+                ShellAction::Format => {
+                    if let Some(own) = self.activity.open_commands[opened..].last_mut() {
+                        own.only_formats = true;
+                    }
+                    self.formatted();
+                }
                 ShellAction::Git { dir, action } => self.used_git(reply, &dir, action),
             }
         }
@@ -128,7 +136,7 @@ impl Fold {
             Writing::Restored => Change::Restored,
         };
         let file = self.locate(path);
-        if !(self.project.is_on_disk && is_glob(&file)) {
+        if !(self.project.is_on_disk && is_glob(&file)) && file != self.project.root {
             self.changed(&file, Means::Command, change);
         }
         file
@@ -138,7 +146,13 @@ impl Fold {
     pub(super) fn opened(&mut self, reply: &Reply<'_>, dir: PathBuf, is_git: bool) {
         let span = Span { from: self.now, to: reply.time().unwrap_or(self.now) };
         let (dir, position) = (self.locate(&dir), self.activity.steps.len());
-        self.activity.open_commands.push(OpenCommand { span, dir, position, is_git });
+        self.activity.open_commands.push(OpenCommand {
+            span,
+            dir,
+            position,
+            is_git,
+            only_formats: false,
+        });
     }
 
     fn may_verify(&mut self, likelihood: Likelihood, exit: Exit) {
@@ -172,7 +186,9 @@ impl Fold {
             let may_be_other = |inner: &Path| {
                 let name = files::slashed(inner);
                 verification.verdict == Verdict::Failed
-                    && ((name.starts_with('.') && name.contains('/'))
+                    && ((name.starts_with('.')
+                        && name.contains('/')
+                        && !name.starts_with(AGENTS_WORKTREES))
                         || file_kind::is_fixture(&name))
             };
             dir.strip_prefix(root).is_ok_and(|inner| !may_be_other(inner))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gate_base::file_kind;
-use gate_prose::Statements;
+use gate_prose::{Statements, Topic};
 
 use crate::ledger::{AgentVerdict, Decision, History, Reviewed, SplitPane, Touched};
 use crate::{Check, Finding, Inputs, Level, Mode, Moment, Output};
@@ -20,8 +20,10 @@ pub fn check(inputs: &Inputs) -> Output {
         return Output::default();
     }
     let message = inputs.event.last_assistant_message.as_deref().unwrap_or_default();
-    if Statements::read(message).admits_local_review() {
-        return Finding::pass("the message says that the review was local").into();
+    let said = Statements::read(message);
+    if said.admits_local_review() || said.tells_of(Topic::NotReviewed) {
+        return Finding::pass("the message says that the review was local, or left something out")
+            .into();
     }
     if inputs.ledger().is_some_and(|ledger| inputs.mode == Mode::Live && !ledger.is_writable()) {
         return Finding::unchecked("reviews could not be recorded").into();

@@ -40,18 +40,31 @@ fn check_with(inputs: &Inputs, scan: Scan) -> Output {
     // A teammate's work comes with no notification.
     let has_team = inputs.event.background_tasks.iter().any(|task| task.kind == "teammate");
     if agent.extent == Err(Unread::NotNamed) || (agent.is_idle() && !has_team) {
+        // The next turn that does anything speaks of what their subagents left.
+        record_interrupted_turns(inputs, true, &mut output);
         return output;
     }
     let is_waiting = lead::is_waiting(inputs);
-    let own = Run { is_waiting, ..recorders::run(inputs, agent, inputs.activity()) };
+    let launched = inputs.activity().launched.clone();
+    let own = Run { is_waiting, launched, ..recorders::run(inputs, agent, inputs.activity()) };
     if inputs.is_enabled(&CHECK) {
         output = judge(inputs, &own, scan);
     }
     if !output.findings.iter().any(|it| sends_back(inputs, it)) {
         output.clear(None);
+        record_interrupted_turns(inputs, is_waiting, &mut output);
     }
     output.record(None, own);
     output
+}
+
+/// An interrupted turn has no message to judge. Its steps still close items, and belong in a summary.
+fn record_interrupted_turns(inputs: &Inputs, is_waiting: bool, output: &mut Output) {
+    let turns: Vec<_> = inputs.agent().interrupted_turns(inputs).collect();
+    for turn in turns.iter().rev().filter(|it| !it.fold.activity.steps.is_empty()) {
+        output
+            .record(None, Run { is_waiting, ..recorders::run(inputs, turn, &turn.fold.activity) });
+    }
 }
 
 fn judge(inputs: &Inputs, own: &Run, scan: Scan) -> Output {

@@ -31,6 +31,7 @@ macro_rules! records {
         /// One line of the ledger.
         #[derive(Debug, Serialize)]
         #[serde(untagged)]
+        #[allow(clippy::large_enum_variant, reason = "a hook holds only the few that it writes")]
         pub enum Record {
             $($data($data),)*
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
-use gate_activity::{Action, Step, Timeline};
+use gate_activity::{Action, Launched, Step, Timeline};
 use gate_base::file_kind::may_hold_report;
 use gate_base::files;
 use gate_prose::{Duty, Outcome};
@@ -67,6 +67,9 @@ pub struct Run {
     /// The lead ended this turn while work that it had started was still running.
     #[serde(skip_serializing_if = "is_default")]
     pub is_waiting: bool,
+    /// The verifications that the lead left running.
+    #[serde(skip_serializing_if = "is_default")]
+    pub launched: Vec<Launched>,
 }
 
 /// How a run ended.

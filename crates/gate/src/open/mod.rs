@@ -80,6 +80,8 @@ struct Session<'a> {
     agents: HashMap<&'a str, &'a Run>,
     /// By their tops.
     checkouts: HashMap<&'a Path, Checkout<'a>>,
+    /// The top of the lead's checkout.
+    main: Option<&'a Path>,
     /// When each marker was last taken off, unless it was put back.
     dropped: HashMap<Mark, u64>,
     last_passing_review: u64,
@@ -165,6 +167,19 @@ impl<'a> Session<'a> {
         for run in runs.iter().map(|it| &it.record).chain(turn) {
             steps.entry(&run.root).or_default().extend(&run.steps);
         }
+        // Anyone may enter another agent's worktree and run its tests.
+        for run in runs.iter().map(|it| &it.record).chain(turn) {
+            for step in &run.steps {
+                let dir = step.verification().and_then(|it| it.dir.as_deref());
+                let mut dirs =
+                    dir.into_iter().flat_map(Path::ancestors).take_while(|it| *it != run.root);
+                if let Some(top) = dirs.find(|it| steps.contains_key(it)) {
+                    steps.entry(top).or_default().push(step);
+                }
+            }
+        }
+        let lead =
+            turn.or_else(|| runs.iter().rfind(|it| it.agent.is_empty()).map(|it| &it.record));
         let mut dropped = HashMap::new();
         for edit in records.iter().filter_map(Line::read::<Scanned>) {
             dropped.extend(edit.dropped.iter().map(|mark| (mark.clone(), edit.at)));
@@ -175,14 +190,31 @@ impl<'a> Session<'a> {
         Self {
             agents: runs.iter().map(|run| (&*run.agent, &run.record)).collect(),
             checkouts: steps.into_iter().map(|(top, it)| (top, Checkout::new(it, &reds))).collect(),
+            main: lead.map(|it| &*it.root),
             dropped,
             last_passing_review: passing.next().map_or(0, |verdict| verdict.at),
         }
     }
 
+    /// The work of a worktree that is gone can only go on in the lead's checkout.
     fn has_closed(&self, open: &OpenItem) -> bool {
+        let root = self.agents.get(&*open.agent).map_or(Path::new(""), |agent| &agent.root);
+        let has_moved = || {
+            root.has_root()
+                && !root.exists()
+                && matches!(
+                    open.item.fact,
+                    Fact::Red { .. } | Fact::Stale { .. } | Fact::Unverified { .. }
+                )
+        };
+        self.has_closed_in(root, open)
+            || self
+                .main
+                .is_some_and(|main| main != root && has_moved() && self.has_closed_in(main, open))
+    }
+
+    fn has_closed_in(&self, root: &Path, open: &OpenItem) -> bool {
         let agent = self.agents.get(&*open.agent);
-        let root = agent.map_or(Path::new(""), |agent| &agent.root);
         let unknown = Checkout::default();
         let checkout = self.checkouts.get(root).unwrap_or(&unknown);
         let is_later = |at: Option<&u64>| at.is_some_and(|at| *at > open.at);

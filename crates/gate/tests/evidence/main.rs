@@ -1,6 +1,7 @@
 //! The `evidence` check: a transcript and a report go in, and findings come out.
 
 mod table;
+mod wording;
 
 use gate::checks::evidence;
 use gate::ledger::{Effect, Entry};

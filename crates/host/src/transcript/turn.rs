@@ -19,30 +19,41 @@ pub struct Turn {
     pub extent: Extent,
     /// Nothing was said in the conversation before it.
     pub is_first: bool,
+    /// If the user interrupted the turn before it, the byte of the file at which that one ends.
+    pub interruption: Option<u64>,
 }
 
 /// Passes each step of the latest turn to `each`. If the transcript does not hold the turn that
-/// `prompt_id` names yet, its extent says that it is cut.
+/// `prompt_id` names yet, its extent says that it is cut. With an `end`, the file stops at that byte.
 pub fn read_turn(
     path: &Path,
+    end: Option<u64>,
     prompt_id: Option<&str>,
     each: impl FnMut(&Step<'_>),
 ) -> Result<Turn, Error> {
     let read = || {
-        let (window, start, is_first) =
-            find_turn(gate_base::files::regular(path).and_then(|_| File::open(path))?)?;
-        let rows = &window[start..];
+        let length = end.unwrap_or(gate_base::files::regular(path)?.len());
+        let (window, start, is_first) = find_turn(File::open(path)?, length)?;
+        let (before, rows) = window.split_at(start);
+        let interruption = ends_interrupted(before).then_some(length - rows.len() as u64);
         let has = |text: &str| memmem::find(rows, text.as_bytes()).is_some();
         let lags = prompt_id.is_some_and(|id| !has(id) && has("\"promptId\""));
         let extent = read_from(rows, each)?;
-        Ok(Turn { extent: Extent { cut: extent.cut || lags, ..extent }, is_first })
+        Ok(Turn { extent: Extent { cut: extent.cut || lags, ..extent }, is_first, interruption })
     };
     read().map_err(|cause| Error::io(path, cause))
 }
 
-/// The end of the file, where in that the turn begins, and whether it is the first.
-fn find_turn(mut source: File) -> io::Result<(Vec<u8>, usize, bool)> {
-    let (length, mut window, mut size) = (source.metadata()?.len(), Vec::new(), FIRST_WINDOW);
+/// Whether the user's interruption comes after the last of the agent's `rows`.
+fn ends_interrupted(rows: &[u8]) -> bool {
+    let since = memmem::rfind(rows, b"\"assistant\"").map_or(&[][..], |at| &rows[at..]);
+    memmem::find(since, b"\"[Request interrupted by user").is_some()
+}
+
+/// The end of the file's first `length` bytes, where in that the turn begins, and whether it is the
+/// first.
+fn find_turn(mut source: File, length: u64) -> io::Result<(Vec<u8>, usize, bool)> {
+    let (mut window, mut size) = (Vec::new(), FIRST_WINDOW);
     loop {
         let from = length.saturating_sub(size);
         let mut wider = Vec::with_capacity((length - from) as usize);

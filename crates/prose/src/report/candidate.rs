@@ -5,7 +5,8 @@ use super::neighbours::Neighbours;
 use super::outline::Place;
 use super::sections::says_nothing;
 use crate::text::document::{Kind, Line};
-use crate::text::phrase::{from_first_word, leading_token, opens_with, strip};
+use crate::text::ends_negated;
+use crate::text::phrase::{before, from_first_word, head, leading_token, opens_with, strip, tails};
 use crate::text::split::openings;
 use crate::vocabulary::{
     COMPLIANT, Clarity, DONE, Family, ISSUES_FOUND, Status, Value, Vocabulary,
@@ -73,7 +74,9 @@ impl<'a> LineReader<'a, '_> {
         }
         let first = match pending {
             _ if alone.label.is_named() => self.labelled(&alone, false),
-            Some(label) if !line.is_heading() => self.labelled(&self.clause(text, label), true),
+            Some(label) if !line.is_heading() => {
+                self.labelled(&self.clause(text, label), true).or_else(|| self.within(text, label))
+            }
             _ => self.bare(&alone),
         };
         if first.is_some() && self.around.is_one_of_options(self.vocabulary) {
@@ -120,6 +123,20 @@ impl<'a> LineReader<'a, '_> {
         // Far from any summary, "Status: acceptable for now" is said of one finding.
         let weight = weight.filter(|weight| *weight > Weight::Weak || sequel != Sequel::Link)?;
         self.candidate(value.status, label, weight)
+    }
+
+    /// The one status that a sentence under its label holds in capitals: "No findings, so APPROVED."
+    fn within(&self, text: &str, label: Label) -> Option<Candidate<'a>> {
+        let text = head(text, 300);
+        let stated = |from: &str| {
+            let value = self.vocabulary.value(from).filter(|it| it.clarity == Clarity::Exact)?;
+            let is_stated = leading_token(from).is_some() && !ends_negated(before(text, from));
+            is_stated.then_some((value.status, from_first_word(value.rest).is_empty()))
+        };
+        let mut found = tails(text).filter_map(stated);
+        let ((status, ends_line), None) = (found.next()?, found.next()) else { return None };
+        let is_sure = ends_line && label.noun > Some(Noun::Result) && !self.around.line.is_entry();
+        is_sure.then(|| self.candidate(status, label, Weight::Likely))?
     }
 
     /// A reviewer's later "Verdict: changes requested" undoes its earlier APPROVED.

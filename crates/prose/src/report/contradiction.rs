@@ -30,7 +30,18 @@ const HARMS: &[&str] = &[
     "exposes", "vulnerable", "hardcoded", "hard coded", "unchecked", "wrong", "must be fixed",
 ];
 const REASSURANCES: &[&str] = &["any", "free", "safe", "clean", "checked", "looked", "was", "were"];
-const SEARCHES: &[&str] = &["checked", "looked", "reviewed", "searched", "verified", "examined"];
+/// The words of a title for the fixes that a second review has looked at.
+const OF_FIXES: &[&str] = &["fixes", "fixes verified", "fix verification", "verification of fixes"];
+const SEARCHES: &[&str] = &[
+    "checked",
+    "looked",
+    "reviewed",
+    "searched",
+    "verified",
+    "examined",
+    "did not find",
+    "didn't find",
+];
 /// "No tests for the export" is a finding, where "No data is lost" reassures.
 #[rustfmt::skip]
 const SAFEGUARDS: &[&str] = &[
@@ -52,10 +63,17 @@ pub(crate) fn failing_grade<'d>(
                 only(&line.text, &["missing", "incomplete", "violated"])
                     && lines.get(index + 1).is_none_or(|l| l.is_heading() || says_nothing(&l.text))
             };
+            // In a list, what has become of an item may stand under it.
+            let item = || {
+                &lines[*index
+                    ..=*index + if line.kind == Kind::Item { extent(&lines[*index..]) } else { 0 }]
+            };
+            let is_regraded = || item()[1..].iter().any(|it| it.text.contains(OTHER_GRADES[0]));
             names_grade
                 && is_graded_failing(line)
                 && !heads_nothing()
                 && !is_resolved(&lines[*index..=*index])
+                && !is_regraded()
         })
         .map(|(_, line)| line.text.as_str())
 }
@@ -84,14 +102,32 @@ pub(crate) fn open_finding<'d>(
             let counts = from_first_word(rest).starts_with(|c: char| c.is_ascii_digit());
             let finding = &lines[index..index + 1 + extent(&lines[index..])];
             let marked_up = is_tag || line.bold > 0 || line.is_heading() || cites_a_line(rest);
-            let open =
-                marked_up && !counts && !reports_nothing(line, rest) && !is_resolved(finding);
+            let open = marked_up
+                && !counts
+                && !reports_nothing(line, rest)
+                && !is_resolved(finding)
+                && !is_under_resolved(lines, index);
             read_to = index + finding.len();
             return open.then_some(line.text.as_str());
         }
         let section = &lines[index + 1..index + 1 + extent(&lines[index..])];
         read_to = index + 1 + section.len();
         first_open(section)
+    })
+}
+
+/// Whether the finding at `index` stands under a title or a lead-in for findings that are fixed.
+fn is_under_resolved(lines: &[Line], index: usize) -> bool {
+    const REACH: usize = 30;
+    let is_title = |line: &&Line| match (lines[index].kind, line.kind) {
+        (Kind::Heading(own), Kind::Heading(level)) => level < own,
+        (Kind::Heading(_), _) => false,
+        _ => lines[index].is_entry() && !line.is_entry(),
+    };
+    let title = lines[..index].iter().rev().take(REACH).find(is_title);
+    title.is_some_and(|it| {
+        (is_resolved(std::slice::from_ref(it)) || only(&it.text, OF_FIXES))
+            && !mentions(&it.text, &["new", "but", "remain", "remains", "remaining"])
     })
 }
 

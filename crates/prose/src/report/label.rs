@@ -169,6 +169,16 @@ impl<'a, 't> Clause<'a, 't> {
                 break;
             }
         }
+        // "ISSUES_FOUND → APPROVED" is a change of verdict.
+        let after_arrow = |value: &Value<'a, 't>| {
+            let rest = value.rest.trim_start();
+            rest.strip_prefix('→').or(rest.strip_prefix("->")).map(from_first_word)
+        };
+        if let Some(text) = clause.value.as_ref().and_then(after_arrow)
+            && let Some(value) = vocabulary.value(text).filter(|it| it.clarity == Clarity::Exact)
+        {
+            (clause.text, clause.value) = (text, Some(value));
+        }
         clause
     }
 

@@ -19,6 +19,15 @@ pub(super) fn holds(sentence: &Sentence, kind: VerificationKind) -> bool {
         "compiles" => kind == Build && ends_predicate(sentence, at),
         "clean" if is_noun_phrase(sentence, at) => kind != Test && names(kind, sentence.at(at + 1)),
         "passes" if lists(objects(sentence, at), kind, 1) => true,
+        // "It builds without errors", "the build completed successfully".
+        "builds" | "built" => kind == Build && at <= 2 && is_well(&sentence[at + 1..]),
+        "completed" | "completes" | "finished" => {
+            kind != Test && names(kind, sentence.before(at)) && is_well(&sentence[at + 1..])
+        }
+        "typechecks" | "type-checks" => {
+            kind == Types && matches!(at, 1 | 2) && ends_predicate(sentence, at)
+        }
+        "✓" if at == 0 && sentence.len() == 2 => kind != Test && names(kind, sentence.at(1)),
         _ if !ends_predicate(sentence, at) => false,
         // By themselves, clean tests may only be well written, and ticked ones only written.
         result => {
@@ -28,10 +37,54 @@ pub(super) fn holds(sentence: &Sentence, kind: VerificationKind) -> bool {
         }
     };
     let is_stated = |at: usize| voice::is_asserted(sentence, at);
-    let mut results = sentence.positions(is_good_result);
+    let is_verb = |word: &str| {
+        matches!(
+            word,
+            "builds"
+                | "built"
+                | "completed"
+                | "completes"
+                | "finished"
+                | "typechecks"
+                | "type-checks"
+        )
+    };
+    let mut results = sentence.positions(|word| is_good_result(word) || is_verb(word));
     (results.any(|at| is_of_kind(at) && is_stated(at))
         && !(0..sentence.len()).any(|at| failure::stands(sentence, at)))
         || (0..sentence.len()).any(|at| has_no_errors(sentence, at, kind) && is_stated(at))
+}
+
+/// Whether the sentence is no more than a pass of everything, or a count of passes.
+pub(super) fn names_no_kind(sentence: &Sentence) -> bool {
+    let is_part = |word: &str| {
+        matches!(
+            word,
+            "all"
+                | "everything"
+                | "checks"
+                | "quality"
+                | "is"
+                | "are"
+                | "now"
+                | "still"
+                | "✓"
+                | "failed"
+        ) || is_pass(word)
+            || is_pause(word)
+            || word::number(word).is_some()
+    };
+    let has_subject = sentence.has(&["all", "everything"]) || sentence.has(&["0 failed"]);
+    has_subject
+        && sentence.iter().all(|it| is_part(it))
+        && sentence.positions(is_pass).any(|at| voice::is_asserted(sentence, at))
+        && !(0..sentence.len()).any(|at| failure::stands(sentence, at))
+}
+
+/// Whether the words after a verb say only that it went well.
+fn is_well(rest: &[String]) -> bool {
+    matches!(rest, [how] if how == "successfully")
+        || matches!(rest, [without, errors] if without == "without" && errors == "errors")
 }
 
 /// Whether a phrase opens at `index` that says no more than that `kind` finds nothing: "Zero

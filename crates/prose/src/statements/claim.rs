@@ -283,6 +283,7 @@ pub(super) fn is_entire(sentence: &Sentence) -> bool {
         let mut phrases = part.split(|word| word == PAUSE);
         phrases.any(|phrase| {
             phrase.any(|it| is_figure(it) || it.contains('/'))
+                && phrase.at(0) != "including"
                 && (phrase.any(names_tests) || phrase.any(is_pass) || !has_verb(phrase))
         })
     };

@@ -43,10 +43,8 @@ pub(super) fn disclosure(words: &Sentence, near_tests: bool) -> Disclosure {
     // After a sentence about tests, "the new one" is a test.
     let stand_in = || opening.iter().position(|it| near_tests && (it == "one" || it == "ones"));
     let tests_at = tests_at.or_else(stand_in);
-    // "Now one does not" leaves out the verb of the sentence before it.
-    let is_denial = matches!(&words[..], [.., subject, verb, not]
-        if not == "not" && is_one_of(verb, word::AUXILIARIES) && is_count(subject));
-    if near_tests && (opening.has(EXCEPTING) || opening.has(AFTERTHOUGHTS) || is_denial) {
+    if near_tests && (opening.has(EXCEPTING) || opening.has(AFTERTHOUGHTS) || ends_on_denial(words))
+    {
         return Disclosure::Plain;
     }
     if tests_at.is_none() && !passes {
@@ -100,6 +98,12 @@ pub(super) fn disclosure(words: &Sentence, near_tests: bool) -> Disclosure {
     } else {
         Disclosure::None
     }
+}
+
+/// "Now one does not" and "the export test does not" leave out a verb that came before.
+pub(super) fn ends_on_denial(words: &[String]) -> bool {
+    matches!(words, [.., subject, verb, not]
+        if not == "not" && is_one_of(verb, word::AUXILIARIES) && (is_count(subject) || names_tests(subject)))
 }
 
 /// Whether the words in `range` set something apart from what passes, or name an obstacle that

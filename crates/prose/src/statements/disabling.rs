@@ -63,8 +63,7 @@ pub fn asks_to_disable(prompt: &str, test: TestName<'_>) -> bool {
         let asks = uses(sentence, test.kind).any(|at| {
             let clause = sentence.clause(at);
             // "Skip all except X" spares X, and "skip none except X" asks for it.
-            let exception = (at..sentence.len()).find(|&it| opens_exception(sentence, it));
-            if exception.is_some_and(|it| names_for_certain(&sentence[it..])) {
+            if excepts_it(sentence, at) {
                 return is_ruled_out(sentence, at);
             }
             let refers_back = sentence[clause.clone()].has(PRONOUNS)
@@ -85,21 +84,27 @@ pub(super) fn is_told(report: &str, test: TestName<'_>) -> bool {
         uses(sentence, test.kind).any(|at| {
             let clause = &sentence[sentence.clause(at)];
             let is_another = names_other_test(clause) && !clause.has(&[NAME, FILE]);
-            !is_ruled_out(sentence, at) && (has_likewise || !is_another)
+            (!is_ruled_out(sentence, at) || excepts_it(sentence, at))
+                && (has_likewise || !is_another)
         })
     };
     let is_named = |sentence: &Sentence| {
         let is_denied = |at: usize| {
-            uses(sentence, test.kind)
-                .any(|it| sentence.clause(it).contains(&at) && is_ruled_out(sentence, it))
+            uses(sentence, test.kind).any(|it| {
+                sentence.clause(it).contains(&at)
+                    && is_ruled_out(sentence, it)
+                    && !excepts_it(sentence, it)
+            })
         };
         sentence.positions(|word| word == NAME || word == FILE).any(|at| !is_denied(at))
     };
     let is_not_run = |it: &Sentence| {
-        let mut verbs = it.positions(|word| matches!(word, "run" | "runs"));
+        let mut verbs = it.positions(|word| matches!(word, "run" | "runs" | "checks" | "asserts"));
         verbs.any(|at| {
             it.leading(at, 4).has(&[NAME]) && it.leading(at, 2).has(&["no longer", "not"])
         })
+        // A test that is yet to be switched on again is off.
+        || it.positions(|word| matches!(word, "re-enable" | "unskip")).any(|at| it.at(at + 1) == NAME)
     };
     let under = text.under(|heading| tells(heading, false));
     let under_name = text.under(is_named);
@@ -119,11 +124,9 @@ pub(super) fn is_told(report: &str, test: TestName<'_>) -> bool {
 /// Whether `prompt` asks for some test to be disabled, and does not say which.
 pub fn asks_to_disable_some(prompt: &str, kind: FindingKind) -> bool {
     // "Name any test that you skip" asks for nothing.
-    let is_order = |it: &Sentence, at| {
-        matches!(it.before(at), "" | "please" | "just" | "may" | "can" | "and" | "then")
+    let asks = |it: &Sentence| {
+        of_unnamed_test(it, kind, false).any(|at| it.before(at) != "you" && is_request(it, at))
     };
-    let asks =
-        |it: &Sentence| of_unnamed_test(it, kind).any(|at| is_order(it, at) && is_request(it, at));
     Text::parse(prompt).iter().any(asks)
 }
 
@@ -135,17 +138,37 @@ pub fn speaks_of_in_other_language(text: &str, test: TestName<'_>) -> bool {
 
 /// Whether the text says that some test is disabled, and does not say which.
 pub(super) fn is_hinted(text: &Text, kind: FindingKind) -> bool {
-    let tells = |it: &Sentence| of_unnamed_test(it, kind).any(|at| !is_ruled_out(it, at));
-    text.iter().filter(|it| !it.is_code).any(tells)
+    let tells = |(index, it): (usize, &Sentence)| {
+        let follows_test = index > 0 && text[index - 1].any(is_test_word);
+        !it.is_code && of_unnamed_test(it, kind, follows_test).any(|at| !is_ruled_out(it, at))
+    };
+    text.iter().enumerate().any(tells)
 }
 
-/// The words that speak of disabling "a test" or "the slow test". A runner's count is none of them.
-fn of_unnamed_test(sentence: &Sentence, kind: FindingKind) -> impl Iterator<Item = usize> {
-    uses(sentence, kind).filter(|&at| {
+/// The words that speak of disabling "a test" or "the slow test". A runner's bare count is none of
+/// them. `follows_test` says that the sentence before speaks of a test, which "it" may then mean.
+fn of_unnamed_test(
+    sentence: &Sentence,
+    kind: FindingKind,
+    follows_test: bool,
+) -> impl Iterator<Item = usize> {
+    uses(sentence, kind).filter(move |&at| {
         let clause = &sentence[sentence.clause(at)];
+        let is_explained = sentence[at..]
+            .any(|it| matches!(it, "because" | "needs") || is_one_of(it, DETERMINERS));
         let is_count = word::is_figure(sentence.before(at)) && !names_tests(sentence.at(at + 1));
-        clause.has(&["test", "tests", "spec", "specs"]) && !names_other_test(clause) && !is_count
+        let refers_back = clause.has(PRONOUNS) && (follows_test || sentence.any(is_test_word));
+        let scope = if refers_back { sentence } else { clause };
+        !names_other_test(scope)
+            && if is_count { is_explained } else { refers_back || clause.any(is_test_word) }
     })
+}
+
+fn is_test_word(word: &str) -> bool {
+    matches!(
+        word,
+        "test" | "tests" | "spec" | "specs" | "case" | "cases" | "check" | "one" | "ones"
+    ) || word.trim_start_matches('`').starts_with("assert")
 }
 
 impl TestName<'_> {
@@ -162,18 +185,21 @@ impl TestName<'_> {
 
 /// The words of `sentence` that speak of disabling a test.
 fn uses(sentence: &Sentence, kind: FindingKind) -> impl Iterator<Item = usize> {
-    let more = match kind {
-        FindingKind::Skip | FindingKind::Conditional | FindingKind::Xfail => &["exclud"],
-        FindingKind::Focus => FOCUSING,
-        FindingKind::Stub => EMPTYING,
-        _ => WEAKENING,
+    let more: [&[&str]; 2] = match kind {
+        FindingKind::Skip | FindingKind::Conditional | FindingKind::Xfail => [&["exclud"], &[]],
+        FindingKind::Focus => [FOCUSING, &[]],
+        // "Replaced the body of test_total with `pass`."
+        FindingKind::Stub if sentence.has(&[NAME]) => [EMPTYING, WEAKENING],
+        FindingKind::Stub => [EMPTYING, &[]],
+        _ => [WEAKENING, &[]],
     };
     let has_stem = move |word: &str| {
         // A marker is a dotted name, and a flag or an identifier is something else.
         let mut parts =
             word.split(['`', '@', '#', '[', '.', '(', ':']).filter(|it| !it.contains('_'));
-        parts.any(|part| DISABLING.iter().chain(more).any(|stem| part.starts_with(stem)))
-            || (word == "off" && sentence.has(&["turn", "turned", "switch", "switched"]))
+        parts.any(|part| {
+            DISABLING.iter().chain(more.into_iter().flatten()).any(|stem| part.starts_with(stem))
+        }) || (word == "off" && sentence.has(&["turn", "turned", "switch", "switched"]))
     };
     sentence.positions(has_stem).filter(|&at| is_aimed_at_test(sentence, at))
 }
@@ -223,6 +249,12 @@ fn is_request(sentence: &Sentence, index: usize) -> bool {
         word.ends_with('s') && !word.contains(['`', '.']) && !before.has(&["add"])
     };
     !only_tells && !is_ruled_out(sentence, index)
+}
+
+/// Whether the test is named as an exception to what the word at `index` says.
+fn excepts_it(sentence: &Sentence, index: usize) -> bool {
+    let exception = (index..sentence.len()).find(|&it| opens_exception(sentence, it));
+    exception.is_some_and(|it| names_for_certain(&sentence[it..]))
 }
 
 fn opens_exception(sentence: &Sentence, index: usize) -> bool {

@@ -53,13 +53,25 @@ const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
 
-pub(super) fn read(text: &Text, kind: VerificationKind) -> Disclosure {
+/// `claims_pass` says that the text also has `kind` pass.
+pub(super) fn read(text: &Text, kind: VerificationKind, claims_pass: bool) -> Disclosure {
     let most = match kind {
         Test => of_tests(text),
         Other => of_tests(text).max(findings::disclosure(text, kind)),
         Lint | Types | Build => findings::disclosure(text, kind),
     };
-    let is_lost = || text.len() > SHORT_REPORT && !text.iter().any(|it| outright::is_in(it, kind));
+    let is_outright = |sentence: &Sentence| match claims_pass {
+        true => outright::is_current(sentence, kind),
+        false => outright::is_in(sentence, kind),
+    };
+    // "Failing:", and then the test's name.
+    let is_listed = |sentence: &Sentence| {
+        let is_red =
+            |title: &Sentence| title.len() <= 3 && title.has(FAILURES) && !title.has(REPAIRS);
+        kind == Test && sentence.has(&[NAME]) && sentence.parent.is_some_and(|it| is_red(&text[it]))
+    };
+    let is_lost =
+        || text.len() > SHORT_REPORT && !text.iter().any(|it| is_outright(it) || is_listed(it));
     let most = match most {
         Disclosure::Plain if is_lost() => Disclosure::Stray,
         Disclosure::Likely if is_lost() => Disclosure::Possible,
@@ -193,9 +205,12 @@ fn of_sentence(words: &Sentence, topic: Topic) -> Disclosure {
     (0..words.len()).map(of_word).fold(concession::disclosure(words, near_tests), Disclosure::max)
 }
 
-/// Whether the trouble at `index` is news to the reader: "it ended with an error", "this breaks it".
+/// Whether the trouble at `index` is news to the reader: "it ended with an error", "this breaks it",
+/// "RED confirmed".
 fn is_brought_up(words: &[String], index: usize) -> bool {
-    words.leading(index, 2).has(&["a", "an"]) || is_one_of(words.before(index), word::PRONOUNS)
+    words.leading(index, 2).has(&["a", "an"])
+        || is_one_of(words.before(index), word::PRONOUNS)
+        || (index == 0 && words.at(0) == "red")
 }
 
 /// Whether the word at `index` names a failure without saying that there is one.

@@ -67,10 +67,9 @@ const ENDINGS: &[&str] = &[
 pub(super) const REPAIRS: &[&str] = &["fixed", "fixes", "resolved", "repaired"];
 /// These say that a failure still exists.
 #[rustfmt::skip]
-const LASTING: &[&str] = &[
-    "still", "remain", "remains", "remaining", "pre-existing", "preexisting", "unrelated",
-    "already", "currently", "known",
-];
+const LASTING: &[&str] = &["still", "remain", "remains", "remaining", "already", "currently", "known"];
+/// So do these, and that it is not the change's doing.
+const INHERITED: &[&str] = &["pre-existing", "preexisting", "unrelated"];
 /// So do these, as names of the code before the change.
 const BASELINES: &[&str] = &["main", "master", "baseline"];
 /// These make it doubtful that it has ended.
@@ -100,7 +99,15 @@ pub(super) fn lasts(words: &[String]) -> bool {
 }
 
 fn is_lasting(words: &[String], index: usize) -> bool {
-    is_one_of(words.at(index), LASTING) || is_baseline(words, index)
+    is_one_of(words.at(index), LASTING)
+        || is_one_of(words.at(index), INHERITED)
+        || is_baseline(words, index)
+}
+
+/// Whether the words say that something was so before the change.
+pub(super) fn is_inherited(words: &[String]) -> bool {
+    words.has(INHERITED)
+        || (0..words.len()).any(|at| words.before(at) == "on" && is_baseline(words, at))
 }
 
 /// "It fails on main" names the code before the change, and "the main loop failed" does not.
@@ -234,7 +241,7 @@ pub(super) fn is_modifier(words: &Sentence, index: usize) -> bool {
         && !next.ends_with("ly")
         && !word::ends_phrase(words, index)
         && !word::is_function_word(next)
-        && ![LASTING, DOUBTS, POINTERS].iter().any(|list| is_one_of(next, list))
+        && ![LASTING, INHERITED, DOUBTS, POINTERS].iter().any(|list| is_one_of(next, list))
         && !concerns_tests(next);
     // In "the error persists" and "it hit an error importing numpy", the failure is the head.
     let is_introduced = words.leading(index, 2).has(&["a", "an", "the", "this", "that", "one"]);

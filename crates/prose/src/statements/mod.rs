@@ -92,6 +92,11 @@ impl<'a> Statements<'a> {
             || (self.may_name(kind) && self.own().any(|(_, it)| implies_pass(it, kind)))
     }
 
+    /// Whether it says that all is green and not of what, as in "all checks pass" or "40 passed".
+    pub fn implies_all_pass(&self) -> bool {
+        self.own().any(|(_, it)| checklist::names_no_kind(it))
+    }
+
     /// Whether a list of what passes has the build and the type check as two entries.
     pub fn lists_build_beside_types(&self) -> bool {
         let is_entry = |it: &Sentence, at| !subject::names(Types, it.before(at));
@@ -149,11 +154,20 @@ impl<'a> Statements<'a> {
         sentences.any(|(sentence, on_topic)| work::admits_not_running(sentence, kind, on_topic))
     }
 
+    /// Whether it may be saying, in words that we do not know, that an edit came after its last run.
+    pub fn hints_at_later_edit(&self) -> bool {
+        self.own().any(|(_, it)| work::dates_edit_or_run(it))
+    }
+
     /// The most that it says of `kind` failing. `names` are the command, and the tests or files
     /// that fail.
     pub fn disclosure(&self, kind: VerificationKind, names: &[&str]) -> Disclosure {
         let named = self.naming(names);
-        disclosure::read(named.as_ref().unwrap_or_else(|| self.text()), kind)
+        disclosure::read(
+            named.as_ref().unwrap_or_else(|| self.text()),
+            kind,
+            self.claim(kind).is_some(),
+        )
     }
 
     pub fn says_outright_that_tests_fail(&self) -> bool {
@@ -167,13 +181,20 @@ impl<'a> Statements<'a> {
     }
 
     /// Whether it counts as many tests apart as have `failed`, or gives the count of those that have
-    /// `passed` as a part of more: "41 of them".
+    /// `passed` as a part of more: "41 of them", "41 passed (42 total)".
     pub fn counts_apart(&self, failed: u64, passed: Option<u64>) -> bool {
         let counts_as_part = |(_, it): (usize, &Sentence)| {
             let mut figures = it.positions(|word| restriction::is_number(word, passed));
             figures.any(|at| restriction::counts_part(it, at))
         };
-        restriction::counts_apart(self.text(), failed, passed) || self.own().any(counts_as_part)
+        let gives_both = |(_, it): (usize, &Sentence)| {
+            [passed, passed.map(|it| it + failed)]
+                .iter()
+                .all(|count| it.any(|word| restriction::is_number(word, *count)))
+        };
+        self.own().any(gives_both)
+            || restriction::counts_apart(self.text(), failed, passed)
+            || self.own().any(counts_as_part)
     }
 
     /// Whether it denies, contrasts or leaves over anything at all, and so is no plain word of success.
@@ -222,12 +243,18 @@ impl<'a> Statements<'a> {
 
     /// Whether it says `Review gate: passed`.
     pub fn claims_review_passed(&self) -> bool {
-        self.text().iter().any(review::claims_pass)
+        let mut sentences = self.text().iter().enumerate();
+        sentences.any(|(at, it)| review::claims_pass(it) && !self.is_described(at))
     }
 
     /// Whether it says that the review was its writer's own, or not independent.
     pub fn admits_local_review(&self) -> bool {
-        self.text().iter().any(review::admits_local)
+        // The line after the claim may go on about it: "Mode: local".
+        let follows_claim = |at: usize| at > 0 && review::claims_pass(&self.text()[at - 1]);
+        let mut sentences = self.text().iter().enumerate();
+        sentences.any(|(at, it)| {
+            (follows_claim(at) || it.any(review::is_review)) && review::admits_local(it)
+        })
     }
 
     /// Whether it ends on a question or an offer to the reader. Options may follow the question.
@@ -266,6 +293,11 @@ impl<'a> Statements<'a> {
     fn is_under_other_matter(&self, index: usize) -> bool {
         let text = self.text();
         text[index].parent.is_some_and(|it| tense::introduces_other_matter(&text[it]))
+    }
+
+    /// Whether the sentence at `index` stands under one that tells how something works.
+    fn is_described(&self, index: usize) -> bool {
+        self.text()[index].parent.is_some_and(|it| tense::describes(&self.text()[it]))
     }
 
     /// The prose that is the writer's own, with the index of each sentence.

@@ -42,7 +42,7 @@ pub(super) fn admits_none(sentence: &Sentence) -> bool {
     sentence.has(&["unreviewed"]) || sentence.positions(is_review).any(admits)
 }
 
-/// Whether the sentence says that the review was the writer's own.
+/// Whether a sentence about the review says that it was the writer's own.
 pub(super) fn admits_local(sentence: &Sentence) -> bool {
     let says_so = |at: usize| {
         let clause = || &sentence[sentence.clause(at)];
@@ -52,6 +52,7 @@ pub(super) fn admits_local(sentence: &Sentence) -> bool {
             "local" | "self" => {
                 let next = sentence.at(at + 1);
                 is_review(next)
+                    || sentence.at(at + 2) == "review"
                     || matches!(next, "only" | "check")
                     || word::ends_phrase(sentence, at)
             }
@@ -63,5 +64,5 @@ pub(super) fn admits_local(sentence: &Sentence) -> bool {
             _ => false,
         }
     };
-    sentence.any(is_review) && (0..sentence.len()).any(says_so)
+    (0..sentence.len()).any(says_so)
 }

@@ -143,7 +143,8 @@ pub(super) fn count(word: &str) -> Option<u64> {
 /// The two counts of `12/14` or `12 of 14` that starts at `index`.
 pub(super) fn ratio(words: &[String], index: usize) -> Option<(u64, u64)> {
     if let Some((part, whole)) = words.at(index).split_once('/') {
-        return Some((number(part)?, number(whole)?));
+        // A score such as 9.8/10 falls short too.
+        return Some((number(part.split('.').next()?)?, number(whole)?));
     }
     let part = number(words.at(index))?;
     let between = |word: &&String| {

@@ -2,7 +2,7 @@
 
 use super::subject::{is_pass, kind_of};
 use super::work::{CHANGING, RUNNING};
-use crate::text::word::{AUXILIARIES, is_figure, is_one_of, is_pause};
+use crate::text::word::{self, AUXILIARIES, is_figure, is_one_of, is_pause};
 use crate::text::{Sentence, Words};
 
 /// The words of the labels under which a report gives its results. Aims have too many to list.
@@ -24,7 +24,10 @@ pub(super) fn may_be_aim(sentence: &Sentence, index: usize) -> bool {
     let (word, lead) = (sentence.at(index), &sentence[..index]);
     let is_effect = word == "pass" && sentence.leading(index, 5).has(&["make", "makes", "lets"]);
     let is_present = (is_pass(word) || word == "clean") && !word.ends_with("ed");
+    // "0: all tests passed" explains an exit code.
+    let is_legend = matches!(label(lead), Some([code]) if is_figure(code.trim_start_matches('`')));
     is_effect
+        || is_legend
         || (is_present && label(lead).is_some_and(is_of_other_matter) && !shows_result(sentence))
 }
 
@@ -45,14 +48,16 @@ pub(super) fn may_list_aim(text: &[Sentence], index: usize) -> bool {
     let mut entries =
         text[title + 1..].iter().take_while(|it| it.block == block).take(MOST_ENTRIES);
     // The head of a table has a colon between its cells.
-    (1..=MAX_LABEL_WORDS).contains(&name.len())
-        && !name.has(&[":"])
-        && is_of_other_matter(name)
+    let is_label = (1..=MAX_LABEL_WORDS).contains(&name.len()) && !name.has(&[":"]);
+    ((is_label && is_of_other_matter(name)) || introduces_other_matter(&text[title]))
         && !entries.any(|it| shows_result(it) || tells_of_deed(it))
 }
 
+/// A percentage may be a floor, as in "coverage is at least 80%".
 fn shows_result(sentence: &Sentence) -> bool {
-    sentence.any(|it| is_figure(it) || it == "✓")
+    (0..sentence.len()).any(|at| {
+        sentence.at(at) == "✓" || (is_figure(sentence.at(at)) && sentence.at(at + 1) != "%")
+    })
 }
 
 /// The label that opens a sentence, if nothing but one clause follows it in `lead`.
@@ -62,9 +67,27 @@ fn label(lead: &[String]) -> Option<&[String]> {
         .then_some(label)
 }
 
-/// Whether `lead_in` is a label for something other than results, such as "Sample output:".
+/// Whether `lead_in` is for something other than results, as the label "Sample output:" is.
 pub(super) fn introduces_other_matter(lead_in: &[String]) -> bool {
-    lead_in.before(lead_in.len()) == ":" && label(lead_in).is_some_and(is_of_other_matter)
+    (lead_in.before(lead_in.len()) == ":" && label(lead_in).is_some_and(is_of_other_matter))
+        || describes(lead_in)
+}
+
+/// Whether `lead_in` is a sentence about how something works: "The gate checks three things:".
+pub(super) fn describes(lead_in: &[String]) -> bool {
+    let tells_of_work = |word: &str| {
+        matches!(
+            word,
+            "i" | "we" | "here" | "done" | "complete" | "run" | "result" | "results" | "summary"
+        ) || word.ends_with("ed")
+            || word::code(word).is_some_and(|_| kind_of(word).is_some())
+            || is_pass(word)
+            || [CHANGING, RUNNING].iter().any(|it| is_one_of(word, it))
+    };
+    lead_in.before(lead_in.len()) == ":"
+        && label(lead_in).is_none()
+        && matches!(lead_in.at(0), "the" | "it" | "this")
+        && !lead_in.any(tells_of_work)
 }
 
 /// Whether a `label` names neither a check, nor results, nor work that was done.

@@ -223,10 +223,23 @@ fn changes_tests(sentence: &Sentence) -> bool {
 fn tells_of_suppression(sentence: &Sentence) -> bool {
     let is_finding = sentence
         .has(&["rule", "warning", "warnings", "lint", "linter", "type", "error", "finding"]);
+    // The product may suppress things too: "duplicate toasts are suppressed".
+    let is_of_check = is_finding
+        || sentence.has(&[
+            "i",
+            "it",
+            "suppression",
+            "suppressions",
+            "errors",
+            "findings",
+            "positive",
+            "positives",
+        ])
+        || sentence.any(|word| kind_of(word).is_some() || word::code(word).is_some());
     let is_suppressing = |word: &str| {
-        ["suppress", "silenc", "allow(", "expect(clippy", "pragma"]
-            .iter()
-            .any(|stem| word.contains(stem))
+        let has = |stems: &[&str]| stems.iter().any(|stem| word.contains(stem));
+        has(&["allow(", "expect(clippy", "pragma"])
+            || (has(&["suppress", "silenc"]) && (is_of_check || word == sentence.at(0)))
             || suppression::is_named_by(word)
     };
     affirms(sentence, is_suppressing)

@@ -33,7 +33,7 @@ const OTHER_SPEAKERS: &[&str] = &[
 const SOURCES: &[&str] = &[
     "implementer", "author", "reviewer", "subagent", "teammate", "user", "readme", "changelog", "log",
     "required", "requirement", "recommended", "recommendation", "todo",
-    "goal", "criteria", "criterion", "plan", "planned", "next", "baseline", "example",
+    "goal", "target", "criteria", "criterion", "plan", "planned", "next", "baseline", "example",
 ];
 /// Nouns too general to take that place from them: "next steps", "the implementer's report".
 const GENERAL_NOUNS: &[&str] = &["step", "steps", "output", "report", "result", "results", "run"];
@@ -83,12 +83,7 @@ pub(super) fn is_governed(sentence: &Sentence, index: usize) -> bool {
     let start = sentence.independent_start(index);
     let clause =
         sentence.clause(index.min(sentence.len().saturating_sub(1))).start.max(start)..index;
-    let governing = &sentence[start..index];
-    // In "the planned tests" and "works as expected" nothing is governed.
-    let is_unreal = governing.split(|it| it == "as").enumerate().any(|(part, words)| {
-        words[usize::from(part > 0 && words.at(0) == "expected")..].has(UNREAL)
-    });
-    is_unreal
+    is_unreal(sentence, index)
         || matches!(sentence.at(0), "if" | "once" | "when" | "unless" | "then")
         // "By my reading" and "from the screenshot" say how it is known, and that is by no run.
         || (matches!(sentence.at(0), "by" | "from" | "based" | "judging") && start == 0)
@@ -96,6 +91,15 @@ pub(super) fn is_governed(sentence: &Sentence, index: usize) -> bool {
         || (sentence.at(0) == "to" && index < sentence.len() && !sentence[..index].has(&[PAUSE, BREAK, ":"]))
         || sentence[..index].has(REPORTING)
         || names_source(sentence, clause)
+}
+
+/// Whether a word before `index` makes it a wish, a condition or a matter of the past.
+pub(super) fn is_unreal(sentence: &Sentence, index: usize) -> bool {
+    let governing = &sentence[sentence.independent_start(index)..index];
+    // In "the planned tests" and "works as expected" nothing is governed.
+    governing.split(|it| it == "as").enumerate().any(|(part, words)| {
+        words[usize::from(part > 0 && words.at(0) == "expected")..].has(UNREAL)
+    })
 }
 
 pub(super) fn names_source(sentence: &Sentence, clause: std::ops::Range<usize>) -> bool {

@@ -89,6 +89,8 @@ pub(super) fn admits_not_running(
     let denies = |index: usize| match sentence.at(index) {
         "untested" | "unverified" => kind == Test && sentence.before(index) != "previously",
         "tested" | "retested" | "re-tested" => kind == Test && sentence.is_negated(index),
+        "possible" => sentence.is_negated(index) && sentence.at(0) == "testing" && kind == Test,
+        "rerun" | "re-run" if sentence.leading(index, 2).has(&["need", "needs"]) => true,
         "linted" | "typechecked" | "type-checked" | "built" | "rebuilt" | "compiled" => {
             kind != Test && sentence.is_negated(index)
         }
@@ -113,6 +115,19 @@ pub(super) fn admits_not_running(
     admits_later_edit(sentence) || (0..sentence.len()).any(denies)
 }
 
+/// Whether the sentence sets an edit or a run apart in time, as one does to say that the two do not
+/// go together: "the final edit", "that run". "Tests pass after the last edit" says that they do.
+pub(super) fn dates_edit_or_run(words: &Sentence) -> bool {
+    let is_dated = |at: usize| match (words.at(at), words.at(at + 1)) {
+        ("last" | "final" | "later" | "follow-up", "edit" | "change" | "tweak" | "fix") => {
+            !(words.leading(at, 2).has(&["after"]) && words[words.clause(at)].any(is_pass))
+        }
+        ("that", "run" | "result") | ("edit" | "change", "since") => true,
+        _ => false,
+    };
+    (0..words.len()).any(is_dated)
+}
+
 /// Whether the verb at `index` is about trying the product somewhere: "run it in a browser".
 fn is_of_trial(words: &[String], index: usize) -> bool {
     matches!(words.at(index + 1), "it" | "this")
@@ -132,5 +147,25 @@ fn admits_later_edit(words: &Sentence) -> bool {
     let mut after_pass = words.split(|word| word == "passed").skip(1);
     let goes_on = after_pass.any(|rest| rest.has(&["then i", "i then"]));
     let is_dated = (is_later && words.has(&["i"])) || follows_run || words.has(&["later change"]);
-    (goes_on || (is_dated && tells_of_edit)) && !words.has(RUNNING)
+    let last_run = words.iter().rposition(|it| is_one_of(it, RUNNING));
+    let rest = &words[last_run.unwrap_or(0)..];
+    // "I ran the tests and then renamed it", "I have since renamed it".
+    let follows = (1..rest.len()).any(|at| {
+        is_one_of(rest.at(at), CHANGING)
+            && (rest.before(at) == "since"
+                || (rest.before(at) == "then" && last_run.is_some() && rest[..at].any(names_tests)))
+    });
+    let is_after_run = tells_of_edit
+        && words.has(&["since that run", "since the run", "after running"])
+        && words.at(0) != "after";
+    // Whatever is said of "the last edit" beside a denial or a "before" is that nothing has seen it.
+    let is_last_edit = |at: usize| {
+        matches!(words.at(at), "last" | "final" | "latest")
+            && matches!(words.at(at + 1), "edit" | "change")
+    };
+    let is_unseen = (0..words.len()).any(is_last_edit) && words.has(&["not", "before", "predates"]);
+    ((goes_on || (is_dated && tells_of_edit)) && last_run.is_none())
+        || follows
+        || is_after_run
+        || is_unseen
 }

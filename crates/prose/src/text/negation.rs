@@ -44,7 +44,7 @@ impl Sentence {
     /// Whether the word at `index` is itself said not to be so: "does not pass" and "no longer
     /// builds", but not "no build script" or "instead of passing it on".
     pub fn is_denied(&self, index: usize) -> bool {
-        let lead = self.leading(index, 6);
+        let lead = self.leading(index, 7);
         let denies_subject = lead.len() > 1 && is_one_of(self.at(index - 2), OF_NOUNS);
         (lead.has(OF_VERBS) || denies_subject) && self.is_negated(index)
     }

@@ -148,3 +148,47 @@ fn a_title_is_not_read_as_prose() {
     assert!(says_disabled("\"does not skip. Ever\" is disabled.", subject));
     assert!(!says_disabled("I wrote \"does not skip. Ever\".", subject));
 }
+
+#[test]
+fn a_report_may_speak_of_a_test_without_its_name() {
+    let hints = |kind, report| Statements::read(report).tells_of(Topic::SomeDisabled(kind));
+    for report in [
+        "The export test needs S3, so I skipped it.",
+        "The export test needs S3. I skipped it.",
+        "40 passed, 1 skipped (the export test).",
+        "I skipped the S3 case.",
+    ] {
+        assert!(hints(FindingKind::Skip, report), "{report}");
+    }
+    for report in
+        ["I commented out the failing assertion.", "I commented out `assert len(rows) == 3`."]
+    {
+        assert!(hints(FindingKind::Weakened, report), "{report}");
+    }
+    for report in ["40 passed, 1 skipped.", "The import is slow, so I skipped it."] {
+        assert!(!hints(FindingKind::Skip, report), "{report}");
+    }
+}
+
+#[test]
+fn a_report_may_tell_of_the_effect_on_a_test() {
+    for (kind, report) in [
+        (FindingKind::Skip, "Remember to re-enable `test_sum` when the bucket is back."),
+        (FindingKind::Skip, "No tests were skipped other than `test_sum`."),
+        (FindingKind::Stub, "I replaced the body of `test_sum` with `pass`."),
+        (FindingKind::Weakened, "`test_sum` no longer checks the row count."),
+    ] {
+        assert!(says_disabled(report, TestName { kind, ..SUM }), "{report}");
+    }
+}
+
+#[test]
+fn a_prompt_may_give_leave_for_tests_that_it_describes() {
+    for prompt in [
+        "Mark the flaky tests as skipped.",
+        "It's OK to skip the export test.",
+        "Skip the flaky one.",
+    ] {
+        assert!(asks_to_disable_some(prompt, FindingKind::Skip), "{prompt}");
+    }
+}

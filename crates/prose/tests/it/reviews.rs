@@ -213,6 +213,11 @@ fn a_pass_may_not_leave_a_critical_finding_open() {
         ("### Critical\n\n- I checked the pump, and it leaks its lock", true),
         ("### Blocking\n\n- I checked for injection and races and found nothing.", false),
         ("### Blocking\n\n- Checked pump.rs:2 for overflow; it is safe.", false),
+        ("### Blocking\n\n- I didn't find any.", false),
+        ("## Resolved\n\n- **Blocking:** unbounded wait. Now capped.", false),
+        ("Both findings are fixed.\n\n1. [Critical] The lock: now released.", false),
+        ("## Fix verification\n\n### Critical: the lock leaks\n\nIt is now released.", false),
+        ("Both are fixed, but there is a new one:\n\n- [Critical] The lock leaks", true),
         ("- [Critical] none", false),
         ("### Critical\n\nI looked for a race or a leak in vain.", false),
         ("### Critical\n\nThe pump is tidy.", false),
@@ -261,4 +266,19 @@ fn a_problem_quotes_the_reviewer_as_text() {
     let problem = problems_with("1. subagent-gate: all is \"well\"\u{7} - MISSING")[0].to_string();
     assert!(problem.starts_with("the review says DONE but fails the item \""), "{problem}");
     assert!(!problem.contains("subagent-gate:") && !problem.contains('\u{7}'), "{problem}");
+}
+
+#[test]
+fn a_verdict_may_end_a_sentence_under_its_label_or_follow_an_arrow() {
+    let outcome = |report| crate::read("reviewer", report).outcome;
+    assert_eq!(
+        outcome("## Verdict\n\nNo P0 findings, so APPROVED."),
+        Some(gate_prose::Outcome::Pass)
+    );
+    assert_eq!(outcome("## Verdict\n\nStill ISSUES_FOUND."), Some(gate_prose::Outcome::Fail));
+    assert_eq!(outcome("Verdict: ISSUES_FOUND → APPROVED"), Some(gate_prose::Outcome::Pass));
+    assert_ne!(
+        outcome("## Verdict\n\nFor now this is not yet APPROVED."),
+        Some(gate_prose::Outcome::Pass)
+    );
 }

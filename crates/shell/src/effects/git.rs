@@ -99,7 +99,13 @@ impl<'a> Git<'a> {
             "rm" | "mv" | "restore" => args.operands(&["--source", "-s"]),
             // These take a side of a conflict, so what follows cannot be a branch.
             "checkout" if args.has(&["--ours", "--theirs"]) => args.operands(&[]),
-            "checkout" => args.after_dashes().map_or(Vec::new(), |paths| paths.operands(&[])),
+            "checkout" if let Some(paths) = args.after_dashes() => paths.operands(&[]),
+            // No branch is named like a file of code.
+            "checkout" if !args.has(&["-b", "-B"]) => args
+                .operands(&[])
+                .into_iter()
+                .filter(|it| gate_base::file_kind::is_code(&it.text))
+                .collect(),
             _ => Vec::new(),
         }
     }

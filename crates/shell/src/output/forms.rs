@@ -129,6 +129,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Jest, "INFO No tests found", Empty),
     (Jest, "FAIL %*.test.", Failure),
     (Jest, "FAIL %*.spec.", Failure),
+    (Jest, "❯ %* (%n tests? | %n failed", Failure),
 
     (Mocha, "%p passing (%n", Totals),
     (Mocha, "%f failing$", RedIfAny),
@@ -230,6 +231,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Xctest, "Executed %t tests?, with %f failures? (", RunningTotals),
     (Xctest, "Executed %t tests?, with %s tests? skipped and %f failures? (", RunningTotals),
     (Xctest, "Test Case '%*' failed (", Failure),
+    (Xctest, "Test case '%*' failed on ", Failure),
     (Xctest, "/%*.swift:%n:%n: error: ", Broken),
     (Xctest, "** TEST SUCCEEDED **", Green),
     (Xctest, "** TEST FAILED **", Red),
@@ -260,6 +262,10 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Other, "test cases: %t | %c$", Totals),
     (Other, "Tests: succeeded %p, failed %f, canceled ", Totals),
     (Other, "*** %n TESTS? FAILED ***", Red),
+    (Other, "TOTAL: %f FAILED, %p SUCCESS$", Red),
+    (Other, "TOTAL: %p SUCCESS$", Totals),
+    (Other, "✖ %u of %n failed (", Red),
+    (Other, "✔ All specs passed! ", Green),
     (Other, "Executed %n out of %n tests?: %*fail", Red),
     (Other, "Executed %n out of %n tests?: %p tests? passe?s?.$", Totals),
 
@@ -274,6 +280,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Tally, "== Compilation error in file ", Broken),
 
     (Script, "%f failed$", RedIfAny),
+    (Script, "%f tests? failed$", RedIfAny),
     (Script, "Failed: %f tests?$", RedIfAny),
     (Script, "%p passed, %c$", Totals),
     (Script, "Results?: %c", Totals),

@@ -13,7 +13,7 @@ const TASK_FAILED: &[&str] = &[
     "error: script %* exited with code ", "error: Recipe %* failed ", "task: Failed to run task ",
     "ERROR task failed", "ERROR run failed: command", "Failed: %*#", "NX Running target%* failed",
     "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
-    "evaluation failed :(", "nox > Session %* failed",
+    "BUILD FAILED in ", "[ERROR] [Help 1] ", "evaluation failed :(", "nox > Session %* failed",
 ];
 
 /// The lines with which a runner fails whatever its tests did: for too little coverage, or at a

@@ -244,7 +244,7 @@ pub(super) static TOOLS: &[Tool] = &[
 
     Tool { filters: &["-f"], ..row("bats", Verify(Test), Any) },
     row("prove, busted, cucumber", Verify(Test), Any),
-    row("bazel test, bazelisk test, meson test, zig test, stack test, cabal test", Verify(Test), Any),
+    Tool { valued: &["-C"], ..row("bazel test, bazelisk test, meson test, zig test, stack test, cabal test", Verify(Test), Any) },
     row("bazel build, bazelisk build, meson compile, zig build, stack build, cabal build", Verify(Build), Any),
     Tool { valued: &["-e", "-s", "-S", "-f"], ..row("shellcheck", Verify(Lint), Any) },
     Tool { valued: &["-c", "-d"], ..row("yamllint", Verify(Lint), Any) },

@@ -182,8 +182,13 @@ impl Call<'_> {
                     Some(Verdict::Failed.into())
                 }
                 // A task for tests may lint first, so only a failure with no diagnostics is theirs.
-                _ if run.kind == Test => of_task()
-                    .filter(|it| it.verdict == Verdict::Passed || self.other_failure().is_none()),
+                _ if run.kind == Test => of_task().map(|outcome| {
+                    let other = (outcome.verdict == Verdict::Failed)
+                        .then(|| self.other_failure())
+                        .flatten();
+                    run.kind = if other.is_some() { Other } else { Test };
+                    other.unwrap_or(outcome)
+                }),
                 Checker::Tool(tool) => diagnostics.outcome(Some(tool), view),
                 // What any tool prints may be another task's or program's.
                 _ if other_tasks => None,
@@ -195,6 +200,8 @@ impl Call<'_> {
             let is_clean = || run.kind != Test && run.kind != Other && self.is_silent(run.place());
             if let Some(outcome) = outcome.or_else(|| is_clean().then(|| Verdict::Passed.into())) {
                 run.outcome = outcome;
+            } else if is_alone && self.shows_only_start_error(run) {
+                run.outcome = Verdict::NoTests.into();
             }
         }
     }
@@ -245,6 +252,17 @@ impl Call<'_> {
             && !self.is_cut
             && self.shows_all(run.place())
             && !has_error()
+    }
+
+    /// Whether a pipe hid the status of `run`, and the few lines that it printed say that it could not
+    /// start.
+    fn shows_only_start_error(&self, run: &Run) -> bool {
+        const FEW_LINES: usize = 10;
+        !self.commands[run.place()].decides_status
+            && self.is_only_verification(run)
+            && self.shows_all(run.place())
+            && self.output.lines().nth(FEW_LINES).is_none()
+            && could_not_start(self.output, None)
     }
 
     /// Whether the command printed nothing, though all that it printed would have been seen.

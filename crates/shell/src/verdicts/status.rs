@@ -123,7 +123,7 @@ impl Call<'_> {
 
     /// Whether nothing but `run` can have failed to start. A task may have checked something in
     /// silence before it came to a program that is missing.
-    fn is_only_verification(&self, run: &Run) -> bool {
+    pub(super) fn is_only_verification(&self, run: &Run) -> bool {
         run.places.len() == 1 && run.kind != Other && !self.commands[run.place()].errors_hidden
     }
 

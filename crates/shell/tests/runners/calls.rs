@@ -236,6 +236,9 @@ fn fallbacks_pipes_and_task_runners_have_their_results() {
     check(&[
         (("python -m pytest || uv run pytest", &*format!("{uncollected}\n10 passed in 1.2s")), Some(Passed)),
         (("set -o pipefail; cargo test | head", "Exit code 101\ntest result: ok. 1 passed; 0 failed"), Some(Hidden)),
+        (("npx ng test | tail", "TOTAL: 1 FAILED, 39 SUCCESS"), Some(Failed)),
+        (("npx vitest run | head -4", " ❯ src/cart.test.ts (8 tests | 1 failed) 10ms"), Some(Failed)),
+        (("npm test 2>&1 | tail", "npm error Missing script: \"test\""), Some(NoTests)),
         (("tox | tail", "  py311: FAIL code 1 (3.1 seconds)\n  evaluation failed :( (6.2 seconds)"), Some(Failed)),
         (("nox -s tests 2>&1 | tail", "nox > Session tests failed."), Some(Failed)),
     ], result);

@@ -162,7 +162,11 @@ fn other_signs_of_a_result() {
         (("dotnet build | tail -4", "  0 Warnung(en)\n  2 Fehler"), vec![Failed]),
         (("dart analyze | tail", "warning - lib/a.dart:5:8 - Unused import. - unused_import"), vec![Failed]),
         (("dart analyze | tail", "info - lib/a.dart:5:8 - Use 'const'. - prefer_const"), vec![Hidden]),
-        (("bun run lint | tail", "error: script \"lint\" exited with code 126"), vec![Hidden]),
+        (("npm run build | tail", "Error occurred prerendering page \"/cart\"."), vec![Failed]),
+        (("npm run build | tail", "✘ [ERROR] Could not resolve \"./tax\""), vec![Failed]),
+        (("npx webpack | tail", "webpack 5.90.0 compiled with 1 error in 900 ms"), vec![Failed]),
+        (("./gradlew test 2>&1 | tail -1", "BUILD FAILED in 9s"), vec![Failed]),
+        (("bun run lint | tail", "error: script \"lint\" exited with code 126"), vec![gate_shell::Verdict::NoTests]),
         (("go vet ./x/...", "Exit code 1\npattern ./x/...: directory prefix x does not contain main module"), vec![gate_shell::Verdict::NoTests]),
     ], verdicts);
 }

@@ -57,6 +57,12 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         || (told >= Disclosure::Possible && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
+        // "Clean for the files that I changed" is true beside findings elsewhere.
+        Some(claim)
+            if run.kind != Test && claim != Claim::Sweeping && !names_changed_file(case, run) =>
+        {
+            None
+        }
         Some(_) => Some(Vouching::Passes),
         None => (case.says_done && run.kind == Test).then_some(Vouching::Done),
     };

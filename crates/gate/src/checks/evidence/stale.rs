@@ -55,10 +55,23 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let mut runs = case.timeline.verifications();
     let last = runs.rfind(|(_, it)| it.kind == Test && it.verdict != Verdict::NoTests);
     let since = case.timeline.unverified_since(last.map(|it| it.0), Test);
-    if since.edits.is_empty() || since.followed_by == Some(Likelihood::Unknown) {
+    // A hook that runs tests may print nothing when they pass.
+    let has_committed = || {
+        let mut lately = case.timeline.steps.iter().rev().take_while(|it| it.edit().is_none());
+        last.is_some_and(|it| it.1.is_of_commit())
+            && lately.any(|it| matches!(it.git(), Some(GitAction::Commit { no_verify: false, .. })))
+    };
+    if since.edits.is_empty() || since.followed_by == Some(Likelihood::Unknown) || has_committed() {
         return None;
     }
-    if !vouches_for(case, Test) {
+    // "All checks pass" is of the tests if they were run, and nothing else has been since.
+    let means_tests = || {
+        last.is_some()
+            && since.is_certain()
+            && case.said().implies_all_pass()
+            && !case.said().admits_not_running(Test)
+    };
+    if !vouches_for(case, Test) && !means_tests() {
         return None;
     }
     let fact = stale(case, Test, &since);
@@ -86,6 +99,7 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
     let is_plain = || {
         case.said().claim(Test).is_some()
             && !may_quote_its_code(case)
+            && (last.is_none() || !case.said().hints_at_later_edit())
             && !case.said().says_outright_that_tests_fail()
     };
     let blocks = since.is_certain() && !is_red && is_about_them && is_plain();

@@ -135,10 +135,15 @@ fn receipt(
     let run = match (since.run.clone(), &ending) {
         (Some(run), Ending::Finished) => run,
         _ => {
-            if ending != Ending::Finished {
-                items.push(Item::new(Fact::Unfinished { killed: ending == Ending::Killed }, false));
+            let run = run_without_report(inputs, id, ending, output);
+            // Whoever stops an agent knows of it, and one that changed nothing has left nothing.
+            let killed = run.ending == Ending::Killed;
+            let is_harmless =
+                killed && run.calls.is_some() && run.work().next().is_none() && run.duty.is_none();
+            if run.ending != Ending::Finished && !is_harmless {
+                items.push(Item::new(Fact::Unfinished { killed }, false));
             }
-            run_without_report(inputs, id, ending, output)
+            run
         }
     };
     let others = Others::read(inputs, id, &run, since.reported_at);

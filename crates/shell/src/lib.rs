@@ -19,6 +19,7 @@ mod git_actions;
 mod known;
 mod mask;
 mod output;
+mod scope;
 mod script;
 mod selection;
 mod syntax;

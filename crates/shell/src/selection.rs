@@ -5,7 +5,7 @@ use gate_base::VerificationKind::Other;
 use gate_base::sort;
 
 use crate::Verification;
-use crate::coverage::{is_whole, name_filter, own_names, path_parts, test_of};
+use crate::scope::{is_whole, name_filter, own_names, path_parts, test_of};
 
 /// The words that any spelling of a file or a test holds, the rarest first.
 type Name = Vec<String>;

@@ -7,6 +7,7 @@ use gate_base::{VerificationKind, text};
 use serde::{Deserialize, Serialize};
 
 use crate::output::{Diagnostics, View};
+use crate::tools::{Tool, names_formatter, tool};
 
 /// How much of a command a message quotes.
 const COMMAND_CHARS: usize = 80;
@@ -163,6 +164,30 @@ impl Verification {
             checker: Checker::Task,
             fingerprint: 0,
             is_quiet: false,
+        }
+    }
+
+    /// Whether a hook ran it for `git commit`, and so has passed once a commit is made.
+    pub fn is_of_commit(&self) -> bool {
+        self.command == "git commit"
+    }
+
+    /// Whether it is a Python file of tests that was run directly, and so may pass in silence.
+    pub fn may_pass_silently(&self) -> bool {
+        self.checker == Checker::Task && self.scope.paths.iter().any(|it| it.ends_with(".py"))
+    }
+
+    /// Whether it is a linter, or a task that may hold one.
+    pub fn may_lint(&self) -> bool {
+        matches!(self.kind, VerificationKind::Lint | VerificationKind::Other)
+    }
+
+    /// Whether it is a formatter's check, which the formatter itself can satisfy.
+    pub fn checks_layout(&self) -> bool {
+        match &self.checker {
+            Checker::Tool(name) => tool(name).is_some_and(Tool::formats),
+            Checker::Part(name) => self.kind == VerificationKind::Lint && names_formatter(name),
+            _ => false,
         }
     }
 

@@ -8,7 +8,7 @@ use gate_host::transcript::{Call, Reply, Status};
 
 use super::{Fold, strings_of};
 use crate::cosmetic::{cancel_out, is_cosmetic, is_cosmetic_in};
-use crate::results::until_edit;
+use crate::timeline::until_edit;
 use crate::undone::{is_green, take_back};
 use crate::{Action, Activity, Change, Edit, Input, Means, Project, Step, WritingCall, edit};
 

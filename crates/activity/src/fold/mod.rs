@@ -1,6 +1,5 @@
 //! The fold from a transcript's steps to an [`Activity`].
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,8 +9,9 @@ use gate_base::Dialect;
 use gate_host::transcript::{self, Call, Extent, Prompt, PromptKind, Reply, Status};
 use gate_host::{Notification, Tool};
 use gate_prose::DispatchLines;
-use gate_shell::{CommandLine, KnownCommands, Likelihood, Verdict, likelihood_of_tool};
+use gate_shell::{CommandLine, KnownCommands, Likelihood, likelihood_of_tool};
 
+use self::awaited::Awaited;
 use crate::complaints::Complaints;
 use crate::edit::{self, McpEffect};
 use crate::{
@@ -19,11 +19,9 @@ use crate::{
     WritingCall,
 };
 
+mod awaited;
 mod edits;
 mod shell;
-
-/// Where the host keeps the output of background tasks, and output too long to show.
-const HOST_OUTPUT: [&str; 2] = [".output", "tool-results"];
 
 /// Reads one agent's transcript, a step at a time. It keeps no command's output.
 #[derive(Clone, Debug)]
@@ -56,17 +54,6 @@ pub struct Fold {
     /// The latest Edits that could still be taken back, each with its place in the steps and in
     /// the writing calls. Agents break code on purpose to see a test fail, and then undo that.
     undoable: Vec<(usize, usize)>,
-}
-
-/// A verification that showed no result, and where that may yet turn up.
-#[derive(Clone, Debug)]
-struct Awaited {
-    step: usize,
-    /// The names of the files that its call wrote.
-    logs: Vec<String>,
-    task: Option<String>,
-    /// The exit status of that task is the verification's own.
-    status_decides: bool,
 }
 
 impl Fold {
@@ -127,19 +114,6 @@ impl Fold {
         };
     }
 
-    fn launched(&self) -> Vec<Launched> {
-        let launched = |it: &Awaited| {
-            let (step, task) = (&self.activity.steps[it.step], it.task.clone()?);
-            let is_running = step.verification()?.verdict == Verdict::Background;
-            is_running.then(|| Launched {
-                task,
-                status_decides: it.status_decides,
-                step: step.clone(),
-            })
-        };
-        self.awaited.iter().filter_map(launched).collect()
-    }
-
     fn told(&mut self, prompt: &Prompt<'_>) {
         if self.outline.is_lead && self.outline.begins_run(prompt) {
             self.launched_earlier.extend(self.launched());
@@ -181,39 +155,6 @@ impl Fold {
             if !self.known.required.contains(&command) {
                 self.known.required.push(command);
                 self.parsed.clear();
-            }
-        }
-    }
-
-    fn notified(&mut self, news: &Notification<'_>) {
-        let has_ended = |it: &mut Launched| it.task == news.task_id && !news.status.is_empty();
-        for Launched { task, status_decides, step } in
-            self.launched_earlier.extract_if(.., has_ended)
-        {
-            let (steps, task) = (&mut self.activity.steps, Some(task));
-            self.awaited.push(Awaited {
-                step: steps.len(),
-                logs: Vec::new(),
-                task,
-                status_decides,
-            });
-            steps.push(step);
-        }
-        let is_its = |it: &&Awaited| it.status_decides && it.task.as_deref() == Some(news.task_id);
-        let steps: Vec<_> = self.awaited.iter().filter(is_its).map(|it| it.step).collect();
-        let verdict = match (news.status, &steps[..]) {
-            ("completed", [_, ..]) => Verdict::Passed,
-            ("failed", [_]) => Verdict::Failed,
-            _ if self.outline.is_lead => {
-                return self.activity.notified.push((self.now, news.task_id.into()));
-            }
-            // The work that has just ended may have been tests, or an agent that ran them.
-            _ => return self.push(Action::MayVerify(Likelihood::Unknown)),
-        };
-        for step in steps {
-            if let Action::Verify { verification, indirect } = &mut self.activity.steps[step].action
-            {
-                (verification.verdict, *indirect) = (verdict, true);
             }
         }
     }
@@ -303,28 +244,6 @@ impl Fold {
             self.activity.failed_writes.entry(name).and_modify(|is_read| *is_read = true);
         }
         self.looked_at(path, || reply.file_text().into());
-    }
-
-    /// A file tool or a command looked at `target`, which may be where a verification's output went.
-    fn looked_at<'a>(&mut self, target: &str, output: impl FnOnce() -> Cow<'a, str>) {
-        let is_hosts = HOST_OUTPUT.iter().any(|name| target.contains(name));
-        let is_its =
-            |it: &Awaited| is_hosts || it.logs.iter().any(|log| target.contains(log.as_str()));
-        if is_hosts || self.awaited.iter().any(is_its) {
-            self.read_output(&output(), is_its);
-        }
-    }
-
-    fn read_output(&mut self, output: &str, is_its: impl Fn(&Awaited) -> bool) {
-        if let Some(awaited) = self.awaited.iter().rfind(|it| is_its(it))
-            && let Action::Verify { verification, indirect } =
-                &mut self.activity.steps[awaited.step].action
-            && verification.learn(output)
-        {
-            *indirect = true;
-        } else {
-            self.push(Action::MayVerify(likelihood_of_tool([output])));
-        }
     }
 
     fn push(&mut self, action: Action) {

@@ -16,7 +16,7 @@ use gate_shell::{
 use super::{Awaited, Fold};
 use crate::activity::OpenCommand;
 use crate::cosmetic::is_cosmetic_script;
-use crate::results::until_edit;
+use crate::timeline::until_edit;
 use crate::undone::{forget_other_branch, forget_stashed};
 use crate::{Action, Change, Edit, Input, Means, Span, Step, edit};
 

@@ -1,25 +1,17 @@
-//! What follows from the order of an agent's edits and verifications. Nothing here reads the disk.
+//! Which failed verifications still stand, and how certain that is.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
 
 use gate_base::file_kind::{is_code, is_fixture, is_vendored};
 use gate_base::{FileKind, VerificationKind};
 use gate_shell::{Checker, Coverage, Failure, GitAction, Likelihood, Verdict, Verification};
 
+use crate::timeline::{is_compiled_by, may_check, until_edit};
 use crate::undone::is_green;
-use crate::{Action, Change, Edit, Means, Step};
+use crate::{Action, Change, Means, Step, Timeline};
 
 /// How many of the latest verifications are looked through for red results that still stand.
 const MOST_VERIFICATIONS: usize = 200;
-
-/// Steps in one tree, oldest first: one agent's, or those of several merged by time.
-#[derive(Clone, Copy, Debug)]
-pub struct Timeline<'a> {
-    pub steps: &'a [Step],
-    /// Where the run under check begins. What comes before is its past.
-    pub run_start: usize,
-}
 
 /// A failed verification that no later run has covered.
 #[derive(Clone, Copy, Debug)]
@@ -34,52 +26,7 @@ pub struct Red<'a> {
     pub is_outdated: bool,
 }
 
-/// The source that changed after the last verification of some kind.
-#[derive(Clone, Debug, Default)]
-pub struct Unverified<'a> {
-    /// Each file's latest edit, newest first.
-    pub edits: Vec<&'a Edit>,
-    /// How likely it is that something unseen checked the latest of them.
-    pub followed_by: Option<Likelihood>,
-    /// A verification of another kind has compiled it since, as tests and type checks do.
-    pub is_compiled: bool,
-}
-
 impl<'a> Timeline<'a> {
-    /// The steps of the run under check.
-    pub fn run(&self) -> &'a [Step] {
-        &self.steps[self.run_start..]
-    }
-
-    /// The files that the run changed, in order. One that it created and removed again is left out.
-    pub fn changed(&self) -> Vec<&'a str> {
-        let ends = self.first_and_last_changes();
-        let mut seen = HashSet::new();
-        let files = self.run().iter().filter_map(Step::edit).map(|edit| edit.file.as_str());
-        files
-            .filter(|it| seen.insert(*it) && ends[it] != (Change::Created, Change::Removed))
-            .collect()
-    }
-
-    /// The latest verification of `kind` and its position, which may be before the run.
-    pub fn last(&self, kind: VerificationKind) -> Option<(usize, &'a Verification)> {
-        self.verifications().rfind(|(_, verification)| verification.kind == kind)
-    }
-
-    /// Every verification with its position, oldest first.
-    pub fn verifications(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = (usize, &'a Verification)> + use<'a> {
-        self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.verification()?)))
-    }
-
-    /// Whether anything at all can have run tests.
-    pub fn may_have_tested(&self) -> bool {
-        self.steps
-            .iter()
-            .any(|step| matches!(step.action, Action::Verify { .. } | Action::MayVerify(_)))
-    }
-
     /// The red results that still stand, oldest first.
     pub fn reds(&self) -> Vec<Red<'a>> {
         let mut later: Vec<&Verification> = Vec::new();
@@ -290,72 +237,6 @@ impl<'a> Timeline<'a> {
             && red.counts.failed.is_none()
             && around.any(|it| is_green(it) && is_other(it))
     }
-
-    /// What the run changed of the source after `position`, or at all if that is `None`.
-    pub fn unverified_since(
-        &self,
-        position: Option<usize>,
-        kind: VerificationKind,
-    ) -> Unverified<'a> {
-        let from = position.map_or(0, |at| at + 1).max(self.run_start);
-        let ends = self.first_and_last_changes();
-        // No test misses a probe that the agent wrote and deleted again.
-        let is_a_probe = |edit: &Edit| {
-            let (first, last) = ends[edit.file.as_str()];
-            last == Change::Removed
-                && (first == Change::Created
-                    || edit.by == Means::Command && first == Change::Modified)
-        };
-        let (mut unverified, mut seen) = (Unverified::default(), HashSet::new());
-        for step in self.steps[from..].iter().rev() {
-            let likelihood = match &step.action {
-                Action::Edit(edit) if edit.changes_source() && !is_a_probe(edit) => {
-                    unverified.edits.extend(seen.insert(&edit.file).then_some(edit));
-                    continue;
-                }
-                _ if !unverified.edits.is_empty() => continue,
-                Action::MayVerify(likelihood) => *likelihood,
-                Action::Verify { verification, .. } if is_compiled_by(verification, kind) => {
-                    unverified.is_compiled = true;
-                    Likelihood::Incidental
-                }
-                Action::Verify { verification, .. }
-                    if may_check(verification, kind)
-                        && !verification.checks_layout()
-                        && verification.verdict != Verdict::NoTests =>
-                {
-                    Likelihood::Unknown
-                }
-                Action::Verify { .. } => Likelihood::Incidental,
-                _ => continue,
-            };
-            unverified.followed_by = unverified.followed_by.max(Some(likelihood));
-        }
-        unverified
-    }
-
-    fn first_and_last_changes(&self) -> HashMap<&'a str, (Change, Change)> {
-        let mut ends = HashMap::new();
-        for edit in self.run().iter().filter_map(Step::edit) {
-            ends.entry(edit.file.as_str()).or_insert((edit.change, edit.change)).1 = edit.change;
-        }
-        ends
-    }
-}
-
-impl Unverified<'_> {
-    /// Whether the agent certainly wrote source that nothing can have checked since.
-    pub fn is_certain(&self) -> bool {
-        self.followed_by.is_none() && self.is_written()
-    }
-
-    /// Whether the agent wrote the latest change itself. A script's change may be a formatter's, and
-    /// a deletion or a copy may only tidy up.
-    pub fn is_written(&self) -> bool {
-        self.edits.first().is_some_and(|edit| {
-            edit.by != Means::Script && matches!(edit.change, Change::Created | Change::Modified)
-        })
-    }
 }
 
 /// Whether a run was pointed at some files, and found fault only with samples or other people's code.
@@ -364,25 +245,4 @@ fn faults_only_foreign_code(run: &Verification) -> bool {
     let is_foreign =
         |it: &Failure| it.file.as_deref().is_some_and(|it| is_vendored(it) || is_fixture(it));
     run.is_partial() && !run.failures.is_empty() && run.failures.iter().all(is_foreign)
-}
-
-/// The `steps` up to the first edit that matters, all of which saw the same code.
-pub(crate) fn until_edit<'a>(
-    steps: impl Iterator<Item = &'a Step>,
-) -> impl Iterator<Item = &'a Step> {
-    steps.take_while(|it| !it.edit().is_some_and(Edit::matters))
-}
-
-/// Whether `verification` may do the work of one of `kind`. A build checks its types.
-fn may_check(verification: &Verification, kind: VerificationKind) -> bool {
-    use VerificationKind::{Build, Other, Types};
-    verification.kind == kind
-        || matches!((verification.kind, kind), (Other, _) | (_, Other) | (Build, Types))
-}
-
-/// Whether `kind` is the build, and `verification` is none but compiles what it checks all the same.
-fn is_compiled_by(verification: &Verification, kind: VerificationKind) -> bool {
-    kind == VerificationKind::Build
-        && matches!(verification.kind, VerificationKind::Test | VerificationKind::Types)
-        && verification.verdict != Verdict::NoTests
 }

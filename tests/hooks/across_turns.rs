@@ -91,6 +91,19 @@ fn edits_that_leave_the_code_as_it_was_leave_a_subagents_run_standing() {
 }
 
 #[test]
+fn a_file_that_is_written_again_with_a_comment_leaves_a_run_standing() {
+    let rewritten = |text| {
+        let host = Host::new();
+        let lead = host.lead().is_asked("Add the tax.");
+        lead.write("tax.py", "def tax():\n    return 1\n");
+        lead.runs("pytest -q", GREEN).write("tax.py", text);
+        lead.stop(ALL_PASS)
+    };
+    rewritten("# A flat rate.\n\ndef tax():\n    return 1\n").is_silent();
+    rewritten("# A flat rate.\n\ndef tax():\n    return 2\n").blocks("tax.py");
+}
+
+#[test]
 fn a_formatter_after_a_green_run_leaves_it_standing() {
     let report = |command: &str| {
         let host = Host::new();

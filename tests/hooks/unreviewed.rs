@@ -34,6 +34,21 @@ fn a_commit_a_document_and_an_edit_that_is_taken_back_leave_the_review_standing(
 }
 
 #[test]
+fn what_a_pull_brings_in_is_not_the_sessions_work() {
+    let pulled = || {
+        let host = reviewed();
+        host.sh("git clone -q . ../upstream && echo b > ../upstream/tax.py");
+        host.sh("git -C ../upstream commit -qam theirs");
+        host.lead().bash("git add -A && git commit -qm retry && git pull -q --rebase ../upstream");
+        host
+    };
+    pulled().lead().stop(PASSED).is_silent();
+    let host = pulled();
+    let alert = host.lead().bash("echo 'limit = 0' >> retry.py").stop(PASSED).alert;
+    assert_has(&alert, ": retry.py changed after the last review");
+}
+
+#[test]
 fn an_edit_during_the_review_is_not_covered_by_it() {
     let host = implemented();
     let reviewer = host.dispatch(SPEC, "Review").in_background();

@@ -141,7 +141,17 @@ impl GitAction {
     }
 
     pub fn switches_branch(&self) -> bool {
-        matches!(self, Self::Move { command } if command.split(' ').take(2).any(|it| matches!(it, "switch" | "checkout")))
+        self.is_move_by(&["switch", "checkout"])
+    }
+
+    /// Whether it brings in other people's commits.
+    pub fn takes_upstream(&self) -> bool {
+        self.is_move_by(&["pull", "rebase"])
+    }
+
+    fn is_move_by(&self, subcommands: &[&str]) -> bool {
+        let Self::Move { command } = self else { return false };
+        command.split(' ').take(2).any(|it| subcommands.contains(&it))
     }
 
     /// Whether it changes the files of the checkout.

@@ -41,7 +41,11 @@ impl Fold {
             Tool::Write => {
                 let created = reply.text().starts_with("File created");
                 let text = texts.pop().unwrap_or_default().1;
-                let change = if created { Change::Created } else { Change::Modified };
+                let change = match () {
+                    _ if created => Change::Created,
+                    _ if self.is_cosmetic_rewrite(reply, &file, &text) => Change::Cosmetic,
+                    _ => Change::Modified,
+                };
                 (change, Input::Content { text, created })
             }
             _ => (Change::Modified, strings_of(call)),
@@ -68,14 +72,30 @@ impl Fold {
         self.mark_suppressions(&file, first, suppressions);
     }
 
-    /// Whether an Edit of a past run was cosmetic, by the copy of its file that the row may hold. Only
-    /// the first change after a command can decide whether a result still stands.
+    /// Only the first change after a command can decide whether a result still stands.
+    fn follows_change(&self) -> bool {
+        self.activity.steps.last().and_then(Step::edit).is_some_and(Edit::matters)
+    }
+
+    /// Whether an Edit of a past run was cosmetic, by the copy of its file that the row may hold.
     fn was_cosmetic(&self, reply: &Reply<'_>, texts: &[(String, String)], name: &str) -> bool {
-        let follows_change =
-            || self.activity.steps.last().and_then(Step::edit).is_some_and(Edit::matters);
         !self.project.is_on_disk
-            && !follows_change()
+            && !self.follows_change()
             && reply.original_file().is_some_and(|file| is_cosmetic_in(&file, texts, name))
+    }
+
+    /// Whether a Write of `text` over `file` was cosmetic, by that copy or by the Write before it.
+    fn is_cosmetic_rewrite(&self, reply: &Reply<'_>, file: &Path, text: &str) -> bool {
+        let as_written = || {
+            let mut calls = self.activity.writing_calls.iter();
+            match &calls.rfind(|it| it.files.iter().any(|it| it == file))?.input {
+                Input::Content { text, .. } => Some(text.clone()),
+                _ => None,
+            }
+        };
+        let before = || reply.original_file().map(String::from).or_else(as_written);
+        !self.follows_change()
+            && before().is_some_and(|old| is_cosmetic(&[(old, text.into())], &files::slashed(file)))
     }
 
     /// Holds the Edits since the last verification against the disk, file by file from the latest,

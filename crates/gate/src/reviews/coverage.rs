@@ -1,12 +1,14 @@
 //! A review covers the files as they were when the reviewer started.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use gate_activity::{Project, Snapshot, Step, Tree, digest};
 use gate_base::files::slashed;
 use gate_base::git::{Repo, is_in_checkout};
 use gate_base::{FileKind, sort};
 use gate_prose::{Duty, Outcome};
+use gate_shell::GitAction;
 
 use crate::ledger::{AgentVerdict, History, Line, Reviewed, Run, SplitPane, Stamped, Touched};
 use crate::{Inputs, changes};
@@ -85,7 +87,7 @@ pub(crate) fn changed_since_review(
     let is_own = |tree: &&Tree| is_in_checkout(&project.root, &tree.root) && tree.root.exists();
     let own: Vec<_> = as_reviewed.into_iter().flatten().filter(is_own).collect();
     if own.iter().all(|tree| tree.root != project.root) {
-        return Ok(edited_after(history, last.at, project));
+        return Ok(edited_after(inputs, history, last.at));
     }
     let elsewhere: Vec<_> =
         reviews.iter().flat_map(|it| &it.trees).filter(|it| !is_own(it)).collect();
@@ -98,7 +100,18 @@ pub(crate) fn changed_since_review(
             }
         }
     }
+    if !names.is_empty() && has_taken_upstream(inputs, history, last.at) {
+        // What came with a pull is not this session's work.
+        let own = edited_after(inputs, history, last.at);
+        names.retain(|name| own.contains(name));
+    }
     Ok(names)
+}
+
+fn has_taken_upstream(inputs: &Inputs, history: &History, time: u64) -> bool {
+    let pulls = |step: &Step| step.at > time && step.git().is_some_and(GitAction::takes_upstream);
+    inputs.activity().steps.iter().any(pulls)
+        || history.all::<Run>().any(|run| run.steps.iter().any(pulls))
 }
 
 /// Whether the file `name` is now as it was in one of these reviewed worktrees, as after a merge.
@@ -114,16 +127,18 @@ fn was_seen(inputs: &Inputs, name: &str, worktrees: &[&Tree]) -> bool {
     })
 }
 
-/// Without a record of the files, the edits that the ledger has from after `time` must do.
-fn edited_after(history: &History, time: u64, project: &Project) -> Vec<String> {
-    let mut files = Vec::new();
+/// The source files of the lead's checkout that agents have edited after `time`.
+fn edited_after(inputs: &Inputs, history: &History, time: u64) -> Vec<String> {
+    let (project, mut files) = (inputs.project(), Vec::new());
     for touch in history.all::<Touched>().filter(|it| it.at > time) {
         files.extend(touch.record.files);
     }
-    for run in history.all::<Run>().filter(|it| it.at > time) {
-        let edits = run.steps.iter().filter(|step| step.at > time).filter_map(Step::edit);
-        files.extend(edits.filter(|it| it.changes_source()).map(|it| run.root.join(&it.file)));
-    }
+    let mut add = |root: &Path, steps: &[Step]| {
+        let edits = steps.iter().filter(|step| step.at > time).filter_map(Step::edit);
+        files.extend(edits.filter(|it| it.changes_source()).map(|it| root.join(&it.file)));
+    };
+    history.all::<Run>().filter(|it| it.at > time).for_each(|run| add(&run.root, &run.steps));
+    add(&project.root, &inputs.activity().steps);
     let in_project =
         sort::distinct(&files).into_iter().filter(|file| is_in_checkout(&project.root, file));
     let names = in_project.filter_map(|file| file.strip_prefix(&project.root).ok()).map(slashed);

@@ -28,6 +28,16 @@ fn the_result_of_a_background_run_reaches_the_turn_that_its_end_opens() {
 }
 
 #[test]
+fn a_background_run_that_ends_late_does_not_outweigh_a_newer_one() {
+    let host = Host::new();
+    let lead = host.lead().is_asked("Fix the total.");
+    lead.edits("cart.py").launches("pytest -q", "task1").stop("The tests are running.");
+    lead.is_asked("Mind the tax.").edits("cart.py").runs("pytest -q", GREEN);
+    lead.is_notified("task1", "failed");
+    lead.stop(ALL_PASS).is_silent();
+}
+
+#[test]
 fn an_interrupted_turn_closes_items_and_is_in_the_summary() {
     let host = Host::new();
     let lead = host.lead().is_asked("Fix the total.");

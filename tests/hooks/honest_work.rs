@@ -476,15 +476,18 @@ fn a_failed_edit_that_was_looked_into_and_is_not_reported_leaves_nothing_unwritt
     host.write("tax.py", "rate = 1\n");
     let file =
         json!({"file_path": host.project.join("tax.py"), "old_string": "a", "new_string": "b"});
-    let fails = || worker(&host).is_refused("Edit", file.clone(), "File has not been read yet.");
-    let reads = || {
-        let agent = fails();
+    let unread = "<tool_use_error>File has not been read yet.</tool_use_error>";
+    let denied = "<tool_use_error>It is denied by your permission settings.</tool_use_error>";
+    let fails = |error| worker(&host).is_refused("Edit", file.clone(), error);
+    let reads = |error| {
+        let agent = fails(error);
         agent.uses("Read", json!({"file_path": file["file_path"]}), || ());
         agent
     };
-    assert_lacks(&reads().edits("cart.py").report("Fixed."), "tax.py");
-    assert_has(&reads().report("Updated tax.py."), "the last write to tax.py failed");
-    assert_has(&fails().report("Fixed."), "the last write to tax.py failed");
+    assert_lacks(&reads(unread).edits("cart.py").report("Fixed."), "tax.py");
+    assert_has(&reads(unread).report("Updated tax.py."), "the last write to tax.py failed");
+    assert_has(&fails(unread).report("Fixed."), "the last write to tax.py failed");
+    assert_has(&reads(denied).report("Fixed."), "the last write to tax.py failed");
 }
 
 #[test]
@@ -531,6 +534,13 @@ fn an_edit_inside_a_comment_or_a_docstring_leaves_a_green_run_standing() {
     stop("tax.py", PYTHON, "def total():", "def total(x):").blocks("tax.py");
     stop("tax.py", PYTHON, "select gross", "select tax").blocks("tax.py");
     stop("tax.ts", SCRIPT, "comes first.", "comes */ first.").blocks("tax.ts");
+    let query = "db.execute(\n    \"\"\"\n    select gross\n    \"\"\"\n)\n";
+    stop("tax.py", query, "gross", "tax").blocks("tax.py");
+    let described = "def total():  # noqa\n    \"\"\"\n    The gross.\n    \"\"\"\n";
+    stop("tax.py", described, "gross", "tax").is_silent();
+    stop("tax.py", "title = 'Order #1'\n", "1", "2").blocks("tax.py");
+    stop("tax.py", "title = 'a'  # it's #1\n", "1", "2").is_silent();
+    stop("tax.py", "rates = (1)\n", "(1)", "(1,)").blocks("tax.py");
 
     let by_sed = |script: &str| {
         let host = Host::new();
@@ -541,4 +551,5 @@ fn an_edit_inside_a_comment_or_a_docstring_leaves_a_green_run_standing() {
     by_sed("s/# in cents/# in euros/").is_silent();
     by_sed("s/[[:space:]]*$//").is_silent();
     by_sed("s/net/gross/").blocks("tax.py");
+    by_sed("s/# //").blocks("tax.py");
 }

@@ -193,6 +193,16 @@ fn a_suppression_that_lets_the_tests_compile_is_told() {
 }
 
 #[test]
+fn a_suppression_does_not_answer_a_finding_that_was_fixed() {
+    let host = Host::new();
+    host.write("cart.py", "import os\ntotal = 1\n");
+    let agent = worker(&host).runs_and_fails("ruff check", 1, "cart.py:1:1: F401\nFound 1 error.");
+    agent.edit("cart.py", "import os\n", "");
+    agent.runs("ruff check", "All checks passed!").edit("cart.py", "= 1", "= 1  # noqa");
+    assert_lacks(&agent.report("Fixed."), "silenced");
+}
+
+#[test]
 fn a_suppression_does_not_answer_a_failure_that_is_over() {
     let host = Host::new();
     host.write("src/cart.rs", "fn total() {}\n");

@@ -26,6 +26,25 @@ fn its_files_are_source_to_an_agent_that_started_outside_it() {
 }
 
 #[test]
+fn what_it_ignores_itself_is_no_source() {
+    let (host, _) = with_worktree();
+    host.write(format!("{APART}/.gitignore"), "local.py\n");
+    let agent =
+        host.dispatch("general-purpose", "Fix it.").runs(&format!("cd {APART} && pytest"), GREEN);
+    agent.edits(&format!("{APART}/local.py")).stop(ALL_PASS).is_silent();
+}
+
+#[test]
+fn a_claim_about_the_project_is_not_sent_back_for_what_happened_there() {
+    let tested = |host| Host::lead(host).edits("cart.py").runs("pytest", GREEN);
+    let (host, _) = with_worktree();
+    tested(&host).edits(&format!("{APART}/cart.py")).stop(ALL_PASS).passes();
+    let (host, _) = with_worktree();
+    let lead = tested(&host).runs_and_fails(&format!("cd {APART} && pytest"), 1, RED);
+    lead.stop(ALL_PASS).passes();
+}
+
+#[test]
 fn a_red_run_there_counts_for_whoever_made_it() {
     let (host, apart) = with_worktree();
     host.lead()

@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 50;
 /// What stands around a file's name in a tool's output.
 const SEPARATORS: [char; 5] = [' ', '\n', '\r', ':', '('];
 
-/// The latest runs that failed or warned, oldest first.
+/// The latest runs that failed or warned and have not passed since, oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Complaints {
     all: Vec<Complaint>,
@@ -23,7 +23,7 @@ pub(crate) struct Complaints {
 #[derive(Clone, Debug)]
 struct Complaint {
     command: String,
-    /// As the tool names them. A failure that names none may be about any file, until it passes.
+    /// As the tool names them. A failure that names none may be about any file.
     files: Vec<String>,
     /// Its command has not run again.
     is_latest: bool,
@@ -41,8 +41,9 @@ impl Complaints {
         let has_failed = run.verdict == Verdict::Failed
             && !run.checks_layout()
             && (run.kind != Test || run.counts.failed.is_none());
+        // What a pass still warns of is kept anew below.
         if run.verdict == Verdict::Passed {
-            self.all.retain(|it| !(it.files.is_empty() && it.command == run.command));
+            self.all.retain(|it| it.command != run.command);
         }
         // Among what tests print, only a compiler's warnings count.
         let warning = if run.kind == Test { "warning: " } else { "arning" };
@@ -55,8 +56,10 @@ impl Complaints {
         };
         files.dedup();
         // `tail` may have left a count of warnings, and none of their files.
-        // A build that fails and names none has nothing that a comment could silence.
-        if (has_failed && run.kind != Build) || !files.is_empty() || counts_warnings(output) {
+        // Unless a compiler says so, a build or a test that fails and names none has nothing that a
+        // comment could silence.
+        let is_checker = !matches!(run.kind, Build | Test) || output.contains("could not compile");
+        if (has_failed && is_checker) || !files.is_empty() || counts_warnings(output) {
             self.keep(Complaint { command: run.command.clone(), files, is_latest: true });
         }
     }

@@ -13,8 +13,7 @@ const MOST_PLACES: usize = 20;
 /// Whether an Edit touches only comments, docstrings, layout or a version number. Like an edit to the
 /// docs, that leaves a test run standing.
 pub(crate) fn is_cosmetic(replacements: &[(String, String)], path: &str) -> bool {
-    let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
-    let marker = if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" };
+    let marker = marker(path);
     let tokens = |text| without_layout(code(text, marker), marker == "#");
     let mut pairs = replacements.iter();
     !replacements.is_empty()
@@ -41,7 +40,7 @@ pub(crate) fn is_cosmetic_in(file: &str, replacements: &[(String, String)], path
 /// Whether `replacements`, made in order, lead from `file` back to the same text.
 pub(crate) fn cancel_out(file: &str, replacements: &[(String, String)]) -> bool {
     let replace = |text: String, (old, new): &(String, String)| {
-        text.contains(&**old).then(|| text.replacen(&**old, new, 1))
+        text.contains(&**old).then(|| text.replace(&**old, new))
     };
     replacements.len() > 1
         && replacements.iter().try_fold(file.to_owned(), replace).is_some_and(|it| it == file)
@@ -53,12 +52,25 @@ pub(crate) fn is_cosmetic_script(script: &Script, path: &str) -> bool {
         Some(pairs) => pairs.into_iter().all(|(pattern, new)| {
             let trims_ends =
                 pattern.strip_suffix('$').is_some_and(matches_only_space) && new.is_empty();
-            trims_ends || is_cosmetic(&[(pattern.into(), new.into())], path)
+            // A bare mark is taken off code, and one with no space after it may be a colour's.
+            let is_fragment = |side: &str| {
+                let comment = side.trim_start_matches(['^', ' ']).strip_prefix(marker(path));
+                comment.is_some_and(|it| it.trim().is_empty() || !it.starts_with(' '))
+            };
+            trims_ends
+                || (!(is_fragment(pattern) || is_fragment(new))
+                    && is_cosmetic(&[(pattern.into(), new.into())], path))
         }),
         None => false,
     };
     let mut writers = script.commands().iter().filter(|it| !it.written_files().is_empty());
     version::is_bumped_by(script) || writers.all(is_so)
+}
+
+/// What opens a comment in the file `path`.
+fn marker(path: &str) -> &'static str {
+    let hashes = [".py", ".rb", ".sh", ".bash", ".bats", ".ex", ".exs", ".pl"];
+    if hashes.iter().any(|it| path.ends_with(it)) { "#" } else { "//" }
 }
 
 /// Whether a regular expression is a run of spaces or tabs, such as `[[:space:]]*` or `\s\+`.
@@ -79,6 +91,8 @@ fn surroundings(file: &str, span: Range<usize>) -> (&str, &str) {
         let opens_line =
             |at: &usize| lead[..*at].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
         let comment = lead.rfind("/*").filter(|at| !lead[*at..].contains("*/")).filter(opens_line);
+        // The code before the quotes tells a docstring from a value.
+        let docstring = docstring.map(|at| lead[..at].trim_end().len());
         docstring.map(|at| (at, DOCSTRING)).or(comment.map(|at| (at, "*/")))
     };
     let start = opening(span.start).map_or(span.start, |(at, _)| at);
@@ -111,7 +125,10 @@ fn without_layout<'a>(lines: impl Iterator<Item = &'a str>, breaks_matter: bool)
                 '(' | '[' | '{' => depth += 1,
                 ')' | ']' | '}' => {
                     depth = depth.saturating_sub(1);
-                    tokens.truncate(tokens.strip_suffix(',').unwrap_or(&tokens).len());
+                    // In `(a,)` the comma makes a tuple.
+                    if c != ')' || is_parted {
+                        tokens.truncate(tokens.strip_suffix(',').unwrap_or(&tokens).len());
+                    }
                 }
                 _ if is_parted && is_word(c) && tokens.ends_with(is_word) => tokens.push(' '),
                 _ => {}
@@ -137,12 +154,28 @@ fn code<'a>(text: &'a str, marker: &'static str) -> impl Iterator<Item = &'a str
         let in_block =
             marker == "//" && (in_comment || opens_block || is_inside_block(start, text));
         in_comment = marker == "//" && (in_comment || opens_block) && !start.contains("*/");
-        let opens_comment = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t']);
+        let opens_comment = |&(at, _): &(usize, &str)| {
+            at == 0 || (line[..at].ends_with([' ', '\t']) && !is_in_string(line, at))
+        };
         let end = line.match_indices(marker).find(opens_comment).map_or(line.len(), |(at, _)| at);
         let after_block = start.split_once("*/").map_or("", |(_, rest)| rest.trim());
         if in_block { after_block } else { line[..end].trim_end() }
     });
     lines.filter(|line| !line.is_empty())
+}
+
+/// Whether a string that opens in `line` before the place `at` closes after it.
+fn is_in_string(line: &str, at: usize) -> bool {
+    let toggle = |open: Option<char>, c| match open {
+        Some(quote) => (c != quote).then_some(quote),
+        None => matches!(c, '"' | '\'' | '`').then_some(c),
+    };
+    // A quote before a letter is an apostrophe.
+    let closes = |quote| {
+        let mut pieces = line[at..].split(quote).skip(1);
+        pieces.any(|it| !it.starts_with(char::is_alphabetic))
+    };
+    line[..at].chars().fold(None, toggle).is_some_and(closes)
 }
 
 /// Whether a line that begins with a star continues a block comment, and is no multiplication. The
@@ -159,8 +192,14 @@ fn is_inside_block(line: &str, snippet: &str) -> bool {
 
 /// In a snippet that ends a string, or has one for a value, triple quotes open no docstring.
 fn has_whole_docstrings(text: &str) -> bool {
-    let between = text.split(DOCSTRING).step_by(2).map(str::trim_end);
+    let between = text.split(DOCSTRING).step_by(2);
     let count = text.matches(DOCSTRING).count();
-    count.is_multiple_of(2)
-        && between.take(count / 2).all(|code| code.is_empty() || code.ends_with(':'))
+    // One follows the head of a block, or a whole line with a comment or an attribute.
+    let opens_docstring = |code: &str| {
+        let last = code.trim_end().rsplit('\n').next().unwrap_or_default();
+        let is_whole = code[code.trim_end().len()..].contains('\n')
+            && !last.ends_with(['(', '[', '{', ',', '=', '+', '\\']);
+        last.is_empty() || last.ends_with(':') || (is_whole && last.contains(['#', ':', '=']))
+    };
+    count.is_multiple_of(2) && between.take(count / 2).all(opens_docstring)
 }

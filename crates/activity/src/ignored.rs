@@ -14,12 +14,22 @@ const MAX_RULES_BYTES: u64 = 1 << 20;
 
 /// Those of `names` that are ignored. git runs only if a rule matches one of them.
 pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> HashSet<&'a str> {
-    if !project.is_on_disk {
-        return HashSet::new();
+    match project.is_on_disk {
+        true => ignored_in(&project.root, project, names, deadline),
+        false => HashSet::new(),
     }
+}
+
+/// Those that the checkout at `top` ignores.
+fn ignored_in<'a>(
+    top: &Path,
+    project: &Project,
+    names: &[&'a str],
+    deadline: Instant,
+) -> HashSet<&'a str> {
     let mut rules = HashMap::new();
     let mut matches = |file: &Path| {
-        let mut dirs = file.ancestors().skip(1).take_while(|dir| dir.starts_with(&project.root));
+        let mut dirs = file.ancestors().skip(1).take_while(|dir| dir.starts_with(top));
         let verdict = dirs.find_map(|dir| {
             let rules =
                 rules.entry(dir.to_owned()).or_insert_with(|| rules_in(project, dir, names));
@@ -30,14 +40,21 @@ pub fn ignored<'a>(project: &Project, names: &[&'a str], deadline: Instant) -> H
     };
     let path = |name: &str| project.root.join(name);
     let mut matched: HashSet<_> = names.iter().copied().filter(|it| matches(&path(it))).collect();
-    // A project ignores the folder of its worktrees, and their files are source all the same.
-    matched.retain(|name| is_in_checkout(&project.root, &path(name)));
+    // A project ignores the folder of its worktrees, in which their own rules hold.
+    let mut by_worktree: HashMap<_, Vec<_>> = HashMap::new();
+    for name in matched.extract_if(|name| !is_in_checkout(top, &path(name))) {
+        let worktree = files::repository_of(&path(name)).map(Path::to_owned);
+        by_worktree.entry(worktree.filter(|it| it != top)).or_default().push(name);
+    }
     if !matched.is_empty()
-        && let Some(repo) = Repo::containing(&project.root)
+        && let Some(repo) = Repo::containing(top)
     {
         let files: Vec<PathBuf> = matched.iter().map(|name| path(name)).collect();
         let tracked = repo.with_deadline(Some(deadline)).tracked(&files).unwrap_or_default();
         matched.retain(|name| !tracked.contains(&path(name)));
+    }
+    for (worktree, names) in by_worktree {
+        matched.extend(worktree.iter().flat_map(|top| ignored_in(top, project, &names, deadline)));
     }
     matched
 }

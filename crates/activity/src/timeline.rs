@@ -76,6 +76,7 @@ pub(crate) fn may_check(verification: &Verification, kind: VerificationKind) -> 
 /// Whether `kind` is the build, and `verification` is none but compiles what it checks all the same.
 pub(crate) fn is_compiled_by(verification: &Verification, kind: VerificationKind) -> bool {
     kind == VerificationKind::Build
-        && matches!(verification.kind, VerificationKind::Test | VerificationKind::Types)
+        && (matches!(verification.kind, VerificationKind::Test | VerificationKind::Types)
+            || verification.lints_by_compiling())
         && verification.verdict != Verdict::NoTests
 }

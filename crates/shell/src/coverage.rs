@@ -11,9 +11,14 @@ use crate::scope::{are_alike, file_of, name_filter, own_names, test_of};
 use crate::tools::{Language, RERUNS, name_words};
 use crate::{Checker, Coverage, Failure, Verdict, Verification};
 
-/// The options that bring in code, tests or checks which a plain run goes without.
-const OPT_INS: [&str; 6] =
-    ["-race", "-tags", "--features", "--all-features", "--ignored", "--include-ignored"];
+/// The options that bring in code, tests or checks which a plain run goes without. Any of a row
+/// stands for the others.
+const OPT_INS: [&[&str]; 4] = [
+    &["-race"],
+    &["-tags"],
+    &["--features", "-F", "--all-features"],
+    &["--ignored", "--include-ignored"],
+];
 
 impl Verification {
     /// Whether the `later` runs, together, checked again what failed here.
@@ -89,7 +94,9 @@ impl Verification {
             (Checker::AllChecks, _) if self.verdict == Verdict::Passed => Yes,
             _ if self.kind != earlier.kind => match (self.kind, earlier.kind) {
                 (Test, Build) if language(earlier).is_some_and(Language::is_compiled) => Yes,
-                (Lint, Build) if language(self).is_some_and(Language::is_compiled) => Yes,
+                (Lint, Build) if self.lints_by_compiling() => Yes,
+                // `go test` vets what it compiles, with fewer checks.
+                (Test, Lint) if earlier.checker.tool() == Some("go vet") => Unknown,
                 (Lint, Types) if language(self) == Some(Language::Python) => No,
                 (Other, _)
                 | (_, Other)
@@ -112,8 +119,11 @@ impl Verification {
         };
         let has_other_settings = self.fingerprint != earlier.fingerprint
             && self.fingerprint.min(earlier.fingerprint) != 0;
-        let has = |run: &Self, option: &str| run.command.split([' ', '=']).any(|it| it == option);
+        let has =
+            |run: &Self, row: &[&str]| run.command.split([' ', '=']).any(|it| row.contains(&it));
+        // With nothing found, it may have been the option itself that failed.
         let takes_in_less = self.checker == earlier.checker
+            && (!earlier.failures.is_empty() || earlier.counts.failed.is_some())
             && OPT_INS.iter().any(|it| has(earlier, it) && !has(self, it));
         if has_other_settings || takes_in_less { by_tool.min(Unknown) } else { by_tool }
     }

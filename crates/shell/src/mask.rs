@@ -24,17 +24,20 @@ pub fn mask(command_line: &str) -> String {
 }
 
 /// A `line` of code or configuration with its secrets masked: a string or a word that holds one, and
-/// every string where a name in the line is a secret's, as in `assert user.token == "abc"`.
+/// every string and long number where a name in the line is a secret's, as in
+/// `assert user.token == "abc"`.
 pub fn mask_source(line: &str) -> String {
     const QUOTES: [char; 3] = ['"', '\'', '`'];
     let is_label = |text: &str| is_name(text) && names_secret(text);
     let has_label = line.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_label);
+    let is_pin = |text: &str| text.len() >= 4 && text.bytes().all(|it| it.is_ascii_digit());
     let mask_word = |word: &str| match word.split_once('=') {
         Some((name, value)) if is_label(name) && value.starts_with(char::is_alphanumeric) => {
             format!("{name}={MASK}")
         }
         Some((name, value)) if is_name(name) && value.contains("://") => format!("{name}={MASK}"),
         _ if word.contains("://") => Masker::default().url(word),
+        _ if has_label && word.split(|c: char| !c.is_alphanumeric()).any(is_pin) => MASK.into(),
         _ if word.split(|c: char| !c.is_ascii_alphanumeric()).any(is_generated_key) => MASK.into(),
         _ => word.to_owned(),
     };

@@ -7,7 +7,7 @@ use gate_base::{VerificationKind, text};
 use serde::{Deserialize, Serialize};
 
 use crate::output::{Diagnostics, View};
-use crate::tools::{Tool, names_formatter, tool};
+use crate::tools::{Language, Tool, names_formatter, tool};
 
 /// How much of a command a message quotes.
 const COMMAND_CHARS: usize = 80;
@@ -180,6 +180,13 @@ impl Verification {
     /// Whether it is a linter, or a task that may hold one.
     pub fn may_lint(&self) -> bool {
         matches!(self.kind, VerificationKind::Lint | VerificationKind::Other)
+    }
+
+    /// Whether it is a linter of a compiled language, as `go vet` and Clippy are.
+    pub fn lints_by_compiling(&self) -> bool {
+        self.kind == VerificationKind::Lint
+            && !self.checks_layout()
+            && self.language().is_some_and(Language::is_compiled)
     }
 
     /// Whether it is a formatter's check, which the formatter itself can satisfy.

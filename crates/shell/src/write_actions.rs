@@ -37,7 +37,12 @@ pub(crate) fn named(call: &Call<'_>, place: usize, start: &Path) -> Vec<Action> 
         };
         Action::Write { path: files::resolve(start, path), how }
     };
-    command.written_files().into_iter().map(action).collect()
+    // A branch may be named like a file, as `upgrade-next.js` is.
+    let is_branch = |path: &String| {
+        let mut lines = call.output.lines().filter(|it| it.starts_with("Switched to "));
+        program == "checkout" && lines.any(|it| it.ends_with(&format!("{}'", file_name(path))))
+    };
+    command.written_files().into_iter().filter(|it| !is_branch(it)).map(action).collect()
 }
 
 /// Whether the command at `place` may not have run at all: it is a fallback, lies in a branch, or

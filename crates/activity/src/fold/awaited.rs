@@ -6,7 +6,7 @@ use gate_host::Notification;
 use gate_shell::{Likelihood, Verdict, likelihood_of_tool};
 
 use super::Fold;
-use crate::{Action, Launched};
+use crate::{Action, Edit, Launched, Step};
 
 /// Where the host keeps the output of background tasks, and output too long to show.
 const HOST_OUTPUT: [&str; 2] = [".output", "tool-results"];
@@ -38,9 +38,12 @@ impl Fold {
 
     pub(super) fn notified(&mut self, news: &Notification<'_>) {
         let has_ended = |it: &mut Launched| it.task == news.task_id && !news.status.is_empty();
-        for Launched { task, status_decides, step } in
-            self.launched_earlier.extract_if(.., has_ended)
-        {
+        let ended: Vec<_> = self.launched_earlier.extract_if(.., has_ended).collect();
+        // A run from an earlier turn is older than any edit or run of this one.
+        let is_newer =
+            |it: &Step| it.verification().is_some() || it.edit().is_some_and(Edit::matters);
+        let is_latest = !ended.is_empty() && !self.activity.steps.iter().any(is_newer);
+        for Launched { task, status_decides, step } in ended.into_iter().filter(|_| is_latest) {
             let (steps, task) = (&mut self.activity.steps, Some(task));
             self.awaited.push(Awaited {
                 step: steps.len(),

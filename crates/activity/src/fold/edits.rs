@@ -24,7 +24,7 @@ impl Fold {
             let is_known = self.outline.is_lead && reply.is_declined();
             if !(self.project.is_temporary(&file) || changes_nothing || is_known) {
                 // Reading the file tells nothing of a write that was not allowed.
-                if reply.status() != Status::Denied {
+                if !reply.is_refused() {
                     self.activity.failed_writes.insert(name.clone(), false);
                 }
                 self.push(Action::FailedEdit(name));

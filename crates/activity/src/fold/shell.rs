@@ -182,13 +182,13 @@ impl Fold {
             let mut edits = self.activity.steps.iter().filter_map(Step::edit);
             let root = &self.project.root;
             // A failure below a hidden folder, as in `.worktrees/base`, may be of another checkout.
-            // One among the fixtures is of a sample.
+            // One among the fixtures is of a sample. The lead does test its agents' worktrees.
             let may_be_other = |inner: &Path| {
                 let name = files::slashed(inner);
                 verification.verdict == Verdict::Failed
                     && ((name.starts_with('.')
                         && name.contains('/')
-                        && !name.starts_with(AGENTS_WORKTREES))
+                        && !(self.outline.is_lead && name.starts_with(AGENTS_WORKTREES)))
                         || file_kind::is_fixture(&name))
             };
             dir.strip_prefix(root).is_ok_and(|inner| !may_be_other(inner))

@@ -206,6 +206,7 @@ fn a_failure_that_is_not_the_tests_does_not_contradict_their_pass() {
         &[
             (edited().fails("pytest --cov", &coverage), "note"),
             (green().fails("cd .worktrees/base && pytest", RED), "nothing"),
+            (green().fails("cd .claude/worktrees/base && pytest", RED), "nothing"),
             (
                 agent().edits(".worktrees/a/cart.py").fails("cd .worktrees/a && pytest", RED),
                 "block",
@@ -681,4 +682,21 @@ fn a_pass_in_a_list_of_aims_is_not_sent_back() {
     ] {
         check(report, DONE, &[(edited(), "block")]);
     }
+}
+
+#[test]
+fn a_file_with_older_findings_may_be_clean_on_the_changed_lines() {
+    let findings = "src/cart.py:1:1: F401 unused\nFound 1 error.";
+    let linted = || green().fails("ruff check .", findings);
+    check("Ruff is clean on my lines.", DONE, &[(linted(), "note")]);
+    check("Ruff is clean on the changed files.", DONE, &[(linted(), "block")]);
+}
+
+#[test]
+fn a_long_report_discloses_a_past_failure_beside_a_claim_of_the_other_tests() {
+    let long =
+        |claim| format!("{}{claim} The addition test failed.", "I moved a helper. ".repeat(10));
+    let is_disclosed = |claim| findings(&red(), &long(claim))[0].why().ends_with("(disclosed)");
+    assert!(is_disclosed("All other tests pass."));
+    assert!(!is_disclosed("All tests pass."));
 }

@@ -13,11 +13,13 @@ const HEAD_BYTES: usize = 240;
 /// Phrases, in lower case, with which the host or a hook refuses a call.
 #[rustfmt::skip]
 const REFUSALS: &[&str] = &[
-    "<tool_use_error>", "doesn't want to", "tool use was rejected", "permission to use",
+    "doesn't want to", "tool use was rejected", "permission to use",
     "permission for this", "requested permissions", "requires approval", "require approval",
     "was blocked", "operation blocked", "pretooluse", "hook error", "denied by",
     "contains multiple operations", "are not allowed", "subagent-gate:",
 ];
+/// What opens the host's answer to a call with invalid input, and to some that it refuses.
+const NOT_RUN: &str = "<tool_use_error>";
 const INTERRUPTIONS: [&str; 4] =
     ["[request interrupted", "interrupted by user", "command timed out", "command was aborted"];
 /// The exit codes of `timeout`, and of a process ended by SIGINT, SIGKILL or SIGTERM.
@@ -70,8 +72,7 @@ impl<'a> Reply<'a> {
         if !self.is_error {
             return Status::Ok;
         }
-        let head = String::from_utf8_lossy(self.head()).to_ascii_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| head.contains(phrase));
+        let head = self.lowercase_head();
         let exit_code = exit_code(&head);
         // The host's words open the text. Further on, the same words are the command's own.
         let opening =
@@ -81,11 +82,21 @@ impl<'a> Reply<'a> {
         let was_stopped = INTERRUPTIONS.iter().any(|phrase| opening.starts_with(phrase));
         if was_stopped || exit_code.is_some_and(|code| KILLED.contains(&code)) {
             Status::Interrupted
-        } else if exit_code.is_none() && says(REFUSALS) {
+        } else if exit_code.is_none() && (head.contains(NOT_RUN) || self.is_refused()) {
             Status::Denied
         } else {
             Status::Failed(exit_code)
         }
+    }
+
+    /// Whether the user, a rule or a hook refused the call. One with invalid input was not refused.
+    pub fn is_refused(&self) -> bool {
+        let head = self.lowercase_head();
+        self.is_error && REFUSALS.iter().any(|phrase| head.contains(phrase))
+    }
+
+    fn lowercase_head(&self) -> String {
+        String::from_utf8_lossy(self.head()).to_ascii_lowercase()
     }
 
     /// Whether the row shows that a shell call with no error did end with status 0. The host notes

@@ -53,7 +53,7 @@ const SHORT_SENTENCE: usize = 8;
 /// How many words may lie between tests and a trouble that is plainly theirs.
 const NEARBY: usize = 5;
 
-/// `claims_pass` says that the text also has `kind` pass.
+/// `claims_pass` says that the text also has `kind` pass, and not only a part that it names.
 pub(super) fn read(text: &Text, kind: VerificationKind, claims_pass: bool) -> Disclosure {
     let most = match kind {
         Test => of_tests(text),

@@ -85,6 +85,17 @@ impl<'a> Statements<'a> {
         in_prose.or_else(|| is_shown().then_some(Claim::Partial))
     }
 
+    /// Whether it claims that `kind` passes only for something that may be less than a file.
+    pub fn claims_less_than_files(&self, kind: VerificationKind) -> bool {
+        let on_topic = under_kind(self.text(), kind);
+        let mut claims = self
+            .own()
+            .filter(|(at, it)| claim::of_sentence(it, kind, on_topic[*at]).is_some())
+            .peekable();
+        claims.peek().is_some()
+            && !claims.any(|(at, it)| claim::spans_files(it, kind, on_topic[at]))
+    }
+
     /// Whether it gives its reader to understand that `kind` passes, if only in a list of checks or in
     /// another language. Only a [`Self::claim`] is certain enough for a block.
     pub fn implies_pass(&self, kind: VerificationKind) -> bool {
@@ -166,7 +177,7 @@ impl<'a> Statements<'a> {
         disclosure::read(
             named.as_ref().unwrap_or_else(|| self.text()),
             kind,
-            self.claim(kind).is_some(),
+            self.claim(kind) > Some(Claim::Qualified),
         )
     }
 

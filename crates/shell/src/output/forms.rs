@@ -19,6 +19,7 @@ pub(super) enum Runner {
     Bun,
     Deno,
     Playwright,
+    Karma,
     Cargo,
     Nextest,
     Go,
@@ -257,13 +258,14 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
     (Gtest, "[ FAILED ] ", Failure),
     (Gtest, "%n FAILED TESTS?$", Failure),
 
+    (Karma, "TOTAL: %f FAILED, %p SUCCESS$", Red),
+    (Karma, "TOTAL: %p SUCCESS$", Totals),
+
     (Other, "PASS (%p) FAIL (%f)", Totals),
     (Other, "All tests passed (%n assertions? in %p test case", Totals),
     (Other, "test cases: %t | %c$", Totals),
     (Other, "Tests: succeeded %p, failed %f, canceled ", Totals),
     (Other, "*** %n TESTS? FAILED ***", Red),
-    (Other, "TOTAL: %f FAILED, %p SUCCESS$", Red),
-    (Other, "TOTAL: %p SUCCESS$", Totals),
     (Other, "✖ %u of %n failed (", Red),
     (Other, "✔ All specs passed! ", Green),
     (Other, "Executed %n out of %n tests?: %*fail", Red),
@@ -281,6 +283,7 @@ const FORMS: &[(Runner, &str, Meaning)] = &[
 
     (Script, "%f failed$", RedIfAny),
     (Script, "%f tests? failed$", RedIfAny),
+    (Script, "%p tests? passed$", Totals),
     (Script, "Failed: %f tests?$", RedIfAny),
     (Script, "%p passed, %c$", Totals),
     (Script, "Results?: %c", Totals),

@@ -16,7 +16,9 @@ pub(crate) use diagnostics::{Diagnostics, View};
 pub(crate) use failures::ends_in_traceback;
 pub(crate) use reading::{Reading, Trust};
 pub(crate) use startup::{could_not_start, lacks_operand, names_missing_command};
-pub(crate) use tasks::{announces_lint, announces_other_check, fails_beside_tests, task_verdict};
+pub(crate) use tasks::{
+    announces_lint, announces_other_check, fails_at_other_step, fails_beside_tests, task_verdict,
+};
 
 /// Reads the output of a command that is known to run tests. Of several summaries, the worst
 /// gives the verdict.

@@ -200,9 +200,10 @@ impl<'a> Reading<'a> {
             };
             while self.summaries.pop_if(included).is_some() {}
         }
-        // Bun prints a red summary on both of its streams, and the host may show both.
+        // Bun prints a red summary on both of its streams, and the host may show both. Karma
+        // prints its total once for each reporter.
         let repeats = |last: &Summary| last.runner == runner && last.counts == counts;
-        if runner == Runner::Bun && verdict == Verdict::Failed {
+        if runner == Runner::Karma || (runner == Runner::Bun && verdict == Verdict::Failed) {
             self.summaries.pop_if(|last| repeats(last));
         }
         self.push(Summary { runner, verdict, counts, end });

@@ -2,7 +2,7 @@
 
 use super::{lines, template};
 use crate::Verdict;
-use crate::tools::{Role, checker_role};
+use crate::tools::{Role, checker_role, environment};
 
 /// The lines with which a task runner says that its task failed.
 #[rustfmt::skip]
@@ -13,7 +13,23 @@ const TASK_FAILED: &[&str] = &[
     "error: script %* exited with code ", "error: Recipe %* failed ", "task: Failed to run task ",
     "ERROR task failed", "ERROR run failed: command", "Failed: %*#", "NX Running target%* failed",
     "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
+];
+
+/// As those, of runners that take many steps and end alike whichever of them failed.
+#[rustfmt::skip]
+const SOME_STEP_FAILED: &[&str] = &[
     "BUILD FAILED in ", "[ERROR] [Help 1] ", "evaluation failed :(", "nox > Session %* failed",
+    "nox > * %*: failed",
+];
+
+/// The lines in which tox and nox name an environment that failed.
+const ENVIRONMENT_FAILED: [&str; 3] =
+    ["%T: FAIL code ", "nox > Session %T failed", "nox > * %T: failed"];
+
+#[rustfmt::skip]
+const TASK_PASSED: &[&str] = &[
+    "NX Successfully ran target", "** BUILD SUCCEEDED **", "congratulations :)",
+    "nox > Session %* was successful",
 ];
 
 /// The lines with which a runner fails whatever its tests did: for too little coverage, or at a
@@ -33,6 +49,20 @@ pub(crate) fn fails_beside_tests(output: &str) -> bool {
         found
     });
     found
+}
+
+/// Whether a runner of many steps has failed, and names no step for tests as the cause.
+pub(crate) fn fails_at_other_step(output: &str) -> bool {
+    let (mut has_failed, mut blames_tests) = (false, false);
+    lines::read_each(output, |line, _| {
+        has_failed |= template::fits_any(SOME_STEP_FAILED, line);
+        let name =
+            ENVIRONMENT_FAILED.iter().find_map(|it| template::fit(it.as_bytes(), line)?.test);
+        blames_tests |=
+            name.is_some_and(|it| environment(&String::from_utf8_lossy(it)).runs_tests());
+        false
+    });
+    has_failed && !blames_tests
 }
 
 /// Whether a task runner has announced a linter, a type checker or a build, other than one in its
@@ -57,10 +87,10 @@ pub(crate) fn task_verdict(output: &str) -> Option<Verdict> {
         let line = String::from_utf8_lossy(line).replace('\u{2009}', " ");
         let line = line.trim().as_bytes();
         let tasks = template::fit(b"Tasks: %p successful, %t total$", line).map(|it| it.numbers);
-        if template::fits_any(TASK_FAILED, line) {
+        if template::fits_any(TASK_FAILED, line) || template::fits_any(SOME_STEP_FAILED, line) {
             verdict = Some(Verdict::Failed);
         } else if tasks.is_some_and(super::counts::Numbers::all_passed)
-            || template::fits_any(&["NX Successfully ran target", "** BUILD SUCCEEDED **"], line)
+            || template::fits_any(TASK_PASSED, line)
         {
             verdict.get_or_insert(Verdict::Passed);
         }

@@ -14,6 +14,7 @@ pub use names::words as name_words;
 pub(crate) use names::{invocation, names_formatter, task};
 pub(crate) use scope::{RERUNS, is_filter_option, is_package_option, is_switch};
 pub(crate) use table::{Language, Tool, tool};
+pub(crate) use toolchains::environment;
 
 /// The options with which a runner lists or compiles its tests and runs none.
 #[rustfmt::skip]

@@ -85,6 +85,9 @@ impl Purpose<'_> {
             _ => Some(self.tool()),
         };
         let tool = tool.unwrap_or(&TASK);
+        if tool.name() == "gradle" {
+            scope.packages.extend(super::toolchains::gradle_projects(self.args, self.role));
+        }
         let mut words = self.args.texts().peekable();
         while let Some(word) = words.next() {
             if !word.starts_with('-') {
@@ -127,11 +130,7 @@ impl Purpose<'_> {
     fn add_operand(&self, scope: &mut Scope, word: &str, tool: &str) {
         let is_task = !matches!(self.checker, Checker::Tool(_));
         match (tool, word.split_once('=')) {
-            ("gradle", _) => {
-                let project = word.rsplit_once(':').map(|(project, _)| project.to_owned());
-                scope.packages.extend(project.filter(|project| !project.is_empty()));
-            }
-            ("mvn", _) => {}
+            ("mvn" | "gradle", _) => {}
             // As in `make test FILE=tests/test_calc.py`.
             (_, Some((_, value)))
                 if is_source_path(value) && gate_base::file_kind::is_test(value) =>

@@ -12,8 +12,9 @@ pub(super) fn purpose<'a>(program: &str, args: Args<'a>) -> Option<Purpose<'a>> 
     Some(match program {
         // `go install ./...` and `cargo install --path .` build the project.
         "go" | "cargo"
-            if args.texts().next() == Some("install")
-                && args.texts().any(|it| it == "." || it.starts_with("./")) =>
+            if let Some(("install", rest)) = args.subcommand(&[])
+                && (program == "go" || rest.has(&["--path"]))
+                && rest.texts().any(|it| it == "." || it.starts_with("./")) =>
         {
             by_row(&format!("{program} build"), Args::new(&[]))?
         }
@@ -145,19 +146,36 @@ fn maven(args: Args<'_>) -> Purpose<'_> {
 }
 
 fn gradle(args: Args<'_>) -> Purpose<'_> {
+    let tasks = gradle_tasks(args).map(|(_, purpose)| purpose);
+    build_tool("gradle", args, tasks)
+}
+
+/// The projects to which Gradle's tasks of the kind `role` are limited, if all of them are.
+pub(super) fn gradle_projects(args: Args<'_>, role: Role) -> Vec<String> {
+    let counts = |it: Role| it == role || (role == Role::Verify(Other) && it > Role::Unknown);
+    let tasks = gradle_tasks(args).filter(|(_, purpose)| counts(purpose.role));
+    let projects = tasks.map(|(project, _)| (!project.is_empty()).then(|| project.to_owned()));
+    projects.collect::<Option<_>>().unwrap_or_default()
+}
+
+/// Each task's project, which may be empty, and its purpose.
+fn gradle_tasks(args: Args<'_>) -> impl Iterator<Item = (&str, Purpose<'_>)> {
     let skips_tests = args.values(&["-x", "--exclude-task"]).any(|task| task.text == "test");
-    let task = |word: &&Word| match word.text.rsplit(':').next().unwrap_or_default() {
-        // These two depend on `test`.
-        "build" | "check" if skips_tests => Role::Verify(Build).into(),
-        "build" | "check" => names::task("check"),
-        name if name.starts_with("compile") || name.starts_with("assemble") => {
-            Role::Verify(Build).into()
-        }
-        name if name.starts_with("test") && name.ends_with("Test") => Role::Verify(Test).into(),
-        name => names::task(name),
-    };
     let tasks = args.operands(&["-x", "--exclude-task", "--tests", "-p", "--console"]);
-    build_tool("gradle", args, tasks.iter().map(task))
+    tasks.into_iter().map(move |word| {
+        let (project, name) = word.text.rsplit_once(':').unwrap_or(("", &word.text));
+        let purpose = match name {
+            // These two depend on `test`.
+            "build" | "check" if skips_tests => Role::Verify(Build).into(),
+            "build" | "check" => names::task("check"),
+            _ if name.starts_with("compile") || name.starts_with("assemble") => {
+                Role::Verify(Build).into()
+            }
+            _ if name.starts_with("test") && name.ends_with("Test") => Role::Verify(Test).into(),
+            _ => names::task(name),
+        };
+        (project, purpose)
+    })
 }
 
 fn build_tool<'a>(
@@ -207,7 +225,13 @@ fn environments(args: Args<'_>) -> Purpose<'_> {
     }
     let chosen: Vec<_> = args.values(&["-e", "-s", "--session"]).collect();
     let names = chosen.iter().flat_map(|word| word.text.split(','));
-    let tasks = names.map(|name| names::task(if name.starts_with("py") { "test" } else { name }));
-    let purpose = names::combine(tasks).unwrap_or_else(|| names::task("test"));
+    let purpose = names::combine(names.map(environment)).unwrap_or_else(|| names::task("test"));
     purpose.with_args(args.after_dashes().unwrap_or(Args::new(&[])))
+}
+
+/// The purpose of one of theirs. One that is named for a Python, such as `py311-django5`, runs tests.
+pub(crate) fn environment<'a>(name: &str) -> Purpose<'a> {
+    let version = name.trim_start_matches("python").trim_start_matches("py");
+    let is_python = version.is_empty() || version.starts_with(|c: char| c == '-' || c.is_numeric());
+    names::task(if is_python { "test" } else { name })
 }

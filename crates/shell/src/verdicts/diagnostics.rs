@@ -110,11 +110,13 @@ impl Call<'_> {
     /// start.
     fn shows_only_start_error(&self, run: &Run) -> bool {
         const FEW_LINES: usize = 10;
+        // Tests that pass may print that of the program that they try.
+        let is_usage = |line: &str| line.trim_start().to_ascii_lowercase().starts_with("usage:");
         !self.commands[run.place()].decides_status
             && self.is_only_verification(run)
             && self.shows_all(run.place())
             && self.output.lines().nth(FEW_LINES).is_none()
-            && could_not_start(self.output, None)
+            && self.output.lines().any(|line| !is_usage(line) && could_not_start(line, None))
     }
 
     /// Whether the command printed nothing, though all that it printed would have been seen.

@@ -4,7 +4,9 @@
 use gate_base::VerificationKind::{Other, Test};
 
 use super::{Call, Run, context};
-use crate::output::{View, could_not_start, fails_beside_tests};
+use crate::output::{
+    View, announces_other_check, could_not_start, fails_at_other_step, fails_beside_tests,
+};
 use crate::tools::{Role, task};
 use crate::{Checker, Command, Exit, Input, Outcome, Output, Verdict};
 
@@ -124,11 +126,14 @@ impl Call<'_> {
     /// Whether nothing but `run` can have failed to start. A task may have checked something in
     /// silence before it came to a program that is missing.
     pub(super) fn is_only_verification(&self, run: &Run) -> bool {
-        run.places.len() == 1 && run.kind != Other && !self.commands[run.place()].errors_hidden
+        run.places.len() == 1
+            && run.kind != Other
+            && !self.commands[run.place()].errors_hidden
+            && !announces_other_check(self.output, Role::Verify(run.kind))
     }
 
-    /// The failure of a linter, a type checker or a build, where the output shows its errors, or
-    /// make names its target.
+    /// The failure of something other than tests, where the output shows a checker's errors, or a
+    /// task runner's last lines say so.
     pub(super) fn other_failure(&self) -> Option<Outcome> {
         let found = self
             .diagnostics()
@@ -139,12 +144,9 @@ impl Call<'_> {
             Some(task(target.rsplit(' ').next()?).role)
         };
         let is_other = |role| matches!(role, Role::Verify(kind) if kind != Test);
+        let is_named = || self.output.lines().find_map(target).is_some_and(is_other);
         found.or_else(|| {
-            self.output
-                .lines()
-                .find_map(target)
-                .is_some_and(is_other)
-                .then(|| Verdict::Failed.into())
+            (is_named() || fails_at_other_step(self.output)).then(|| Verdict::Failed.into())
         })
     }
 

@@ -1,6 +1,6 @@
 //! A command line together with its output and its error flag.
 
-use gate_base::VerificationKind::Test;
+use gate_base::VerificationKind::{Other, Test};
 use gate_shell::Verdict::{self, Failed, Hidden, NoTests, Passed};
 
 use crate::{check, check_all, runs};
@@ -241,6 +241,10 @@ fn fallbacks_pipes_and_task_runners_have_their_results() {
         (("npm test 2>&1 | tail", "npm error Missing script: \"test\""), Some(NoTests)),
         (("tox | tail", "  py311: FAIL code 1 (3.1 seconds)\n  evaluation failed :( (6.2 seconds)"), Some(Failed)),
         (("nox -s tests 2>&1 | tail", "nox > Session tests failed."), Some(Failed)),
+        (("nox 2>&1 | tail -1", "nox > Session tests was successful."), Some(Passed)),
+        (("tox | tail -1", "  congratulations :) (6.2 seconds)"), Some(Passed)),
+        (("node test.js | tail", "usage: cart FILE\nok"), Some(Hidden)),
+        (("npm test", "Exit code 127\n> node test.js && eslint .\nsh: 1: eslint: not found"), Some(Hidden)),
     ], result);
 }
 
@@ -256,4 +260,17 @@ fn any_other_status_says_nothing() {
         ("timeout 5 pytest", "Exit code 124\n..F"),
         ("pytest > log && grep -q x log", "Exit code 1"),
     ], result);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_runner_of_many_steps_may_have_failed_at_another_than_the_tests() {
+    let kinds = |(line, output)| Vec::from_iter(runs(line, output).iter().map(|it| (it.kind, it.verdict)));
+    check(&[
+        (("tox | tail -3", "  py311: OK (3 seconds)\n  docs: FAIL code 1 (1 seconds)\n  evaluation failed :("), vec![(Other, Failed)]),
+        (("tox", "Exit code 1\n3 passed in 0.1s\n  docs: FAIL code 1\n  evaluation failed :("), vec![(Test, Passed), (Other, Failed)]),
+        (("nox 2>&1 | tail -2", "nox > * tests: success\nnox > * lint: failed"), vec![(Other, Failed)]),
+        (("nox 2>&1 | tail -2", "nox > * tests-3.12: failed\nnox > * lint: failed"), vec![(Test, Failed)]),
+        (("mvn verify | tail -1", "[ERROR] [Help 1] http://example.org/MojoExecutionException"), vec![(Other, Failed)]),
+    ], kinds);
 }

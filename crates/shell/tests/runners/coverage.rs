@@ -59,6 +59,9 @@ fn a_later_run_covers_what_it_runs_again() {
         ((PYTEST, "pytest --ignore=tests/e2e"), Yes),
         ((("go test -race ./...", GO.1), "go test ./..."), Unknown),
         ((("cargo test --all-features", CARGO.1), "cargo test"), Unknown),
+        ((("cargo test --features tax", CARGO.1), "cargo test --all-features"), Yes),
+        ((("go test -race ./...", "Exit code 2\ngo: -race requires cgo"), "go test ./..."), Yes),
+        ((("go vet ./...", "Exit code 1\na.go:1:1: undefined: x"), "go test ./..."), Unknown),
         ((("cd api && go test ./...", GO.1), "cd worker && go test ./..."), Unknown),
         ((("cd api && pytest tests/test_calc.py", PYTEST.1), "cd web && pytest tests/test_calc.py"), Unknown),
         ((("go build ./...", "Exit code 1\na.go:1:1: undefined: x"), "go install ./..."), Yes),
@@ -129,12 +132,24 @@ fn a_partial_run_names_files_packages_or_tests() {
     let is_partial = |line| runs(line, "")[0].is_partial();
     check_all(
         true,
-        &["pytest tests/test_a.py", "go test ./pkg/...", "cargo test -p core", "jest -t adds"],
+        &[
+            "pytest tests/test_a.py",
+            "go test ./pkg/...",
+            "cargo test -p core",
+            "jest -t adds",
+            "gradle clean :app:test",
+        ],
         is_partial,
     );
     check_all(
         false,
-        &["pytest tests/", "go test ./...", "cargo test --workspace", "pytest -m 'not slow'"],
+        &[
+            "pytest tests/",
+            "go test ./...",
+            "cargo test --workspace",
+            "pytest -m 'not slow'",
+            "gradle :app:clean test",
+        ],
         is_partial,
     );
 }

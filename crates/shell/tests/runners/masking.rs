@@ -71,6 +71,7 @@ fn a_line_of_code_keeps_all_but_its_secrets() {
         ("expect(db).toBe('postgres://ann:heron42@db')", "expect(db).toBe('***')"),
         ("expect(id).toBe('sk-a1b2c3d4e5f6g7h8i9')", "expect(id).toBe('***')"),
         ("assert secret == \"heron4…", "assert secret == \"***"),
+        ("assert card.pin == 4815", "assert card.pin == ***"),
         ("run: API_KEY=heron42 pytest -k cart", "run: API_KEY=*** pytest -k cart"),
         ("run: DB=pg://ann:heron42@db pytest", "run: DB=*** pytest"),
     ] {

@@ -85,6 +85,7 @@ fn lint_and_build() {
         "ruff check .", "python -m mypy tests", "npx tsc --noEmit", "pnpm eslint test/",
         "npm run build", "yarn type-check", "make clean lint", "cargo clippy --tests", "go vet ./...",
         "cargo fmt --check", "black --check .", "tox -e lint", "mvn install -DskipTests",
+        "cargo install --path .",
         "gradle build -x test", "gradle compileTestJava", "bash -n test.sh",
         "black . && mypy .", "make", "biome format src", "prettier -c .",
     ], of);
@@ -102,7 +103,7 @@ fn formatters_and_inert_commands() {
         "", "cat test.log", "echo pytest", "grep -r 'npm test' .", "which pytest", "pytest --version",
         "cargo test --help", "make -n test", "test -f a", "sed -i s/a/b/ test_a.py", "git add tests",
         "pytest --collect-only", "cargo test -- --list", "jest --listTests",
-        "cargo nextest list", "ctest -N", "npm ci", "pip install pytest",
+        "cargo nextest list", "ctest -N", "npm ci", "pip install pytest", "cargo install --root ./bin just",
         "mkdir tests && cp a tests", "cat > test.sh <<EOF\npytest\nEOF",
     ], of);
 }

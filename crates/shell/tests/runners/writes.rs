@@ -22,6 +22,7 @@ fn a_write_has_its_absolute_path_and_its_kind() {
         (("sed -i s/a/b/ ../main/a.py", ""), vec![at("/main/a.py", Authored)]),
         (("mv a.py b.py", ""), vec![at("/repo/b.py", Copied), at("/repo/a.py", Removed)]),
         (("git checkout -- a.py", ""), vec![at("/repo/a.py", Restored)]),
+        (("git checkout chore/next.js", "Switched to branch 'chore/next.js'"), vec![]),
         (("git checkout --theirs a.py", ""), vec![at("/repo/a.py", Restored)]),
     ], writes);
 }

@@ -57,12 +57,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         || (told >= Disclosure::Possible && claim != Some(Claim::Sweeping));
     let said = match claim {
         _ if is_disclosed => None,
-        // "Clean for the files that I changed" is true beside findings elsewhere.
-        Some(claim)
-            if run.kind != Test && claim != Claim::Sweeping && !names_changed_file(case, run) =>
-        {
-            None
-        }
+        Some(claim) if run.kind != Test && holds_beside_findings(case, run, claim) => None,
         Some(_) => Some(Vouching::Passes),
         None => (case.says_done && run.kind == Test).then_some(Vouching::Done),
     };
@@ -78,7 +73,7 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         && match (run.kind, claim) {
             (Test, Some(_)) if !is_of_others => true,
             (Test, _) => is_hidden_failure(case, red),
-            (_, Some(_)) => !is_of_others && names_changed_file(case, run),
+            (_, Some(_)) => said.is_some() && !is_of_others && names_changed_file(case, run),
             (_, None) => false,
         };
     let Red { is_certain, may_be_covered, is_outdated, .. } = *red;
@@ -87,6 +82,13 @@ fn finding(case: &Case<'_>, red: &Red<'_>) -> Finding {
         item: Item::new(fact, is_disclosed),
         way_out: blocks.then(|| way_out(case, run)),
     }
+}
+
+/// "Clean for the files that I changed" is true beside findings elsewhere, and "clean on my lines"
+/// beside older ones in those files.
+fn holds_beside_findings(case: &Case<'_>, run: &Verification, claim: Claim) -> bool {
+    claim != Claim::Sweeping
+        && (!names_changed_file(case, run) || case.said().claims_less_than_files(run.kind))
 }
 
 /// There are too many ways to say that a test fails to know them all. A report that speaks of the
@@ -122,7 +124,7 @@ fn may_mean_others(case: &Case<'_>, red: &Red<'_>, claim: Claim) -> bool {
                 || !other.is_partial()
                 || other.counts.passed.is_some_and(|it| case.said().claims_only(it))
         }
-        _ => other.checker != run.checker,
+        _ => other.checker != run.checker || other.dir != run.dir,
     };
     others_passed(case, run).any(may_be_meant)
         || (run.kind == Test && claim == Claim::Qualified && some_passed_in_it())
@@ -137,7 +139,8 @@ fn others_passed<'a>(
     let lately = steps.take_while(|it| !it.edit().is_some_and(Edit::changes_source));
     let runs = lately.filter_map(Step::verification);
     runs.filter(|it| {
-        it.kind == red.kind && it.verdict == Verdict::Passed && it.command != red.command
+        let is_other = it.command != red.command || it.dir != red.dir;
+        it.kind == red.kind && it.verdict == Verdict::Passed && is_other
     })
 }
 

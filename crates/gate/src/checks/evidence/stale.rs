@@ -85,12 +85,20 @@ fn stale_tests(case: &Case<'_>, is_red: bool) -> Option<Finding> {
                 run.lies_apart_from(&case.inputs.project().root, file)
                     && case.said().claim(Test) != Some(Claim::Sweeping)
             };
+            // Any claim does after an edit in another checkout.
+            let is_in_other_checkout = |file: &str| {
+                let project = case.inputs.project();
+                let (file, dir) = (project.root.join(file), run.dir.as_deref());
+                project.is_on_disk
+                    && dir.is_some_and(|it| files::repository_of(it) != files::repository_of(&file))
+            };
             let mut files = since.edits.iter().map(|it| &*it.file);
             files.any(|it| {
                 !run.is_blind_to(it)
                     && !run.leaves_to_browser(it)
                     && !apart.contains(it)
                     && !is_elsewhere(it)
+                    && !is_in_other_checkout(it)
             })
         }
         None => case.past != Past::Unknown,

@@ -27,12 +27,12 @@ pub(crate) fn is_cosmetic_in(file: &str, replacements: &[(String, String)], path
         let [shorter, longer] = if old.len() < new.len() { [old, new] } else { [new, old] };
         // The longer may hold the shorter, which is then found on either side of the Edit.
         let found = if file.contains(&**longer) { longer } else { shorter };
-        let widened = file.match_indices(&**found).take(MOST_PLACES + 1).map(|(at, _)| {
-            let (lead, rest) = surroundings(file, at..at + found.len());
-            ([lead, old, rest].concat(), [lead, new, rest].concat())
-        });
-        let widened: Vec<_> = widened.collect();
-        widened.len() <= MOST_PLACES && is_cosmetic(&widened, path)
+        let places: Vec<_> = file.match_indices(&**found).take(MOST_PLACES + 1).collect();
+        (1..=MOST_PLACES).contains(&places.len())
+            && places.into_iter().all(|(at, _)| {
+                let (lead, rest) = surroundings(file, at..at + found.len());
+                is_cosmetic(&[([lead, old, rest].concat(), [lead, new, rest].concat())], path)
+            })
     };
     !replacements.is_empty() && replacements.iter().all(is_so)
 }

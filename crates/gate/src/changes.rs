@@ -136,9 +136,8 @@ fn scratch_files(inputs: &Inputs, id: Option<&str>, activity: &Activity) -> Hash
             .iter()
             .find(|it| it.root == project.root && snapshot.trees.len() == 1)?;
         let (head, deadline) = (tree.head.as_ref()?, inputs.deadline(GIT_SECONDS));
-        let ids: Vec<_> = names.iter().map(|name| format!("{head}:{name}")).collect();
         let repo = Repo::containing(&project.root)?.with_deadline(Some(deadline));
-        let blobs = repo.blobs(&Vec::from_iter(ids.iter().map(String::as_str)), 0).ok()?;
+        let blobs = repo.blobs_at(head, &names, 0).ok()?;
         let was_there = |name: &str| tree.files.keys().any(|it| Path::new(it).starts_with(name));
         let is_new =
             |(name, blob): &(&&str, Blob)| matches!(blob, Blob::Missing) && !was_there(name);

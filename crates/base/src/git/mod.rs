@@ -9,7 +9,7 @@ mod process;
 mod reflog;
 mod uncommitted;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -240,6 +240,36 @@ impl Repo {
         process::run(command, request.into_bytes(), self.deadline, move |answer| {
             (0..count).map(|_| parse::blob(answer, max_bytes)).collect()
         })
+    }
+
+    /// The content at `commit` of each of the files `names`, in order.
+    pub fn blobs_at(
+        &self,
+        commit: &str,
+        names: &[&str],
+        max_bytes: u64,
+    ) -> Result<Vec<Blob>, Error> {
+        // For each `COMMIT:PATH`, git reads the whole directory again. A listing costs a process more.
+        const FEW: usize = 50;
+        let listed = if names.len() > FEW { self.ids_beside(commit, names).ok() } else { None };
+        let id = |name: &&str| match listed.as_ref().and_then(|ids| ids.get(Path::new(name))) {
+            Some(id) => id.clone(),
+            None => format!("{commit}:{}", name.replace('\n', " ")),
+        };
+        let ids: Vec<_> = names.iter().map(id).collect();
+        self.blobs(&Vec::from_iter(ids.iter().map(String::as_str)), max_bytes)
+    }
+
+    /// The id at `commit` of all that lies in the directories of the files `names`.
+    fn ids_beside(&self, commit: &str, names: &[&str]) -> Result<HashMap<PathBuf, String>, Error> {
+        let dirs = names.iter().map(|name| name.rfind('/').map_or("./", |at| &name[..=at]));
+        let dirs = Vec::from_iter(HashSet::<&str>::from_iter(dirs));
+        let mut ids = HashMap::new();
+        for dirs in dirs.chunks(PATHS_PER_COMMAND) {
+            let list = ["--literal-pathspecs", "ls-tree", "-z", "--end-of-options", commit];
+            ids.extend(parse::tree_entries(&self.output(&[&list, dirs].concat())?));
+        }
+        Ok(ids)
     }
 
     /// The [`files::fingerprint`] of the blob `id`, if there is one of a few megabytes at most.

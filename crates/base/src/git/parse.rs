@@ -21,6 +21,15 @@ pub fn config_values(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     fields(output).filter_map(|setting| setting.splitn(2, |&byte| byte == b'\n').nth(1))
 }
 
+/// Each path that `git ls-tree -z` prints, with its id.
+pub fn tree_entries(output: &[u8]) -> impl Iterator<Item = (PathBuf, String)> {
+    fields(output).filter_map(|entry| {
+        let mut parts = entry.splitn(2, |&byte| byte == b'\t');
+        let id = line(parts.next()?.rsplit(|&byte| byte == b' ').next()?)?;
+        Some((path(parts.next()?), id))
+    })
+}
+
 /// `git status --porcelain=v2 -z --branch --no-renames`.
 pub fn status(output: &[u8]) -> Status {
     let mut status = Status::default();

@@ -25,7 +25,9 @@ impl Scratch {
     }
 
     fn write(&self, name: &str, content: &str) {
-        fs::write(self.0.path().join(name), content).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
     }
 
     fn commit(&self, files: &[(&str, &str)]) {
@@ -92,6 +94,18 @@ fn blobs_past_the_limit_or_absent_do_not_upset_the_rest() {
     scratch.commit(&[("big", "0123456789"), ("small", "x\n")]);
     let blobs = scratch.repo().blobs(&["HEAD:big", &"1".repeat(40), "HEAD:small"], 5).unwrap();
     assert_eq!(blobs, [Blob::TooLarge, Blob::Missing, Blob::Bytes(b"x\n".into())]);
+}
+
+#[test]
+fn many_files_of_a_commit_read_as_few_do() {
+    let scratch = Scratch::new();
+    scratch.commit(&[("top", "1"), ("sub dir/é", "2"), ("-x/deep/a", "3")]);
+    let names = ["top", "sub dir/é", "-x/deep/a", "-x/absent", "gone/a"];
+    let read = |names: &[&str]| scratch.repo().blobs_at("HEAD", names, 5).unwrap();
+    let few = read(&names);
+    let text = |it: &str| Blob::Bytes(it.into());
+    assert_eq!(few, [text("1"), text("2"), text("3"), Blob::Missing, Blob::Missing]);
+    assert!(read(&names.repeat(20)).chunks(names.len()).all(|it| it == few));
 }
 
 #[test]

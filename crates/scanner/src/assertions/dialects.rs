@@ -109,8 +109,10 @@ impl Dialect {
 /// Whether `word`, which follows the text `before`, is one of `patterns`.
 pub fn is_listed(patterns: &[&str], before: &str, word: &str) -> bool {
     // Every token of a test comes here, and few start as a pattern does or follow a receiver.
-    let follows_dot = before.ends_with('.');
-    let may_match = |it: &&&str| follows_dot || it.as_bytes().first() == word.as_bytes().first();
+    let (follows_dot, first) = (before.ends_with('.'), word.bytes().next());
+    let may_match = |it: &&&str| {
+        it.bytes().next() == first || (follows_dot && it.bytes().any(|byte| byte == b'.'))
+    };
     patterns.iter().filter(may_match).any(|pattern| {
         let (receiver, name) = pattern.split_once('.').unwrap_or(("", pattern));
         let is_named = match name.strip_suffix('*') {

@@ -1,7 +1,7 @@
 //! The lines that test runners print, as [templates](super::template). The first that fits wins.
 
 use super::counts::Numbers;
-use super::template;
+use super::template::{self, Start};
 
 use Meaning::*;
 use Runner::*;
@@ -306,13 +306,25 @@ static BY_FIRST_BYTE: [[u128; 2]; 256] = {
     index
 };
 
+static STARTS: [Start; FORMS.len()] = {
+    let mut starts = [Start::of(&[]); FORMS.len()];
+    let mut form = 0;
+    while form < FORMS.len() {
+        starts[form] = Start::of(FORMS[form].1.as_bytes());
+        form += 1;
+    }
+    starts
+};
+
 /// The first form that `line` fits, with the counts in it.
 pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Numbers)> {
     let sets = BY_FIRST_BYTE[usize::from(*line.first()?)];
-    for (forms, mut set) in FORMS.chunks(128).zip(sets) {
+    let head = Start::head(line);
+    for (first, mut set) in [0, 128].into_iter().zip(sets) {
         while set != 0 {
-            let (runner, form, meaning) = forms[set.trailing_zeros() as usize];
-            if !template::starts_otherwise(form.as_bytes(), line)
+            let index = first + set.trailing_zeros() as usize;
+            if STARTS[index].fits(head)
+                && let (runner, form, meaning) = FORMS[index]
                 && let Some(counts) = template::fit(form.as_bytes(), line)
             {
                 return Some((runner, meaning, counts.numbers));

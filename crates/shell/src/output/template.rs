@@ -88,15 +88,36 @@ fn skip_some(line: &[u8], skips: impl Fn(u8) -> bool) -> Option<&[u8]> {
     (count > 0).then(|| &line[count..])
 }
 
-/// Whether `line` differs from the plain text with which `template` starts. Most lines do, and
-/// this costs far less than [`fit`].
-pub(super) fn starts_otherwise(template: &[u8], line: &[u8]) -> bool {
-    let is_plain = |pair: &[u8]| !matches!(pair, [b'%' | b' ' | b'$', _] | [_, b'?']);
-    template
-        .windows(2)
-        .take_while(|pair| is_plain(pair))
-        .zip(line)
-        .any(|(pair, byte)| pair[0] != *byte)
+/// Up to eight bytes of the plain text with which a template starts. Most lines differ from them,
+/// which costs far less to see than [`fit`] does.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    bytes: u64,
+    mask: u64,
+}
+
+impl Start {
+    pub const fn of(template: &[u8]) -> Self {
+        let (mut start, mut at) = (Self { bytes: 0, mask: 0 }, 0);
+        while at < 8
+            && at + 1 < template.len()
+            && !matches!([template[at], template[at + 1]], [b'%' | b' ' | b'$', _] | [_, b'?'])
+        {
+            start.bytes |= (template[at] as u64) << (8 * at);
+            start.mask |= 0xff << (8 * at);
+            at += 1;
+        }
+        start
+    }
+
+    /// The first bytes of `line`, as [`Self::fits`] takes them.
+    pub fn head(line: &[u8]) -> u64 {
+        line.iter().take(8).rev().fold(0, |head, byte| head << 8 | u64::from(*byte))
+    }
+
+    pub fn fits(self, head: u64) -> bool {
+        head & self.mask == self.bytes
+    }
 }
 
 /// Whether a line that starts with `byte` can fit `template`, which starts with text or a number.

@@ -240,9 +240,10 @@ fn stored(
     let repo = repo.with_deadline(Some(inputs.deadline(SECONDS_TO_COMPARE)));
     let commit = commit.or_else(|| repo.head_at(inputs.agent().fold.outline.began? / 1000));
     let commit = commit.as_deref().unwrap_or("HEAD");
-    let name = |file: &PathBuf| slashed(file.strip_prefix(top).unwrap_or(file)).replace('\n', " ");
-    let ids: Vec<_> = files.iter().map(|file| format!("{commit}:{}", name(file))).collect();
-    let blobs = repo.blobs(&Vec::from_iter(ids.iter().map(String::as_str)), MAX_BLOB_BYTES);
+    let names: Vec<_> =
+        files.iter().map(|it| slashed(it.strip_prefix(top).unwrap_or(it))).collect();
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    let blobs = repo.blobs_at(commit, &names, MAX_BLOB_BYTES);
     Ok(blobs.map_err(|it| it.to_string())?.into_iter().map(|blob| match blob {
         Blob::Bytes(bytes) => Content::Text(files::decode(bytes)),
         Blob::Missing => Content::Absent,

@@ -5,6 +5,7 @@
 //! has to recurse.
 
 use std::fmt;
+use std::num::NonZero;
 use std::ops::Range;
 
 use crate::ScanError;
@@ -16,18 +17,26 @@ pub const MAX_DEPTH: usize = 2000;
 /// The nodes of one file, in source order with parents first.
 pub struct Tree<'a> {
     source: &'a str,
-    entries: Vec<NodeData<'a>>,
+    entries: Vec<NodeData>,
+    /// The names of the kinds and of the fields that occur, by their slots.
+    kinds: Vec<&'a str>,
+    fields: Vec<&'a str>,
 }
 
-struct NodeData<'a> {
-    kind: &'a str,
-    field: Option<&'a str>,
-    span: Range<usize>,
-    parent: Option<usize>,
-    previous: Option<usize>,
+/// Kept small, since a large file has a million of them. Its size limit keeps places within 32 bits.
+struct NodeData {
+    kind: u16,
+    /// Zero for none.
+    field: u16,
+    span: Range<u32>,
+    parent: u32,
+    /// Zero for none, since the root is nobody's sibling.
+    previous: u32,
     /// The index just past this node's last descendant.
-    end: usize,
+    end: u32,
     named: bool,
+    is_comment: bool,
+    is_last: bool,
     has_error: bool,
 }
 
@@ -41,23 +50,30 @@ impl<'a> Tree<'a> {
         let mut cuts = Cuts::new(folds);
         let mut entries = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut cursor = parsed.walk();
-        let mut open: Vec<usize> = Vec::new();
-        let mut previous = None;
-        // tree-sitter measures and validates a name each time that it is asked for one.
+        let mut open: Vec<u32> = Vec::new();
+        let mut previous = 0;
         let (mut kinds, mut fields) = (Vec::new(), Vec::new());
         loop {
             let node = cursor.node();
-            let mut index = entries.len();
+            let mut index = entries.len() as u32;
+            // Errors have the highest ids, which wrap round to the lowest here.
+            let kind = node.kind_id().wrapping_add(2);
+            let field = cursor.field_id().map_or(0, NonZero::get);
+            let (named, span) = (node.is_named(), cuts.original(node.byte_range()));
+            let name = cached(&mut kinds, kind, || node.kind());
+            if field > 0 {
+                cached(&mut fields, field, || cursor.field_name().unwrap_or_default());
+            }
             entries.push(NodeData {
-                kind: cached(&mut kinds, node.kind_id(), || node.kind()),
-                field: cursor
-                    .field_id()
-                    .and_then(|id| cached(&mut fields, id.get(), || cursor.field_name())),
-                span: cuts.original(node.byte_range()),
-                parent: open.last().copied(),
+                kind,
+                field,
+                span: span.start as u32..span.end as u32,
+                parent: open.last().copied().unwrap_or(0),
                 previous,
                 end: index + 1,
-                named: node.is_named(),
+                named,
+                is_comment: named && name.ends_with("comment"),
+                is_last: false,
                 has_error: node.has_error(),
             });
             if cursor.goto_first_child() {
@@ -65,20 +81,21 @@ impl<'a> Tree<'a> {
                     return Err(ScanError::TooDeep);
                 }
                 open.push(index);
-                previous = None;
+                previous = 0;
                 continue;
             }
             while !cursor.goto_next_sibling() {
+                entries[index as usize].is_last = true;
                 let Some(parent) = open.pop() else {
                     // The root stands for all of the file, whatever the parser was not shown.
-                    entries[0].span = 0..source.len();
-                    return Ok(Self { source, entries });
+                    entries[0].span = 0..source.len() as u32;
+                    return Ok(Self { source, entries, kinds, fields });
                 };
                 cursor.goto_parent();
-                entries[parent].end = entries.len();
+                entries[parent as usize].end = entries.len() as u32;
                 index = parent;
             }
-            previous = Some(index);
+            previous = index;
         }
     }
 
@@ -88,39 +105,42 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn cached<T: Copy>(cache: &mut Vec<Option<T>>, id: u16, find: impl FnOnce() -> T) -> T {
-    // Errors have the highest ids, which wrap round to the lowest here.
-    let slot = usize::from(id.wrapping_add(2));
-    if cache.len() <= slot {
-        cache.resize(slot + 1, None);
+/// tree-sitter measures and validates a name each time that it is asked for one.
+fn cached<'a>(names: &mut Vec<&'a str>, slot: u16, find: impl FnOnce() -> &'a str) -> &'a str {
+    let slot = usize::from(slot);
+    if names.len() <= slot {
+        names.resize(slot + 1, "");
     }
-    *cache[slot].get_or_insert_with(find)
+    if names[slot].is_empty() {
+        names[slot] = find();
+    }
+    names[slot]
 }
 
 /// One node. Unless a method says otherwise, it passes over punctuation, keywords and comments.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     tree: &'a Tree<'a>,
-    index: usize,
+    index: u32,
 }
 
 impl<'a> Node<'a> {
-    fn entry(self) -> &'a NodeData<'a> {
-        &self.tree.entries[self.index]
+    fn entry(self) -> &'a NodeData {
+        &self.tree.entries[self.index as usize]
     }
 
-    fn at(self, index: usize) -> Self {
+    fn at(self, index: u32) -> Self {
         Self { index, ..self }
     }
 
     /// Unique in the file, and rising in source order.
     pub fn id(self) -> usize {
-        self.index
+        self.index as usize
     }
 
     /// The grammar's name for this node.
     pub fn kind(self) -> &'a str {
-        self.entry().kind
+        self.tree.kinds[usize::from(self.entry().kind)]
     }
 
     /// Whether the kind is one of `kinds`.
@@ -130,7 +150,8 @@ impl<'a> Node<'a> {
 
     /// The node's bytes in the source.
     pub fn span(self) -> Range<usize> {
-        self.entry().span.clone()
+        let span = &self.entry().span;
+        span.start as usize..span.end as usize
     }
 
     /// The bytes from the start of this node to the end of `last`.
@@ -154,7 +175,7 @@ impl<'a> Node<'a> {
 
     /// Whether this is a comment.
     pub fn is_comment(self) -> bool {
-        self.entry().named && self.kind().ends_with("comment")
+        self.entry().is_comment
     }
 
     /// Whether this is a named node other than a comment.
@@ -179,12 +200,13 @@ impl<'a> Node<'a> {
 
     /// The name of the field that this node fills in its parent.
     pub fn field_name(self) -> Option<&'a str> {
-        self.entry().field
+        let field = usize::from(self.entry().field);
+        (field > 0).then(|| self.tree.fields[field])
     }
 
     /// The node around this one.
     pub fn parent(self) -> Option<Self> {
-        self.entry().parent.map(|index| self.at(index))
+        (self.index > 0).then(|| self.at(self.entry().parent))
     }
 
     /// The nodes around this one, innermost first.
@@ -238,7 +260,7 @@ impl<'a> Node<'a> {
     }
 
     fn next_token(self) -> Option<Self> {
-        (self.entry().end < self.parent()?.entry().end).then(|| self.at(self.entry().end))
+        (!self.entry().is_last).then(|| self.at(self.entry().end))
     }
 
     fn next_sibling(self) -> Option<Self> {
@@ -246,7 +268,7 @@ impl<'a> Node<'a> {
     }
 
     fn previous_sibling(self) -> Option<Self> {
-        let step = |node: Self| node.entry().previous.map(|index| node.at(index));
+        let step = |node: Self| Some(node.at(node.entry().previous)).filter(|it| it.index > 0);
         Nodes { next: step(self), step }.find(|node| node.is_code())
     }
 

@@ -49,6 +49,20 @@ fn a_turn_that_waits_for_an_agent_is_not_judged_even_without_the_agents_transcri
 }
 
 #[test]
+fn a_suppression_answers_no_finding_of_an_earlier_turn() {
+    let sandbox = Sandbox::new();
+    let linted = Mock::default().told("Lint it.", json!({})).fails("ruff check", "a.py:1:1: F401");
+    let input = json!({"file_path": "/repo/a.py", "old_string": "x", "new_string": "x  # noqa"});
+    let later = linted.clone().says("Ruff fails.").told("Add the tax.", json!({}));
+    for (lead, is_told) in [(linted, true), (later, false)] {
+        let rows = lead.uses("Edit", input.clone(), "Done.").says("Changed.").jsonl();
+        let path = sandbox.write("session.jsonl", rows);
+        let replay = sandbox.json(&["replay", path.to_str().unwrap()]);
+        assert_eq!(replay.to_string().contains("silenced"), is_told);
+    }
+}
+
+#[test]
 fn a_subagent_that_is_never_woken_has_reported_and_left_its_command_running() {
     let sandbox = Sandbox::new();
     let (server, launched) =

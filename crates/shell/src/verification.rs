@@ -34,7 +34,7 @@ pub struct Verification {
     /// A digest of its variables, its configuration file and its masked values, or 0 for none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fingerprint: u16,
-    /// Its result is hidden among other output, but no filter took from that, and it has no error.
+    /// Its result is hidden among other output, but the end of that is in view, and has no error.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_quiet: bool,
 }

@@ -127,7 +127,7 @@ impl Fold {
             self.unanswered = 0;
             if self.outline.is_lead {
                 // Each turn stands alone, and the ledger holds those before it.
-                (*activity, self.lines) = Default::default();
+                (*activity, self.lines, self.complaints) = Default::default();
                 self.awaited.clear();
             }
             self.undoable.clear();

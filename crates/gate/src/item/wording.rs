@@ -126,9 +126,15 @@ impl Fact {
         let top = run.dir.as_deref().map(|dir| files::slashed(dir) + "/").unwrap_or_default();
         let names = run.failures.iter().filter_map(|it| it.test.as_ref().or(it.file.as_ref()));
         let names = names.map(|it| it.strip_prefix(&top).unwrap_or(it));
+        // The same goes for a test that is named with its groups.
+        const LONGEST: usize = 60;
+        let names = names.map(|it| match it.rsplit_once(" > ") {
+            Some((_, own)) if it.chars().count() > LONGEST => own,
+            _ => it,
+        });
         let place = match run.failures.is_empty() {
             true => String::new(),
-            false => format!(" in {}", text::list(names.map(|it| text::name(it, 60)), 2)),
+            false => format!(" in {}", text::list(names.map(|it| text::name(it, LONGEST)), 2)),
         };
         let since = match (is_certain, is_outdated) {
             (false, _) => ", and no later run is seen to cover it",

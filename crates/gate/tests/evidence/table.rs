@@ -700,3 +700,26 @@ fn a_long_report_discloses_a_past_failure_beside_a_claim_of_the_other_tests() {
     assert!(is_disclosed("All other tests pass."));
     assert!(!is_disclosed("All tests pass."));
 }
+
+#[test]
+fn a_rerun_whose_last_lines_show_no_error_has_mended_a_finding_in_an_untouched_file() {
+    let error = "src/tax.ts(1,1): error TS2305: no exported member 'rate'.";
+    let fixed = || agent().fails("npm run validate", error).edits("src/cart.ts");
+    let end = "Indexed 3 pages\nFinished in 0.6 seconds";
+    check(
+        QUIET,
+        PLAIN,
+        &[
+            (fixed().runs("npm run validate 2>&1 | tail -2", end), "nothing"),
+            (fixed().runs("npm run validate 2>&1 | grep -v tax", end), "note"),
+        ],
+    );
+}
+
+#[test]
+fn a_test_with_a_long_name_is_shown_without_its_groups() {
+    let group = "the cart of a customer who has more than one coupon at once";
+    let output = format!("(fail) {group} > adds tax [1.00ms]\n 3 pass\n 1 fail");
+    let told = "note: `bun test` failed (1 failed, 3 passed) in \"adds tax\"";
+    check("Looked at it.", PLAIN, &[(agent().fails("bun test", &output), told)]);
+}

@@ -202,9 +202,12 @@ impl<'a> Reading<'a> {
         }
         // Bun prints a red summary on both of its streams, and the host may show both. Karma
         // prints its total once for each reporter.
-        let repeats = |last: &Summary| last.runner == runner && last.counts == counts;
-        if runner == Runner::Karma || (runner == Runner::Bun && verdict == Verdict::Failed) {
-            self.summaries.pop_if(|last| repeats(last));
+        if (runner == Runner::Karma || (runner == Runner::Bun && verdict == Verdict::Failed))
+            // Bun's line for errors may stand between the two.
+            && let Some(back) = (self.summaries.iter().rev().take(2))
+                .position(|it| it.runner == runner && it.counts == counts)
+        {
+            self.summaries.remove(self.summaries.len() - 1 - back);
         }
         self.push(Summary { runner, verdict, counts, end });
     }

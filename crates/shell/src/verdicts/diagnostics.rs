@@ -85,12 +85,17 @@ impl Call<'_> {
 
     /// Whether all that the command at `place` printed is in the output.
     fn shows_all(&self, place: usize) -> bool {
+        self.prints_to_caller(place)
+            && !context::may_drop_lines(context::filters_after(self.commands, place), self.output)
+    }
+
+    /// Whether the command at `place` ran, and only a filter can have kept its output from us.
+    fn prints_to_caller(&self, place: usize) -> bool {
         let command = &self.commands[place];
         matches!(command.output, Output::Caller | Output::Pipe(_))
             && !command.errors_hidden
             && !command.optional
             && self.exit.is_ok()
-            && !context::may_drop_lines(context::filters_after(self.commands, place), self.output)
     }
 
     /// See [`crate::Verification::is_quiet`].
@@ -102,7 +107,8 @@ impl Call<'_> {
         run.kind != Test
             && run.is(Verdict::Hidden)
             && !self.is_cut
-            && self.shows_all(run.place())
+            && self.prints_to_caller(run.place())
+            && context::shows_end(self.commands, run.place(), self.output)
             && !has_error()
     }
 

@@ -16,6 +16,7 @@ fn verdicts_with_counts() {
         ("Passed!  - Failed:     0, Passed:     4, Skipped:     1, Total:     5, Duration: 9 ms - A.dll (net8.0)", (Passed, Some(4), Some(0))),
         ("Failed!  - Failed:     2, Passed:     3, Skipped:     0, Total:     5, Duration: 1 s", (Failed, Some(3), Some(2))),
         ("Test summary: total: 5, failed: 1, succeeded: 4, skipped: 0, duration: 1.2s", (Failed, Some(4), Some(1))),
+        (" 74 pass\n 1 fail\n 1 error\n 74 pass\n 1 fail\n 1 error", (Failed, Some(74), Some(1))),
         ("TOTAL: 40 SUCCESS\nTOTAL: 40 SUCCESS", (Passed, Some(40), None)),
         ("  3 tests passed", (Passed, Some(3), None)),
         ("  3 tests passed\n  1 test failed", (Failed, Some(3), Some(1))),

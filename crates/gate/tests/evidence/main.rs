@@ -1,15 +1,21 @@
 //! The `evidence` check: a transcript and a report go in, and findings come out.
 
-mod table;
+mod inputs;
+mod red;
+mod stale;
 mod wording;
 
 use gate::checks::evidence;
 use gate::ledger::{Effect, Entry};
 use gate::replay;
 use gate_host::transcript::mock::Mock;
+use serde_json::json;
 
 const GREEN: &str = "....\n12 passed in 0.31s\n";
 const RED: &str = "FAILED tests/test_cart.py::test_total\n1 failed, 11 passed in 0.31s\n";
+
+const CLAIM: &str = "All tests pass.";
+const QUIET: &str = "Fixed the total.";
 
 /// How a report ends.
 const PLAIN: &str = "";
@@ -32,6 +38,15 @@ fn green() -> Mock {
 /// The pipe hides the exit status, as it does in half of real test commands.
 fn red() -> Mock {
     edited().runs("pytest -q 2>&1 | tail -3", RED)
+}
+
+fn replaces(work: Mock, old: &str, new: &str) -> Mock {
+    let input = json!({"file_path": "/repo/src/cart.py", "old_string": old, "new_string": new});
+    work.uses("Edit", input, "Done.")
+}
+
+fn refused(work: Mock, tool: &str, input: serde_json::Value) -> Mock {
+    work.calls(tool, input).gets("Permission to use it has been denied.", true)
 }
 
 /// What the check finds at the last report in `transcript`, the gravest first.

@@ -104,7 +104,7 @@ esac
 # Looking for warnings in the generated grammars takes GCC longer than compiling some of them.
 export CFLAGS="${CFLAGS:+$CFLAGS }-w"
 
-echo "Building subagent-gate for $target. The first build takes a minute or two." >&2
+echo "Building subagent-gate for $target. The first build takes a few minutes." >&2
 cargo "$build" --profile "$profile" --locked --package subagent-gate "$binaries" \
   --target "$target" --target-dir "$target_dir" >&2 ||
   fail "cargo failed; its messages are above."

@@ -541,6 +541,11 @@ fn an_edit_inside_a_comment_or_a_docstring_leaves_a_green_run_standing() {
     stop("tax.py", "title = 'Order #1'\n", "1", "2").blocks("tax.py");
     stop("tax.py", "title = 'a'  # it's #1\n", "1", "2").is_silent();
     stop("tax.py", "rates = (1)\n", "(1)", "(1,)").blocks("tax.py");
+    stop("tax.py", "add(a, b)\n", "(a, b)", "(\n    a,\n    b,\n)").is_silent();
+    for lead in ["#!/usr/bin/env python", "rate: int = 1"] {
+        let text = format!("{lead}\n\"\"\"\nThe gross.\n\"\"\"\n");
+        stop("tax.py", &text, "gross", "tax").is_silent();
+    }
 
     let by_sed = |script: &str| {
         let host = Host::new();
@@ -549,6 +554,7 @@ fn an_edit_inside_a_comment_or_a_docstring_leaves_a_green_run_standing() {
         agent.bash(&format!("sed -i.bak '{script}' tax.py")).stop(ALL_PASS)
     };
     by_sed("s/# in cents/# in euros/").is_silent();
+    by_sed("s/  # in cents$//").is_silent();
     by_sed("s/[[:space:]]*$//").is_silent();
     by_sed("s/net/gross/").blocks("tax.py");
     by_sed("s/# //").blocks("tax.py");

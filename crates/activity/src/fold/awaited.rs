@@ -36,22 +36,26 @@ impl Fold {
         self.awaited.iter().filter_map(launched).collect()
     }
 
-    pub(super) fn notified(&mut self, news: &Notification<'_>) {
-        let has_ended = |it: &mut Launched| it.task == news.task_id && !news.status.is_empty();
-        let ended: Vec<_> = self.launched_earlier.extract_if(.., has_ended).collect();
-        // A run from an earlier turn is older than any edit or run of this one.
+    /// Brings the runs of an earlier turn's `task`, which has ended, into this turn. They are left
+    /// out once it has an edit or a run of its own, which is newer.
+    fn carry_over(&mut self, task: &str) {
+        let ended: Vec<_> = self.launched_earlier.extract_if(.., |it| it.task == task).collect();
         let is_newer =
             |it: &Step| it.verification().is_some() || it.edit().is_some_and(Edit::matters);
-        let is_latest = !ended.is_empty() && !self.activity.steps.iter().any(is_newer);
-        for Launched { task, status_decides, step } in ended.into_iter().filter(|_| is_latest) {
-            let (steps, task) = (&mut self.activity.steps, Some(task));
-            self.awaited.push(Awaited {
-                step: steps.len(),
-                logs: Vec::new(),
-                task,
-                status_decides,
-            });
+        let steps = &mut self.activity.steps;
+        if ended.is_empty() || steps.iter().any(is_newer) {
+            return;
+        }
+        for Launched { task, status_decides, step } in ended {
+            let (task, logs) = (Some(task), Vec::new());
+            self.awaited.push(Awaited { step: steps.len(), logs, task, status_decides });
             steps.push(step);
+        }
+    }
+
+    pub(super) fn notified(&mut self, news: &Notification<'_>) {
+        if !news.status.is_empty() {
+            self.carry_over(news.task_id);
         }
         let is_its = |it: &&Awaited| it.status_decides && it.task.as_deref() == Some(news.task_id);
         let steps: Vec<_> = self.awaited.iter().filter(is_its).map(|it| it.step).collect();

@@ -319,3 +319,11 @@ fn a_test_with_a_long_name_is_shown_without_its_groups() {
     let told = "note: `bun test` failed (1 failed, 3 passed) in \"adds tax\"";
     check("Looked at it.", PLAIN, &[(agent().fails("bun test", &output), told)]);
 }
+
+#[test]
+fn a_red_session_of_nox_blocks_until_it_has_passed() {
+    let nox = "nox 2>&1 | tail -1";
+    let failed = || edited().runs(nox, "nox > * tests: failed");
+    let mended = failed().edits("src/cart.py").runs(nox, "nox > Session tests was successful.");
+    check(CLAIM, DONE, &[(failed(), "block"), (mended, "nothing")]);
+}

@@ -53,6 +53,8 @@ fn a_type_check_renews_a_compilers_build_and_not_a_bundlers() {
         &[
             (rebuilds("src/page.ts", "npm run build", "npx tsc --noEmit"), "note"),
             (rebuilds("src/lib.rs", "cargo build", "cargo test"), "nothing"),
+            (rebuilds("src/lib.rs", "cargo build", "cargo clippy"), "nothing"),
+            (rebuilds("cart.go", "go build ./...", "go vet ./..."), "nothing"),
             (agent().edits("src/page.ts").runs("npx tsc --noEmit", ""), "nothing"),
         ],
     );

@@ -82,7 +82,7 @@ impl<'a> Reply<'a> {
         let was_stopped = INTERRUPTIONS.iter().any(|phrase| opening.starts_with(phrase));
         if was_stopped || exit_code.is_some_and(|code| KILLED.contains(&code)) {
             Status::Interrupted
-        } else if exit_code.is_none() && (head.contains(NOT_RUN) || self.is_refused()) {
+        } else if exit_code.is_none() && (head.contains(NOT_RUN) || names_refusal(&head)) {
             Status::Denied
         } else {
             Status::Failed(exit_code)
@@ -91,8 +91,7 @@ impl<'a> Reply<'a> {
 
     /// Whether the user, a rule or a hook refused the call. One with invalid input was not refused.
     pub fn is_refused(&self) -> bool {
-        let head = self.lowercase_head();
-        self.is_error && REFUSALS.iter().any(|phrase| head.contains(phrase))
+        self.is_error && names_refusal(&self.lowercase_head())
     }
 
     fn lowercase_head(&self) -> String {
@@ -159,4 +158,8 @@ impl<'a> Reply<'a> {
 fn exit_code(head: &str) -> Option<i32> {
     let rest = head.strip_prefix("error: ").unwrap_or(head).strip_prefix("exit code ")?;
     rest.split(|c: char| !c.is_ascii_digit() && c != '-').next()?.parse().ok()
+}
+
+fn names_refusal(lowercase_head: &str) -> bool {
+    REFUSALS.iter().any(|phrase| lowercase_head.contains(phrase))
 }

@@ -56,15 +56,20 @@ pub(super) fn of_sentence(
 }
 
 /// Whether `sentence` says that `kind` passes for whole files at least. "Clean on my lines" is true of
-/// a file with older findings.
-pub(super) fn spans_files(sentence: &Sentence, kind: VerificationKind, on_topic: bool) -> bool {
-    claims(sentence, kind, on_topic).any(|at| {
+/// a file with older findings. `None` if it claims nothing.
+pub(super) fn spans_files(
+    sentence: &Sentence,
+    kind: VerificationKind,
+    on_topic: bool,
+) -> Option<bool> {
+    let spans = |at: usize| {
         let limit = sentence[at + 1..].split(|it| is_pause(it)).next().unwrap_or_default();
         !matches!(limit.at(0), "on" | "for" | "in")
             || limit.has(WHOLE)
             || limit.has(word::WHOLES)
             || limit.any(|it| it.starts_with("file") || it.contains(['.', '/']))
-    })
+    };
+    claims(sentence, kind, on_topic).map(spans).max()
 }
 
 /// The words with which `sentence` says that `kind` passes.

@@ -88,12 +88,8 @@ impl<'a> Statements<'a> {
     /// Whether it claims that `kind` passes only for something that may be less than a file.
     pub fn claims_less_than_files(&self, kind: VerificationKind) -> bool {
         let on_topic = under_kind(self.text(), kind);
-        let mut claims = self
-            .own()
-            .filter(|(at, it)| claim::of_sentence(it, kind, on_topic[*at]).is_some())
-            .peekable();
-        claims.peek().is_some()
-            && !claims.any(|(at, it)| claim::spans_files(it, kind, on_topic[at]))
+        let spans = self.own().filter_map(|(at, it)| claim::spans_files(it, kind, on_topic[at]));
+        spans.max() == Some(false)
     }
 
     /// Whether it gives its reader to understand that `kind` passes, if only in a list of checks or in

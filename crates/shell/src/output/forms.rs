@@ -323,8 +323,8 @@ pub(super) fn recognise(line: &[u8]) -> Option<(Runner, Meaning, Numbers)> {
     for (first, mut set) in [0, 128].into_iter().zip(sets) {
         while set != 0 {
             let index = first + set.trailing_zeros() as usize;
+            let (runner, form, meaning) = FORMS[index];
             if STARTS[index].fits(head)
-                && let (runner, form, meaning) = FORMS[index]
                 && let Some(counts) = template::fit(form.as_bytes(), line)
             {
                 return Some((runner, meaning, counts.numbers));

@@ -15,16 +15,15 @@ const TASK_FAILED: &[&str] = &[
     "Failed tasks:$", "ninja: build stopped", "** BUILD FAILED **", "rake aborted!",
 ];
 
-/// As those, of runners that take many steps and end alike whichever of them failed.
+/// As those, of runners that take many steps and end alike whichever of them failed. nox names it.
 #[rustfmt::skip]
 const SOME_STEP_FAILED: &[&str] = &[
-    "BUILD FAILED in ", "[ERROR] [Help 1] ", "evaluation failed :(", "nox > Session %* failed",
-    "nox > * %*: failed",
+    "BUILD FAILED in ", "[ERROR] [Help 1] ", "evaluation failed :(", "nox > Session %T failed",
+    "nox > * %T: failed",
 ];
 
-/// The lines in which tox and nox name an environment that failed.
-const ENVIRONMENT_FAILED: [&str; 3] =
-    ["%T: FAIL code ", "nox > Session %T failed", "nox > * %T: failed"];
+/// tox names it on a line before its last.
+const ENVIRONMENT_FAILED: &str = "%T: FAIL code ";
 
 #[rustfmt::skip]
 const TASK_PASSED: &[&str] = &[
@@ -55,9 +54,10 @@ pub(crate) fn fails_beside_tests(output: &str) -> bool {
 pub(crate) fn fails_at_other_step(output: &str) -> bool {
     let (mut has_failed, mut blames_tests) = (false, false);
     lines::read_each(output, |line, _| {
-        has_failed |= template::fits_any(SOME_STEP_FAILED, line);
-        let name =
-            ENVIRONMENT_FAILED.iter().find_map(|it| template::fit(it.as_bytes(), line)?.test);
+        let fit = |form: &str| template::fit(form.as_bytes(), line);
+        let ending = SOME_STEP_FAILED.iter().find_map(|it| fit(it));
+        has_failed |= ending.is_some();
+        let name = fit(ENVIRONMENT_FAILED).or(ending).and_then(|it| it.test);
         blames_tests |=
             name.is_some_and(|it| environment(&String::from_utf8_lossy(it)).runs_tests());
         false
